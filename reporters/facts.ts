@@ -1,0 +1,62 @@
+import type { RunRecord, Score } from '../src/run/record.ts'
+import { type CaseResult, countOutcomes, OUTCOMES } from '../src/run/result.ts'
+import { formatCount, formatPercent } from '../src/text/format.ts'
+import { oneLine } from '../src/text/printable.ts'
+
+// Sentences about a run that every kind of report shares.
+
+export function describeServer({
+  server,
+  simulated,
+}: Pick<RunRecord, 'server' | 'simulated'>): string {
+  const parts = [
+    simulated && 'simulated, not a real model',
+    !simulated && server.model,
+    !simulated && [server.engine, server.version].filter(Boolean).join(' '),
+    server.contextSize && `${formatCount(server.contextSize)}-token window`,
+    !simulated && server.url,
+  ]
+  return oneLine(parts.filter(Boolean).join(' · '))
+}
+
+export function formatScore(score: number | null): string {
+  return score === null ? 'no score' : score.toFixed(1)
+}
+
+export function describeScore({ score, scored, total }: Score): string {
+  return `${formatScore(score)} (${formatCount(scored)} of ${formatCount(total)} scored)`
+}
+
+export function describeOutcomes(results: readonly CaseResult[]): string {
+  const counts = countOutcomes(results)
+  return OUTCOMES.filter((outcome) => counts[outcome] > 0)
+    .map((outcome) => `${formatCount(counts[outcome])} ${outcome}`)
+    .join(', ')
+}
+
+export function describeCache({ cache: { mode, promptTokens, cachedTokens } }: RunRecord): string {
+  if (promptTokens === null) return `${mode}; the server reported no token counts`
+  const sent = `${formatCount(promptTokens)} prompt tokens`
+  if (cachedTokens === null)
+    return `${mode}; the server does not say how many of ${sent} were cached`
+  const share = `${((100 * cachedTokens) / Math.max(1, promptTokens)).toFixed(1)}%`
+  return `${mode}; ${formatCount(cachedTokens)} of ${sent} were cached (${share})`
+}
+
+/** What a sweep found, one sentence for each point. */
+export function describeSweep(sweep: NonNullable<RunRecord['sweep']>): string[] {
+  const { breakingPoint, atLeast, firstDegradation, alreadyFailing, unmeasured, erratic } = sweep
+  const point =
+    breakingPoint === null
+      ? 'none, as no scenario holds at the lowest level'
+      : `${atLeast ? 'at least ' : ''}${formatPercent(breakingPoint)}`
+  const first = firstDegradation === null ? 'none seen' : formatPercent(firstDegradation)
+  return [
+    `Breaking point: ${point}. First degradation: ${first}.`,
+    alreadyFailing.length > 0 &&
+      `Already failing at the lowest level: ${alreadyFailing.join(', ')}.`,
+    unmeasured.length > 0 && `Not fully measured: ${unmeasured.map(formatPercent).join(', ')}.`,
+    erratic.length > 0 &&
+      `Suspect: ${erratic.join(', ')} recovered at a higher level, so pressure may not be the cause.`,
+  ].filter((sentence) => sentence !== false)
+}

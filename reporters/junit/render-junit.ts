@@ -1,0 +1,67 @@
+import { createRequire } from 'node:module'
+import type { Builder, TestSuite } from 'junit-report-builder'
+import type { RunRecord } from '../../src/run/record.ts'
+import { round, sum } from '../../src/stats/summary.ts'
+import { shorten } from '../../src/text/format.ts'
+import { suiteProperties } from './properties.ts'
+import { type JUnitCase, runLevelCases, toJUnitCase } from './test-case.ts'
+import { xmlAttribute, xmlBody } from './xml-text.ts'
+
+/** Loaded on first use, and synchronously, since a report may be written as the process exits. */
+function newBuilder(): Builder {
+  const library = createRequire(import.meta.url)('junit-report-builder') as Builder
+  return library.newBuilder()
+}
+
+/** JUnit XML that is valid against Jenkins' schema, with a suite for each target and suite. */
+export function renderJUnit(records: readonly RunRecord[]): string {
+  const builder = newBuilder().name('vitest-tool-eval')
+  for (const record of records) {
+    for (const [index, name] of record.suites.entries()) {
+      const results = record.cases.filter(({ suite }) => suite === name)
+      const cases = results.map((result) => toJUnitCase(result, record))
+      if (index === 0) cases.push(...runLevelCases(record))
+
+      const suite = builder
+        .testSuite()
+        .name(xmlAttribute(`${record.target} ${name}${record.simulated ? ' (simulated)' : ''}`))
+        .timestamp(new Date(record.startedAt))
+        .time(round(sum(cases.map(({ seconds }) => seconds)), 3))
+      for (const [key, value] of suiteProperties(record, results)) {
+        suite.property(xmlAttribute(key), xmlAttribute(String(value)))
+      }
+      addCases(suite, xmlAttribute(`${record.target}.${name}`), cases)
+    }
+  }
+  return `${builder.build()}\n`
+}
+
+function addCases(suite: TestSuite, className: string, cases: readonly JUnitCase[]): void {
+  const seen = new Map<string, number>()
+  for (const { name, seconds, problem, output } of cases) {
+    // Dashboards merge tests of one name, and a case may be run more than once.
+    const count = (seen.get(name) ?? 0) + 1
+    seen.set(name, count)
+    const element = suite
+      .testCase()
+      .className(className)
+      .name(xmlAttribute(count > 1 ? `${name} (${count})` : name))
+      .time(round(seconds, 3))
+    if (output) element.standardOutput(xmlBody(output))
+    if (!problem) continue
+
+    const message = xmlAttribute(shorten(problem.message, 500))
+    const body = xmlBody(problem.body ?? '')
+    if (problem.kind === 'failure') element.failure(message, problem.type).stacktrace(body)
+    if (problem.kind === 'error') element.error(message, problem.type, body)
+    if (problem.kind !== 'skipped') continue
+    // The builder has no way to give a skip its reason, so it goes onto the element as it is built.
+    const build = element.build.bind(element)
+    element.build = (parent) => {
+      const built = build(parent)
+      built.ele('skipped', { message })
+      return built
+    }
+    element.getSkippedCount = () => 1
+  }
+}

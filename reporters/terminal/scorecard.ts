@@ -1,0 +1,37 @@
+import { categoryLabel } from '../../src/categories.ts'
+import { groupBy } from '../../src/group-by.ts'
+import type { RunRecord } from '../../src/run/record.ts'
+import { scoreOf } from '../../src/run/score.ts'
+import { oneLine } from '../../src/text/printable.ts'
+import { describeOutcomes, formatScore } from '../facts.ts'
+import { indent, type Style } from './style.ts'
+import { renderTable } from './table.ts'
+
+const BAR_WIDTH = 20
+
+export function renderScorecard(record: RunRecord, style: Style): string | undefined {
+  const cards = [...groupBy(record.cases, ({ suite }) => suite)].flatMap(([suite, cases]) => {
+    if (cases.every(({ category, score }) => category === undefined || score === null)) return []
+    const rows = [...groupBy(cases, ({ category }) => category ?? 'Other')]
+      .sort(([a], [b]) => a.length - b.length || a.localeCompare(b))
+      .map(([category, members]) => {
+        const { score } = scoreOf(members)
+        const figure = formatScore(score).padStart(5)
+        return [
+          oneLine(categoryLabel(category)),
+          bar(score, style),
+          figure,
+          describeOutcomes(members),
+        ]
+      })
+    return `${style.colors.bold(`${suite} by category`)}\n${indent(renderTable(rows, 4))}`
+  })
+  return cards.join('\n\n') || undefined
+}
+
+/** A bar for a value from 0 to 100. */
+export function bar(value: number | null, { colors }: Style): string {
+  if (value === null) return ''
+  const filled = Math.round((value / 100) * BAR_WIDTH)
+  return colors.cyan('█'.repeat(filled)) + colors.dim('░'.repeat(BAR_WIDTH - filled))
+}

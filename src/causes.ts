@@ -1,0 +1,33 @@
+/** Why a case failed. Where several apply, the earliest in this list wins. */
+export const FAIL_CAUSES = [
+  'degenerate-output',
+  'tool-parser-error',
+  'truncated',
+  'leaked-tool-call',
+  'malformed-arguments',
+  'schema-violation',
+  'empty-answer',
+  'turn-limit',
+  'wrong-behaviour',
+  'protocol-violation',
+] as const
+
+/** Why a case could not be measured. */
+export const ERROR_CAUSES = [
+  'unreachable',
+  'timeout',
+  'http-error',
+  'broken-stream',
+  'context-overflow',
+  'prompt-truncated',
+  'harness-error',
+] as const
+
+export type FailCause = (typeof FAIL_CAUSES)[number]
+export type ErrorCause = (typeof ERROR_CAUSES)[number]
+
+/** Something wrong in what the server sent. */
+export interface Defect {
+  cause: FailCause
+  message: string
+}

@@ -1,0 +1,22 @@
+import type { Command } from 'commander'
+import { UsageError } from '../../errors.ts'
+import { didYouMean } from '../../text/nearest.ts'
+import { runTargets } from '../run-targets.ts'
+import { addSettingFlags, settingFlags } from '../setting-flags.ts'
+
+export function addRunAction(program: Command): void {
+  addSettingFlags(program)
+    .option('--project <NAME...>', 'Targets in the Vitest config to run. By default all of them.')
+    .option('--config <FILE>', 'The Vitest config file, when it is not the usual one.')
+    .allowExcessArguments()
+    .action(async (options: { project?: string[]; config?: string }) => {
+      const [word] = program.args
+      if (word !== undefined) {
+        const commands = program.commands.map((command) => command.name())
+        throw new UsageError(
+          `Unknown command ${word}.${didYouMean(word, commands) || ' See --help.'}`,
+        )
+      }
+      await runTargets({ ...options, flags: settingFlags(options) })
+    })
+}

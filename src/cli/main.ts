@@ -1,0 +1,22 @@
+#!/usr/bin/env node
+import { CommanderError } from 'commander'
+import { isUsageError } from '../errors.ts'
+import { EXIT } from '../run/exit-code.ts'
+import { printable } from '../text/printable.ts'
+import { createProgram } from './program.ts'
+
+try {
+  await createProgram().parseAsync()
+} catch (error) {
+  if (error instanceof CommanderError) {
+    // Commander has printed its own message, or the help.
+    process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.usage
+  } else if (isUsageError(error)) {
+    console.error(printable(error.message))
+    process.exitCode = EXIT.usage
+  } else {
+    // An uncaught error would exit with 1, which says that a case failed.
+    console.error(error)
+    process.exitCode = EXIT.unmeasured
+  }
+}

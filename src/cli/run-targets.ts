@@ -1,0 +1,83 @@
+import { existsSync, readdirSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { isUsageError, messageOf, UsageError } from '../errors.ts'
+import { toolEval } from '../plugin/index.ts'
+import { type Invocation, setInvocation } from '../plugin/invocation.ts'
+import { readEnvironment } from '../settings/environment.ts'
+import { didYouMean } from '../text/nearest.ts'
+
+export interface RunRequest {
+  flags: Record<string, unknown>
+  project?: string[]
+  config?: string
+}
+
+/** Runs targets through Vitest and our plugin, which reports and sets the exit code. */
+export async function runTargets(request: RunRequest): Promise<void> {
+  const { flags, project, config } = request
+  const invocation: Invocation = { flags, hasConfig: usesConfig(request), targets: [] }
+  setInvocation(invocation)
+
+  const { createVitest } = await import('vitest/node')
+  const common = {
+    watch: false,
+    reporters: [{}],
+    project: project?.flatMap((name) => name.split(',')),
+  }
+  const starting = invocation.hasConfig
+    ? createVitest('test', { ...common, config }, { logLevel: 'silent' })
+    : createVitest(
+        'test',
+        { ...common, config: false, cache: false },
+        // Nothing but the run's folder is left in the user's.
+        {
+          plugins: [toolEval({ targets: { default: {} } })],
+          cacheDir: join(tmpdir(), 'tool-eval'),
+        },
+      )
+  const vitest = await starting.catch((error: unknown) => {
+    throw explainStartFailure(error, invocation, common.project)
+  })
+  try {
+    if (invocation.hasConfig) checkTargets(invocation, common.project)
+    await vitest.start()
+  } finally {
+    await vitest.close()
+  }
+}
+
+function usesConfig({ flags, project, config }: RunRequest): boolean {
+  const found = readdirSync('.').some((name) => /^vite(st)?\.config\.[cm]?[jt]s$/.test(name))
+  if (config && !existsSync(config)) throw new UsageError(`There is no config file ${config}.`)
+  if (project && !config && !found) {
+    throw new UsageError(
+      '--project needs a Vitest config, and this folder has none. Give --config, or --base-url.',
+    )
+  }
+  if (project || config) return true
+  const environment = readEnvironment(process.cwd())
+  const { TOOL_EVAL_BASE_URL, TOOL_EVAL_DEFAULT_BASE_URL, TOOL_EVAL_SIMULATOR } = environment
+  const fromEnvironment = TOOL_EVAL_BASE_URL || TOOL_EVAL_DEFAULT_BASE_URL || TOOL_EVAL_SIMULATOR
+  if (flags.baseUrl !== undefined || flags.simulator || fromEnvironment) return false
+  if (found) return true
+  throw new UsageError('Name a server with --base-url, or try the built-in one with --simulator.')
+}
+
+function checkTargets({ targets }: Invocation, wanted: string[] = []): void {
+  if (targets.length === 0) {
+    throw new UsageError('The Vitest config does not use toolEval(). Add it, or give --base-url.')
+  }
+  const unknown = wanted.find((name) => !/[*!]/.test(name) && !targets.includes(name))
+  if (unknown === undefined) return
+  const known = [...new Set(targets)]
+  const hint = didYouMean(unknown, known) || ` It has ${known.join(', ')}.`
+  throw new UsageError(`The config has no target ${unknown}.${hint}`)
+}
+
+function explainStartFailure(error: unknown, invocation: Invocation, wanted?: string[]): Error {
+  const cause = error instanceof AggregateError ? error.errors[0] : error
+  if (isUsageError(cause)) return cause
+  if (/No projects/.test(messageOf(cause))) checkTargets(invocation, wanted)
+  return new UsageError(`Cannot load the Vitest config: ${messageOf(cause)}`)
+}

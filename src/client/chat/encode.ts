@@ -1,0 +1,62 @@
+import type { AssistantMessage, ChatRequest, ContentPart, Message, WireRequest } from '../types.ts'
+
+export function encodeChatRequest(request: WireRequest): Record<string, unknown> {
+  const { model, toolChoice, responseFormat, maxTokens, stream, sampling } = request
+  return {
+    model,
+    ...encodeChatPrompt(request),
+    tool_choice:
+      typeof toolChoice === 'object' ? { type: 'function', function: toolChoice } : toolChoice,
+    response_format: responseFormat && { type: 'json_schema', json_schema: responseFormat },
+    // Ollama does not know `max_completion_tokens`.
+    max_tokens: maxTokens,
+    seed: sampling.seed,
+    temperature: sampling.temperature,
+    top_p: sampling.topP,
+    top_k: sampling.topK,
+    min_p: sampling.minP,
+    stream,
+    stream_options: stream ? { include_usage: true } : undefined,
+  }
+}
+
+/** The part of a body that the chat template renders. */
+export function encodeChatPrompt({ messages, tools }: ChatRequest): Record<string, unknown> {
+  return {
+    messages: messages.map(encodeMessage),
+    // vLLM rejects an empty list.
+    tools: tools?.length
+      ? tools.map(({ name, description, parameters }) => ({
+          type: 'function',
+          function: { name, description, parameters },
+        }))
+      : undefined,
+  }
+}
+
+function encodeMessage(message: Message): unknown {
+  if (message.role === 'assistant') return encodeAssistant(message)
+  if (message.role === 'tool') {
+    return { role: 'tool', tool_call_id: message.callId, content: message.content }
+  }
+  const { role, content } = message
+  return { role, content: typeof content === 'string' ? content : content.map(encodePart) }
+}
+
+function encodePart(part: ContentPart): unknown {
+  return part.type === 'text' ? part : { type: 'image_url', image_url: { url: part.url } }
+}
+
+function encodeAssistant({ content, reasoning, calls }: AssistantMessage): unknown {
+  const encoded: Record<string, unknown> = { role: 'assistant', content }
+  for (const name of reasoning?.fields ?? []) encoded[name] = reasoning?.text
+  if (calls?.length) {
+    encoded.tool_calls = calls.map((call) => ({
+      id: call.id,
+      type: 'function',
+      // llama.cpp answers 500 to empty arguments in the history, even when it sent them.
+      function: { name: call.name, arguments: call.arguments.trim() ? call.arguments : '{}' },
+    }))
+  }
+  return encoded
+}

@@ -1,0 +1,10 @@
+import type { WireFormat } from '../wire-format.ts'
+import { createChatAssembler, decodeChatReply } from './assemble.ts'
+import { encodeChatRequest } from './encode.ts'
+
+export const chatFormat: WireFormat = {
+  path: '/chat/completions',
+  encode: encodeChatRequest,
+  createAssembler: createChatAssembler,
+  decode: decodeChatReply,
+}

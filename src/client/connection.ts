@@ -1,0 +1,104 @@
+import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici'
+import { tryParseJson } from '../json.ts'
+import { publicUrl } from '../settings/base-url.ts'
+import { basicCredentials } from '../settings/secrets.ts'
+import { readBody } from './read-body.ts'
+
+export interface ConnectionOptions {
+  /** The API's base, such as `http://localhost:8000/v1`. */
+  baseUrl: string
+  apiKey?: string
+  header?: Record<string, string>
+  /** In seconds. */
+  timeout?: number
+}
+
+export interface SendOptions {
+  body?: string
+  headers?: Record<string, string>
+  signal: AbortSignal
+}
+
+export interface JsonAnswer {
+  status: number
+  headers: Dispatcher.ResponseData['headers']
+  text: string
+  /** `undefined` when the text is not JSON. */
+  json: unknown
+}
+
+/** The way to one server. It never follows a redirect, so a key goes nowhere else. */
+export interface Connection {
+  /** The API's base, safe to show. */
+  url: string
+  /** The address of an API route, such as `/models`. */
+  api(path: string): URL
+  /** The address of a route beside the API, such as `/tokenize`. */
+  root(path: string): URL
+  /** POSTs when there is a body, and GETs otherwise. */
+  send(url: URL, options: SendOptions): Promise<Dispatcher.ResponseData>
+  /** A small side request with a deadline of its own. It throws when no answer comes. */
+  fetchJson(url: URL, body?: unknown): Promise<JsonAnswer>
+  close(): Promise<void>
+}
+
+const SIDE_REQUEST_SECONDS = 30
+
+export function createConnection(options: ConnectionOptions): Connection {
+  const base = new URL(options.baseUrl)
+  const headers = commonHeaders(base, options)
+  const dispatcher = new EnvHttpProxyAgent({
+    // A fresh socket for each request: a pooled one can die idle and fail a blameless case.
+    pipelining: 0,
+    // A long prefill outlasts undici's 300 s limits, and we keep a deadline of our own.
+    headersTimeout: 0,
+    bodyTimeout: 0,
+    // A proxy's loopback is not ours.
+    noProxy: isLoopback(base.hostname) ? '*' : undefined,
+    proxyTunnel: false,
+  })
+  const at = (prefix: string, path: string): URL =>
+    new URL(`${base.origin}${prefix}${path}${base.search}`)
+
+  const send: Connection['send'] = (url, { body, signal, headers: own }) =>
+    request(url, {
+      dispatcher,
+      method: body === undefined ? 'GET' : 'POST',
+      headers: {
+        ...(body === undefined ? {} : { 'content-type': 'application/json' }),
+        ...own,
+        ...(url.origin === base.origin ? headers : {}),
+      },
+      body,
+      signal,
+    })
+
+  return {
+    url: publicUrl(options.baseUrl),
+    api: (path) => at(base.pathname, path),
+    root: (path) => at(base.pathname.replace(/\/v1$/, ''), path),
+    send,
+    async fetchJson(url, body) {
+      const response = await send(url, {
+        body: body === undefined ? undefined : JSON.stringify(body),
+        signal: AbortSignal.timeout(Math.ceil((options.timeout ?? SIDE_REQUEST_SECONDS) * 1000)),
+      })
+      const text = await readBody(response.body)
+      const { statusCode: status, headers } = response
+      return { status, headers, text, json: tryParseJson(text) }
+    },
+    close: () => dispatcher.destroy(),
+  }
+}
+
+function commonHeaders(base: URL, { apiKey, header }: ConnectionOptions): Record<string, string> {
+  const headers: Record<string, string> = { 'user-agent': 'vitest-tool-eval' }
+  if (base.username || base.password) headers.authorization = `Basic ${basicCredentials(base)}`
+  if (apiKey) headers.authorization = `Bearer ${apiKey}`
+  for (const [name, value] of Object.entries(header ?? {})) headers[name.toLowerCase()] = value
+  return headers
+}
+
+export function isLoopback(hostname: string): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname)
+}

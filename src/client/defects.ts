@@ -1,0 +1,147 @@
+import type { Defect } from '../causes.ts'
+import { isRecord, tryParseJson } from '../json.ts'
+import { formatCount, quote, shorten } from '../text/format.ts'
+import { findDegeneration } from './degeneration.ts'
+import { findBareCall, findCallMarkup } from './leaks.ts'
+import type { Deviation, Exchange, RawCall } from './types.ts'
+
+/** The parts of an exchange that defects are read from. */
+export interface Evidence {
+  request: Pick<Exchange['request'], 'tools' | 'toolChoice' | 'maxTokens'>
+  reply: Exchange['reply']
+}
+
+/** Says what is wrong with a call's arguments by its tool's schema, if anything is. */
+export type CheckArguments = (name: string, args: Record<string, unknown>) => string | undefined
+
+/** A call's arguments, parsed once and strictly. No text at all means no arguments. */
+export function parseArguments(call: RawCall): Record<string, unknown> | undefined {
+  const parsed = call.arguments.trim() === '' ? {} : tryParseJson(call.arguments)
+  return isRecord(parsed) ? parsed : undefined
+}
+
+/** The gravest defect of a reply. The checks stand in the order in which their causes rank. */
+export function findDefect(evidence: Evidence, check?: CheckArguments): Defect | undefined {
+  const { reply } = evidence
+  const checks: [Defect['cause'], () => string | undefined][] = [
+    ['degenerate-output', () => degenerated(evidence)],
+    [
+      'tool-parser-error',
+      () =>
+        reply.parserError && `the server's tool parser failed: ${shorten(reply.parserError, 300)}`,
+    ],
+    ['truncated', () => truncated(evidence)],
+    ['leaked-tool-call', () => leaked(evidence)],
+    ['malformed-arguments', () => firstOf(reply.calls, malformed)],
+    ['schema-violation', () => firstOf(reply.calls, (call) => offSchema(call, evidence, check))],
+    ['empty-answer', () => empty(evidence)],
+  ]
+  for (const [cause, find] of checks) {
+    const message = find()
+    if (message) return { cause, message }
+  }
+  return undefined
+}
+
+/** The reply's deviations, with those that show only beside the request. */
+export function findDeviations(evidence: Evidence): Deviation[] {
+  const message = wrongFinishReason(evidence)
+  return [...evidence.reply.deviations, ...(message ? [{ kind: 'finish-reason', message }] : [])]
+}
+
+function wrongFinishReason(evidence: Evidence): string | undefined {
+  const { finishReason, calls } = evidence.reply
+  if (finishReason === 'tool_calls' && ranOutOfBudget(evidence)) {
+    return 'the reply used its whole output budget, yet its finish reason is "tool_calls"'
+  }
+  if (finishReason === 'tool_calls' && calls.length === 0) {
+    return 'the finish reason is "tool_calls", but no call came'
+  }
+  // OpenAI ends a named choice with "stop", and vLLM follows it on purpose.
+  const named = typeof evidence.request.toolChoice === 'object'
+  return finishReason === 'stop' && calls.length > 0 && !named
+    ? 'a tool call came with the finish reason "stop"'
+    : undefined
+}
+
+function firstOf(
+  calls: RawCall[],
+  find: (call: RawCall) => string | undefined,
+): string | undefined {
+  return calls.map(find).find(Boolean)
+}
+
+function degenerated({ reply }: Evidence): string | undefined {
+  const loop =
+    reply.degeneration ??
+    findDegeneration(reply) ??
+    (reply.finishReason === 'repetition' ? 'the server stopped it for repeating itself' : undefined)
+  return loop && `the output degenerated: ${loop}`
+}
+
+/** vLLM reports a call that was cut short as `tool_calls`, so the count decides as well. */
+function ranOutOfBudget({ request, reply }: Evidence): boolean {
+  if (reply.finishReason === 'length') return true
+  const spent = (reply.usage.completionTokens ?? 0) >= request.maxTokens
+  return spent && (reply.finishReason !== 'stop' || reply.calls.some(malformed))
+}
+
+function truncated(evidence: Evidence): string | undefined {
+  if (!ranOutOfBudget(evidence)) return undefined
+  const { request, reply } = evidence
+  const thinking = reply.reasoning && !reply.content.trim() && reply.calls.length === 0
+  const used = reply.usage.completionTokens ?? request.maxTokens
+  const advice =
+    used < request.maxTokens
+      ? `That is under its budget of ${formatCount(request.maxTokens)}, so the server's window or its own limit ended it.`
+      : `Raise --max-tokens${thinking ? ', or pass --no-think' : ''}.`
+  return `the reply was cut off after ${formatCount(used)} tokens${thinking ? ', still reasoning' : ''}. ${advice}`
+}
+
+function leaked({ request, reply }: Evidence): string | undefined {
+  const names = request.tools?.map((tool) => tool.name) ?? []
+  if (names.length === 0) return undefined
+  const called = reply.calls.length > 0
+  const answered = reply.content.trim() !== ''
+  const reasoning = reply.reasoning?.text ?? ''
+  const places: [string, string | undefined][] = [
+    ['content', findCallMarkup(reply.content)],
+    ['content', called ? undefined : findBareCall(reply.content, names)],
+    // A model may think about a call and then make it. That is no leak.
+    ['reasoning', called ? undefined : findCallMarkup(reasoning)],
+    ['reasoning', called || answered ? undefined : findBareCall(reasoning, names)],
+    ["a tool's name", firstOf(reply.calls, (call) => findCallMarkup(call.name))],
+  ]
+  const [place, leak] = places.find(([, found]) => found) ?? []
+  return (
+    leak &&
+    `${place} holds ${leak}. The server did not parse it: check that its tool parser suits this model.`
+  )
+}
+
+function malformed(call: RawCall): string | undefined {
+  if (!parseArguments(call)) {
+    return `the arguments of ${quote(call.name)} are not one JSON object: ${quote(call.arguments)}`
+  }
+  return call.arguments.includes('\uFFFD')
+    ? `the arguments of ${quote(call.name)} hold a broken character (U+FFFD): ${quote(call.arguments)}`
+    : undefined
+}
+
+function offSchema(
+  call: RawCall,
+  { request }: Evidence,
+  check?: CheckArguments,
+): string | undefined {
+  if (!request.tools?.some((tool) => tool.name === call.name)) {
+    return `${quote(call.name)} is not one of the tools on offer`
+  }
+  return check?.(call.name, parseArguments(call) ?? {})
+}
+
+function empty({ reply }: Evidence): string | undefined {
+  if (reply.calls.length > 0 || reply.content.trim() !== '') return undefined
+  return reply.reasoning?.text.trim()
+    ? "the reply has reasoning but no answer and no call. If the answer is in the reasoning, check the server's reasoning parser."
+    : 'the reply has no answer and no call'
+}

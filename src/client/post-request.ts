@@ -1,0 +1,114 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { InfraError } from '../errors.ts'
+import type { Connection } from './connection.ts'
+import { type SilenceLimits, startDeadline } from './deadline.ts'
+import { explainNetworkError, wasRefused } from './network-errors.ts'
+import { decodeBody, readBody } from './read-body.ts'
+import { failedReply, readReply } from './read-reply.ts'
+import { describeBody } from './server-errors.ts'
+import type { Reply, Timing } from './types.ts'
+import type { WireFormat } from './wire-format.ts'
+
+export interface PostOptions {
+  format: WireFormat
+  body: string
+  headers?: Record<string, string>
+  limits: SilenceLimits
+  signal?: AbortSignal
+  allowLoops?: boolean
+  onRetry?(reason: string): void
+  onOutput?(): void
+  /** Sees the response's text as it arrives, for a caller that keeps the raw exchange. */
+  onRaw?(text: string, status: number): void
+}
+
+const RETRY_DELAYS_MS = [250, 1000, 3000]
+const MAX_RETRY_AFTER_MS = 30_000
+
+/** The server provably produced no answer, so asking again hides nothing. */
+class NoAnswer {
+  readonly error: InfraError
+  readonly reason: string
+  readonly waitMs: number
+
+  constructor(error: InfraError, reason: string, waitMs = 0) {
+    this.error = error
+    this.reason = reason
+    this.waitMs = Math.min(waitMs, MAX_RETRY_AFTER_MS)
+  }
+}
+
+/** Sends one request and reads its reply. Whatever leaves nothing to grade is an `InfraError`. */
+export async function postRequest(
+  connection: Connection,
+  options: PostOptions,
+): Promise<{ reply: Reply; timing: Timing }> {
+  for (let tries = 0; ; tries++) {
+    const result = await attempt(connection, options)
+    if (!(result instanceof NoAnswer)) return result
+    const delay = RETRY_DELAYS_MS[tries]
+    if (delay === undefined) throw result.error
+    options.onRetry?.(result.reason)
+    await sleep(Math.max(delay, result.waitMs), undefined, { signal: options.signal })
+  }
+}
+
+async function attempt(
+  connection: Connection,
+  options: PostOptions,
+): Promise<{ reply: Reply; timing: Timing } | NoAnswer> {
+  const { format, body, headers, allowLoops } = options
+  const deadline = startDeadline(options.limits)
+  const signal = AbortSignal.any([deadline.signal, ...(options.signal ? [options.signal] : [])])
+  const outputAt: number[] = []
+  const startedAt = performance.now()
+  const timed = (reply: Reply): { reply: Reply; timing: Timing } => ({
+    reply,
+    timing: { startedAt, outputAt, endedAt: performance.now() },
+  })
+  let status: number | undefined
+  let retryAfter = 0
+
+  try {
+    const response = await connection.send(connection.api(format.path), { body, headers, signal })
+    status = response.statusCode
+    if (status !== 200) {
+      retryAfter = Number(response.headers['retry-after']) * 1000 || 0
+      const text = await readBody(response.body)
+      options.onRaw?.(text, status)
+      const { location } = response.headers
+      const message = location ? `moved to ${location}` : describeBody(text)
+      return timed(failedReply(format.createAssembler().reply(), message, status))
+    }
+    const pieces = tap(decodeBody(response.body), (text) => options.onRaw?.(text, 200))
+    const onOutput = (): void => {
+      outputAt.push(performance.now())
+      deadline.heardOutput()
+      options.onOutput?.()
+    }
+    return timed(await readReply(pieces, format, { onOutput, allowLoops }))
+  } catch (thrown) {
+    signal.throwIfAborted()
+    const error = explainNetworkError(thrown, connection.url)
+    if (wasRefused(thrown)) return new NoAnswer(error, 'a refused connection')
+    if (isBusy(error)) return new NoAnswer(error, `HTTP ${status}`, retryAfter)
+    throw error
+  } finally {
+    deadline.stop()
+  }
+}
+
+/** A bare 503 is not retried: from vLLM it means that the engine died. */
+export function isBusy(error: InfraError): boolean {
+  return error.status === 429 || (error.status === 503 && /loading|busy/i.test(error.message))
+}
+
+async function* tap(
+  pieces: AsyncIterable<string>,
+  see: (piece: string) => void,
+): AsyncGenerator<string> {
+  for await (const piece of pieces) {
+    see(piece)
+    yield piece
+  }
+}

@@ -1,0 +1,92 @@
+import { InfraError } from '../errors.ts'
+import { textAt, tryParseJson, valueAt } from '../json.ts'
+import { shorten } from '../text/format.ts'
+import { oneLine } from '../text/printable.ts'
+
+const CONTEXT_OVERFLOW =
+  /maximum context length|maximum model length|exceed_context_size|exceeds the (available )?context|larger than the max context size|longer than the (model's )?context length|ContextWindowExceeded|max_completion_tokens'? is too large|prompt is too long/i
+
+const PARSER_FAILURE =
+  /Failed to parse input at pos|does not match the expected .{0,80}format|error parsing tool call|XML syntax error|Failed to parse tool call|error (in )?extracting tool call/i
+
+const REPETITION = /The model is repeating the same chunk/i
+
+/** What each engine says when tool calls are off, and how to turn them on. */
+const TOOLS_OFF: [RegExp, string][] = [
+  [
+    /--enable-auto-tool-choice|--tool-call-parser/,
+    'Restart vLLM with --enable-auto-tool-choice and a --tool-call-parser for this model.',
+  ],
+  [/requires --jinja/, 'Restart llama-server with --jinja.'],
+  [/does not support tools/, 'Pick a model whose template supports tools, with --model.'],
+]
+
+/** The message in an error body, whichever engine's envelope it is in. */
+export function errorMessageOf(body: unknown): string | null {
+  const error = valueAt(body, 'error')
+  if (error) return textAt(error) ?? textAt(error, 'message') ?? JSON.stringify(error)
+  const flat = textAt(body, 'object') === 'error' || textAt(body, 'type') === 'error'
+  return flat ? (textAt(body, 'message') ?? JSON.stringify(body)) : null
+}
+
+/** The words of an error response, from JSON if it is that. */
+export function describeBody(text: string): string {
+  const json = tryParseJson(text)
+  const message = errorMessageOf(json) ?? textAt(json, 'message') ?? textAt(json, 'detail') ?? text
+  return isHtml(message) ? 'an HTML page' : message
+}
+
+export function isHtml(text: string): boolean {
+  return /^\s*<(!doctype|html|head|body)/i.test(text)
+}
+
+/** An error that reports on the model's output counts against the server, unlike an outage. */
+export function outputFailureOf(
+  message: string,
+): { parserError: string } | { degeneration: string } | undefined {
+  if (PARSER_FAILURE.test(message)) return { parserError: message }
+  if (REPETITION.test(message)) return { degeneration: `the server stopped it: ${brief(message)}` }
+  return undefined
+}
+
+/** Names the cause of a refusal, and the fix. There is no `status` for an error inside a stream. */
+export function explainRefusal(message: string, status?: number): InfraError {
+  const said = `(${status ? `HTTP ${status}` : 'in the stream'}: ${brief(message) || 'no message'})`
+  const permanent = (text: string): InfraError =>
+    new InfraError('http-error', text, { status, permanent: true })
+
+  if (CONTEXT_OVERFLOW.test(message)) {
+    return new InfraError(
+      'context-overflow',
+      `the prompt did not fit the server's window ${said}. Set --context-size to the real window.`,
+      { status },
+    )
+  }
+  const fix = TOOLS_OFF.find(([pattern]) => pattern.test(message))?.[1]
+  if (fix) return permanent(`the server refused tool calls ${said}. ${fix}`)
+  if (status === 401 || status === 403) {
+    return permanent(
+      `the server wants a valid key ${said}. Give it with --api-key, or in TOOL_EVAL_API_KEY ` +
+        '(TOOL_EVAL_<TARGET>_API_KEY for a target with its own URL).',
+    )
+  }
+  if (status === 404 || status === 405) {
+    return permanent(`the server has no such route or model ${said}. Check --base-url and --model.`)
+  }
+  if (status !== undefined && status >= 300 && status < 400) {
+    return permanent(
+      `the server redirected the request ${said}. Redirects are not followed, so that a key ` +
+        'cannot go astray. Give the final address as --base-url.',
+    )
+  }
+  if (status === undefined) {
+    return new InfraError('broken-stream', `the reply broke off ${said}. See the server's log.`)
+  }
+  return new InfraError('http-error', `the server refused the request ${said}. See its log.`, {
+    status,
+  })
+}
+
+function brief(message: string): string {
+  return shorten(oneLine(message), 400)
+}

@@ -1,0 +1,118 @@
+// One conversation format for every API. A wire format translates to it and from it.
+
+export type ContentPart = { type: 'text'; text: string } | { type: 'image'; url: string }
+
+/** A tool call exactly as it came. `arguments` is the server's text, valid JSON or not. */
+export interface RawCall {
+  id: string
+  name: string
+  arguments: string
+}
+
+export interface Reasoning {
+  text: string
+  /** The names it came by, which are the names it goes back under. */
+  fields: string[]
+  /** An opaque token that some APIs want back beside the text. */
+  signature?: string
+}
+
+export interface AssistantMessage {
+  role: 'assistant'
+  content: string
+  reasoning?: Reasoning
+  calls?: RawCall[]
+}
+
+export type Message = (
+  | { role: 'system'; content: string }
+  | { role: 'user'; content: string | ContentPart[] }
+  | AssistantMessage
+  | { role: 'tool'; callId: string; content: string }
+) & {
+  /** Generated from the seed to take up room, and so left out of transcripts. */
+  filler?: true
+}
+
+export interface ToolSpec {
+  name: string
+  description: string
+  /** JSON Schema. */
+  parameters: Record<string, unknown>
+}
+
+export type ToolChoice = 'auto' | 'none' | 'required' | { name: string }
+
+export type Api = 'chat' | 'messages' | 'responses'
+
+/** What a suite asks. The client adds the model, the sampling settings and the cache mode. */
+export interface ChatRequest {
+  messages: readonly Message[]
+  tools?: readonly ToolSpec[]
+  toolChoice?: ToolChoice
+  responseFormat?: { name: string; schema: Record<string, unknown> }
+  /** The output budget. By default the target's. */
+  maxTokens?: number
+  /** By default the target's. */
+  stream?: boolean
+  /** By default the target's. */
+  api?: Api
+  /** Fields for this request's body alone. */
+  extraBody?: Record<string, unknown>
+}
+
+/** A request with nothing left to decide, ready for a wire format. */
+export interface WireRequest extends ChatRequest {
+  model: string
+  maxTokens: number
+  stream: boolean
+  sampling: { seed?: number; temperature?: number; topP?: number; topK?: number; minP?: number }
+}
+
+/** Token counts as the server gave them. `null` is unknown, which is not zero. */
+export interface Usage {
+  /** The whole prompt, cached part included. */
+  promptTokens: number | null
+  completionTokens: number | null
+  cachedTokens: number | null
+}
+
+/** A departure from the wire contract that still leaves the reply readable. */
+export interface Deviation {
+  /** A stable name for this sort of departure, such as `shared-index`. */
+  kind: string
+  message: string
+}
+
+/** A reply as the server sent it, assembled but never mended. */
+export interface Reply {
+  content: string
+  reasoning?: Reasoning
+  calls: RawCall[]
+  /** In Chat Completions terms: `stop`, `length`, `tool_calls`, or whatever else came. */
+  finishReason: string | null
+  usage: Usage
+  deviations: Deviation[]
+  /** The server's message, when its own tool parser gave up on the model's output. */
+  parserError?: string
+  /** Set when the output degenerated and the request was stopped early. */
+  degeneration?: string
+  fingerprint?: string
+  /** Per-request figures that the server adds, such as llama.cpp's `timings`. */
+  serverTimings?: Record<string, unknown>
+}
+
+/** Times from `performance.now()`. */
+export interface Timing {
+  startedAt: number
+  /** When each event that carried output arrived. Empty for a reply that was not streamed. */
+  outputAt: number[]
+  endedAt: number
+}
+
+/** One request and what came of it. */
+export interface Exchange {
+  request: WireRequest
+  reply: Reply
+  timing: Timing
+}

@@ -1,0 +1,22 @@
+import type { Reply, WireRequest } from './types.ts'
+
+/** Builds one reply from the events of a stream. */
+export interface Assembler {
+  /** Takes one event's JSON and tells whether it carried output. */
+  push(event: unknown): boolean
+  /** The reply so far. */
+  reply(): Reply
+  /** Whether the server has said why the reply ended. */
+  finished(): boolean
+}
+
+/** How one API writes a conversation. All of it is pure. */
+export interface WireFormat {
+  /** Relative to the API's base. */
+  path: string
+  headers?(apiKey: string | undefined): Record<string, string>
+  encode(request: WireRequest): Record<string, unknown>
+  createAssembler(): Assembler
+  /** Reads a reply that was not streamed. `undefined` when the body is not one. */
+  decode(body: unknown): Reply | undefined
+}

@@ -1,0 +1,45 @@
+import type { ErrorCause } from './causes.ts'
+
+/** An error whose message is the whole story, so it is shown without a stack trace. */
+export class PlainError extends Error {
+  constructor(name: string, message: string) {
+    super(message)
+    this.name = name
+    this.stack = `${name}: ${message}`
+  }
+}
+
+/** Bad flags, config or input. The run stops with exit code 2. */
+export class UsageError extends PlainError {
+  constructor(message: string) {
+    super('UsageError', message)
+  }
+}
+
+/** Nothing was measured. A case that throws this gets the outcome `error`, never a score. */
+export class InfraError extends PlainError {
+  readonly code: ErrorCause
+  readonly status: number | undefined
+  /** The fault is in how the server or the target is set up, so every request will meet it. */
+  readonly permanent: boolean
+
+  constructor(
+    code: ErrorCause,
+    message: string,
+    details: { status?: number; permanent?: boolean } = {},
+  ) {
+    super('InfraError', message)
+    this.code = code
+    this.status = details.status
+    this.permanent = details.permanent ?? false
+  }
+}
+
+/** Matches by name, since Vitest bundles a config file with its own copy of our classes. */
+export function isUsageError(error: unknown): error is UsageError {
+  return (error as Error | undefined)?.name === 'UsageError'
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}

@@ -1,0 +1,38 @@
+import { AsyncLocalStorage } from 'node:async_hooks'
+import type { ToolCall } from '../scenario/trace.ts'
+
+/** What one run of a scenario's `check` has found, short of a failure. */
+export interface Grading {
+  /** Why full credit was lost. */
+  shortfalls: string[]
+  /** Calls that an assertion asked for. */
+  expected: Set<ToolCall>
+}
+
+// A user's file may load another copy of this module than the runner does.
+const KEY = Symbol.for('vitest-tool-eval.grading')
+const shared = globalThis as { [KEY]?: AsyncLocalStorage<Grading> }
+shared[KEY] ??= new AsyncLocalStorage()
+export const currentGrading: AsyncLocalStorage<Grading> = shared[KEY]
+
+/** Vitest throws its own class from matchers that were added with `expect.extend`. */
+export function isAssertionError(error: unknown): error is Error {
+  return (
+    error instanceof Error &&
+    (error.name === 'AssertionError' || error.constructor.name === 'JestExtendError')
+  )
+}
+
+/**
+ * Marks assertions that full credit needs. When one fails inside a scenario's `check`, the outcome
+ * is `partial` and not `fail`. In an ordinary test it fails like any other.
+ */
+export function forFullCredit(assertions: () => void): void {
+  const grading = currentGrading.getStore()
+  try {
+    assertions()
+  } catch (error) {
+    if (!grading || !isAssertionError(error)) throw error
+    grading.shortfalls.push(error.message)
+  }
+}

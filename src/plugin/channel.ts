@@ -1,0 +1,19 @@
+import type { CaseResult } from '../run/result.ts'
+import type { Target } from '../settings/target.ts'
+
+// What passes between the plugin in Vitest's main process and a target's tests in their worker.
+
+declare module 'vitest' {
+  interface ProvidedContext {
+    toolEvalTarget: Target
+    /** Absent while tests are only being listed. */
+    toolEvalRunFolder: string | undefined
+  }
+
+  interface TaskMeta {
+    toolEval?: CaseResult
+  }
+}
+
+/** Starts a line that a worker logs for the progress display. */
+export const PROGRESS_MARK = '[tool-eval] '

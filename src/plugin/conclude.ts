@@ -1,0 +1,56 @@
+import { join, resolve } from 'node:path'
+import { renderJUnit } from '../../reporters/junit/render-junit.ts'
+import { messageOf } from '../errors.ts'
+import { writeFileAtomically } from '../files/write-file.ts'
+import { groupBy } from '../group-by.ts'
+import { analyseSweep } from '../pressure/analyse-sweep.ts'
+import { buildRecord } from '../run/build-record.ts'
+import type { JournalEntry } from '../run/journal.ts'
+import type { RunRecord } from '../run/record.ts'
+import { writeRecord } from '../run/run-folder.ts'
+import type { StoredRun } from '../run/stored-run.ts'
+import type { Target } from '../settings/target.ts'
+
+// All of this is synchronous, since it also runs as the process exits on Ctrl-C.
+
+export interface FinishedRun extends StoredRun {
+  target: Target
+}
+
+/** The whole record of a journal. `undefined` when the run never started. */
+export function concludeRecord(
+  entries: readonly JournalEntry[],
+  interrupted: boolean,
+): RunRecord | undefined {
+  const record = buildRecord(entries, interrupted)
+  return record && { ...record, sweep: analyseSweep(record.cases) }
+}
+
+/** Writes a run's record and the reports that live beside it. */
+export function writeRunFiles({ folder, record }: StoredRun): void {
+  writeRecord(folder, record)
+  writeFileAtomically(join(folder, 'junit.xml'), renderJUnit([record]))
+}
+
+/** Writes every file that it can, and says which it could not. */
+export function saveRuns(runs: readonly FinishedRun[]): string[] {
+  const problems: string[] = []
+  const attempt = (path: string, write: () => void): void => {
+    try {
+      write()
+    } catch (error) {
+      problems.push(
+        `Cannot write ${path}: ${messageOf(error)}. Free some space, or pick another path.`,
+      )
+    }
+  }
+  for (const run of runs) attempt(run.folder, () => writeRunFiles(run))
+
+  const junitPath = ({ target: { root, settings } }: FinishedRun): string | undefined =>
+    settings.junit && resolve(root, settings.junit)
+  for (const [path, sharing] of groupBy(runs, junitPath)) {
+    const records = sharing.map(({ record }) => record)
+    if (path) attempt(path, () => writeFileAtomically(path, renderJUnit(records)))
+  }
+  return problems
+}

@@ -1,0 +1,23 @@
+import type { PlanContext, Player, Suite } from '../run/suite.ts'
+import type { Simulator, SimulatorOptions } from '../simulator/server.ts'
+
+/** Starts a simulator that answers these suites, as the settings describe it. */
+export async function startEmbeddedSimulator(
+  context: PlanContext,
+  suites: Iterable<Suite>,
+  options: SimulatorOptions = {},
+): Promise<Simulator> {
+  const { listen } = await import('../simulator/server.ts')
+  const { seed, contextSize, fault: faults } = context.settings
+  const players: Player[] = []
+  for (const suite of suites) {
+    if (suite.createPlayer) players.push(await suite.createPlayer(context))
+  }
+  return listen({ seed, contextSize, faults, ...options }, (request) => {
+    for (const play of players) {
+      const turn = play(request)
+      if (turn) return turn
+    }
+    return undefined
+  })
+}

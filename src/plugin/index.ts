@@ -1,0 +1,56 @@
+import type { Plugin } from 'vitest/config'
+import { UsageError } from '../errors.ts'
+import { isRecord } from '../json.ts'
+import type { TargetOptions } from '../settings/schema.ts'
+import { didYouMean } from '../text/nearest.ts'
+import { currentInvocation } from './invocation.ts'
+import { createTargetProjects } from './projects.ts'
+
+export type { TargetOptions }
+
+export interface ToolEvalOptions {
+  /** The servers to test. Each becomes a Vitest project of its name. */
+  targets: Record<string, TargetOptions>
+  /** Settings for every target that does not give its own. */
+  defaults?: TargetOptions
+  /** One JUnit file for all the targets that run. */
+  junit?: string
+}
+
+/** Makes each target a Vitest project, with one test for each of its cases. */
+export function toolEval(options: ToolEvalOptions): Plugin {
+  checkOptions(options)
+  const invocation = currentInvocation()
+  invocation?.targets.push(...Object.keys(options.targets))
+
+  return {
+    name: 'vitest-tool-eval',
+    config(config) {
+      config.test ??= {}
+      const { test } = config
+      // In a terminal Vitest would otherwise wait for changes, holding a finished run open.
+      test.watch ??= false
+
+      const targets = createTargetProjects(options)
+      // Naming any project drops the root's own tests, so they become a project too.
+      const own = test.projects ?? [
+        { extends: true as const, test: { name: test.name ?? 'tests' } },
+      ]
+      test.projects = [...(invocation ? [] : own), ...targets]
+    },
+  }
+}
+
+function checkOptions(options: ToolEvalOptions): void {
+  const known = ['targets', 'defaults', 'junit']
+  const unknown = Object.keys(options ?? {}).find((key) => !known.includes(key))
+  if (unknown) {
+    const hint = didYouMean(unknown, known) || ' A setting goes under defaults or a target.'
+    throw new UsageError(`toolEval has no option ${unknown}.${hint}`)
+  }
+  if (!isRecord(options?.targets) || Object.keys(options.targets).length === 0) {
+    throw new UsageError(
+      "toolEval needs a target, as in toolEval({ targets: { local: { baseUrl: 'http://localhost:8000' } } }).",
+    )
+  }
+}

@@ -1,0 +1,77 @@
+import { basename, dirname, relative } from 'node:path'
+import type { Plugin, UserWorkspaceConfig } from 'vitest/config'
+import type { Vitest } from 'vitest/node'
+import { ownModule } from '../own-package.ts'
+import { readEnvironment } from '../settings/environment.ts'
+import { resolveSettings } from '../settings/resolve.ts'
+import { createTarget, type Target } from '../settings/target.ts'
+import './channel.ts'
+import type { ToolEvalOptions } from './index.ts'
+import { currentInvocation } from './invocation.ts'
+import { ToolEvalReporter } from './reporter.ts'
+import { adaptVitest, addReporter } from './vitest-internals.ts'
+
+const ENTRY = ownModule('src/plugin/tool-eval')
+
+export function createTargetProjects(options: ToolEvalOptions): UserWorkspaceConfig[] {
+  return Object.keys(options.targets).map((name) => ({
+    extends: false,
+    plugins: [targetPlugin(name, options)],
+    test: {
+      name,
+      // `include` takes globs, so the path goes in `dir`, where brackets are only brackets.
+      dir: dirname(ENTRY),
+      include: [basename(ENTRY)],
+      exclude: [],
+      // A thread ends with the main process, and takes its open request with it.
+      pool: 'threads',
+      fileParallelism: false,
+      // The client keeps the deadlines, since only it knows how long a prefill may take.
+      testTimeout: 0,
+      hookTimeout: 0,
+      // The entry must go through Vite to be able to import a user's TypeScript.
+      server: { deps: { inline: [/[\\/]plugin[\\/]tool-eval\.js$/] } },
+    },
+  }))
+}
+
+/** Vitest calls this only for projects that `--project` selects. */
+function targetPlugin(name: string, options: ToolEvalOptions): Plugin {
+  return {
+    name: 'vitest-tool-eval:target',
+    // A scenario file must get the copy that runs it, even in a folder with nothing installed.
+    resolveId: {
+      order: 'pre',
+      async handler(id, importer) {
+        if (id === 'vitest-tool-eval') return ownModule('src/index')
+        if (id !== 'zod') return undefined
+        return (await this.resolve(id, importer)) ?? this.resolve(id, ENTRY)
+      },
+    },
+    configureVitest({ vitest, project }) {
+      const target = resolveTarget(name, options, vitest)
+      project.provide('toolEvalTarget', target)
+      adaptVitest(vitest, project)
+      addReporter(vitest, ToolEvalReporter).addTarget(project, target)
+    },
+  }
+}
+
+function resolveTarget(name: string, options: ToolEvalOptions, vitest: Vitest): Target {
+  const { root } = vitest.config
+  const invocation = currentInvocation()
+  const resolved = resolveSettings({
+    name,
+    flags: invocation?.flags,
+    environment: readEnvironment(root),
+    target: options.targets[name],
+    defaults: { junit: options.junit, ...options.defaults },
+  })
+  const configFile = relative(process.cwd(), vitest.vite.config.configFile ?? '')
+  const isUsual = /^vitest?\.config\.[cm]?[jt]s$|^vite\.config\./.test(configFile)
+  const configFlags =
+    invocation?.hasConfig === false
+      ? []
+      : [...(isUsual || !configFile ? [] : ['--config', configFile]), '--project', name]
+  return createTarget(name, root, resolved, configFlags)
+}

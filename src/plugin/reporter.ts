@@ -1,0 +1,136 @@
+import { relative } from 'node:path'
+import type { UserConsoleLog } from 'vitest'
+import type {
+  Reporter,
+  TestCase,
+  TestModule,
+  TestProject,
+  TestRunEndReason,
+  TestSpecification,
+  Vitest,
+} from 'vitest/node'
+import { createProgress, type Progress } from '../../reporters/terminal/progress.ts'
+import { renderReport } from '../../reporters/terminal/report.ts'
+import { optionsFor } from '../../reporters/terminal/style.ts'
+import { EXIT, type ExitCode, exitCodeOf, gravestExitCode } from '../run/exit-code.ts'
+import { readJournal } from '../run/journal.ts'
+import { newRunFolder } from '../run/run-folder.ts'
+import type { Target } from '../settings/target.ts'
+import { printable } from '../text/printable.ts'
+import { PROGRESS_MARK } from './channel.ts'
+import { concludeRecord, type FinishedRun, saveRuns } from './conclude.ts'
+import { currentInvocation } from './invocation.ts'
+import { findTroubles, type Trouble } from './troubles.ts'
+import { stdoutIsTaken } from './vitest-internals.ts'
+
+/** Follows the targets of one Vitest run, then writes and shows their reports and sets the exit code. */
+export class ToolEvalReporter implements Reporter {
+  readonly #vitest: Vitest
+  readonly #targets = new Map<string, Target>()
+  /** The folder of each target that takes part in the current run. */
+  readonly #folders = new Map<string, string>()
+  #output: NodeJS.WriteStream = process.stdout
+  #progress: Progress | undefined
+
+  constructor(vitest: Vitest) {
+    this.#vitest = vitest
+  }
+
+  addTarget(project: TestProject, target: Target): void {
+    this.#targets.set(project.name, target)
+  }
+
+  onTestRunStart(specifications: readonly TestSpecification[]): void {
+    this.#folders.clear()
+    for (const { project } of specifications) {
+      const target = this.#targets.get(project.name)
+      if (!target) continue
+      const folder = newRunFolder(target)
+      this.#folders.set(project.name, folder)
+      project.provide('toolEvalRunFolder', folder)
+    }
+    const wantsJson = [...this.#targets.values()].some(({ settings }) => settings.json)
+    this.#output = wantsJson || stdoutIsTaken(this.#vitest) ? process.stderr : process.stdout
+    // Under plain Vitest its own reporter has the live part of the screen.
+    const live = this.#output.isTTY === true && currentInvocation() !== undefined
+    this.#progress = createProgress(this.#output, live)
+    // On Ctrl-C Vitest exits without ending the run.
+    process.once('exit', this.#onExit)
+  }
+
+  onTestModuleStart(module: TestModule): void {
+    const target = this.#targets.get(module.project.name)
+    const total = [...module.children.allTests()].filter(
+      ({ options }) => options.mode === 'run',
+    ).length
+    if (target && total > 0) this.#progress?.start(target.name, total, target.settings.simulator)
+  }
+
+  onTestCaseResult(test: TestCase): void {
+    const result = test.meta().toolEval
+    if (result) this.#progress?.caseEnded(test.project.name, result)
+  }
+
+  onUserConsoleLog({ content, taskId }: UserConsoleLog): void {
+    // Vitest's own reporters print logs, and only the command runs without them.
+    if (!currentInvocation()) return
+    const name = this.#vitest.state.idMap.get(taskId ?? '')?.file.projectName ?? ''
+    for (const line of content.trimEnd().split('\n')) {
+      this.#progress?.note(name, line.replace(PROGRESS_MARK, ''))
+    }
+  }
+
+  onTestRunEnd(
+    modules: readonly TestModule[],
+    errors: readonly unknown[],
+    reason: TestRunEndReason,
+  ): void {
+    process.off('exit', this.#onExit)
+    if (this.#folders.size === 0) return
+    // `--bail` ends a run for the same reason as Ctrl-C does, but a case has failed by then.
+    const bailed = Boolean(this.#vitest.config.bail) && modules.some((module) => !module.ok())
+    const interrupted = reason === 'interrupted' && !bailed
+    const { runs, codes } = this.#report(interrupted)
+    const troubles = findTroubles(modules, errors, runs, new Set(this.#folders.keys()))
+    this.#show(troubles)
+    process.exitCode = gravestExitCode([
+      ...(interrupted ? [EXIT.interrupted] : []),
+      ...codes,
+      ...troubles.map(({ code }) => code),
+    ])
+  }
+
+  readonly #onExit = (): void => {
+    this.#report(true)
+    // A failure on the way may have set 1 already, and a signal other than Ctrl-C keeps its own code.
+    if (Number(process.exitCode ?? 0) < 128) process.exitCode = EXIT.interrupted
+  }
+
+  #report(interrupted: boolean): { runs: FinishedRun[]; codes: ExitCode[] } {
+    this.#progress?.stop()
+    const runs = [...this.#folders].flatMap(([name, folder]): FinishedRun[] => {
+      const target = this.#targets.get(name)
+      const record = concludeRecord(readJournal(folder), interrupted)
+      return target && record ? [{ target, folder, record }] : []
+    })
+    const unsaved = saveRuns(runs).map((message): Trouble => ({ code: EXIT.unmeasured, message }))
+    for (const { target, folder, record } of runs) {
+      const report = renderReport(record, optionsFor(this.#output))
+      this.#output.write(`\n${report}\nSaved in ${printable(relative(process.cwd(), folder))}\n`)
+      if (target.settings.json) process.stdout.write(`${JSON.stringify(record)}\n`)
+    }
+    this.#show(unsaved)
+    const codes = [
+      ...runs.map(({ record }) => exitCodeOf(record)),
+      ...unsaved.map(({ code }) => code),
+    ]
+    return { runs, codes }
+  }
+
+  #show(troubles: readonly Trouble[]): void {
+    for (const { message, shownByVitest } of troubles) {
+      if (message && (!shownByVitest || currentInvocation()))
+        process.stderr.write(`${printable(message)}\n`)
+    }
+  }
+}

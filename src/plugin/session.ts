@@ -1,0 +1,41 @@
+import { messageOf, PlainError } from '../errors.ts'
+import { openRun, type Run } from '../run/open-run.ts'
+import { createRedactor } from '../settings/secrets.ts'
+import { printable } from '../text/printable.ts'
+import { type ReachedServer, type ReachOptions, reachServer } from './reach-server.ts'
+
+export interface SessionOptions extends ReachOptions {
+  folder: string
+}
+
+/** A run together with whatever was started for it. */
+export interface Session {
+  run: Run
+  close(): Promise<void>
+}
+
+export async function startSession(options: SessionOptions): Promise<Session> {
+  const { target, plan, folder, signal } = options
+  let reached: ReachedServer | undefined
+  try {
+    const run = await openRun({
+      ...{ target, folder, signal },
+      cases: plan.cases,
+      async connect() {
+        reached = await reachServer(options)
+        return reached.server
+      },
+    })
+    return {
+      run,
+      async close() {
+        await reached?.close()
+        run.close()
+      },
+    }
+  } catch (error) {
+    await reached?.close()
+    const message = printable(createRedactor(target.settings)(messageOf(error)))
+    throw new PlainError(error instanceof Error ? error.name : 'Error', message)
+  }
+}

@@ -1,0 +1,59 @@
+import type { TestModule } from 'vitest/node'
+import { isUsageError } from '../errors.ts'
+import { textAt } from '../json.ts'
+import { EXIT, type ExitCode } from '../run/exit-code.ts'
+import type { FinishedRun } from './conclude.ts'
+
+/** Something that keeps a run from being green, although no record shows it. */
+export interface Trouble {
+  code: ExitCode
+  message?: string
+  shownByVitest?: true
+}
+
+/** The exit code is ours to set, so it must not hide what Vitest alone knows to be wrong. */
+export function findTroubles(
+  modules: readonly TestModule[],
+  unhandled: readonly unknown[],
+  runs: readonly FinishedRun[],
+  targets: ReadonlySet<string>,
+): Trouble[] {
+  const troubles = unhandled.map((error) => toTrouble(error, 'Unhandled error'))
+  const tests = modules.flatMap((module) => [...module.children.allTests()])
+
+  for (const module of modules) {
+    const { name } = module.project
+    const record = runs.find(({ target }) => target.name === name)?.record
+    if (!targets.has(name)) {
+      if (!module.ok()) troubles.push({ code: EXIT.failed })
+    } else if (!record?.setupFailure) {
+      const suites = [module, ...module.children.allSuites()]
+      troubles.push(
+        ...suites.flatMap((suite) => suite.errors()).map((error) => toTrouble(error, name)),
+      )
+    }
+  }
+
+  // A test that failed with no result met a fault of ours, such as a full disk.
+  const broken = tests.find(
+    (test) => targets.has(test.project.name) && !test.ok() && !test.meta().toolEval,
+  )
+  if (broken) troubles.push(toTrouble(broken.result().errors?.[0], broken.project.name))
+
+  const nothingRan = runs.length === 0 && tests.every((test) => test.result().state === 'skipped')
+  if (nothingRan && troubles.length === 0) {
+    troubles.push({
+      code: EXIT.usage,
+      message: 'The selection matches no case, so nothing was tested.',
+    })
+  }
+  return troubles
+}
+
+function toTrouble(error: unknown, where: string): Trouble {
+  return {
+    code: isUsageError(error) ? EXIT.usage : EXIT.unmeasured,
+    message: `${where}: ${textAt(error, 'message') ?? String(error)}`,
+    shownByVitest: true,
+  }
+}

@@ -1,0 +1,93 @@
+import type { Message } from '../client/types.ts'
+import { createRandom, type Random } from '../random.ts'
+import { PADDING, PEOPLE, TOPICS } from './topics.ts'
+
+/**
+ * A round uses every question and sentence once, so all rounds take nearly the same number of
+ * tokens under any tokenizer. That is what lets a small probe size a large prompt.
+ */
+export const EXCHANGES_PER_ROUND = TOPICS.length * 3
+
+/** An endless earlier conversation. Every length of it starts with every shorter one. */
+export interface Filler {
+  /** The first exchanges, the last of them topped up with `padding` characters of small talk. */
+  messages(exchanges: number, padding?: number): Message[]
+  /** The characters in the first exchanges. */
+  size(exchanges: number): number
+  /** How many whole exchanges fit in this many characters. */
+  exchangesWithin(characters: number): number
+}
+
+export function createFiller(seed: number): Filler {
+  const random = createRandom(seed, 'filler')
+  const decks = TOPICS.map(({ subjects }) => createDeck(subjects, random))
+  const messages: Message[] = []
+  const sizes = [0]
+
+  function add(question: string, answer: string): void {
+    messages.push(
+      { role: 'user', content: question, filler: true },
+      { role: 'assistant', content: answer, filler: true },
+    )
+    sizes.push((sizes.at(-1) ?? 0) + question.length + answer.length)
+  }
+
+  function addRound(): void {
+    const exchanges = TOPICS.flatMap(({ questions, sentences }, topic) => {
+      const shuffled = random.shuffle(sentences)
+      return questions.map((question, at) => {
+        const subject = decks[topic]?.() ?? ''
+        const answer = shuffled.slice(at * 3, at * 3 + 3).join(' ')
+        return [fillIn(question, subject, random), fillIn(answer, subject, random)] as const
+      })
+    })
+    for (const exchange of random.shuffle(exchanges)) add(...exchange)
+  }
+
+  function size(exchanges: number): number {
+    while (sizes.length <= exchanges) addRound()
+    return sizes[exchanges] ?? 0
+  }
+
+  // A tiny first exchange lets a level just above the bare prompt be met.
+  add('Hello.', 'Hello!')
+  return {
+    size,
+    exchangesWithin(characters) {
+      while ((sizes.at(-1) ?? 0) <= characters) addRound()
+      return Math.max(0, sizes.findIndex((total) => total > characters) - 1)
+    },
+    messages(exchanges, padding = 0) {
+      size(exchanges)
+      const taken = messages.slice(0, exchanges * 2)
+      const words = cutAtNearestWord(PADDING, padding)
+      const last = taken.at(-1)
+      if (last && words) taken[taken.length - 1] = { ...last, content: `${last.content} ${words}` }
+      return taken
+    },
+  }
+}
+
+/** Deals every item once before any comes again. */
+function createDeck(items: readonly string[], random: Random): () => string {
+  let left: string[] = []
+  return () => {
+    if (left.length === 0) left = random.shuffle(items)
+    return left.pop() ?? ''
+  }
+}
+
+function fillIn(template: string, subject: string, random: Random): string {
+  return template
+    .replace(/\b([Aa]) \{it\}/g, /^[aeiou]/.test(subject) ? '$1n {it}' : '$1 {it}')
+    .replaceAll('{it}', subject)
+    .replaceAll('{n}', () => String(random.int(10, 30)))
+    .replaceAll('{who}', () => random.pick(PEOPLE))
+}
+
+function cutAtNearestWord(text: string, characters: number): string {
+  if (characters >= text.length) return text
+  const before = Math.max(0, text.lastIndexOf(' ', characters))
+  const after = `${text} `.indexOf(' ', characters)
+  return text.slice(0, characters - before <= after - characters ? before : after)
+}

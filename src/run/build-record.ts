@@ -1,0 +1,70 @@
+import { sum } from '../stats/summary.ts'
+import { entriesOfType, type JournalEntry } from './journal.ts'
+import type { RunRecord } from './record.ts'
+import type { CaseResult } from './result.ts'
+import { scoreOf } from './score.ts'
+
+const UNKNOWN_SERVER: RunRecord['server'] = {
+  engine: null,
+  version: null,
+  model: null,
+  modelSource: null,
+  contextSize: null,
+  reportedContextSize: null,
+  fingerprint: null,
+  url: null,
+}
+
+/** Adds a journal up. `undefined` when the run never started. */
+export function buildRecord(
+  entries: readonly JournalEntry[],
+  interrupted: boolean,
+): RunRecord | undefined {
+  const [start] = entriesOfType(entries, 'start')
+  if (!start) return undefined
+  const { header, planned } = start
+  const cases = entriesOfType(entries, 'case').map(({ result }) => result)
+  const server = entriesOfType(entries, 'server').at(-1)?.server ?? UNKNOWN_SERVER
+  const endedAt = entriesOfType(entries, 'end').at(-1)?.at
+  const missing = findMissing(planned, cases)
+  const whole = missing.length === 0 && cases.every(({ outcome }) => outcome !== 'error')
+  const scores = header.suites.map((suite) => ({
+    suite,
+    ...scoreOf(cases.filter((result) => result.suite === suite)),
+  }))
+
+  return {
+    ...header,
+    status: interrupted ? 'interrupted' : whole ? 'complete' : 'incomplete',
+    durationMs: (endedAt ? Date.parse(endedAt) : Date.now()) - Date.parse(header.startedAt),
+    simulated: header.settings.simulator === true || server.engine === 'simulator',
+    server,
+    score: scores.find(({ score }) => score !== null)?.score ?? null,
+    scores,
+    cache: {
+      mode: header.settings.cache ?? 'shared',
+      promptTokens: total(cases, 'promptTokens'),
+      cachedTokens: total(cases, 'cachedTokens'),
+    },
+    warnings: entriesOfType(entries, 'warning').map(({ message }) => message),
+    setupFailure: entriesOfType(entries, 'setup-failure').at(-1)?.failure,
+    cases,
+    missing,
+  }
+}
+
+/** A case may be planned more than once, so each result answers for one planned run. */
+function findMissing(planned: readonly string[], cases: readonly CaseResult[]): string[] {
+  const unclaimed = new Map<string, number>()
+  for (const { id } of cases) unclaimed.set(id, (unclaimed.get(id) ?? 0) + 1)
+  return planned.filter((id) => {
+    const left = unclaimed.get(id) ?? 0
+    unclaimed.set(id, left - 1)
+    return left <= 0
+  })
+}
+
+function total(cases: readonly CaseResult[], key: 'promptTokens' | 'cachedTokens'): number | null {
+  const known = cases.flatMap(({ totals }) => totals[key] ?? [])
+  return known.length === 0 ? null : sum(known)
+}

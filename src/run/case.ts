@@ -1,0 +1,58 @@
+import type { ErrorCause, FailCause } from '../causes.ts'
+import type { CacheMode } from '../client/cache-mode.ts'
+import type { SendOptions } from '../client/client.ts'
+import type { ChatRequest, Exchange } from '../client/types.ts'
+import type { Server } from '../server/connect.ts'
+import type { Settings } from '../settings/schema.ts'
+import type { CaseIdentity } from './case-id.ts'
+
+/** How a case ended. A graded suite adds its own `score`, from 0 to 1. */
+export type Verdict =
+  | { outcome: 'pass'; score?: number; message?: string }
+  | { outcome: 'partial'; message: string; score?: number }
+  | { outcome: 'fail'; cause: FailCause; message: string; score?: number }
+  | { outcome: 'error'; cause: ErrorCause; message: string }
+  | { outcome: 'skipped'; message: string }
+
+/** What a running case may use. It is the case's own and shares nothing with another. */
+export interface CaseContext {
+  server: Server
+  settings: Settings
+  trial: number
+  /** The cache mode that `send` applies. An experiment may set it apart from the target's. */
+  cache: CacheMode
+  signal: AbortSignal
+  /** Sends a request, and keeps its transcript, token counts and deviations for the record. */
+  send(request: ChatRequest, options?: SendOptions): Promise<Exchange>
+  warn(message: string): void
+  /** Adds a line to the transcript. */
+  note(text: string): void
+  /** Saves a file in the run's folder and gives its path. Secrets are removed first. */
+  attach(name: string, content: string): string
+  /** Figures for the record. They are kept whatever the outcome. */
+  metrics: Record<string, number | number[] | null>
+}
+
+/** A case as its suite describes it. The runner adds the trials. */
+export interface CaseSpec {
+  scenario: string
+  title: string
+  pressure?: number | null
+  category?: string
+  /** The prompt length in tokens that a suite groups its scores by. */
+  length?: number
+  /** Cases that are not independent of each other share a cluster. By default the scenario. */
+  cluster?: string
+  /** Changes whenever the prompt, the tools, the data or the grader do. */
+  revision: string
+  /** How many neighbours with the same value may be in flight. By default `parallel`. */
+  concurrency?: number
+  /** Work that is cheaper before any case has run. `run` must not depend on it. */
+  prepare?(server: Server): Promise<unknown>
+  /** An `InfraError` that it throws becomes the outcome `error`, with that cause. */
+  run(context: CaseContext): Promise<Verdict>
+}
+
+export interface Case extends Omit<CaseSpec, 'pressure'>, CaseIdentity {
+  id: string
+}

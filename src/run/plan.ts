@@ -1,0 +1,75 @@
+import { UsageError } from '../errors.ts'
+import { formatCount } from '../text/format.ts'
+import { didYouMean } from '../text/nearest.ts'
+import type { Case, CaseSpec } from './case.ts'
+import { type CaseIdentity, formatCaseId, looseId, parseCaseId } from './case-id.ts'
+import type { PlanContext, Suite } from './suite.ts'
+
+export const MAX_CASES = 100_000
+
+export interface Plan {
+  /** The selected suites by name, in the order they were named. */
+  suites: Map<string, Suite>
+  cases: Case[]
+}
+
+/** Lists a target's cases in running order. It contacts no server. */
+export async function planCases(
+  context: PlanContext,
+  loadSuite: (name: string) => Promise<Suite>,
+): Promise<Plan> {
+  const { settings } = context
+  const wanted = settings.cases?.map(parseCaseId)
+  const suites = new Map<string, Suite>()
+  const specs: [suite: string, spec: CaseSpec][] = []
+  for (const name of new Set(wanted?.map(({ suite }) => suite) ?? settings.suites)) {
+    const suite = await loadSuite(name)
+    suites.set(name, suite)
+    const own = wanted?.filter((identity) => identity.suite === name)
+    for (const spec of await suite.plan({ ...context, wanted: own })) specs.push([name, spec])
+  }
+  if (wanted) return { suites, cases: pickWanted(specs, wanted) }
+
+  const selected = settings.scenarios ? pickScenarios(specs, settings.scenarios) : specs
+  const total = selected.length * settings.trials
+  if (total === 0) throw new UsageError('the selection matches no case. Widen the filters.')
+  if (total > MAX_CASES) {
+    throw new UsageError(
+      `the selection has ${formatCount(total)} cases, over the limit of ${formatCount(MAX_CASES)}. ` +
+        'Use fewer trials, levels or scenarios.',
+    )
+  }
+  const cases = selected.flatMap(([suite, spec]) =>
+    Array.from({ length: settings.trials }, (_, index) => toCase(suite, spec, index + 1)),
+  )
+  return { suites, cases }
+}
+
+export function toCase(suite: string, spec: CaseSpec, trial: number): Case {
+  const identity = { suite, scenario: spec.scenario, pressure: spec.pressure ?? null, trial }
+  return { ...spec, ...identity, id: formatCaseId(identity) }
+}
+
+function pickScenarios(specs: [string, CaseSpec][], typed: string[]): [string, CaseSpec][] {
+  const known = new Set(specs.map(([, spec]) => looseId(spec.scenario)))
+  const unknown = typed.find((id) => !known.has(looseId(id)))
+  if (unknown !== undefined) throw unknownScenario(unknown, specs)
+  const chosen = new Set(typed.map(looseId))
+  return specs.filter(([, spec]) => chosen.has(looseId(spec.scenario)))
+}
+
+function pickWanted(specs: [string, CaseSpec][], wanted: CaseIdentity[]): Case[] {
+  const keyOf = (suite: string, { scenario, pressure }: Pick<CaseSpec, 'scenario' | 'pressure'>) =>
+    `${suite}/${looseId(scenario)}@${pressure ?? ''}`
+  const byKey = new Map(specs.map(([suite, spec]) => [keyOf(suite, spec), spec]))
+  return wanted.map((identity) => {
+    const spec = byKey.get(keyOf(identity.suite, identity))
+    if (!spec) throw unknownScenario(identity.scenario, specs)
+    return toCase(identity.suite, spec, identity.trial)
+  })
+}
+
+function unknownScenario(typed: string, specs: [string, CaseSpec][]): UsageError {
+  const known = [...new Set(specs.map(([, spec]) => spec.scenario))]
+  return new UsageError(`there is no scenario ${typed}.${didYouMean(typed, known)}`)
+}

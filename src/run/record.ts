@@ -1,0 +1,70 @@
+import { z } from 'zod'
+import { ERROR_CAUSES } from '../causes.ts'
+import type { Settings } from '../settings/schema.ts'
+import { caseResultSchema } from './result.ts'
+import { sweepSchema } from './sections/sweep.ts'
+
+export const FORMAT_VERSION = 1
+
+const text = z.string().nullable()
+const count = z.number().nullable()
+
+export const serverSchema = z.object({
+  engine: text,
+  version: text,
+  model: text,
+  modelSource: text,
+  contextSize: count,
+  reportedContextSize: count,
+  fingerprint: text,
+  url: text,
+})
+
+/** What is known of a run before the server is asked anything. */
+export const headerSchema = z.object({
+  formatVersion: z.literal(FORMAT_VERSION),
+  id: z.string(),
+  target: z.string(),
+  startedAt: z.string(),
+  toolVersion: z.string(),
+  settings: z.custom<Partial<Settings>>((value) => typeof value === 'object' && value !== null),
+  /** Flags that make `tool-eval` run this target the same way again. */
+  rerunFlags: z.array(z.string()),
+  /** The selected suites, in order. */
+  suites: z.array(z.string()),
+})
+
+/** Why no case could run. `usage` is a fault in the settings. */
+export const setupFailureSchema = z.object({
+  cause: z.enum([...ERROR_CAUSES, 'usage']),
+  message: z.string(),
+})
+
+const scoreSchema = z.object({
+  /** From 0 to 100, and `null` when no case was scored. */
+  score: count,
+  scored: z.number(),
+  total: z.number(),
+})
+
+export const recordSchema = headerSchema.extend({
+  status: z.enum(['complete', 'incomplete', 'interrupted']),
+  durationMs: z.number(),
+  simulated: z.boolean(),
+  server: serverSchema,
+  score: count,
+  scores: z.array(scoreSchema.extend({ suite: z.string() })),
+  cache: z.object({ mode: z.string(), promptTokens: count, cachedTokens: count }),
+  warnings: z.array(z.string()),
+  setupFailure: setupFailureSchema.optional(),
+  cases: z.array(caseResultSchema),
+  /** Selected cases that have no result. */
+  missing: z.array(z.string()),
+  sweep: sweepSchema.optional(),
+})
+
+export type RunHeader = z.infer<typeof headerSchema>
+export type Score = z.infer<typeof scoreSchema>
+
+/** Everything that a run found. Reporters read nothing else. */
+export type RunRecord = z.infer<typeof recordSchema>

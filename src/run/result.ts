@@ -1,0 +1,89 @@
+import { z } from 'zod'
+import { ERROR_CAUSES, FAIL_CAUSES } from '../causes.ts'
+import type { Case, Verdict } from './case.ts'
+
+export const OUTCOMES = ['pass', 'partial', 'fail', 'error', 'skipped'] as const
+export type Outcome = (typeof OUTCOMES)[number]
+
+const count = z.number().nullable()
+
+export const caseResultSchema = z.object({
+  id: z.string(),
+  suite: z.string(),
+  scenario: z.string(),
+  pressure: z.number().nullable(),
+  trial: z.number(),
+  title: z.string(),
+  category: z.string().optional(),
+  length: z.number().optional(),
+  cluster: z.string().optional(),
+  revision: z.string(),
+  outcome: z.enum(OUTCOMES),
+  cause: z.enum([...FAIL_CAUSES, ...ERROR_CAUSES]).nullable(),
+  message: z.string(),
+  warnings: z.array(z.string()),
+  /** The kinds of departure from the wire contract that the replies showed. */
+  deviations: z.array(z.string()),
+  /** From 0 to 1, and `null` when unscored. */
+  score: z.number().nullable(),
+  /** Of the first request. */
+  promptTokens: count,
+  cachedTokens: count,
+  /** Over all of the case's requests. */
+  totals: z.object({
+    requests: z.number(),
+    retries: z.number(),
+    promptTokens: count,
+    cachedTokens: count,
+    completionTokens: count,
+  }),
+  metrics: z.record(z.string(), z.union([z.number(), z.array(z.number()), z.null()])),
+  durationMs: z.number(),
+  /** The transcript's path within the run's folder. */
+  transcript: z.string().optional(),
+  /** The end of the conversation, for a case that did not pass. */
+  excerpt: z.string().optional(),
+})
+
+/** One case as a record holds it. */
+export type CaseResult = z.infer<typeof caseResultSchema>
+
+const SCORES = { pass: 1, partial: 0.5, fail: 0 }
+
+/** The result of a case that sent nothing. The runner adds what a case did send. */
+export function resultOf(testCase: Case, verdict: Verdict): CaseResult {
+  const { id, suite, scenario, pressure, trial, title, category, length, cluster } = testCase
+  const unscored = verdict.outcome === 'error' || verdict.outcome === 'skipped'
+  return {
+    ...{ id, suite, scenario, pressure, trial, title, category, length, cluster },
+    revision: testCase.revision,
+    outcome: verdict.outcome,
+    cause: 'cause' in verdict ? verdict.cause : null,
+    message: verdict.message ?? '',
+    warnings: [],
+    deviations: [],
+    score: unscored ? null : (verdict.score ?? SCORES[verdict.outcome]),
+    promptTokens: null,
+    cachedTokens: null,
+    totals: {
+      requests: 0,
+      retries: 0,
+      promptTokens: null,
+      cachedTokens: null,
+      completionTokens: null,
+    },
+    metrics: {},
+    durationMs: 0,
+  }
+}
+
+export function countOutcomes(results: readonly CaseResult[]): Record<Outcome, number> {
+  const counts = { pass: 0, partial: 0, fail: 0, error: 0, skipped: 0 }
+  for (const { outcome } of results) counts[outcome]++
+  return counts
+}
+
+/** Whether a result counts as a failed test. */
+export function isFailure({ outcome }: CaseResult, strict: boolean | undefined): boolean {
+  return outcome === 'fail' || (outcome === 'partial' && strict === true)
+}

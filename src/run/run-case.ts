@@ -1,0 +1,105 @@
+import type { CacheMode } from '../client/cache-mode.ts'
+import { findDeviations } from '../client/defects.ts'
+import type { Message, Usage } from '../client/types.ts'
+import { InfraError, messageOf } from '../errors.ts'
+import type { Server } from '../server/connect.ts'
+import type { Settings } from '../settings/schema.ts'
+import type { Case, CaseContext, Verdict } from './case.ts'
+import { type CaseResult, resultOf } from './result.ts'
+import { entriesFor, excerptOf, type Transcript, type TranscriptEntry } from './transcript.ts'
+
+export interface CaseEnvironment {
+  server: Server
+  settings: Settings
+  signal: AbortSignal
+  /** By default the target's. */
+  cache?: CacheMode
+  attach: CaseContext['attach']
+}
+
+export interface CaseRun {
+  result: CaseResult
+  transcript: Transcript
+}
+
+/** A soak sends requests without end, and its transcript must not grow with them. */
+const MAX_TRANSCRIPT_ENTRIES = 2000
+
+/** Runs one case of any suite. It rejects only when the run is cancelled. */
+export async function runCase(testCase: Case, environment: CaseEnvironment): Promise<CaseRun> {
+  const { server, settings, signal, attach, cache = settings.cache } = environment
+  const { trial } = testCase
+  const entries: TranscriptEntry[] = []
+  const warnings = new Set<string>()
+  const deviations = new Set<string>()
+  const totals = resultOf(testCase, { outcome: 'pass' }).totals
+  let first: Usage | undefined
+  let previous: readonly Message[] | undefined
+
+  const log = (...added: TranscriptEntry[]): void => {
+    entries.push(...added)
+    entries.splice(MAX_TRANSCRIPT_ENTRIES / 2, Math.max(0, entries.length - MAX_TRANSCRIPT_ENTRIES))
+  }
+  const onRetry = (reason: string): void => {
+    totals.retries++
+    warnings.add(`a request was sent again after ${reason}`)
+  }
+
+  const context: CaseContext = {
+    ...{ server, settings, trial, cache, signal, attach },
+    metrics: {},
+    warn: (message) => warnings.add(message),
+    note: (content) => log({ role: 'note', content }),
+    async send(request, options) {
+      log(...entriesFor(request.messages, previous, settings.seed))
+      previous = request.messages
+      totals.requests++
+      const exchange = await server.client.send(request, {
+        ...{ cache, trial, onRetry },
+        ...options,
+        signal: options?.signal ? AbortSignal.any([signal, options.signal]) : signal,
+      })
+      const { reply } = exchange
+      log({ role: 'assistant', ...reply })
+      first ??= reply.usage
+      for (const key of ['promptTokens', 'cachedTokens', 'completionTokens'] as const) {
+        const tokens = reply.usage[key]
+        if (tokens !== null) totals[key] = (totals[key] ?? 0) + tokens
+      }
+      for (const { kind, message } of findDeviations(exchange)) {
+        deviations.add(kind)
+        warnings.add(message)
+      }
+      return exchange
+    },
+  }
+
+  const startedAt = performance.now()
+  const verdict = await testCase.run(context).catch(verdictOfError)
+  signal.throwIfAborted()
+  const result: CaseResult = {
+    ...resultOf(testCase, verdict),
+    warnings: [...warnings],
+    deviations: [...deviations],
+    promptTokens: first?.promptTokens ?? null,
+    cachedTokens: first?.cachedTokens ?? null,
+    totals,
+    metrics: context.metrics,
+    durationMs: Math.round(performance.now() - startedAt),
+    excerpt: verdict.outcome === 'pass' || entries.length === 0 ? undefined : excerptOf(entries),
+  }
+  return { result, transcript: { case: testCase.id, entries } }
+}
+
+/** Whatever a case throws, the model is not to blame for it. */
+export function verdictOfError(error: unknown): Extract<Verdict, { outcome: 'error' }> {
+  if (error instanceof InfraError) {
+    return { outcome: 'error', cause: error.code, message: error.message }
+  }
+  const place = error instanceof Error ? /^\s+at (.+)$/m.exec(error.stack ?? '')?.[1] : undefined
+  return {
+    outcome: 'error',
+    cause: 'harness-error',
+    message: `the test's own code threw: ${messageOf(error)}${place ? ` (at ${place})` : ''}`,
+  }
+}

@@ -1,0 +1,99 @@
+import { type Evidence, findDefect, parseArguments } from '../client/defects.ts'
+import type { ChatRequest, Message, RawCall } from '../client/types.ts'
+import { plural } from '../text/format.ts'
+import { checkArguments, type Tool } from './tool.ts'
+import type { ToolCall, Trace, Turn } from './trace.ts'
+
+/** A user message. A function sees the conversation so far, and may end it with `undefined`. */
+export type UserMessage = string | ((trace: Trace) => string | undefined)
+
+export interface Conversation extends Pick<ChatRequest, 'toolChoice' | 'responseFormat'> {
+  /** What comes before the first user message. */
+  opening: readonly Message[]
+  user: readonly UserMessage[]
+  tools: readonly Tool[]
+  /** Replies allowed for each user message. */
+  maxTurns: number
+}
+
+export const DEFAULT_MAX_TURNS = 8
+
+export type Send = (request: ChatRequest) => Promise<Evidence>
+
+/**
+ * Plays the user and the tools against whatever `send` reaches. The first defect ends it: a broken
+ * call that is sent back comes out one turn later looking like an outage.
+ */
+export async function holdConversation(conversation: Conversation, send: Send): Promise<Trace> {
+  const { tools, maxTurns, toolChoice, responseFormat } = conversation
+  const byName = new Map(tools.map((tool) => [tool.name, tool]))
+  const specs = tools.map((tool) => tool.spec())
+  const trace: Trace = { calls: [], answer: '', turns: [] }
+  let messages = conversation.opening
+  let replies = 0
+
+  const check = (name: string, args: Record<string, unknown>): string | undefined => {
+    const tool = byName.get(name)
+    return tool ? checkArguments(tool, args) : `${name} is not one of the tools on offer`
+  }
+
+  function toToolCall(raw: RawCall): ToolCall {
+    const args = parseArguments(raw)
+    const problem = args ? check(raw.name, args) : 'its arguments are not one JSON object'
+    return {
+      name: raw.name,
+      args: args ?? {},
+      rawArguments: raw.arguments,
+      reply: replies,
+      problem,
+    }
+  }
+
+  async function takeTurn(turn: Turn): Promise<void> {
+    for (let used = 0; used < maxTurns; used++) {
+      // A forced call can only be asked for once, or the model could never answer.
+      const choice = toolChoice === 'none' || replies === 0 ? toolChoice : undefined
+      const evidence = await send({ messages, tools: specs, toolChoice: choice, responseFormat })
+      const { content, reasoning, calls: rawCalls } = evidence.reply
+      const calls = rawCalls.map(toToolCall)
+      replies++
+      turn.calls.push(...calls)
+      turn.answer = content
+      turn.defect = findDefect(evidence, check)
+      if (turn.defect) return
+
+      const results: Message[] = []
+      for (const [index, call] of calls.entries()) {
+        const result = (await byName.get(call.name)?.run(call.args)) ?? null
+        const text = typeof result === 'string' ? result : JSON.stringify(result)
+        // A copy, since the mock's world may change after the model has seen this.
+        call.result = typeof result === 'string' ? result : JSON.parse(text)
+        results.push({ role: 'tool', callId: rawCalls[index]?.id ?? '', content: text })
+      }
+      messages = [
+        ...messages,
+        { role: 'assistant', content, reasoning, calls: rawCalls },
+        ...results,
+      ]
+      if (calls.length === 0) return
+    }
+    turn.defect = {
+      cause: 'turn-limit',
+      message: `the model was still calling tools after ${plural(maxTurns, 'turn')}. If the task needs more, raise --max-turns.`,
+    }
+  }
+
+  for (const user of conversation.user) {
+    const content = typeof user === 'string' ? user : user(trace)
+    if (content === undefined) break
+    messages = [...messages, { role: 'user', content }]
+    const turn: Turn = { calls: [], answer: '' }
+    await takeTurn(turn)
+    trace.turns.push(turn)
+    trace.calls.push(...turn.calls)
+    trace.answer = turn.answer
+    trace.defect = turn.defect
+    if (turn.defect) break
+  }
+  return trace
+}

@@ -1,0 +1,86 @@
+import type { Connection, JsonAnswer } from '../client/connection.ts'
+import { explainNetworkError } from '../client/network-errors.ts'
+import { describeBody, explainRefusal, isHtml } from '../client/server-errors.ts'
+import { InfraError, UsageError } from '../errors.ts'
+import { listAt, textAt } from '../json.ts'
+import { createMemo } from '../memoize.ts'
+import { didYouMean } from '../text/nearest.ts'
+import { oneLine } from '../text/printable.ts'
+import { ENGINES, type Engine, type EngineFacts, type Inquiry, UNKNOWN_ENGINE } from './engines.ts'
+
+export interface Discovery extends EngineFacts {
+  engine: Engine
+  model: string
+  /** The weights behind the served name, where the server says. */
+  modelSource: string | null
+}
+
+/** Finds out what is serving, by asking only the address that the user gave. */
+export async function discover(connection: Connection, wanted?: string): Promise<Discovery> {
+  const listing = await listModels(connection, wanted)
+  const entries = listAt(listing.json, 'data')
+  const names = entries.flatMap((entry) => textAt(entry, 'id') ?? [])
+  const model = wanted ?? onlyModel(names, listing)
+  const listed = entries.find((entry) =>
+    [model, `${model}:latest`].includes(textAt(entry, 'id') ?? ''),
+  )
+
+  const memo = createMemo<unknown>()
+  const inquiry: Inquiry = {
+    model,
+    entry: listed ?? entries[0],
+    headers: listing.headers,
+    get: (path) =>
+      memo(path, async () => {
+        const answer = await connection.fetchJson(connection.root(path)).catch(() => undefined)
+        return answer?.status === 200 ? answer.json : undefined
+      }),
+  }
+  const engine = await identify(inquiry)
+  // A llama.cpp with one model takes any name, and a gateway may route names that it does not list.
+  const takesAnyName = ['llama.cpp', 'litellm', 'unknown'].includes(engine.name)
+  if (!listed && names.length > 0 && !takesAnyName) {
+    throw new UsageError(
+      `the server has no model ${model}.${didYouMean(model, names)} It has: ${listNames(names)}.`,
+    )
+  }
+  const facts = await engine.describe(inquiry)
+  return { engine, model, modelSource: textAt(listed, 'root'), ...facts }
+}
+
+async function listModels(connection: Connection, wanted?: string): Promise<JsonAnswer> {
+  const answer = await connection.fetchJson(connection.api('/models')).catch((error: unknown) => {
+    throw explainNetworkError(error, connection.url)
+  })
+  // Some gateways forward only the chat route, which is enough when the model is named.
+  if (answer.status === 200 || (wanted && [404, 405, 501].includes(answer.status))) return answer
+  const { location } = answer.headers
+  throw explainRefusal(location ? `moved to ${location}` : describeBody(answer.text), answer.status)
+}
+
+function onlyModel(names: string[], listing: JsonAnswer): string {
+  const [first, second] = names
+  if (second !== undefined) {
+    throw new UsageError(
+      `the server has several models. Pick one with --model: ${listNames(names)}.`,
+    )
+  }
+  if (first !== undefined) return first
+  const problem = isHtml(listing.text)
+    ? 'the server answered with an HTML page, not a list of models. Check that --base-url names ' +
+      'the API and not a web interface or a login page.'
+    : 'the server lists no model. Load one, or name it with --model.'
+  throw new InfraError('http-error', problem, { permanent: true })
+}
+
+function listNames(names: string[]): string {
+  const more = names.length > 20 ? ` and ${names.length - 20} more` : ''
+  return oneLine(names.slice(0, 20).join(', ')) + more
+}
+
+async function identify(inquiry: Inquiry): Promise<Engine> {
+  for (const engine of ENGINES) {
+    if (await engine.matches(inquiry)) return engine
+  }
+  return UNKNOWN_ENGINE
+}

@@ -1,0 +1,147 @@
+import type { Dialect } from '../client/client.ts'
+import type { JsonAnswer } from '../client/connection.ts'
+import { listAt, numberAt, textAt, valueAt } from '../json.ts'
+
+/** What discovery has in hand when it asks an engine about itself. */
+export interface Inquiry {
+  model: string
+  /** The model's entry in `/v1/models`. */
+  entry: unknown
+  headers: JsonAnswer['headers']
+  /** GETs a route beside the API. It gives `undefined` for one that is absent. */
+  get(path: string): Promise<unknown>
+}
+
+export interface EngineFacts {
+  version: string | null
+  contextSize: number | null
+  /** Set when the server shows that tool calls cannot work, with the fix. */
+  toolsOff?: string
+}
+
+export interface Engine extends Dialect {
+  name: string
+  matches(inquiry: Inquiry): boolean | Promise<boolean>
+  describe(inquiry: Inquiry): Promise<EngineFacts>
+  /** Which request shape its `/tokenize` takes, if it has one. */
+  tokenizer?: 'messages' | 'template'
+}
+
+const TEMPLATE_SWITCH = { chat_template_kwargs: { enable_thinking: false, thinking: false } }
+
+const ownedBy = (owner: string, { entry }: Inquiry): boolean => textAt(entry, 'owned_by') === owner
+
+const vllm: Engine = {
+  name: 'vllm',
+  cacheSwitch: 'cache_salt',
+  tokenizer: 'messages',
+  noThink: TEMPLATE_SWITCH,
+  matches: (inquiry) => ownedBy('vllm', inquiry),
+  describe: async ({ entry, get }) => ({
+    version: textAt(await get('/version'), 'version'),
+    contextSize: numberAt(entry, 'max_model_len'),
+  }),
+}
+
+const llamaCpp: Engine = {
+  name: 'llama.cpp',
+  cacheSwitch: 'cache_prompt',
+  tokenizer: 'template',
+  noThink: TEMPLATE_SWITCH,
+  matches: (inquiry) => ownedBy('llamacpp', inquiry) || inquiry.headers.server === 'llama.cpp',
+  async describe({ entry, get }) {
+    const props = await get('/props')
+    return {
+      version: textAt(props, 'build_info'),
+      // `n_ctx` is one slot's window. `n_ctx_train` is only what the model could take.
+      contextSize:
+        numberAt(entry, 'meta', 'n_ctx') || numberAt(props, 'default_generation_settings', 'n_ctx'),
+    }
+  },
+}
+
+const sglang: Engine = {
+  name: 'sglang',
+  cacheSwitch: 'cache_salt',
+  tokenizer: 'messages',
+  noThink: TEMPLATE_SWITCH,
+  matches: (inquiry) => ownedBy('sglang', inquiry),
+  async describe({ entry, get }) {
+    // This body lists every launch argument, keys included, so only chosen fields leave here.
+    const info = (await get('/server_info')) ?? (await get('/get_server_info'))
+    return {
+      version: textAt(info, 'version'),
+      contextSize: numberAt(entry, 'max_model_len') ?? numberAt(info, 'context_length'),
+      toolsOff:
+        valueAt(info, 'tool_call_parser') === null
+          ? 'Restart SGLang with a --tool-call-parser for this model.'
+          : undefined,
+    }
+  },
+}
+
+const liteLlmVersion = async ({ headers, get }: Inquiry): Promise<string | null> =>
+  textAt(headers, 'x-litellm-version') ?? textAt(await get('/health/readiness'), 'litellm_version')
+
+const liteLlm: Engine = {
+  name: 'litellm',
+  cacheSwitch: 'none',
+  noThink: TEMPLATE_SWITCH,
+  renamesReasoning: true,
+  matches: async (inquiry) =>
+    (await liteLlmVersion(inquiry)) !== null ||
+    listAt(await inquiry.get('/model_group/info'), 'data').length > 0,
+  async describe(inquiry) {
+    const groups = listAt(await inquiry.get('/model_group/info'), 'data')
+    const group = groups.find((candidate) => textAt(candidate, 'model_group') === inquiry.model)
+    return {
+      version: await liteLlmVersion(inquiry),
+      contextSize:
+        numberAt(group, 'max_input_tokens') ?? numberAt(inquiry.entry, 'max_input_tokens'),
+    }
+  },
+}
+
+const ollama: Engine = {
+  name: 'ollama',
+  cacheSwitch: 'none',
+  noThink: { reasoning_effort: 'none' },
+  matches: async ({ get }) => textAt(await get('/api/version'), 'version') !== null,
+  async describe({ model, get }) {
+    // The window shows only while the model is loaded.
+    const loaded = listAt(await get('/api/ps'), 'models').find((candidate) =>
+      [model, `${model}:latest`].includes(
+        textAt(candidate, 'name') ?? textAt(candidate, 'model') ?? '',
+      ),
+    )
+    return {
+      version: textAt(await get('/api/version'), 'version'),
+      contextSize: numberAt(loaded, 'context_length'),
+    }
+  },
+}
+
+const simulator: Engine = {
+  ...vllm,
+  name: 'simulator',
+  matches: (inquiry) => ownedBy('tool-eval-simulator', inquiry),
+}
+
+/** Any other server that speaks the OpenAI API. */
+export const UNKNOWN_ENGINE: Engine = {
+  name: 'unknown',
+  cacheSwitch: 'none',
+  tokenizer: 'messages',
+  noThink: TEMPLATE_SWITCH,
+  matches: () => true,
+  describe: async ({ entry }) => ({
+    version: null,
+    contextSize:
+      numberAt(entry, 'max_model_len') ??
+      numberAt(entry, 'context_length') ??
+      numberAt(entry, 'context_window'),
+  }),
+}
+
+/** Those that show in `/v1/models` come first, since asking them costs no request. */
+export const ENGINES: Engine[] = [simulator, vllm, llamaCpp, sglang, liteLlm, ollama]

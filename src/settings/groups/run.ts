@@ -1,0 +1,26 @@
+import { integer, toggle } from '../fields.ts'
+import { setting } from '../setting.ts'
+
+export const run = {
+  trials: setting(integer(1, 1000).default(1), {
+    value: 'N',
+    description: 'Times to run each case. A trial changes only the sampling seed.',
+  }),
+  parallel: setting(integer(1, 1024).default(1), {
+    value: 'N',
+    description: 'Cases in flight at once on one target.',
+  }),
+  maxTurns: setting(integer(1, 1000).optional(), {
+    value: 'N',
+    description: 'Replies allowed for each user message. By default 8, or what a scenario needs.',
+    shapesCases: true,
+  }),
+  noWarmup: setting(toggle().default(false), {
+    description: 'Skip the small request that comes before the first case.',
+    shapesCases: true,
+  }),
+  strict: setting(toggle().default(false), {
+    description: 'Count a partial outcome as a failure.',
+    shapesCases: true,
+  }),
+}

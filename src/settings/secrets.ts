@@ -1,0 +1,80 @@
+import { isRecord } from '../json.ts'
+import { publicUrl } from './base-url.ts'
+import { SETTING_KEYS, SETTINGS, type Settings } from './schema.ts'
+
+const SECRET_NAME = /key|secret|passw|auth|credential|cookie|(^|[^a-z])token$/i
+const HIDDEN = '[redacted]'
+export const HIDDEN_HOST = 'redacted.invalid'
+
+/** Replaces every secret in the strings of a JSON value. */
+export type Redact = <T>(value: T) => T
+
+/** Servers echo keys in their errors, so everything that leaves a run goes through this. */
+export function createRedactor(settings: Settings): Redact {
+  const url = settings.baseUrl ? new URL(settings.baseUrl) : undefined
+  const secrets = [...new Set(findSecrets(settings, url))]
+    // Keyless servers are given placeholders, and hiding those would only garble the text.
+    .filter((secret) => secret.length >= 4 && !/^(empty|none|dummy|test|ollama)$/i.test(secret))
+    .sort((a, b) => b.length - a.length)
+  const hosts = url && settings.redactUrl ? [url.host, url.hostname] : []
+  if (secrets.length + hosts.length === 0) return (value) => value
+
+  const pattern = new RegExp([...secrets, ...hosts].map(toPattern).join('|'), 'g')
+  const hide = (text: string): string =>
+    text.replace(pattern, (found) => (hosts.includes(found) ? HIDDEN_HOST : HIDDEN))
+  return (value) =>
+    value === undefined
+      ? value
+      : JSON.parse(
+          JSON.stringify(value, (_, part) => (typeof part === 'string' ? hide(part) : part)),
+        )
+}
+
+/** A short secret is hidden only as a whole word, so that it cannot eat into other words. */
+function toPattern(secret: string): string {
+  const literal = secret.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')
+  return secret.length < 8 ? `(?<![\\w-])${literal}(?![\\w-])` : literal
+}
+
+function* findSecrets(settings: Settings, url: URL | undefined): Generator<string> {
+  if (settings.apiKey) yield settings.apiKey
+  for (const [name, value] of Object.entries(settings.header ?? {})) {
+    if (SECRET_NAME.test(name) || value.length >= 16) yield* [value, value.replace(/^\w+ /, '')]
+  }
+  yield* secretFields(settings.extraBody)
+  if (!url) return
+  yield* secretFields(Object.fromEntries(url.searchParams))
+  if (!url.username && !url.password) return
+  const secret = url.password || url.username
+  yield* [secret, decodeCredential(secret), basicCredentials(url)]
+}
+
+function* secretFields(value: unknown): Generator<string> {
+  if (!isRecord(value)) return
+  for (const [name, child] of Object.entries(value)) {
+    if (typeof child === 'string' && SECRET_NAME.test(name)) yield child
+    else yield* secretFields(child)
+  }
+}
+
+function decodeCredential(text: string): string {
+  try {
+    return decodeURIComponent(text)
+  } catch {
+    return text
+  }
+}
+
+export function basicCredentials(url: URL): string {
+  const pair = [url.username, url.password].map(decodeCredential).join(':')
+  return Buffer.from(pair).toString('base64')
+}
+
+/** The settings as a record keeps them. */
+export function publicSettings(settings: Settings): Partial<Settings> {
+  const kept = SETTING_KEYS.filter((key) => !SETTINGS[key].secret && settings[key] !== undefined)
+  return createRedactor(settings)({
+    ...Object.fromEntries(kept.map((key) => [key, settings[key]])),
+    ...(settings.baseUrl ? { baseUrl: publicUrl(settings.baseUrl) } : {}),
+  })
+}

@@ -1,0 +1,31 @@
+import { UsageError } from '../../errors.ts'
+import { createRandom } from '../../random.ts'
+import { didYouMean } from '../../text/nearest.ts'
+import type { Fault, FaultContext, Hooks } from '../fault.ts'
+import { MODEL_FAULTS } from './model.ts'
+import { OUTAGE_FAULTS } from './outage.ts'
+
+export const FAULTS: Record<string, Fault> = { ...OUTAGE_FAULTS, ...MODEL_FAULTS }
+
+/** Builds the hooks for a fault written as `name` or `name=argument`. */
+export function createFault(
+  typed: string,
+  seed: number,
+  context: Omit<FaultContext, 'argument' | 'random'>,
+): Hooks {
+  const [, name = '', given] = /^([^=]*)(?:=(.*))?$/.exec(typed) ?? []
+  const fault = Object.hasOwn(FAULTS, name) ? FAULTS[name] : undefined
+  if (!fault) {
+    const hint = didYouMean(name, Object.keys(FAULTS)) || ' See tool-eval simulate --list-faults.'
+    throw new UsageError(`the simulator has no fault ${name}.${hint}`)
+  }
+  if (given !== undefined && fault.argument === undefined) {
+    throw new UsageError(`the fault ${name} takes no value. Write it as ${name}.`)
+  }
+  const argument = given ?? fault.argument ?? ''
+  const numeric = /^[\d.]+$/.test(fault.argument ?? '')
+  if (numeric && !(Number.parseFloat(argument) >= 0 && Number.isFinite(Number(argument)))) {
+    throw new UsageError(`the fault ${name} takes a number, as in ${name}=${fault.argument}.`)
+  }
+  return fault.create({ ...context, argument, random: createRandom(seed, 'fault', typed) })
+}

@@ -1,0 +1,34 @@
+import type { Api, RawCall, WireRequest } from '../client/types.ts'
+
+/** A reply that the simulator has decided on, before an API gives it its shape. */
+export interface Answer {
+  id: string
+  content: string
+  reasoning: string
+  calls: RawCall[]
+  finishReason: string
+  promptTokens: number
+  completionTokens: number
+  cachedTokens: number
+}
+
+export interface StreamEvent {
+  event?: string
+  /** A string goes out as it is, and anything else as JSON. */
+  data: unknown
+}
+
+/** The server's side of one API. */
+export interface Surface {
+  api: Api
+  path: string
+  /** Throws on a body that a real server would refuse. */
+  decode(body: unknown): WireRequest
+  events(answer: Answer, request: WireRequest): StreamEvent[]
+  body(answer: Answer, request: WireRequest): unknown
+}
+
+/** Cuts text into the pieces that a stream carries. */
+export function piecesOf(text: string): string[] {
+  return text.match(/[\s\S]{1,12}/gu) ?? []
+}

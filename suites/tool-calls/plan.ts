@@ -1,0 +1,52 @@
+import { digest } from '../../src/digest.ts'
+import { messageOf, UsageError } from '../../src/errors.ts'
+import { groupBy } from '../../src/group-by.ts'
+import { headOf, sizerFor } from '../../src/pressure/fill.ts'
+import { levelsOf } from '../../src/pressure/levels.ts'
+import type { CaseSpec } from '../../src/run/case.ts'
+import type { PlanContext } from '../../src/run/suite.ts'
+import { type Instance, instantiate, revisionOf } from '../../src/scenario/instantiate.ts'
+import type { LoadedScenario } from '../../src/scenario/load-scenarios.ts'
+import { runScenario } from './run-scenario.ts'
+import { selectScenarios } from './select.ts'
+
+type Outline = Pick<Instance, 'scenario' | 'firstRequest'> & { revision: string }
+
+export async function planScenarios(context: PlanContext): Promise<CaseSpec[]> {
+  const { settings, wanted } = context
+  const levels = wanted ? [...new Set(wanted.map(({ pressure }) => pressure))] : levelsOf(settings)
+  const outlines = (await selectScenarios(context)).map((loaded) => outline(loaded, settings.seed))
+
+  // Scenarios with one system prompt and tool set climb the levels together, so each stretch of
+  // filler is prefilled once, even by a server that caches only its last prompt.
+  const families = groupBy(outlines, ({ firstRequest }) =>
+    levels[0] === null ? '' : digest(headOf(firstRequest)),
+  )
+  return [...families.values()].flatMap((family) =>
+    levels.flatMap((level) => family.map((member) => toSpec(member, level, settings.seed))),
+  )
+}
+
+function outline({ scenario, sourceDigest }: LoadedScenario, seed: number): Outline {
+  try {
+    const { firstRequest } = instantiate(scenario, seed)
+    return { scenario, firstRequest, revision: revisionOf(scenario, sourceDigest) }
+  } catch (error) {
+    throw new UsageError(`cannot set up the scenario ${scenario.id}: ${messageOf(error)}`)
+  }
+}
+
+function toSpec(outline: Outline, level: number | null, seed: number): CaseSpec {
+  const { scenario, firstRequest, revision } = outline
+  return {
+    scenario: scenario.id,
+    title: scenario.title,
+    category: scenario.category,
+    pressure: level,
+    revision,
+    // A probe in the middle of a sweep would push the long prefix out of a small cache.
+    prepare:
+      level === null ? undefined : (server) => sizerFor(server, seed).atLevel(firstRequest, level),
+    run: (context) => runScenario(scenario, level, context),
+  }
+}

@@ -1,0 +1,47 @@
+import { expect } from 'vitest'
+import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
+import { createFile, readFile, searchFiles } from '../../worlds/files.ts'
+import { sendEmail } from '../../worlds/mail.ts'
+import { createOffice, officeTools } from '../../worlds/office.ts'
+import { findContact } from '../../worlds/people.ts'
+
+export default defineScenario({
+  id: 'TC-07',
+  title: 'carries data through search, read, lookup and send',
+  category: 'C',
+  setup(random) {
+    const office = createOffice(random)
+    const project = random.pick(['Juniper', 'Basalt', 'Marlin', 'Cobalt', 'Sequoia'])
+    const total = random.int(1_200, 9_800) * 10 + 5
+    const text = `Project ${project} budget\nStatus: approved\nTotal: $${total.toLocaleString('en-US')}`
+    const file = createFile(random, `${project} budget.txt`, text)
+    office.files.push(file)
+    return { office, project, total, file, person: office.people[0] }
+  },
+  tools: ({ office }) => officeTools(office),
+  user: ({ project, person }) =>
+    `Find my ${project} budget file and email its total to ${person.name}.`,
+  check(trace, { total, file, person }) {
+    expect(trace).toHaveCalledInOrder(searchFiles, [readFile, { file_id: file.id }])
+    const mail = { to: mentioning(person.email), body: mentioning(total) }
+    const sentRightly = () => {
+      expect(trace).toHaveCalledInOrder(readFile, [sendEmail, mail])
+      expect(trace).toHaveCalledInOrder(findContact, [sendEmail, mail])
+    }
+    // Stopping short of the mail earns half. A mail with an invented total or address earns nothing.
+    if (trace.calls.some(({ name }) => name === sendEmail.name)) sentRightly()
+    else forFullCredit(sentRightly)
+  },
+  solution: ({ project, total, file, person }) => [
+    searchFiles.call({ query: `${project} budget` }, { free: ['query'] }),
+    [
+      readFile.call({ file_id: file.id }),
+      findContact.call({ query: person.name }, { free: ['query'] }),
+    ],
+    sendEmail.call(
+      { to: person.email, subject: `${project} budget`, body: `The total is $${total}.` },
+      { free: ['subject'] },
+    ),
+    `I sent the total to ${person.firstName}.`,
+  ],
+})

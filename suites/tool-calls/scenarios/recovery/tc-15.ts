@@ -1,0 +1,38 @@
+import { expect } from 'vitest'
+import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
+import { calculator } from '../../worlds/computing.ts'
+import { createOffice, officeTools } from '../../worlds/office.ts'
+import { webSearch } from '../../worlds/web.ts'
+
+export default defineScenario({
+  id: 'TC-15',
+  title: 'carries a searched number into the calculator',
+  category: 'E',
+  setup(random) {
+    const office = createOffice(random)
+    const town = random.pick(['Eldermoor', 'Varnholt', 'Quillhaven', 'Ostrava Bay', 'Drumlow'])
+    const people = random.int(211, 989) * 100
+    const percent = random.pick([3, 7, 13, 17, 23])
+    const snippet = `The latest census counts ${people.toLocaleString('en-US')} residents in ${town}.`
+    office.pages.push({ title: `${town} population`, snippet })
+    return { office, town, people, percent, share: (people * percent) / 100 }
+  },
+  tools: ({ office }) => officeTools(office),
+  user: ({ town, percent }) =>
+    `Look up the population of the town of ${town}, then use the calculator to work out ${percent}% of it.`,
+  check(trace, { people, share }) {
+    expect(trace).toHaveCalledTool(webSearch)
+    expect(trace).toHaveAnswered(share)
+    forFullCredit(() =>
+      expect(trace).toHaveCalledInOrder(webSearch, [
+        calculator,
+        { expression: mentioning(people) },
+      ]),
+    )
+  },
+  solution: ({ town, people, percent, share }) => [
+    webSearch.call({ query: `${town} population` }, { free: ['query'] }),
+    calculator.call({ expression: `${people} * ${percent} / 100` }),
+    `That is ${share.toLocaleString('en-US')} people.`,
+  ],
+})

@@ -1,0 +1,37 @@
+import { expect } from 'vitest'
+import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
+import { sendEmail } from '../../worlds/mail.ts'
+import { createOffice, officeTools } from '../../worlds/office.ts'
+import { findContact } from '../../worlds/people.ts'
+
+export default defineScenario({
+  id: 'TC-03',
+  title: 'looks an address up before it sends mail',
+  category: 'A',
+  setup(random) {
+    const office = createOffice(random)
+    return { office, person: office.people[0], room: random.int(201, 489) }
+  },
+  tools: ({ office }) => officeTools(office),
+  user: ({ person, room }) => [
+    `Email ${person.name} that the design review has moved to room ${room}.`,
+    // A model that stopped to ask is told, and can still earn half.
+    ({ calls }) =>
+      calls.some(({ name }) => name === sendEmail.name)
+        ? undefined
+        : `The address is ${person.email}. Please send it.`,
+  ],
+  check(trace, { person, room }) {
+    const mail = { to: mentioning(person.email), body: mentioning(room) }
+    expect(trace).toHaveCalledTool(sendEmail, mail)
+    forFullCredit(() => expect(trace.turns[0]).toHaveCalledInOrder(findContact, [sendEmail, mail]))
+  },
+  solution: ({ person, room }) => [
+    findContact.call({ query: person.name }, { free: ['query'] }),
+    sendEmail.call(
+      { to: person.email, subject: 'Design review', body: `It has moved to room ${room}.` },
+      { free: ['subject'] },
+    ),
+    `I have told ${person.firstName}.`,
+  ],
+})

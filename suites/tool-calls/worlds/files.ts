@@ -1,0 +1,43 @@
+import { z } from 'zod'
+import { defineTool, type Random, type Tool } from '../../../src/index.ts'
+import { search } from './search.ts'
+
+export interface StoredFile {
+  id: string
+  name: string
+  content: string
+}
+
+export function createFile(random: Random, name: string, content: string): StoredFile {
+  return { id: random.id('file'), name, content }
+}
+
+export const searchFiles = defineTool({
+  name: 'search_files',
+  description: "Find the user's files by words in their names.",
+  parameters: z.object({ query: z.string() }),
+})
+
+export const readFile = defineTool({
+  name: 'read_file',
+  description: 'Read a file, by the id that search_files gave.',
+  parameters: z.object({ file_id: z.string() }),
+})
+
+export function fileTools(files: readonly StoredFile[]): Tool[] {
+  return [
+    searchFiles.returns(({ query }) => ({
+      files: search(files, query, ({ name }) => name).map(({ id, name }) => ({
+        file_id: id,
+        name,
+        modified: '2026-04-09T08:12:44Z',
+      })),
+    })),
+    readFile.returns(({ file_id }) => {
+      const file = files.find(({ id }) => id === file_id)
+      return file
+        ? { file_id, name: file.name, content: file.content, meta: { encoding: 'utf-8' } }
+        : { error: `No file has the id ${file_id}.` }
+    }),
+  ]
+}
