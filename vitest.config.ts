@@ -1,6 +1,23 @@
 import { defineConfig } from 'vitest/config'
 import { toolEval } from './src/plugin/index.ts'
 
+/** `unit` needs only Node. The others install real servers, peers or the package itself. */
+function ownTests(name: string, folder: string, groupOrder: number, exclude: string[] = []) {
+  return {
+    test: {
+      name,
+      include: [`${folder}/**/*.test.ts`],
+      exclude,
+      globalSetup: 'test/support/build.ts',
+      testTimeout: name === 'unit' ? 120_000 : 900_000,
+      hookTimeout: 900_000,
+      isolate: false,
+      maxWorkers: name === 'live' ? 1 : 2,
+      sequence: { groupOrder },
+    },
+  }
+}
+
 export default defineConfig({
   plugins: [
     toolEval({
@@ -13,19 +30,10 @@ export default defineConfig({
   ],
   test: {
     projects: [
-      {
-        test: {
-          name: 'unit',
-          include: ['test/**/*.test.ts'],
-          exclude: ['test/live/**', 'test/package/**'],
-          globalSetup: 'test/support/build.ts',
-          testTimeout: 120_000,
-          hookTimeout: 120_000,
-          isolate: false,
-          maxWorkers: 2,
-          sequence: { groupOrder: 1 },
-        },
-      },
+      ownTests('unit', 'test', 1, ['test/{live,package,oracles}/**']),
+      ownTests('oracles', 'test/oracles', 2),
+      ownTests('package', 'test/package', 3),
+      ownTests('live', 'test/live', 4),
     ],
   },
 })

@@ -57,6 +57,6 @@ export function describeSweep(sweep: NonNullable<RunRecord['sweep']>): string[] 
       `Already failing at the lowest level: ${alreadyFailing.join(', ')}.`,
     unmeasured.length > 0 && `Not fully measured: ${unmeasured.map(formatPercent).join(', ')}.`,
     erratic.length > 0 &&
-      `Suspect: ${erratic.join(', ')} recovered at a higher level, so pressure may not be the cause.`,
+      `Suspect: ${erratic.join(', ')} recovered at a higher level, so pressure may not be the cause. Add --repeat-and-isolate to find out what is.`,
   ].filter((sentence) => sentence !== false)
 }

@@ -5,6 +5,14 @@ import { didYouMean } from '../src/text/nearest.ts'
 /** A suite's code and libraries load only when it is selected. */
 const SUITES: Record<string, () => Promise<{ suite: Suite }>> = {
   'tool-calls': () => import('./tool-calls/index.ts'),
+  protocol: () => import('./protocol/index.ts'),
+  stability: () => import('./stability/index.ts'),
+  bfcl: () => import('./bfcl/index.ts'),
+  ruler: () => import('./ruler/index.ts'),
+  mrcr: () => import('./mrcr/index.ts'),
+  docvqa: () => import('./docvqa/index.ts'),
+  'terminal-bench': () => import('./terminal-bench/index.ts'),
+  serving: () => import('./serving/index.ts'),
 }
 
 export const SUITE_NAMES = Object.keys(SUITES)

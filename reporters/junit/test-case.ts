@@ -1,6 +1,7 @@
 import type { RunRecord } from '../../src/run/record.ts'
 import { rerunCommand } from '../../src/run/rerun-command.ts'
 import { type CaseResult, isFailure } from '../../src/run/result.ts'
+import { diagnosisText } from './diagnosis.ts'
 
 /** A `<testcase>` before it is written. */
 export interface JUnitCase {
@@ -13,7 +14,12 @@ export interface JUnitCase {
 
 export function toJUnitCase(result: CaseResult, record: RunRecord): JUnitCase {
   const { id, title, outcome, cause, message, warnings, excerpt } = result
-  const details = [message, excerpt, `Rerun: ${rerunCommand(record, [id])}`]
+  const details = [
+    message,
+    diagnosisText(record, id),
+    excerpt,
+    `Rerun: ${rerunCommand(record, [id])}`,
+  ]
     .filter(Boolean)
     .join('\n\n')
   const notes = warnings.map((warning) => `Warning: ${warning}`)

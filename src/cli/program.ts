@@ -1,5 +1,11 @@
 import { Command } from 'commander'
 import { ownVersion } from '../own-package.ts'
+import { addCompareCommand } from './commands/compare.ts'
+import { addHistoryCommand } from './commands/history.ts'
+import { addInitCommand } from './commands/init.ts'
+import { addIsolateCommand } from './commands/isolate.ts'
+import { addMonitorCommand } from './commands/monitor.ts'
+import { addReportCommand } from './commands/report.ts'
 import { addRunAction } from './commands/run.ts'
 import { addSimulateCommand } from './commands/simulate.ts'
 
@@ -10,6 +16,12 @@ export function createProgram(): Command {
     .enablePositionalOptions()
     .exitOverride()
   addSimulateCommand(program)
+  addIsolateCommand(program)
+  addCompareCommand(program)
+  addHistoryCommand(program)
+  addReportCommand(program)
+  addMonitorCommand(program)
+  addInitCommand(program)
   addRunAction(program)
   return program
 }

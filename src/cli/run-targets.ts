@@ -1,10 +1,12 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import type { Vitest } from 'vitest/node'
 import { isUsageError, messageOf, UsageError } from '../errors.ts'
 import { toolEval } from '../plugin/index.ts'
 import { type Invocation, setInvocation } from '../plugin/invocation.ts'
 import { readEnvironment } from '../settings/environment.ts'
+import type { Target } from '../settings/target.ts'
 import { didYouMean } from '../text/nearest.ts'
 
 export interface RunRequest {
@@ -15,8 +17,25 @@ export interface RunRequest {
 
 /** Runs targets through Vitest and our plugin, which reports and sets the exit code. */
 export async function runTargets(request: RunRequest): Promise<void> {
+  await withVitest(request, (vitest) => vitest.start())
+}
+
+/** The selected targets with their settings, from the config file or the flags. Nothing runs. */
+export function loadTargets(request: RunRequest): Promise<Target[]> {
+  return withVitest(request, async (_, targets) => targets)
+}
+
+async function withVitest<T>(
+  request: RunRequest,
+  use: (vitest: Vitest, targets: Target[]) => Promise<T>,
+): Promise<T> {
   const { flags, project, config } = request
-  const invocation: Invocation = { flags, hasConfig: usesConfig(request), targets: [] }
+  const invocation: Invocation = {
+    flags,
+    hasConfig: usesConfig(request),
+    targets: [],
+    selected: [],
+  }
   setInvocation(invocation)
 
   const { createVitest } = await import('vitest/node')
@@ -41,7 +60,7 @@ export async function runTargets(request: RunRequest): Promise<void> {
   })
   try {
     if (invocation.hasConfig) checkTargets(invocation, common.project)
-    await vitest.start()
+    return await use(vitest, invocation.selected)
   } finally {
     await vitest.close()
   }

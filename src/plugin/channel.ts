@@ -14,6 +14,3 @@ declare module 'vitest' {
     toolEval?: CaseResult
   }
 }
-
-/** Starts a line that a worker logs for the progress display. */
-export const PROGRESS_MARK = '[tool-eval] '

@@ -10,6 +10,7 @@ import type { RunRecord } from '../run/record.ts'
 import { writeRecord } from '../run/run-folder.ts'
 import type { StoredRun } from '../run/stored-run.ts'
 import type { Target } from '../settings/target.ts'
+import { publishSummary, writePages } from './write-pages.ts'
 
 // All of this is synchronous, since it also runs as the process exits on Ctrl-C.
 
@@ -30,6 +31,7 @@ export function concludeRecord(
 export function writeRunFiles({ folder, record }: StoredRun): void {
   writeRecord(folder, record)
   writeFileAtomically(join(folder, 'junit.xml'), renderJUnit([record]))
+  writePages({ folder, record })
 }
 
 /** Writes every file that it can, and says which it could not. */
@@ -52,5 +54,6 @@ export function saveRuns(runs: readonly FinishedRun[]): string[] {
     const records = sharing.map(({ record }) => record)
     if (path) attempt(path, () => writeFileAtomically(path, renderJUnit(records)))
   }
+  attempt('the job summary', () => publishSummary(runs))
   return problems
 }

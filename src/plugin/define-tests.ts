@@ -6,6 +6,7 @@ import type { CaseResult } from '../run/result.ts'
 import { newRunFolder } from '../run/run-folder.ts'
 import { schedule } from '../run/schedule.ts'
 import type { PlanContext } from '../run/suite.ts'
+import { tagsOf } from './tags.ts'
 import './channel.ts'
 import { presentResult } from './present-result.ts'
 import { type Session, startSession } from './session.ts'
@@ -47,12 +48,20 @@ export async function defineTargetTests(importFile: PlanContext['importFile']): 
     })
 
     afterAll(async () => {
-      stop.abort()
-      await session?.close()
+      try {
+        if (session?.run.results.length === positions.size) await session.finish()
+      } finally {
+        stop.abort()
+        await session?.close()
+      }
     })
 
-    for (const [index, { id, title }] of plan.cases.entries()) {
-      test(`${id} ${title}`, { retry: 0, repeats: 0 }, async (testContext) => {
+    for (const [index, { id, title, category }] of plan.cases.entries()) {
+      test(`${id} ${title}`, {
+        retry: 0,
+        repeats: 0,
+        tags: tagsOf(category),
+      }, async (testContext) => {
         testContext.signal.addEventListener('abort', () => stop.abort())
         await presentResult(await resultAt(positions.get(index) ?? -1), target, testContext)
       })

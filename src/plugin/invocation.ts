@@ -1,3 +1,5 @@
+import type { Target } from '../settings/target.ts'
+
 /** What the command line tells the plugin, which Vitest loads anew from the user's config file. */
 export interface Invocation {
   flags: Record<string, unknown>
@@ -5,6 +7,8 @@ export interface Invocation {
   hasConfig: boolean
   /** The plugin lists its targets here, for the command's error messages. */
   targets: string[]
+  /** And here those that were selected, with their settings resolved. */
+  selected: Target[]
 }
 
 const KEY = Symbol.for('vitest-tool-eval.invocation')

@@ -3,8 +3,10 @@ import type { Plugin, UserWorkspaceConfig } from 'vitest/config'
 import type { Vitest } from 'vitest/node'
 import { ownModule } from '../own-package.ts'
 import { readEnvironment } from '../settings/environment.ts'
+import { applyRecipe } from '../settings/recipe/apply.ts'
 import { resolveSettings } from '../settings/resolve.ts'
 import { createTarget, type Target } from '../settings/target.ts'
+import { TAGS } from './tags.ts'
 import './channel.ts'
 import type { ToolEvalOptions } from './index.ts'
 import { currentInvocation } from './invocation.ts'
@@ -23,6 +25,7 @@ export function createTargetProjects(options: ToolEvalOptions): UserWorkspaceCon
       dir: dirname(ENTRY),
       include: [basename(ENTRY)],
       exclude: [],
+      tags: TAGS,
       // A thread ends with the main process, and takes its open request with it.
       pool: 'threads',
       fileParallelism: false,
@@ -50,6 +53,7 @@ function targetPlugin(name: string, options: ToolEvalOptions): Plugin {
     },
     configureVitest({ vitest, project }) {
       const target = resolveTarget(name, options, vitest)
+      currentInvocation()?.selected.push(target)
       project.provide('toolEvalTarget', target)
       adaptVitest(vitest, project)
       addReporter(vitest, ToolEvalReporter).addTarget(project, target)
@@ -73,5 +77,6 @@ function resolveTarget(name: string, options: ToolEvalOptions, vitest: Vitest): 
     invocation?.hasConfig === false
       ? []
       : [...(isUsual || !configFile ? [] : ['--config', configFile]), '--project', name]
-  return createTarget(name, root, resolved, configFlags)
+  const settings = applyRecipe(resolved.settings, root)
+  return createTarget(name, root, { ...resolved, settings }, configFlags)
 }

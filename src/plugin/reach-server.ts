@@ -1,5 +1,6 @@
 import { UsageError } from '../errors.ts'
 import type { Plan } from '../run/plan.ts'
+import type { RunRecord } from '../run/record.ts'
 import type { PlanContext } from '../run/suite.ts'
 import { connect, type Server } from '../server/connect.ts'
 import { variableOf } from '../settings/setting.ts'
@@ -16,6 +17,9 @@ export interface ReachOptions {
 
 export interface ReachedServer {
   server: Server
+  launch?: RunRecord['launch']
+  /** Restarts a server that we launched. Absent otherwise. */
+  restart?(): Promise<void>
   close(): Promise<void>
 }
 

@@ -2,7 +2,6 @@ import { relative } from 'node:path'
 import type { UserConsoleLog } from 'vitest'
 import type {
   Reporter,
-  TestCase,
   TestModule,
   TestProject,
   TestRunEndReason,
@@ -12,13 +11,14 @@ import type {
 import { createProgress, type Progress } from '../../reporters/terminal/progress.ts'
 import { renderReport } from '../../reporters/terminal/report.ts'
 import { optionsFor } from '../../reporters/terminal/style.ts'
+import { renderTargets } from '../../reporters/terminal/targets.ts'
 import { EXIT, type ExitCode, exitCodeOf, gravestExitCode } from '../run/exit-code.ts'
 import { readJournal } from '../run/journal.ts'
 import { newRunFolder } from '../run/run-folder.ts'
 import type { Target } from '../settings/target.ts'
 import { printable } from '../text/printable.ts'
-import { PROGRESS_MARK } from './channel.ts'
 import { concludeRecord, type FinishedRun, saveRuns } from './conclude.ts'
+import { followProgress } from './follow-progress.ts'
 import { currentInvocation } from './invocation.ts'
 import { findTroubles, type Trouble } from './troubles.ts'
 import { stdoutIsTaken } from './vitest-internals.ts'
@@ -31,6 +31,7 @@ export class ToolEvalReporter implements Reporter {
   readonly #folders = new Map<string, string>()
   #output: NodeJS.WriteStream = process.stdout
   #progress: Progress | undefined
+  #stopFollowing: (() => void)[] = []
 
   constructor(vitest: Vitest) {
     this.#vitest = vitest
@@ -53,22 +54,14 @@ export class ToolEvalReporter implements Reporter {
     this.#output = wantsJson || stdoutIsTaken(this.#vitest) ? process.stderr : process.stdout
     // Under plain Vitest its own reporter has the live part of the screen.
     const live = this.#output.isTTY === true && currentInvocation() !== undefined
-    this.#progress = createProgress(this.#output, live)
+    const progress = createProgress(this.#output, live)
+    this.#progress = progress
+    this.#stopFollowing = [...this.#folders].flatMap(([name, folder]) => {
+      const target = this.#targets.get(name)
+      return target ? followProgress(target, folder, progress) : []
+    })
     // On Ctrl-C Vitest exits without ending the run.
     process.once('exit', this.#onExit)
-  }
-
-  onTestModuleStart(module: TestModule): void {
-    const target = this.#targets.get(module.project.name)
-    const total = [...module.children.allTests()].filter(
-      ({ options }) => options.mode === 'run',
-    ).length
-    if (target && total > 0) this.#progress?.start(target.name, total, target.settings.simulator)
-  }
-
-  onTestCaseResult(test: TestCase): void {
-    const result = test.meta().toolEval
-    if (result) this.#progress?.caseEnded(test.project.name, result)
   }
 
   onUserConsoleLog({ content, taskId }: UserConsoleLog): void {
@@ -76,7 +69,7 @@ export class ToolEvalReporter implements Reporter {
     if (!currentInvocation()) return
     const name = this.#vitest.state.idMap.get(taskId ?? '')?.file.projectName ?? ''
     for (const line of content.trimEnd().split('\n')) {
-      this.#progress?.note(name, line.replace(PROGRESS_MARK, ''))
+      this.#progress?.note(name, line)
     }
   }
 
@@ -107,6 +100,7 @@ export class ToolEvalReporter implements Reporter {
   }
 
   #report(interrupted: boolean): { runs: FinishedRun[]; codes: ExitCode[] } {
+    for (const stop of this.#stopFollowing.splice(0)) stop()
     this.#progress?.stop()
     const runs = [...this.#folders].flatMap(([name, folder]): FinishedRun[] => {
       const target = this.#targets.get(name)
@@ -119,6 +113,11 @@ export class ToolEvalReporter implements Reporter {
       this.#output.write(`\n${report}\nSaved in ${printable(relative(process.cwd(), folder))}\n`)
       if (target.settings.json) process.stdout.write(`${JSON.stringify(record)}\n`)
     }
+    const table = renderTargets(
+      runs.map(({ record }) => record),
+      optionsFor(this.#output),
+    )
+    if (table) this.#output.write(`\n${table}\n`)
     this.#show(unsaved)
     const codes = [
       ...runs.map(({ record }) => exitCodeOf(record)),

@@ -3,6 +3,8 @@ import { entriesOfType, type JournalEntry } from './journal.ts'
 import type { RunRecord } from './record.ts'
 import type { CaseResult } from './result.ts'
 import { scoreOf } from './score.ts'
+import { summariseLengths } from './summarise-lengths.ts'
+import { summariseTrials } from './summarise-trials.ts'
 
 const UNKNOWN_SERVER: RunRecord['server'] = {
   engine: null,
@@ -26,6 +28,7 @@ export function buildRecord(
   const cases = entriesOfType(entries, 'case').map(({ result }) => result)
   const server = entriesOfType(entries, 'server').at(-1)?.server ?? UNKNOWN_SERVER
   const endedAt = entriesOfType(entries, 'end').at(-1)?.at
+  const isolated = entriesOfType(entries, 'isolation').at(-1)
   const missing = findMissing(planned, cases)
   const whole = missing.length === 0 && cases.every(({ outcome }) => outcome !== 'error')
   const scores = header.suites.map((suite) => ({
@@ -50,6 +53,11 @@ export function buildRecord(
     setupFailure: entriesOfType(entries, 'setup-failure').at(-1)?.failure,
     cases,
     missing,
+    trials: summariseTrials(cases),
+    lengths: summariseLengths(cases),
+    launch: entriesOfType(entries, 'launch').at(-1)?.launch,
+    diagnoses: isolated?.diagnoses,
+    isolation: isolated?.isolation,
   }
 }
 

@@ -1,18 +1,29 @@
-import { appendFileSync, existsSync, readFileSync } from 'node:fs'
+import { appendFileSync, closeSync, existsSync, openSync, readSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { tryParseJson } from '../json.ts'
 import { headerSchema, serverSchema, setupFailureSchema } from './record.ts'
 import { caseResultSchema } from './result.ts'
+import { diagnosisSchema, isolationSchema } from './sections/diagnosis.ts'
+import { launchSchema } from './sections/launch.ts'
 
 const JOURNAL_FILE = 'journal.jsonl'
 
 const entrySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('start'), header: headerSchema, planned: z.array(z.string()) }),
   z.object({ type: z.literal('server'), server: serverSchema }),
+  // A line for the progress display, about work other than a case.
+  z.object({ type: z.literal('note'), text: z.string() }),
   z.object({ type: z.literal('warning'), message: z.string() }),
   z.object({ type: z.literal('setup-failure'), failure: setupFailureSchema }),
   z.object({ type: z.literal('case'), result: caseResultSchema }),
+  z.object({ type: z.literal('launch'), launch: launchSchema }),
+  // Each holds all that is known so far, so the last one counts.
+  z.object({
+    type: z.literal('isolation'),
+    isolation: isolationSchema,
+    diagnoses: z.array(diagnosisSchema),
+  }),
   z.object({ type: z.literal('end'), at: z.string() }),
 ])
 
@@ -24,13 +35,34 @@ export function appendToJournal(folder: string, entry: JournalEntry): void {
   appendFileSync(join(folder, JOURNAL_FILE), `${JSON.stringify(entry)}\n`)
 }
 
-/** A line that a crash tore loses only itself. */
 export function readJournal(folder: string): JournalEntry[] {
+  return followJournal(folder)()
+}
+
+/** Each call gives the entries added since the last. A line that a crash tore loses only itself. */
+export function followJournal(folder: string): () => JournalEntry[] {
   const path = join(folder, JOURNAL_FILE)
-  if (!existsSync(path)) return []
-  return readFileSync(path, 'utf8')
-    .split('\n')
-    .flatMap((line) => entrySchema.safeParse(tryParseJson(line)).data ?? [])
+  let offset = 0
+  return () => {
+    const added = readFrom(path, offset)
+    const whole = added.subarray(0, added.lastIndexOf('\n') + 1)
+    offset += whole.length
+    return whole
+      .toString()
+      .split('\n')
+      .flatMap((line) => (line ? (entrySchema.safeParse(tryParseJson(line)).data ?? []) : []))
+  }
+}
+
+function readFrom(path: string, offset: number): Buffer {
+  if (!existsSync(path)) return Buffer.alloc(0)
+  const bytes = Buffer.alloc(Math.max(0, statSync(path).size - offset))
+  const file = openSync(path, 'r')
+  try {
+    return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, offset))
+  } finally {
+    closeSync(file)
+  }
 }
 
 export function entriesOfType<Type extends JournalEntry['type']>(

@@ -7,7 +7,7 @@ import { createRedactor, publicSettings, type Redact } from '../settings/secrets
 import type { Target } from '../settings/target.ts'
 import type { Case } from './case.ts'
 import { appendToJournal, type JournalEntry } from './journal.ts'
-import { FORMAT_VERSION } from './record.ts'
+import { FORMAT_VERSION, type RunHeader } from './record.ts'
 import { type CaseResult, resultOf } from './result.ts'
 import { type CaseEnvironment, runCase, verdictOfError } from './run-case.ts'
 import { addFile } from './run-folder.ts'
@@ -17,6 +17,7 @@ export interface RunOptions {
   folder: string
   /** The selected cases, in order. */
   cases: readonly Case[]
+  datasets: RunHeader['datasets']
   /** Reaches the server, starting it first if it is ours to start. */
   connect(): Promise<Server>
   signal: AbortSignal
@@ -85,7 +86,10 @@ export async function openRun(options: RunOptions): Promise<Run> {
   return run
 }
 
-function startJournal({ target, folder, cases }: RunOptions, journal: Run['journal']): void {
+function startJournal(
+  { target, folder, cases, datasets }: RunOptions,
+  journal: Run['journal'],
+): void {
   try {
     mkdirSync(folder, { recursive: true })
     journal({
@@ -99,6 +103,7 @@ function startJournal({ target, folder, cases }: RunOptions, journal: Run['journ
         settings: publicSettings(target.settings),
         rerunFlags: target.rerunFlags,
         suites: [...new Set(cases.map(({ suite }) => suite))],
+        datasets,
       },
       planned: cases.map(({ id }) => id),
     })

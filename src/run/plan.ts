@@ -1,15 +1,18 @@
 import { UsageError } from '../errors.ts'
+import { selectedSuites } from '../settings/selected-suites.ts'
 import { formatCount } from '../text/format.ts'
 import { didYouMean } from '../text/nearest.ts'
 import type { Case, CaseSpec } from './case.ts'
 import { type CaseIdentity, formatCaseId, looseId, parseCaseId } from './case-id.ts'
-import type { PlanContext, Suite } from './suite.ts'
+import { sampleEvenly } from './sample.ts'
+import type { Dataset, PlanContext, Suite } from './suite.ts'
 
 export const MAX_CASES = 100_000
 
 export interface Plan {
   /** The selected suites by name, in the order they were named. */
   suites: Map<string, Suite>
+  datasets: Record<string, Dataset>
   cases: Case[]
 }
 
@@ -21,16 +24,25 @@ export async function planCases(
   const { settings } = context
   const wanted = settings.cases?.map(parseCaseId)
   const suites = new Map<string, Suite>()
+  const datasets: Plan['datasets'] = {}
   const specs: [suite: string, spec: CaseSpec][] = []
-  for (const name of new Set(wanted?.map(({ suite }) => suite) ?? settings.suites)) {
+  for (const name of new Set(wanted?.map(({ suite }) => suite) ?? selectedSuites(settings))) {
     const suite = await loadSuite(name)
     suites.set(name, suite)
     const own = wanted?.filter((identity) => identity.suite === name)
-    for (const spec of await suite.plan({ ...context, wanted: own })) specs.push([name, spec])
+    const suiteContext = { ...context, wanted: own }
+    for (const spec of await suite.plan(suiteContext)) specs.push([name, spec])
+    const dataset = await suite.describeData?.(suiteContext)
+    if (dataset) datasets[name] = dataset
   }
-  if (wanted) return { suites, cases: pickWanted(specs, wanted) }
+  if (wanted) return { suites, datasets, cases: pickWanted(specs, wanted) }
 
-  const selected = settings.scenarios ? pickScenarios(specs, settings.scenarios) : specs
+  const named = settings.scenarios ? pickScenarios(specs, settings.scenarios) : specs
+  const selected = [...suites.keys()].flatMap((name) => {
+    const own = named.filter(([suite]) => suite === name).map(([, spec]) => spec)
+    const sample = sampleEvenly(own, settings.limit ?? own.length, settings.seed)
+    return sample.map((spec): [string, CaseSpec] => [name, spec])
+  })
   const total = selected.length * settings.trials
   if (total === 0) throw new UsageError('the selection matches no case. Widen the filters.')
   if (total > MAX_CASES) {
@@ -42,7 +54,7 @@ export async function planCases(
   const cases = selected.flatMap(([suite, spec]) =>
     Array.from({ length: settings.trials }, (_, index) => toCase(suite, spec, index + 1)),
   )
-  return { suites, cases }
+  return { suites, datasets, cases }
 }
 
 export function toCase(suite: string, spec: CaseSpec, trial: number): Case {

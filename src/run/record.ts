@@ -2,7 +2,12 @@ import { z } from 'zod'
 import { ERROR_CAUSES } from '../causes.ts'
 import type { Settings } from '../settings/schema.ts'
 import { caseResultSchema } from './result.ts'
+import { diagnosisSchema, isolationSchema } from './sections/diagnosis.ts'
+import { gateSchema } from './sections/gate.ts'
+import { launchSchema } from './sections/launch.ts'
+import { lengthsSchema } from './sections/lengths.ts'
 import { sweepSchema } from './sections/sweep.ts'
+import { trialsSchema } from './sections/trials.ts'
 
 export const FORMAT_VERSION = 1
 
@@ -32,6 +37,8 @@ export const headerSchema = z.object({
   rerunFlags: z.array(z.string()),
   /** The selected suites, in order. */
   suites: z.array(z.string()),
+  /** By suite: where its cases came from. Runs whose hashes differ are never paired. */
+  datasets: z.record(z.string(), z.object({ label: z.string(), hash: z.string() })),
 })
 
 /** Why no case could run. `usage` is a fault in the settings. */
@@ -61,6 +68,12 @@ export const recordSchema = headerSchema.extend({
   /** Selected cases that have no result. */
   missing: z.array(z.string()),
   sweep: sweepSchema.optional(),
+  trials: trialsSchema.optional(),
+  lengths: lengthsSchema.optional(),
+  launch: launchSchema.optional(),
+  diagnoses: z.array(diagnosisSchema).optional(),
+  isolation: isolationSchema.optional(),
+  gate: gateSchema.optional(),
 })
 
 export type RunHeader = z.infer<typeof headerSchema>

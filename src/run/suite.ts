@@ -23,12 +23,19 @@ export interface ModelTurn {
 /** Stands in for a model in the simulator. It gives `undefined` for a prompt that is not its own. */
 export type Player = (request: WireRequest) => ModelTurn | undefined
 
+export interface Dataset {
+  label: string
+  hash: string
+}
+
 /** Turns settings into cases. One runner serves them all. */
 export interface Suite {
   /** Its requests offer tools, so a server with tool calls turned off is refused at once. */
   needsTools: boolean
   /** The cases, in the order that is cheapest to run. It contacts no server. */
   plan(context: PlanContext): Promise<CaseSpec[]>
+  /** Names the data that the plan was made from. It is called after `plan`, with the same context. */
+  describeData?(context: PlanContext): Promise<Dataset | undefined>
   /** Answers this suite's prompts correctly. */
   createPlayer?(context: PlanContext): Promise<Player>
 }

@@ -1,23 +1,55 @@
 import { z } from 'zod'
+import { api } from './groups/api.ts'
+import { catalogue } from './groups/catalogue.ts'
+import { comparison } from './groups/comparison.ts'
+import { dataset } from './groups/dataset.ts'
+import { gate } from './groups/gate.ts'
+import { graded } from './groups/graded.ts'
+import { isolation } from './groups/isolation.ts'
+import { launch } from './groups/launch.ts'
 import { output } from './groups/output.ts'
 import { pressure } from './groups/pressure.ts'
 import { run } from './groups/run.ts'
 import { sampling } from './groups/sampling.ts'
 import { selection } from './groups/selection.ts'
 import { server } from './groups/server.ts'
+import { speed } from './groups/speed.ts'
+import { stability } from './groups/stability.ts'
 import type { Setting } from './setting.ts'
 
 /** The settings under the headings of `--help` and the reference page. */
 export const SETTING_GROUPS: Record<string, Record<string, Setting>> = {
-  Server: server,
-  Selection: selection,
+  Server: { ...server, ...api, ...launch },
+  Selection: { ...selection, ...catalogue, ...dataset },
   Sampling: sampling,
   Run: run,
   Pressure: pressure,
+  Isolation: isolation,
+  Gate: { ...gate, ...comparison },
+  Stability: stability,
+  'Graded suites': graded,
+  Speed: speed,
   Output: output,
 }
 
-const definitions = { ...server, ...selection, ...sampling, ...run, ...pressure, ...output }
+const definitions = {
+  ...server,
+  ...selection,
+  ...sampling,
+  ...run,
+  ...pressure,
+  ...output,
+  ...catalogue,
+  ...isolation,
+  ...gate,
+  ...comparison,
+  ...api,
+  ...stability,
+  ...graded,
+  ...speed,
+  ...launch,
+  ...dataset,
+}
 
 export type SettingKey = keyof typeof definitions
 type Shape = { [Key in SettingKey]: (typeof definitions)[Key]['schema'] }

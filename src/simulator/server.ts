@@ -9,6 +9,7 @@ import { complete, type SimulatedEngine } from './complete.ts'
 import type { Job } from './fault.ts'
 import { createFault } from './faults/index.ts'
 import { sendError, sendJson } from './http.ts'
+import { createMetricsHooks } from './metrics.ts'
 import { createPrefixCache } from './prefix-cache.ts'
 import { createTokenizer, tokensOf } from './prompt.ts'
 import type { Surface } from './surface.ts'
@@ -47,7 +48,10 @@ export async function listen(options: SimulatorOptions, play: Player): Promise<S
   const engine: SimulatedEngine = {
     ...{ contextSize, tokenizer, play },
     cache: createPrefixCache(options.cacheBlockSize ?? 16),
-    hooks: faults.map((fault) => createFault(fault, seed, { contextSize, tokenizer })),
+    hooks: [
+      ...faults.map((fault) => createFault(fault, seed, { contextSize, tokenizer })),
+      createMetricsHooks({ contextSize, tokenizer }),
+    ],
   }
   const usage = { requests: 0, promptTokens: 0, cachedTokens: 0 }
   let open = 0

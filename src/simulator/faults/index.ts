@@ -2,10 +2,23 @@ import { UsageError } from '../../errors.ts'
 import { createRandom } from '../../random.ts'
 import { didYouMean } from '../../text/nearest.ts'
 import type { Fault, FaultContext, Hooks } from '../fault.ts'
+import { GRADED_FAULTS } from './graded.ts'
 import { MODEL_FAULTS } from './model.ts'
+import { ORDER_FAULTS } from './order.ts'
 import { OUTAGE_FAULTS } from './outage.ts'
+import { SPEED_FAULTS } from './speed.ts'
+import { STATE_FAULTS } from './state.ts'
+import { WIRE_FAULTS } from './wire.ts'
 
-export const FAULTS: Record<string, Fault> = { ...OUTAGE_FAULTS, ...MODEL_FAULTS }
+export const FAULTS: Record<string, Fault> = {
+  ...OUTAGE_FAULTS,
+  ...MODEL_FAULTS,
+  ...ORDER_FAULTS,
+  ...WIRE_FAULTS,
+  ...STATE_FAULTS,
+  ...SPEED_FAULTS,
+  ...GRADED_FAULTS,
+}
 
 /** Builds the hooks for a fault written as `name` or `name=argument`. */
 export function createFault(

@@ -1,0 +1,4 @@
+// SEAM: wired in already. Its owner replaces this file.
+import { z } from 'zod'
+
+export const lengthsSchema = z.object({})

@@ -1,0 +1,2 @@
+// SEAM: wired in already. Its owner replaces this file.
+export const catalogue = {}

@@ -1,0 +1,4 @@
+// SEAM: wired in already. Its owner replaces this file.
+import type { Fault } from '../fault.ts'
+
+export const GRADED_FAULTS: Record<string, Fault> = {}
