@@ -45,6 +45,8 @@ export interface CaseSpec {
   cluster?: string
   /** Changes whenever the prompt, the tools, the data or the grader do. */
   revision: string
+  /** Keys of `metrics` that the gate holds against the baseline, each with the way that is better. */
+  watch?: Record<string, 'higher' | 'lower'>
   /** How many neighbours with the same value may be in flight. By default `parallel`. */
   concurrency?: number
   /** Work that is cheaper before any case has run. `run` must not depend on it. */

@@ -38,6 +38,8 @@ export const caseResultSchema = z.object({
     completionTokens: count,
   }),
   metrics: z.record(z.string(), z.union([z.number(), z.array(z.number()), z.null()])),
+  /** The metrics that the gate watches, each with the way that is better. */
+  watch: z.record(z.string(), z.enum(['higher', 'lower'])).optional(),
   durationMs: z.number(),
   /** The transcript's path within the run's folder. */
   transcript: z.string().optional(),
@@ -73,6 +75,7 @@ export function resultOf(testCase: Case, verdict: Verdict): CaseResult {
       completionTokens: null,
     },
     metrics: {},
+    watch: testCase.watch,
     durationMs: 0,
   }
 }
