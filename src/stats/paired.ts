@@ -1,6 +1,6 @@
-import { groupBy } from '../group-by.js'
-import { studentCdf, studentQuantile } from './student-t.js'
-import { sum } from './summary.js'
+import { groupBy } from '../group-by.ts'
+import { studentCdf, studentQuantile } from './student-t.ts'
+import { sum } from './summary.ts'
 
 /** One question's score from 0 to 1 on both sides, with its repeats already averaged. */
 export interface Pair {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest'
-import { pairedDifference } from '../../src/stats/paired.js'
-import { studentCdf, studentQuantile } from '../../src/stats/student-t.js'
+import { pairedDifference } from '../../src/stats/paired.ts'
+import { studentCdf, studentQuantile } from '../../src/stats/student-t.ts'
 
 const pairsOf = (changes: number[], clusterOf = (index: number) => index) =>
   changes.map((change, index) => ({
