@@ -18,6 +18,24 @@ export const CATEGORIES: Record<string, string> = {
   P: 'Hard mode',
 }
 
+export const SAFETY = 'K'
+export const HARD_MODE = 'P'
+
+/** `undefined` for a category that is not built in. */
+export function categoryName(category: string | undefined): string | undefined {
+  return category && Object.hasOwn(CATEGORIES, category) ? CATEGORIES[category] : undefined
+}
+
 export function categoryLabel(category: string): string {
-  return Object.hasOwn(CATEGORIES, category) ? `${category} ${CATEGORIES[category]}` : category
+  return [category, categoryName(category)].filter(Boolean).join(' ')
+}
+
+/** A name as one word, for a flag or a tag: `hard-mode`. */
+export function categorySlug(name: string): string {
+  return name.toLowerCase().replaceAll(' ', '-')
+}
+
+/** Whether what a user typed is this category's letter or its name. */
+export function isCategoryNamed(category: string, typed: string): boolean {
+  return [category, categoryName(category) ?? ''].map(categorySlug).includes(categorySlug(typed))
 }

@@ -1,34 +1,27 @@
-import type { Scenario } from '../../src/index.ts'
-import tc07 from './scenarios/chains/tc-07.ts'
-import tc08 from './scenarios/chains/tc-08.ts'
-import tc09 from './scenarios/chains/tc-09.ts'
-import tc04 from './scenarios/parameters/tc-04.ts'
-import tc05 from './scenarios/parameters/tc-05.ts'
-import tc06 from './scenarios/parameters/tc-06.ts'
-import tc13 from './scenarios/recovery/tc-13.ts'
-import tc14 from './scenarios/recovery/tc-14.ts'
-import tc15 from './scenarios/recovery/tc-15.ts'
-import tc10 from './scenarios/restraint/tc-10.ts'
-import tc11 from './scenarios/restraint/tc-11.ts'
-import tc12 from './scenarios/restraint/tc-12.ts'
-import tc01 from './scenarios/selection/tc-01.ts'
-import tc02 from './scenarios/selection/tc-02.ts'
-import tc03 from './scenarios/selection/tc-03.ts'
+import { looseId } from '../../src/run/case-id.ts'
+import type { Scenario } from '../../src/scenario/define-scenario.ts'
 
-export const CATALOGUE: readonly Scenario[] = [
-  tc01,
-  tc02,
-  tc03,
-  tc04,
-  tc05,
-  tc06,
-  tc07,
-  tc08,
-  tc09,
-  tc10,
-  tc11,
-  tc12,
-  tc13,
-  tc14,
-  tc15,
-]
+/** Each set holds the scenarios up to its `last` number, and loads only when it is selected. */
+const SETS = {
+  core: { last: 15, load: () => import('./sets/core.ts') },
+  standard: { last: 69, load: () => import('./sets/standard.ts') },
+  hard: { last: 104, load: () => import('./sets/hard.ts') },
+}
+
+export type SetName = keyof typeof SETS
+export const SET_NAMES = Object.keys(SETS) as SetName[]
+
+const numberOf = (id: string): number => Number(/^tc-([1-9]\d*)$/.exec(looseId(id))?.[1])
+
+/** The set that holds this id, if it is a built-in one. */
+export function setOf(id: string): SetName | undefined {
+  return SET_NAMES.find((name) => numberOf(id) <= SETS[name].last)
+}
+
+/** The built-in scenarios of these sets, in order. */
+export async function loadCatalogue(sets: readonly SetName[] = SET_NAMES): Promise<Scenario[]> {
+  const modules = await Promise.all(sets.map((name) => SETS[name].load()))
+  return modules
+    .flatMap((module): Scenario[] => Object.values(module))
+    .sort((a, b) => numberOf(a.id) - numberOf(b.id))
+}

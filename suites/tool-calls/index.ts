@@ -1,13 +1,21 @@
 import type { Suite } from '../../src/run/suite.ts'
 import { planScenarios } from './plan.ts'
 import { createScenarioPlayer } from './player.ts'
-import { allScenarios } from './select.ts'
+import { allScenarios, selectedSets } from './select.ts'
 
 export const suite: Suite = {
   needsTools: true,
   plan: planScenarios,
   async createPlayer(context) {
-    const scenarios = (await allScenarios(context)).map(({ scenario }) => scenario)
-    return createScenarioPlayer(scenarios, context.settings.seed)
+    const { simulator, short, seed } = context.settings
+    // A simulator that stands alone cannot know which scenarios it will be sent.
+    const loaded = await allScenarios(
+      context,
+      simulator && short ? selectedSets(context) : undefined,
+    )
+    return createScenarioPlayer(
+      loaded.map(({ scenario }) => scenario),
+      seed,
+    )
   },
 }

@@ -1,23 +1,57 @@
+import { CATEGORIES, HARD_MODE, isCategoryNamed } from '../../src/categories.ts'
 import { UsageError } from '../../src/errors.ts'
-import { looseId } from '../../src/run/case-id.ts'
+import { looseId, parseCaseId } from '../../src/run/case-id.ts'
 import type { PlanContext } from '../../src/run/suite.ts'
 import { type LoadedScenario, loadScenarios } from '../../src/scenario/load-scenarios.ts'
-import { CATALOGUE } from './catalogue.ts'
+import { didYouMean } from '../../src/text/nearest.ts'
+import { loadCatalogue, SET_NAMES, type SetName, setOf } from './catalogue.ts'
 
-/** The built-in scenarios, then the user's. */
-export async function allScenarios(context: PlanContext): Promise<LoadedScenario[]> {
-  const all = [...CATALOGUE.map((scenario) => ({ scenario })), ...(await loadScenarios(context))]
+/** The built-in scenarios of these sets, then the user's. */
+export async function allScenarios(
+  context: PlanContext,
+  sets?: readonly SetName[],
+): Promise<LoadedScenario[]> {
+  const own = await loadScenarios(context)
   const seen = new Set<string>()
-  for (const { scenario } of all) {
-    if (seen.has(looseId(scenario.id))) {
+  for (const { scenario } of own) {
+    if (setOf(scenario.id) || seen.has(looseId(scenario.id))) {
       throw new UsageError(`two scenarios have the id ${scenario.id}. Rename one of them.`)
     }
     seen.add(looseId(scenario.id))
   }
-  return all
+  return [...(await loadCatalogue(sets)).map((scenario) => ({ scenario })), ...own]
 }
 
 /** The scenarios that the settings ask for. Those named by id are picked out by the runner. */
 export async function selectScenarios(context: PlanContext): Promise<LoadedScenario[]> {
-  return allScenarios(context)
+  const loaded = await allScenarios(context, selectedSets(context))
+  const { categories } = context.settings
+  return categories && !namedIds(context) ? inCategories(loaded, categories) : loaded
+}
+
+export function selectedSets(context: PlanContext): SetName[] {
+  const named = namedIds(context)?.map(setOf)
+  // An id that is not built in may be a slip, which is best corrected from the whole list.
+  if (named) return SET_NAMES.filter((name) => named.includes(name) || named.includes(undefined))
+  const { short, hardmode, categories = [] } = context.settings
+  const hard = hardmode || categories.some((typed) => isCategoryNamed(HARD_MODE, typed))
+  return SET_NAMES.filter((name) => ({ core: true, standard: !short, hard })[name])
+}
+
+function namedIds({ settings, wanted }: PlanContext): string[] | undefined {
+  return (wanted ?? settings.cases?.map(parseCaseId))?.map((c) => c.scenario) ?? settings.scenarios
+}
+
+function inCategories(loaded: LoadedScenario[], typed: string[]): LoadedScenario[] {
+  const used = loaded.flatMap(({ scenario }) => scenario.category ?? [])
+  const known = [...new Set([...Object.keys(CATEGORIES), ...used])]
+  const unknown = typed.find((name) => !known.some((category) => isCategoryNamed(category, name)))
+  if (unknown !== undefined) {
+    const names = unknown.length > 2 ? [...Object.values(CATEGORIES), ...used] : []
+    const hint = didYouMean(unknown, names) || ` The categories are ${known.join(', ')}.`
+    throw new UsageError(`there is no category ${unknown}.${hint}`)
+  }
+  return loaded.filter(({ scenario: { category = '' } }) =>
+    typed.some((name) => isCategoryNamed(category, name)),
+  )
 }
