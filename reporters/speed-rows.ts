@@ -1,0 +1,41 @@
+import { groupBy } from '../src/group-by.ts'
+import type { RunRecord } from '../src/run/record.ts'
+import type { CaseResult } from '../src/run/result.ts'
+import { SERVING_SUITE } from '../src/settings/selected-suites.ts'
+import { mean } from '../src/stats/summary.ts'
+import { formatCount } from '../src/text/format.ts'
+
+/** One timed load, with its trials averaged. */
+export interface SpeedRow {
+  scenario: string
+  trials: CaseResult[]
+  /** `null` is unknown. */
+  metric(name: string): number | null
+  /** For each draft position, the share of drafts whose token there was accepted. */
+  acceptanceByPosition: number[]
+}
+
+/** The timed loads of a run that completed any request, in the order they ran. */
+export function speedRows({ cases }: Pick<RunRecord, 'cases'>): SpeedRow[] {
+  const timed = cases.filter(({ suite, metrics }) => suite === SERVING_SUITE && metrics.completed)
+  return [...groupBy(timed, ({ scenario }) => scenario)].map(([scenario, trials]) => {
+    const valuesOf = (name: string) => trials.map(({ metrics }) => metrics[name])
+    const lists = valuesOf('spec_decode_per_position_acceptance_rates').filter(Array.isArray)
+    const positions = Math.max(0, ...lists.map(({ length }) => length))
+    return {
+      scenario,
+      trials,
+      metric: (name) => mean(valuesOf(name).filter((value) => typeof value === 'number')),
+      acceptanceByPosition: Array.from(
+        { length: positions },
+        (_, at) => mean(lists.map((list) => list[at] ?? 0)) ?? 0,
+      ),
+    }
+  })
+}
+
+/** Three significant digits or a whole number, and `?` for what is unknown. */
+export function formatFigure(value: number | null): string {
+  if (value === null) return '?'
+  return value >= 99.95 ? formatCount(value) : value.toFixed(value >= 9.995 ? 1 : 2)
+}
