@@ -23,3 +23,9 @@ export function publicUrl(href: string): string {
   const url = new URL(href)
   return `${url.origin}${url.pathname}`
 }
+
+/** The public address in a form that reads back as the same base, whatever its path is called. */
+export function repeatableUrl(href: string): string {
+  const url = publicUrl(href)
+  return normalizeBaseUrl(url) === url ? url : `${url}/chat/completions`
+}

@@ -24,6 +24,7 @@ export function field<Output, Input = Output | string>(
 function toNumber(value: unknown): number {
   if (typeof value === 'number') return value
   if (typeof value !== 'string' || value === '') return Number.NaN
+  if (/^0,\d+$/.test(value)) return Number(value.replace(',', '.'))
   return Number(/^[1-9]\d{0,2}([,_]\d{3})+$/.test(value) ? value.replace(/[,_]/g, '') : value)
 }
 

@@ -1,5 +1,5 @@
 import { isRecord } from '../json.ts'
-import { publicUrl } from './base-url.ts'
+import { repeatableUrl } from './base-url.ts'
 import { SETTING_KEYS, SETTINGS, type Settings } from './schema.ts'
 
 const SECRET_NAME = /key|secret|passw|auth|credential|cookie|(^|[^a-z])token$/i
@@ -75,6 +75,6 @@ export function publicSettings(settings: Settings): Partial<Settings> {
   const kept = SETTING_KEYS.filter((key) => !SETTINGS[key].secret && settings[key] !== undefined)
   return createRedactor(settings)({
     ...Object.fromEntries(kept.map((key) => [key, settings[key]])),
-    ...(settings.baseUrl ? { baseUrl: publicUrl(settings.baseUrl) } : {}),
+    ...(settings.baseUrl ? { baseUrl: repeatableUrl(settings.baseUrl) } : {}),
   })
 }

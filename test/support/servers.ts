@@ -46,4 +46,4 @@ export function proxy({ baseUrl }, intercept = (_request, _response) => false) {
   })
 }
 
-export const isCompletion = ({ path }) => path.endsWith('/chat/completions')
+export const isCompletion = ({ path }) => path.includes('/chat/completions')

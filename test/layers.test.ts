@@ -1,0 +1,40 @@
+import { readFileSync } from 'node:fs'
+import { dirname, join, normalize } from 'node:path/posix'
+import { globSync } from 'tinyglobby'
+import { expect, it } from 'vitest'
+import { ROOT } from './support/project.ts'
+
+/** From the top down. Whatever is not named here is the base. */
+const LAYERS = [
+  /^src\/(plugin|cli)\//,
+  /^(suites|reporters)\//,
+  /^src\/(index\.ts|(scenario|matchers|pressure|isolate|gate|compare|load|simulator)\/)/,
+  /^src\/run\//,
+  /^src\/(client|server)\//,
+  /./,
+]
+
+const depthOf = (path) => LAYERS.findIndex((layer) => layer.test(path))
+
+const imports = globSync(['{src,suites,reporters}/**/*.ts'], { cwd: ROOT }).flatMap((file) => {
+  const source = readFileSync(join(ROOT, file), 'utf8')
+  const specifiers = source.matchAll(/(?:from |import ?\(?)'(\.[^']+\.ts)'/g)
+  return [...specifiers].map(([, path]) => ({
+    file,
+    imported: normalize(join(dirname(file), path)),
+  }))
+})
+
+it('has imports point down the layers, never up', () => {
+  expect(imports.length).toBeGreaterThan(100)
+  expect(imports.filter(({ file, imported }) => depthOf(imported) < depthOf(file))).toEqual([])
+})
+
+it('leaves it to the front doors to wire suites, reporters and the simulator together', () => {
+  const partOf = (path) => /^(suites|reporters|src\/simulator)\//.exec(path)?.[1]
+  const crossing = imports.filter(
+    ({ file, imported }) =>
+      depthOf(file) > 0 && partOf(imported) && partOf(imported) !== partOf(file),
+  )
+  expect(crossing).toEqual([])
+})
