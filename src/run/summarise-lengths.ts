@@ -1,7 +1,40 @@
-// SEAM: wired in already. Its owner replaces this file.
+import { groupBy } from '../group-by.ts'
 import type { RunRecord } from './record.ts'
 import type { CaseResult } from './result.ts'
+import { scoreOf } from './score.ts'
+import type { LengthScores } from './sections/lengths.ts'
 
-export function summariseLengths(_results: readonly CaseResult[]): RunRecord['lengths'] {
-  return undefined
+/** What Llama-2-7B scores at 4K, by which RULER's authors define the effective length. */
+const RULER_THRESHOLD = 85.6
+
+export function summariseLengths(results: readonly CaseResult[]): RunRecord['lengths'] {
+  const sized = results.filter(({ length }) => length !== undefined)
+  if (sized.length === 0) return undefined
+  return [...groupBy(sized, ({ suite }) => suite)].map(([suite, cases]) => {
+    const lengths = [...new Set(cases.flatMap(({ length }) => length ?? []))].sort((a, b) => a - b)
+    const byLength = (members: CaseResult[]): LengthScores['overall'] =>
+      lengths.map((length) => ({
+        length,
+        ...scoreOf(members.filter((result) => result.length === length)),
+      }))
+    const overall = byLength(cases)
+    const categories = [...groupBy(cases, ({ category }) => category ?? 'Other')]
+      .sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }))
+      .map(([category, members]) => ({ category, scores: byLength(members) }))
+    return { suite, overall, categories, effective: effectiveLength(suite, overall) }
+  })
+}
+
+function effectiveLength(
+  suite: string,
+  overall: LengthScores['overall'],
+): LengthScores['effective'] {
+  const measured = overall.filter(({ score }) => score !== null)
+  if (suite !== 'ruler' || measured.length === 0) return undefined
+  const longest = measured.findLast(({ score }) => (score ?? 0) > RULER_THRESHOLD)
+  return {
+    length: longest?.length ?? null,
+    threshold: RULER_THRESHOLD,
+    atLeast: longest === measured.at(-1),
+  }
 }
