@@ -5,7 +5,7 @@ import { round, sum } from '../../src/stats/summary.ts'
 import { shorten } from '../../src/text/format.ts'
 import { suiteProperties } from './properties.ts'
 import { type JUnitCase, runLevelCases, toJUnitCase } from './test-case.ts'
-import { xmlAttribute, xmlBody } from './xml-text.ts'
+import { finishXml, xmlAttribute, xmlBody } from './xml-text.ts'
 
 /** Loaded on first use, and synchronously, since a report may be written as the process exits. */
 function newBuilder(): Builder {
@@ -33,7 +33,7 @@ export function renderJUnit(records: readonly RunRecord[]): string {
       addCases(suite, xmlAttribute(`${record.target}.${name}`), cases)
     }
   }
-  return `${builder.build()}\n`
+  return finishXml(builder.build())
 }
 
 function addCases(suite: TestSuite, className: string, cases: readonly JUnitCase[]): void {
