@@ -80,6 +80,7 @@ function usesConfig({ flags, project, config }: RunRequest): boolean {
   const fromEnvironment = TOOL_EVAL_BASE_URL || TOOL_EVAL_DEFAULT_BASE_URL || TOOL_EVAL_SIMULATOR
   if (flags.baseUrl !== undefined || flags.simulator || fromEnvironment) return false
   if (found) return true
+  if (flags.dryRun) return false
   throw new UsageError('Name a server with --base-url, or try the built-in one with --simulator.')
 }
 

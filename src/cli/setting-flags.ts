@@ -19,10 +19,8 @@ export function addSettingFlags(
     const setting = SETTINGS[key]
     const group = Object.keys(SETTING_GROUPS).find((name) => SETTING_GROUPS[name]?.[key])
     const names = [setting.alias, flagOf(key)].filter(Boolean).join(', ')
-    const option = new Option(
-      setting.value ? `${names} <${setting.value}>` : names,
-      describe(setting),
-    )
+    const value = setting.value?.replace(/^[^[].*/, '<$&>')
+    const option = new Option(value ? `${names} ${value}` : names, describe(setting))
     // `--no-think` is the setting `noThink`, not the negation of a `--think`.
     option.negate = false
     command.addOption(keys === SETTING_KEYS ? option.helpGroup(`${group}:`) : option)

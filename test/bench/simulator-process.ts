@@ -4,7 +4,10 @@ import { fileURLToPath } from 'node:url'
 
 const self = fileURLToPath(import.meta.url)
 
-/** A simulator in a process of its own, so that its time and memory are not the client's. */
+/**
+ * A simulator in a process of its own, so that its time and memory are not the client's. It gives
+ * every prompt the text `reply`, or with `solves` only those that are not our scenarios.
+ */
 export async function forkSimulator(options) {
   const child = fork(self, [JSON.stringify(options)])
   const [baseUrl] = await once(child, 'message')
@@ -21,9 +24,12 @@ export async function forkSimulator(options) {
 }
 
 if (process.argv[1] === self) {
-  const { startSimulator } = await import('../../dist/src/plugin/simulator.js')
-  const { baseUrl, usage } = await startSimulator(JSON.parse(process.argv[2]))
-  process.on('message', () => process.send({ ...usage, cpuSeconds: process.cpuUsage().user / 1e6 }))
+  const { reply, solves, ...options } = JSON.parse(process.argv[2])
+  const { listen } = await import('../../dist/src/simulator/server.js')
+  const { suite } = await import('../../dist/suites/tool-calls/index.js')
+  const play = solves ? await suite.createPlayer({ settings: { seed: 42 } }) : () => undefined
+  const { baseUrl, usage } = await listen(options, (request) => play(request) ?? { content: reply })
+  process.on('message', () => process.send(usage))
   process.on('disconnect', () => process.exit())
   process.send(baseUrl)
 }

@@ -47,6 +47,8 @@ it('meets each level within 1% by a real tokenizer, and pays for the filler abou
 })
 
 it('reuses nothing under --cache cold', async () => {
-  const { record, prefilled } = await runAgainstServer('--scenarios TC-10 --max-tokens 8 --cache cold')
+  const { record, prefilled } = await runAgainstServer(
+    '--scenarios TC-10 --max-tokens 8 --cache cold',
+  )
   expect(record.cache).toEqual({ mode: 'cold', promptTokens: prefilled, cachedTokens: 0 })
 })

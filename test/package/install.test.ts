@@ -29,25 +29,35 @@ const SCENARIO = `
 
 const FILES = {
   'package.json': '{ "type": "module", "private": true }',
-  'vitest.config.ts': config({ targets: { demo: { simulator: true, short: true, include: ['mine.ts'] } } }),
+  'vitest.config.ts': config({
+    targets: { demo: { simulator: true, short: true, include: ['mine.ts'] } },
+  }),
   'mine.ts': SCENARIO,
   'own.test.ts': "import { test, expect } from 'vitest'\ntest('own', () => expect(1 + 1).toBe(2))",
 }
 
 const scratch = mkdtempSync(join(tmpdir(), 'tool-eval-package-'))
-const exec = (command, args, cwd) => execFileSync(command, args, { cwd, encoding: 'utf8', stdio: 'pipe' })
+const exec = (command, args, cwd) =>
+  execFileSync(command, args, { cwd, encoding: 'utf8', stdio: 'pipe' })
 const sources = {}
 
 beforeAll(() => {
-  const packed = exec('npm', ['pack', '--ignore-scripts', '--silent', '--pack-destination', scratch], ROOT)
+  const packed = exec(
+    'npm',
+    ['pack', '--ignore-scripts', '--silent', '--pack-destination', scratch],
+    ROOT,
+  )
   sources['npm pack'] = join(scratch, packed.trim().split('\n').at(-1))
 
   // A repository of the working tree, so that changes not yet committed are tested too.
   const repository = join(scratch, 'repository')
-  for (const file of exec('git', ['ls-files', '-co', '--exclude-standard'], ROOT).trim().split('\n')) {
+  for (const file of exec('git', ['ls-files', '-co', '--exclude-standard'], ROOT)
+    .trim()
+    .split('\n')) {
     cpSync(join(ROOT, file), join(repository, file))
   }
-  const git = (...args) => exec('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], repository)
+  const git = (...args) =>
+    exec('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], repository)
   git('init')
   git('add', '.')
   git('commit', '-m', 'Test')
@@ -68,7 +78,10 @@ describe.each([
 ])('on Vitest %d with Node %d', (vitest, node) => {
   it.each(['npm pack', 'a git URL'])('runs when installed from %s', async (source) => {
     const own = process.version.startsWith(`v${node}.`)
-    const PATH = [...(own ? [] : [condaBin(`node${node}`, `nodejs=${node}`)]), process.env.PATH].join(delimiter)
+    const PATH = [
+      ...(own ? [] : [condaBin(`node${node}`, `nodejs=${node}`)]),
+      process.env.PATH,
+    ].join(delimiter)
     const project = createProject(FILES, { bare: true })
     const succeed = async (line) => {
       const { code, output } = await project.shell(line, { PATH })
@@ -76,17 +89,30 @@ describe.each([
       return output
     }
 
-    await succeed(`npm install --prefer-offline vitest@${vitest} zod @types/node@${node} '${sources[source]}'`)
-    expect(await succeed('npx vitest --version')).toMatch(new RegExp(`vitest/${vitest}\\..* node-v${node}\\.`))
+    await succeed(
+      `npm install --prefer-offline vitest@${vitest} zod @types/node@${node} '${sources[source]}'`,
+    )
+    expect(await succeed('npx vitest --version')).toMatch(
+      new RegExp(`vitest/${vitest}\\..* node-v${node}\\.`),
+    )
     expect(await succeed('npx vitest --project demo')).toContain('100.0 (16 of 16 scored)')
-    expect(await succeed('npx tool-eval --project demo --scenarios mine')).toContain('(1 of 1 scored)')
+    expect(await succeed('npx tool-eval --project demo --scenarios mine')).toContain(
+      '(1 of 1 scored)',
+    )
     if (source !== 'npm pack') return
 
     expect(await succeed('npx vitest -t "own|TC-10"')).toMatch(/Tests +2 passed \| 15 skipped/)
-    expect((await succeed('npx vitest list --project demo')).match(/tool-calls\//g)).toHaveLength(16)
-    for (const shard of ['1/2', '2/2']) await succeed(`npx vitest --project demo --shard ${shard} --reporter blob`)
-    expect(await succeed('npx vitest --project demo --merge-reports')).toContain('100.0 (16 of 16 scored)')
+    expect((await succeed('npx vitest list --project demo')).match(/tool-calls\//g)).toHaveLength(
+      16,
+    )
+    for (const shard of ['1/2', '2/2'])
+      await succeed(`npx vitest --project demo --shard ${shard} --reporter blob`)
+    expect(await succeed('npx vitest --project demo --merge-reports')).toContain(
+      '100.0 (16 of 16 scored)',
+    )
     const tsc = join(ROOT, 'node_modules/.bin/tsc')
-    await succeed(`'${tsc}' --noEmit --strict --skipLibCheck --module nodenext mine.ts vitest.config.ts`)
+    await succeed(
+      `'${tsc}' --noEmit --strict --skipLibCheck --module nodenext mine.ts vitest.config.ts`,
+    )
   })
 })
