@@ -1,5 +1,4 @@
-import { UsageError } from '../errors.ts'
-import { mergeDeep } from '../json.ts'
+import { mergeDeep, numberAt } from '../json.ts'
 import type { Settings } from '../settings/schema.ts'
 import { applyCacheMode, type CacheMode, type CacheSwitch } from './cache-mode.ts'
 import { REASONING_FIELDS } from './chat/assemble.ts'
@@ -7,13 +6,15 @@ import type { Connection } from './connection.ts'
 import { silenceLimits } from './deadline.ts'
 import { WIRE_FORMATS } from './formats.ts'
 import { type PostOptions, postRequest } from './post-request.ts'
-import type { ChatRequest, Exchange, Message, WireRequest } from './types.ts'
+import type { Api, ChatRequest, Exchange, Message, WireRequest } from './types.ts'
 
 /** What the client must know of an engine. */
 export interface Dialect {
   cacheSwitch: CacheSwitch
+  /** The APIs on which it reads its cache switch and a seed. By default only `chat`. */
+  extendedApis?: readonly Api[]
   /** Body fields that turn thinking off. */
-  noThink: Record<string, unknown>
+  noThink: Record<Api, Record<string, unknown>>
   /** A proxy that renames reasoning hides which name the engine behind it reads. */
   renamesReasoning?: true
 }
@@ -33,6 +34,8 @@ export interface SendOptions
   cache?: CacheMode
   /** Counts from 1. It changes the sampling seed and nothing else. */
   trial?: number
+  /** A body that another client wrote, to go in place of ours. */
+  encoded?: Record<string, unknown>
   /** Sees the route and the exact body before they are sent. */
   onRequest?(sent: { url: URL; body: string }): void
 }
@@ -45,20 +48,24 @@ export interface Client {
 
 export function createClient(options: ClientOptions): Client {
   const { connection, settings, model, dialect } = options
-  const commonBody = mergeDeep(settings.noThink ? dialect.noThink : {}, settings.extraBody ?? {})
   const { temperature, topP, topK, minP } = settings
   const sampling = settings.serverSampling ? {} : { temperature, topP, topK, minP }
 
   const complete: Client['complete'] = (asked, { cache = settings.cache, trial = 1 } = {}) => {
-    const request = applyCacheMode(asked, cache, dialect.cacheSwitch)
+    const api = asked.api ?? settings.api ?? 'chat'
+    const extended = api === 'chat' || dialect.extendedApis?.includes(api)
+    const request = applyCacheMode(asked, cache, extended ? dialect.cacheSwitch : 'none')
+    const noThink = settings.noThink ? dialect.noThink[api] : {}
+    const renamed = dialect.renamesReasoning && api === 'chat'
     return {
       ...request,
-      messages: dialect.renamesReasoning ? request.messages.map(underBothNames) : request.messages,
+      api,
+      messages: renamed ? request.messages.map(underBothNames) : request.messages,
       model,
       maxTokens: request.maxTokens ?? options.maxTokens,
       stream: request.stream ?? !settings.noStream,
-      sampling: { seed: settings.seed + trial - 1, ...sampling },
-      extraBody: mergeDeep(commonBody, request.extraBody ?? {}),
+      sampling: { seed: extended ? settings.seed + trial - 1 : undefined, ...sampling },
+      extraBody: mergeDeep(mergeDeep(noThink, settings.extraBody ?? {}), request.extraBody ?? {}),
     }
   }
 
@@ -67,13 +74,19 @@ export function createClient(options: ClientOptions): Client {
     async send(asked, sendOptions = {}) {
       const request = complete(asked, sendOptions)
       const format = WIRE_FORMATS[request.api ?? 'chat']
-      if (!format) throw new UsageError(`Unknown API ${request.api}.`)
-      const body = JSON.stringify(mergeDeep(format.encode(request), request.extraBody ?? {}))
+      const fields = mergeDeep(
+        sendOptions.encoded ?? format.encode(request),
+        request.extraBody ?? {},
+      )
+      // --extra-body may hold a budget of its own, and the reply is judged by the one that was sent.
+      request.maxTokens = numberAt(fields, format.budgetField) ?? request.maxTokens
+      const body = JSON.stringify(fields)
       sendOptions.onRequest?.({ url: connection.api(format.path), body })
       const answer = await postRequest(connection, {
         ...sendOptions,
         format,
         body,
+        maxTokens: request.maxTokens,
         headers: format.headers?.(settings.apiKey),
         limits: silenceLimits({ ...request, characters: body.length }, settings.timeout),
       })

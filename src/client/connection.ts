@@ -1,7 +1,8 @@
-import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici'
+import { type Dispatcher, request } from 'undici'
 import { tryParseJson } from '../json.ts'
 import { publicUrl } from '../settings/base-url.ts'
 import { basicCredentials } from '../settings/secrets.ts'
+import { createDispatcher } from './dispatcher.ts'
 import { readBody } from './read-body.ts'
 
 export interface ConnectionOptions {
@@ -47,16 +48,7 @@ const SIDE_REQUEST_SECONDS = 30
 export function createConnection(options: ConnectionOptions): Connection {
   const base = new URL(options.baseUrl)
   const headers = commonHeaders(base, options)
-  const dispatcher = new EnvHttpProxyAgent({
-    // A fresh socket for each request: a pooled one can die idle and fail a blameless case.
-    pipelining: 0,
-    // A long prefill outlasts undici's 300 s limits, and we keep a deadline of our own.
-    headersTimeout: 0,
-    bodyTimeout: 0,
-    // A proxy's loopback is not ours.
-    noProxy: isLoopback(base.hostname) ? '*' : undefined,
-    proxyTunnel: false,
-  })
+  const dispatcher = createDispatcher(base)
   const at = (prefix: string, path: string): URL =>
     new URL(`${base.origin}${prefix}${path}${base.search}`)
 
@@ -71,6 +63,12 @@ export function createConnection(options: ConnectionOptions): Connection {
       },
       body,
       signal,
+      // These are set here, since a proxy's client ignores the dispatcher's own options.
+      // A fresh socket for each request: a pooled one can die idle and fail a blameless case.
+      reset: true,
+      // A long prefill outlasts undici's 300 s limits, and we keep a deadline of our own.
+      headersTimeout: 0,
+      bodyTimeout: 0,
     })
 
   return {
@@ -97,8 +95,4 @@ function commonHeaders(base: URL, { apiKey, header }: ConnectionOptions): Record
   if (apiKey) headers.authorization = `Bearer ${apiKey}`
   for (const [name, value] of Object.entries(header ?? {})) headers[name.toLowerCase()] = value
   return headers
-}
-
-export function isLoopback(hostname: string): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname)
 }

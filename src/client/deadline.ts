@@ -9,6 +9,8 @@ const PREFILL_CHARACTERS_PER_SECOND = 100
 const OUTPUT_TOKENS_PER_SECOND = 5
 /** Some servers hold a tool call back until it is whole. */
 const BETWEEN_TOKENS_SECONDS = 300
+/** Node fires a longer timer at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1
 
 export interface SilenceLimits {
   firstTokenSeconds: number
@@ -37,11 +39,14 @@ export interface Deadline {
 export function startDeadline(limits: SilenceLimits): Deadline {
   const controller = new AbortController()
   const expireAfter = (seconds: number, what: string): NodeJS.Timeout =>
-    setTimeout(() => {
-      const waited = formatDuration(seconds * 1000)
-      const advice = 'If the server is only slow, raise --timeout.'
-      controller.abort(new InfraError('timeout', `${what} within ${waited}. ${advice}`))
-    }, seconds * 1000)
+    setTimeout(
+      () => {
+        const waited = formatDuration(seconds * 1000)
+        const advice = 'If the server is only slow, raise --timeout.'
+        controller.abort(new InfraError('timeout', `${what} within ${waited}. ${advice}`))
+      },
+      Math.min(seconds * 1000, LONGEST_TIMER_MS),
+    )
 
   let timer = expireAfter(limits.firstTokenSeconds, 'no first token came')
   let started = false

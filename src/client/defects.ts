@@ -7,7 +7,7 @@ import type { Deviation, Exchange, RawCall } from './types.ts'
 
 /** The parts of an exchange that defects are read from. */
 export interface Evidence {
-  request: Pick<Exchange['request'], 'tools' | 'toolChoice' | 'maxTokens'>
+  request: Pick<Exchange['request'], 'tools' | 'toolChoice' | 'maxTokens' | 'api'>
   reply: Exchange['reply']
 }
 
@@ -50,15 +50,23 @@ export function findDeviations(evidence: Evidence): Deviation[] {
 }
 
 function wrongFinishReason(evidence: Evidence): string | undefined {
-  const { finishReason, calls } = evidence.reply
-  if (finishReason === 'tool_calls' && ranOutOfBudget(evidence)) {
-    return 'the reply used its whole output budget, yet its finish reason is "tool_calls"'
+  const { request, reply } = evidence
+  const { finishReason, calls } = reply
+  if (finishReason === null) {
+    return reply.parserError || reply.degeneration ? undefined : 'the reply has no finish reason'
+  }
+  if (finishReason !== 'length' && ranOutOfBudget(evidence)) {
+    const label =
+      request.api === 'responses'
+        ? 'status is "completed"'
+        : `finish reason is ${quote(finishReason)}`
+    return `the reply used its whole output budget, yet its ${label}`
   }
   if (finishReason === 'tool_calls' && calls.length === 0) {
     return 'the finish reason is "tool_calls", but no call came'
   }
   // OpenAI ends a named choice with "stop", and vLLM follows it on purpose.
-  const named = typeof evidence.request.toolChoice === 'object'
+  const named = typeof request.toolChoice === 'object'
   return finishReason === 'stop' && calls.length > 0 && !named
     ? 'a tool call came with the finish reason "stop"'
     : undefined
@@ -79,11 +87,15 @@ function degenerated({ reply }: Evidence): string | undefined {
   return loop && `the output degenerated: ${loop}`
 }
 
-/** vLLM reports a call that was cut short as `tool_calls`, so the count decides as well. */
+/**
+ * Some vLLM releases report a call that was cut short as `tool_calls`, and llama.cpp calls every
+ * response `completed`, so the count decides as well.
+ */
 function ranOutOfBudget({ request, reply }: Evidence): boolean {
   if (reply.finishReason === 'length') return true
   const spent = (reply.usage.completionTokens ?? 0) >= request.maxTokens
-  return spent && (reply.finishReason !== 'stop' || reply.calls.some(malformed))
+  const saysItEnded = reply.finishReason === 'stop' && request.api !== 'responses'
+  return spent && (!saysItEnded || reply.calls.some(malformed))
 }
 
 function truncated(evidence: Evidence): string | undefined {

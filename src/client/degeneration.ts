@@ -61,11 +61,13 @@ function fieldsOf({ content, reasoning, calls }: Output): [string, string][] {
 
 /** More identical calls in one reply than any task asks for. */
 const MAX_SAME_CALL = 32
+const MAX_CALLS = 1000
 
 /** Watches a growing reply for loops, reading each part of it once. */
 export function createDegenerationWatch(): (reply: Output) => string | undefined {
   const checked = new Map<string, number>()
   return (reply) => {
+    if (reply.calls.length > MAX_CALLS) return 'it holds over 1,000 calls'
     for (const [field, text] of fieldsOf(reply)) {
       const from = checked.get(field) ?? 0
       if (text.length === from) continue

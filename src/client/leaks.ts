@@ -16,6 +16,7 @@ const CALL_SYNTAXES: [family: string, mark: RegExp][] = [
   ['InternLM', /<\|action_(start|end)\|>|<\|plugin\|>/],
   ['Nemotron', /<\/?TOOLCALL>/],
   ['LongCat or Step', /<\/?longcat_tool_call|<\/?steptml:invoke/],
+  ['Dots, Zyphra or IFM', /<\/?[a-z]+[_|](tool_calls?|function_call|arg_key|arg_value)>/],
   ['XML', /<\/?function_calls?>|<\/?tool_use>/],
 ]
 

@@ -1,6 +1,7 @@
 import { InfraError, messageOf } from '../errors.ts'
 import { textAt } from '../json.ts'
 import { oneLine } from '../text/printable.ts'
+import { proxyFor } from './dispatcher.ts'
 
 const NOT_CONNECTED =
   /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|EADDRNOTAVAIL|ETIMEDOUT|UND_ERR_CONNECT_TIMEOUT)$/
@@ -24,7 +25,14 @@ export function explainNetworkError(error: unknown, url: string): InfraError {
   if (textAt(error, 'name') === 'TimeoutError') {
     return new InfraError('timeout', `${url} did not answer in time. Check the server's log.`)
   }
-  if (NOT_CONNECTED.test(code)) return unreachable('Start the server, or check --base-url.')
+  const proxy = proxyFor(new URL(url))
+  const viaProxy = proxy ? ` The environment names the proxy ${proxy.host}: see NO_PROXY.` : ''
+  if (NOT_CONNECTED.test(code) || /^Proxy response/.test(messageOf(error))) {
+    return unreachable(`Start the server, or check --base-url.${viaProxy}`)
+  }
+  if (code === 'ERR_TLS_CERT_ALTNAME_INVALID') {
+    return unreachable('Use the host name that its certificate is for.')
+  }
   if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code)) {
     return unreachable('For a private CA, set NODE_EXTRA_CA_CERTS to its certificate file.')
   }

@@ -16,6 +16,7 @@ export interface PostOptions {
   limits: SilenceLimits
   signal?: AbortSignal
   allowLoops?: boolean
+  maxTokens?: number
   onRetry?(reason: string): void
   onOutput?(): void
   /** Sees the response's text as it arrives, for a caller that keeps the raw exchange. */
@@ -57,7 +58,7 @@ async function attempt(
   connection: Connection,
   options: PostOptions,
 ): Promise<{ reply: Reply; timing: Timing } | NoAnswer> {
-  const { format, body, headers, allowLoops } = options
+  const { format, body, headers, allowLoops, maxTokens } = options
   const deadline = startDeadline(options.limits)
   const signal = AbortSignal.any([deadline.signal, ...(options.signal ? [options.signal] : [])])
   const outputAt: number[] = []
@@ -76,8 +77,7 @@ async function attempt(
       retryAfter = Number(response.headers['retry-after']) * 1000 || 0
       const text = await readBody(response.body)
       options.onRaw?.(text, status)
-      const { location } = response.headers
-      const message = location ? `moved to ${location}` : describeBody(text)
+      const message = describeBody(text, response.headers.location)
       return timed(failedReply(format.createAssembler().reply(), message, status))
     }
     const pieces = tap(decodeBody(response.body), (text) => options.onRaw?.(text, 200))
@@ -86,7 +86,7 @@ async function attempt(
       deadline.heardOutput()
       options.onOutput?.()
     }
-    return timed(await readReply(pieces, format, { onOutput, allowLoops }))
+    return timed(await readReply(pieces, format, { onOutput, allowLoops, maxTokens }))
   } catch (thrown) {
     signal.throwIfAborted()
     const error = explainNetworkError(thrown, connection.url)

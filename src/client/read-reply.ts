@@ -1,9 +1,15 @@
-import { createParser } from 'eventsource-parser'
 import { InfraError } from '../errors.ts'
-import { textAt, tryParseJson } from '../json.ts'
-import { quote } from '../text/format.ts'
+import { MAX_JSON_DEPTH, textAt, tryParseJson } from '../json.ts'
+import { formatCount, quote } from '../text/format.ts'
 import { createDegenerationWatch } from './degeneration.ts'
-import { errorMessageOf, explainRefusal, isHtml, outputFailureOf } from './server-errors.ts'
+import { readEvents } from './read-events.ts'
+import {
+  errorMessageOf,
+  explainHtml,
+  explainRefusal,
+  isHtml,
+  outputFailureOf,
+} from './server-errors.ts'
 import type { Reply } from './types.ts'
 import type { WireFormat } from './wire-format.ts'
 
@@ -12,38 +18,39 @@ export interface ReadOptions {
   onOutput?(): void
   /** Leave a degenerate stream running, for a caller that asked for repetitive text. */
   allowLoops?: boolean
+  /** The output budget that was sent. A stream that runs far past it is given up. */
+  maxTokens?: number
 }
 
 /** Characters of event data between two looks for a loop. */
 const WATCH_INTERVAL = 2048
+/** Four times what prose and code average. */
+const MAX_CHARACTERS_PER_TOKEN = 16
 
 /** Reads a 200 response. The body, not the request, tells whether it is a stream. */
 export async function readReply(
   pieces: AsyncIterable<string>,
   format: WireFormat,
-  { onOutput, allowLoops }: ReadOptions = {},
+  { onOutput, allowLoops, maxTokens = Number.POSITIVE_INFINITY }: ReadOptions = {},
 ): Promise<Reply> {
   const assembler = format.createAssembler()
   const watch = createDegenerationWatch()
-  const events: { event?: string; data: string }[] = []
-  const parser = createParser({ onEvent: (event) => events.push(event) })
-  let beforeFirstEvent: string | undefined = ''
   let unwatched = 0
 
-  /** Takes the events that have arrived. It gives the reply once there is no point in more. */
-  function drain(): Reply | 'done' | undefined {
-    for (const { event, data } of events.splice(0)) {
-      beforeFirstEvent = undefined
-      if (data.trim() === '[DONE]') return 'done'
+  for await (const events of readEvents(pieces)) {
+    if (typeof events === 'string') return readWhole(events, format)
+    for (const { event, data } of events) {
+      if (data.trim() === '[DONE]') return endOfStream(assembler.reply())
       if (data.trim() === '') continue
-      const json = tryParseJson(data)
-      if (json === undefined) {
-        throw new InfraError('broken-stream', `the stream held unreadable JSON: ${quote(data)}`)
-      }
+      const json = parseEvent(data)
       const failure =
         errorMessageOf(json) ?? (event === 'error' ? (textAt(json, 'message') ?? data) : null)
       if (failure !== null) return failedReply(assembler.reply(), failure)
-      if (!assembler.push(json)) continue
+      const carriedOutput = assembler.push(json)
+      if (format.lastEvents?.includes(textAt(json, 'type') ?? '')) {
+        return endOfStream(assembler.reply())
+      }
+      if (!carriedOutput) continue
       onOutput?.()
       unwatched += data.length
       if (allowLoops || unwatched < WATCH_INTERVAL) continue
@@ -51,32 +58,10 @@ export async function readReply(
       const reply = assembler.reply()
       const degeneration = watch(reply)
       if (degeneration) return { ...reply, degeneration }
+      refuseRunaway(reply, maxTokens)
     }
-    return undefined
   }
-
-  let end: Reply | 'done' | undefined
-  for await (const piece of pieces) {
-    if (beforeFirstEvent !== undefined) beforeFirstEvent += piece
-    parser.feed(piece)
-    end = drain()
-    if (end) break
-  }
-  if (!end) {
-    // The last event of a stream may lack its blank line.
-    parser.feed('\n\n')
-    end = drain()
-  }
-  if (typeof end === 'object') return end
-  if (beforeFirstEvent !== undefined) return readWhole(beforeFirstEvent, format)
-
-  const reply = assembler.reply()
-  if (assembler.finished() && reply.finishReason !== 'abort') return reply
-  throw new InfraError(
-    'broken-stream',
-    `the stream ended ${reply.finishReason ? 'with "abort"' : 'with no finish reason'}, so the ` +
-      "reply may be incomplete. See the server's log.",
-  )
+  return endOfStream(assembler.reply())
 }
 
 /** The reply that an error message stands for, if it is about the output. Otherwise it throws. */
@@ -86,20 +71,49 @@ export function failedReply(sofar: Reply, message: string, status?: number): Rep
   return { ...sofar, ...failure }
 }
 
+function parseEvent(data: string): unknown {
+  const json = tryParseJson(data)
+  if (json !== undefined) return json
+  throw new InfraError(
+    'broken-stream',
+    `an event of the stream is not JSON, or is nested over ${MAX_JSON_DEPTH} deep: ${quote(data)}`,
+  )
+}
+
+function refuseRunaway({ content, reasoning, calls }: Reply, maxTokens: number): void {
+  const texts = [content, reasoning?.text ?? '', ...calls.map((call) => call.arguments)]
+  const written = texts.reduce((total, text) => total + text.length, 0)
+  if (written <= maxTokens * MAX_CHARACTERS_PER_TOKEN + 2 * WATCH_INTERVAL) return
+  throw new InfraError(
+    'broken-stream',
+    `the stream ran to ${formatCount(written)} characters on a budget of ` +
+      `${formatCount(maxTokens)} tokens, so it was given up. Check that the server honours max_tokens.`,
+  )
+}
+
+function endOfStream(reply: Reply): Reply {
+  if (reply.finishReason !== null) return refuseAborted(reply)
+  throw new InfraError(
+    'broken-stream',
+    "the stream ended with no finish reason, so the reply may be incomplete. See the server's log.",
+  )
+}
+
+function refuseAborted(reply: Reply): Reply {
+  if (reply.finishReason !== 'abort' && reply.finishReason !== 'error') return reply
+  throw new InfraError(
+    'broken-stream',
+    `the server gave the reply up ("${reply.finishReason}") before it ended. See its log.`,
+  )
+}
+
 function readWhole(text: string, format: WireFormat): Reply {
   const body = tryParseJson(text)
   const failure = errorMessageOf(body)
   if (failure !== null) return failedReply(format.createAssembler().reply(), failure, 200)
   const reply = format.decode(body)
-  if (reply) return reply
-  if (isHtml(text)) {
-    throw new InfraError(
-      'http-error',
-      'the server answered with an HTML page, not an API reply. Check that --base-url names the ' +
-        'API and not a web interface or a login page.',
-      { status: 200, permanent: true },
-    )
-  }
+  if (reply) return refuseAborted(reply)
+  if (isHtml(text)) throw explainHtml()
   throw new InfraError(
     'broken-stream',
     `the server answered 200 with ${text.trim() ? `a body that is no reply: ${quote(text)}` : 'an empty body'}`,

@@ -4,10 +4,11 @@ import { shorten } from '../text/format.ts'
 import { oneLine } from '../text/printable.ts'
 
 const CONTEXT_OVERFLOW =
-  /maximum context length|maximum model length|exceed_context_size|exceeds the (available )?context|larger than the max context size|longer than the (model's )?context length|ContextWindowExceeded|max_completion_tokens'? is too large|prompt is too long/i
+  /maximum context length|maximum model length|exceed_context_size|exceeds the (available )?context|larger than the max context size|longer than the (model's )?context length|ContextWindowExceeded|max_completion_tokens'? is too large|prompt is too long|(exceeds the|greater than) max_model_len/i
 
+// The last three are Python's JSON errors, which vLLM's Messages API passes on for a broken call.
 const PARSER_FAILURE =
-  /Failed to parse input at pos|does not match the expected .{0,80}format|error parsing tool call|XML syntax error|Failed to parse tool call|error (in )?extracting tool call/i
+  /Failed to parse input at pos|does not match the expected .{0,80}format|error parsing tool call|XML syntax error|Failed to parse tool call|error (in )?extracting tool call|Invalid diff: |Unterminated string starting at|Expecting (',' delimiter|property name)|Extra data: line/i
 
 const REPETITION = /The model is repeating the same chunk/i
 
@@ -23,21 +24,31 @@ const TOOLS_OFF: [RegExp, string][] = [
 
 /** The message in an error body, whichever engine's envelope it is in. */
 export function errorMessageOf(body: unknown): string | null {
-  const error = valueAt(body, 'error')
+  const error = valueAt(body, 'error') ?? valueAt(body, 'response', 'error')
   if (error) return textAt(error) ?? textAt(error, 'message') ?? JSON.stringify(error)
   const flat = textAt(body, 'object') === 'error' || textAt(body, 'type') === 'error'
   return flat ? (textAt(body, 'message') ?? JSON.stringify(body)) : null
 }
 
 /** The words of an error response, from JSON if it is that. */
-export function describeBody(text: string): string {
+export function describeBody(text: string, location?: string | string[]): string {
+  if (location) return `moved to ${location}`
   const json = tryParseJson(text)
   const message = errorMessageOf(json) ?? textAt(json, 'message') ?? textAt(json, 'detail') ?? text
   return isHtml(message) ? 'an HTML page' : message
 }
 
 export function isHtml(text: string): boolean {
-  return /^\s*<(!doctype|html|head|body)/i.test(text)
+  return /^\s*<(!doctype|!--|html|head|body)/i.test(text)
+}
+
+export function explainHtml(): InfraError {
+  return new InfraError(
+    'http-error',
+    'the server answered with an HTML page, not an API reply. Check that --base-url names the ' +
+      'API and not a web interface or a login page.',
+    { status: 200, permanent: true },
+  )
 }
 
 /** An error that reports on the model's output counts against the server, unlike an outage. */
@@ -71,13 +82,22 @@ export function explainRefusal(message: string, status?: number): InfraError {
     )
   }
   if (status === 404 || status === 405) {
-    return permanent(`the server has no such route or model ${said}. Check --base-url and --model.`)
+    return permanent(
+      `the server has no such route or model ${said}. Check --base-url, --model and --api.`,
+    )
   }
   if (status !== undefined && status >= 300 && status < 400) {
     return permanent(
       `the server redirected the request ${said}. Redirects are not followed, so that a key ` +
         'cannot go astray. Give the final address as --base-url.',
     )
+  }
+  if (status === 407) {
+    return permanent(`the proxy wants credentials ${said}. Put them in its address, in HTTP_PROXY.`)
+  }
+  if (status === 503 && /loading/i.test(message)) {
+    const advice = 'Give it time with --wait.'
+    return new InfraError('http-error', `the server is not ready ${said}. ${advice}`, { status })
   }
   if (status === undefined) {
     return new InfraError('broken-stream', `the reply broke off ${said}. See the server's log.`)

@@ -6,14 +6,16 @@ export interface Assembler {
   push(event: unknown): boolean
   /** The reply so far. */
   reply(): Reply
-  /** Whether the server has said why the reply ended. */
-  finished(): boolean
 }
 
 /** How one API writes a conversation. All of it is pure. */
 export interface WireFormat {
   /** Relative to the API's base. */
   path: string
+  /** The body field that holds the output budget. */
+  budgetField: string
+  /** The types of event that close a stream, besides `[DONE]`. */
+  lastEvents?: readonly string[]
   headers?(apiKey: string | undefined): Record<string, string>
   encode(request: WireRequest): Record<string, unknown>
   createAssembler(): Assembler

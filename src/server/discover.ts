@@ -1,6 +1,6 @@
 import type { Connection, JsonAnswer } from '../client/connection.ts'
 import { explainNetworkError } from '../client/network-errors.ts'
-import { describeBody, explainRefusal, isHtml } from '../client/server-errors.ts'
+import { describeBody, explainHtml, explainRefusal, isHtml } from '../client/server-errors.ts'
 import { InfraError, UsageError } from '../errors.ts'
 import { listAt, textAt } from '../json.ts'
 import { createMemo } from '../memoize.ts'
@@ -54,8 +54,7 @@ async function listModels(connection: Connection, wanted?: string): Promise<Json
   })
   // Some gateways forward only the chat route, which is enough when the model is named.
   if (answer.status === 200 || (wanted && [404, 405, 501].includes(answer.status))) return answer
-  const { location } = answer.headers
-  throw explainRefusal(location ? `moved to ${location}` : describeBody(answer.text), answer.status)
+  throw explainRefusal(describeBody(answer.text, answer.headers.location), answer.status)
 }
 
 function onlyModel(names: string[], listing: JsonAnswer): string {
@@ -66,10 +65,8 @@ function onlyModel(names: string[], listing: JsonAnswer): string {
     )
   }
   if (first !== undefined) return first
-  const problem = isHtml(listing.text)
-    ? 'the server answered with an HTML page, not a list of models. Check that --base-url names ' +
-      'the API and not a web interface or a login page.'
-    : 'the server lists no model. Load one, or name it with --model.'
+  if (isHtml(listing.text)) throw explainHtml()
+  const problem = 'the server lists no model. Load one, or name it with --model.'
   throw new InfraError('http-error', problem, { permanent: true })
 }
 

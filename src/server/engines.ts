@@ -27,13 +27,16 @@ export interface Engine extends Dialect {
   tokenizer?: 'messages' | 'template'
 }
 
-const TEMPLATE_SWITCH = { chat_template_kwargs: { enable_thinking: false, thinking: false } }
+const KWARGS = { chat_template_kwargs: { enable_thinking: false, thinking: false } }
+const TEMPLATE_SWITCH = { chat: KWARGS, messages: KWARGS, responses: KWARGS }
 
 const ownedBy = (owner: string, { entry }: Inquiry): boolean => textAt(entry, 'owned_by') === owner
 
 const vllm: Engine = {
   name: 'vllm',
   cacheSwitch: 'cache_salt',
+  // Only recent releases read a salt on Messages, and the others ignore it without a word.
+  extendedApis: ['responses'],
   tokenizer: 'messages',
   noThink: TEMPLATE_SWITCH,
   matches: (inquiry) => ownedBy('vllm', inquiry),
@@ -46,6 +49,7 @@ const vllm: Engine = {
 const llamaCpp: Engine = {
   name: 'llama.cpp',
   cacheSwitch: 'cache_prompt',
+  extendedApis: ['responses'],
   tokenizer: 'template',
   noThink: TEMPLATE_SWITCH,
   matches: (inquiry) => ownedBy('llamacpp', inquiry) || inquiry.headers.server === 'llama.cpp',
@@ -105,7 +109,11 @@ const liteLlm: Engine = {
 const ollama: Engine = {
   name: 'ollama',
   cacheSwitch: 'none',
-  noThink: { reasoning_effort: 'none' },
+  noThink: {
+    chat: { reasoning_effort: 'none' },
+    messages: { thinking: { type: 'disabled' } },
+    responses: { reasoning: { effort: 'none' } },
+  },
   matches: async ({ get }) => textAt(await get('/api/version'), 'version') !== null,
   async describe({ model, get }) {
     // The window shows only while the model is loaded.
@@ -124,6 +132,7 @@ const ollama: Engine = {
 const simulator: Engine = {
   ...vllm,
   name: 'simulator',
+  extendedApis: ['messages', 'responses'],
   matches: (inquiry) => ownedBy('tool-eval-simulator', inquiry),
 }
 

@@ -1,35 +1,16 @@
-import { encodeChatPrompt } from '../client/chat/encode.ts'
 import type { Client } from '../client/client.ts'
 import type { Connection } from '../client/connection.ts'
-import { explainNetworkError } from '../client/network-errors.ts'
-import type { ChatRequest, Exchange, WireRequest } from '../client/types.ts'
+import type { ChatRequest, Exchange } from '../client/types.ts'
 import { InfraError } from '../errors.ts'
-import { listAt, numberAt, textAt } from '../json.ts'
 import { createMemo } from '../memoize.ts'
 import type { Engine } from './engines.ts'
+import { type Tokenizer, tokenizersFor } from './tokenizers.ts'
 
 export interface TokenCounter {
   /** `tokenizer` counts for free. `usage` pays a prefill for each count, so keep those small. */
   method(): Promise<'tokenizer' | 'usage'>
   /** The tokens of the whole prompt, as the server's template and tokenizer make it. */
   count(request: ChatRequest): Promise<number>
-}
-
-type Post = (path: string, body: unknown) => Promise<unknown>
-
-const TOKENIZERS: Record<
-  NonNullable<Engine['tokenizer']>,
-  (post: Post, prompt: Record<string, unknown>) => Promise<number>
-> = {
-  async messages(post, prompt) {
-    const answer = await post('/tokenize', prompt)
-    return numberAt(answer, 'count') ?? listAt(answer, 'tokens').length
-  },
-  async template(post, prompt) {
-    const content = textAt(await post('/apply-template', prompt), 'prompt')
-    if (!content) return 0
-    return listAt(await post('/tokenize', { content, add_special: true }), 'tokens').length
-  },
 }
 
 const SAMPLE: ChatRequest = { messages: [{ role: 'user', content: 'Hello.' }] }
@@ -46,21 +27,7 @@ export interface CounterOptions {
 
 export function createTokenCounter(options: CounterOptions): TokenCounter {
   const { connection, client, engine, witness, signal } = options
-  const memo = createMemo<'tokenizer' | 'usage'>()
-
-  const post: Post = async (path, body) => {
-    const answer = await connection.fetchJson(connection.root(path), body).catch((error) => {
-      throw explainNetworkError(error, connection.url)
-    })
-    return answer.status === 200 ? answer.json : undefined
-  }
-
-  async function tokenize(request: WireRequest): Promise<number> {
-    if (!engine.tokenizer) return 0
-    const { chat_template_kwargs, reasoning_effort } = request.extraBody ?? {}
-    const prompt = { model: request.model, ...encodeChatPrompt(request) }
-    return TOKENIZERS[engine.tokenizer](post, { ...prompt, chat_template_kwargs, reasoning_effort })
-  }
+  const memo = createMemo<Tokenizer | undefined>()
 
   async function probe(request: ChatRequest): Promise<number> {
     for (let tries = 1; ; tries++) {
@@ -81,20 +48,27 @@ export function createTokenCounter(options: CounterOptions): TokenCounter {
     }
   }
 
-  const method: TokenCounter['method'] = () =>
-    memo('method', async () => {
+  async function findTokenizer(): Promise<Tokenizer | undefined> {
+    const request = witness?.request ?? client.complete(SAMPLE)
+    for (const tokenize of tokenizersFor(engine, request.api)) {
       // llama.cpp answers a body of the wrong shape with 200 and no tokens, so zero is "unsupported".
-      const tokens = await tokenize(witness?.request ?? client.complete(SAMPLE)).catch(() => 0)
+      const tokens = await tokenize(connection, request).catch(() => 0)
       const served = witness?.reply.usage.promptTokens ?? tokens
-      // A route that skips the tools or the template would size every prompt wrongly.
-      return tokens > 0 && Math.abs(tokens - served) <= 4 + served * 0.02 ? 'tokenizer' : 'usage'
-    })
+      // A route that skips the tools or the template would size every prompt wrongly. Another API
+      // may render each tool a little differently, and that adds up, so there it must be exact.
+      const tolerance = request.api === 'chat' ? 4 + served * 0.02 : 0
+      if (tokens > 0 && Math.abs(tokens - served) <= tolerance) return tokenize
+    }
+    return undefined
+  }
+  const tokenizer = (): Promise<Tokenizer | undefined> => memo('tokenizer', findTokenizer)
 
   return {
-    method,
+    method: async () => ((await tokenizer()) ? 'tokenizer' : 'usage'),
     async count(request) {
-      if ((await method()) === 'usage') return probe(request)
-      const tokens = await tokenize(client.complete(request))
+      const tokenize = await tokenizer()
+      if (!tokenize) return probe(request)
+      const tokens = await tokenize(connection, client.complete(request))
       if (tokens > 0) return tokens
       throw new InfraError('http-error', "the server's tokenizer refused a prompt. See its log.")
     },

@@ -1,6 +1,7 @@
 import { textAt, valueAt } from '../json.ts'
 import type { ModelTurn, Player } from '../run/suite.ts'
 import { toAnswer } from './answer.ts'
+import { constrain } from './constrain.ts'
 import type { Hooks, Job } from './fault.ts'
 import { formatEvent, sendError, sendJson, startStream } from './http.ts'
 import type { PrefixCache } from './prefix-cache.ts'
@@ -38,7 +39,7 @@ export async function complete(job: Job, surface: Surface, engine: SimulatedEngi
   job.promptTokens = promptTokens
   job.cachedTokens = valueAt(request.extraBody, 'cache_prompt') === false ? 0 : hit
 
-  let turn = engine.play(request) ?? UNKNOWN_PROMPT
+  let turn = constrain(engine.play(request) ?? UNKNOWN_PROMPT, request)
   for (const hook of hooks) {
     turn = (await hook.turn?.(turn, job)) ?? turn
     if (isOver()) return

@@ -15,6 +15,7 @@ import { createTokenizer, tokensOf } from './prompt.ts'
 import type { Surface } from './surface.ts'
 import { decodeChatRequest } from './surfaces/chat-request.ts'
 import { SURFACES } from './surfaces/index.ts'
+import { decodeMessagesRequest } from './surfaces/messages-request.ts'
 
 export interface SimulatorOptions {
   /** On loopback. By default any free one. */
@@ -83,6 +84,9 @@ export async function listen(options: SimulatorOptions, play: Player): Promise<S
       data: [
         { id: MODEL, object: 'model', owned_by: 'tool-eval-simulator', max_model_len: contextSize },
       ],
+    }),
+    'POST /v1/messages/count_tokens': (body) => ({
+      input_tokens: tokensOf(tokenizer.render(decodeMessagesRequest(body))),
     }),
     'POST /tokenize': (body) => {
       const { prompt } = body as { prompt?: unknown }

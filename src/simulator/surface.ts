@@ -32,3 +32,8 @@ export interface Surface {
 export function piecesOf(text: string): string[] {
   return text.match(/[\s\S]{1,12}/gu) ?? []
 }
+
+/** An event of an API that repeats its name as `type`. */
+export function typedEvent(type: string, fields: object = {}): StreamEvent {
+  return { event: type, data: { type, ...fields } }
+}

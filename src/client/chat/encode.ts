@@ -1,3 +1,4 @@
+import { replayedArguments } from '../history.ts'
 import type { AssistantMessage, ChatRequest, ContentPart, Message, WireRequest } from '../types.ts'
 
 export function encodeChatRequest(request: WireRequest): Record<string, unknown> {
@@ -54,8 +55,7 @@ function encodeAssistant({ content, reasoning, calls }: AssistantMessage): unkno
     encoded.tool_calls = calls.map((call) => ({
       id: call.id,
       type: 'function',
-      // llama.cpp answers 500 to empty arguments in the history, even when it sent them.
-      function: { name: call.name, arguments: call.arguments.trim() ? call.arguments : '{}' },
+      function: { name: call.name, arguments: replayedArguments(call) },
     }))
   }
   return encoded

@@ -4,6 +4,7 @@ import { encodeChatRequest } from './encode.ts'
 
 export const chatFormat: WireFormat = {
   path: '/chat/completions',
+  budgetField: 'max_tokens',
   encode: encodeChatRequest,
   createAssembler: createChatAssembler,
   decode: decodeChatReply,

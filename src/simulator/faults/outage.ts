@@ -42,8 +42,18 @@ export const OUTAGE_FAULTS: Record<string, Fault> = {
     description: 'Has no /tokenize route, like a server behind a gateway.',
     create: () => ({
       route(request, response) {
-        if (request.url === '/tokenize') sendError(response, 404, 'Not Found')
+        if (/\/(tokenize|count_tokens)$/.test(request.url ?? ''))
+          sendError(response, 404, 'Not Found')
         return response.headersSent
+      },
+    }),
+  },
+  'missing-api': {
+    description: 'Answers 404 on this API.',
+    argument: 'responses',
+    create: ({ argument }) => ({
+      receive({ request, response }) {
+        if (request.api === argument) sendError(response, 404, 'Not Found')
       },
     }),
   },

@@ -1,34 +1,17 @@
-import type { ContentPart, Message, ToolChoice, WireRequest } from '../../client/types.ts'
-import { isRecord, listAt, numberAt, textAt, valueAt } from '../../json.ts'
+import { textOfParts } from '../../client/draft.ts'
+import type { Message, WireRequest } from '../../client/types.ts'
+import { isRecord, listAt, textAt, valueAt } from '../../json.ts'
+import { decodeParts, decodeRequest, decodeTool } from './request.ts'
 
 export function decodeChatRequest(body: unknown): WireRequest {
-  const messages = listAt(body, 'messages')
-  if (!isRecord(body) || messages.length === 0) throw new Error('messages must be a list')
-  const schema = valueAt(body, 'response_format', 'json_schema', 'schema')
-  return {
+  return decodeRequest(body, {
     api: 'chat',
-    model: textAt(body, 'model') ?? '',
-    messages: messages.map(decodeMessage),
-    tools: listAt(body, 'tools').map((tool) => ({
-      name: textAt(tool, 'function', 'name') ?? '',
-      description: textAt(tool, 'function', 'description') ?? '',
-      parameters: (valueAt(tool, 'function', 'parameters') ?? {}) as Record<string, unknown>,
-    })),
-    toolChoice: decodeToolChoice(body.tool_choice),
-    responseFormat: isRecord(schema) ? { name: 'answer', schema } : undefined,
-    maxTokens:
-      numberAt(body, 'max_tokens') ??
-      numberAt(body, 'max_completion_tokens') ??
-      Number.POSITIVE_INFINITY,
-    stream: body.stream === true,
-    sampling: { seed: numberAt(body, 'seed') ?? undefined },
-    extraBody: body,
-  }
-}
-
-function decodeToolChoice(choice: unknown): ToolChoice | undefined {
-  const name = textAt(choice, 'function', 'name')
-  return name ? { name } : (['auto', 'none', 'required'] as const).find((known) => known === choice)
+    messages: listAt(body, 'messages').map(decodeMessage),
+    tools: listAt(body, 'tools').map((tool) => decodeTool(valueAt(tool, 'function'))),
+    choice: valueAt(body, 'tool_choice', 'function') ?? valueAt(body, 'tool_choice'),
+    schema: valueAt(body, 'response_format', 'json_schema', 'schema'),
+    budget: valueAt(body, 'max_tokens') ?? valueAt(body, 'max_completion_tokens'),
+  })
 }
 
 // A long prompt has thousands of messages, so these are read by hand and not through a schema.
@@ -36,7 +19,7 @@ function decodeMessage(message: unknown): Message {
   if (!isRecord(message)) throw new Error('each message must be an object')
   const { role, content } = message
   if (role === 'user') return { role, content: decodeParts(content) }
-  const text = typeof content === 'string' ? content : joinText(content)
+  const text = textOfParts(content)
   if (role === 'system' || role === 'developer') return { role: 'system', content: text }
   if (role === 'tool') return { role, callId: String(message.tool_call_id), content: text }
   if (role !== 'assistant') throw new Error(`Unexpected message role: ${role}`)
@@ -54,19 +37,4 @@ function decodeMessage(message: unknown): Message {
         }))
       : undefined,
   }
-}
-
-function joinText(content: unknown): string {
-  return listAt(content)
-    .map((part) => textAt(part, 'text') ?? '')
-    .join('')
-}
-
-function decodeParts(content: unknown): string | ContentPart[] {
-  if (typeof content === 'string') return content
-  const parts = listAt(content).map((part): ContentPart => {
-    const url = textAt(part, 'image_url', 'url')
-    return url ? { type: 'image', url } : { type: 'text', text: textAt(part, 'text') ?? '' }
-  })
-  return parts.some(({ type }) => type === 'image') ? parts : joinText(content)
 }

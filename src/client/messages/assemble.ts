@@ -1,0 +1,141 @@
+import { isRecord, listAt, numberAt, textAt, valueAt } from '../../json.ts'
+import { quote } from '../../text/format.ts'
+import { createDraft, type Draft } from '../draft.ts'
+import type { RawCall, Reply } from '../types.ts'
+import type { Assembler } from '../wire-format.ts'
+
+const FINISH_REASONS = new Map([
+  ['end_turn', 'stop'],
+  ['stop_sequence', 'stop'],
+  ['max_tokens', 'length'],
+  ['model_context_window_exceeded', 'length'],
+  ['tool_use', 'tool_calls'],
+])
+
+/** The type of block that each type of delta belongs in. */
+const BLOCK_OF_DELTA = new Map([
+  ['text_delta', 'text'],
+  ['thinking_delta', 'thinking'],
+  ['signature_delta', 'thinking'],
+  ['input_json_delta', 'tool_use'],
+])
+
+interface Block {
+  type: string | null
+  call?: RawCall
+}
+
+export function decodeMessagesReply(body: unknown): Reply | undefined {
+  if (!Array.isArray(valueAt(body, 'content'))) return undefined
+  const draft = createDraft()
+  checkEnvelope(body, draft)
+  for (const block of listAt(body, 'content')) {
+    const { call } = openBlock(block, draft)
+    if (call) call.arguments ||= '{}'
+  }
+  readStopReason(body, draft)
+  readUsage(valueAt(body, 'usage'), draft)
+  return draft.snapshot()
+}
+
+export function createMessagesAssembler(): Assembler {
+  const draft = createDraft()
+  const blocks = new Map<number | null, Block>()
+  const seen = new Set<string | null>()
+
+  function startBlock(event: unknown): boolean {
+    const index = numberAt(event, 'index')
+    if (blocks.has(index)) draft.note('shared-index', `two content blocks came on index ${index}`)
+    const block = openBlock(valueAt(event, 'content_block'), draft)
+    blocks.set(index, block)
+    return block.call !== undefined
+  }
+
+  function extendBlock(event: unknown): boolean {
+    const block = blocks.get(numberAt(event, 'index'))
+    const delta = valueAt(event, 'delta')
+    const type = textAt(delta, 'type') ?? ''
+    if (BLOCK_OF_DELTA.has(type) && BLOCK_OF_DELTA.get(type) !== block?.type) {
+      const place = block ? `a block of type ${quote(block.type ?? '')}` : 'no open block'
+      draft.note('block-mismatch', `a delta of type "${type}" came in ${place}`)
+    }
+    const fragment = block?.call && textAt(delta, 'partial_json')
+    if (block?.call && fragment) block.call.arguments += fragment
+    return readText(delta, draft) || Boolean(fragment)
+  }
+
+  return {
+    push(event) {
+      const type = textAt(event, 'type')
+      if (type?.startsWith('message_')) seen.add(type)
+      if (type === 'content_block_start') return startBlock(event)
+      if (type === 'content_block_delta') return extendBlock(event)
+      if (type === 'message_start') {
+        checkEnvelope(valueAt(event, 'message'), draft)
+        readUsage(valueAt(event, 'message', 'usage'), draft)
+      } else if (type === 'message_delta') {
+        readStopReason(valueAt(event, 'delta'), draft)
+        readUsage(valueAt(event, 'usage'), draft)
+      }
+      return false
+    },
+    reply() {
+      const reply = draft.snapshot()
+      const absent = ['message_start', 'message_stop'].find((type) => !seen.has(type))
+      if (absent && reply.finishReason !== null) {
+        reply.deviations.push({ kind: 'missing-event', message: `the stream had no ${absent}` })
+      }
+      return reply
+    },
+  }
+}
+
+/** Claude Code rejects a message without these, and retries for ever. */
+function checkEnvelope(message: unknown, draft: Draft): void {
+  const absent = ['id', 'type', 'role'].filter((field) => !textAt(message, field))
+  if (absent.length > 0) draft.note('missing-field', `the message has no ${absent.join(' or ')}`)
+}
+
+function openBlock(block: unknown, draft: Draft): Block {
+  const type = textAt(block, 'type')
+  readText(block, draft)
+  if (type !== 'tool_use') return { type }
+
+  const call = draft.openCall(textAt(block, 'id'), textAt(block, 'name'))
+  const input = valueAt(block, 'input') ?? {}
+  if (typeof input === 'string') {
+    draft.note('string-input', "a call's input came as a string, where clients expect an object")
+    call.arguments = input
+  } else if (!isRecord(input) || Object.keys(input).length > 0) {
+    call.arguments = JSON.stringify(input)
+  }
+  return { type, call }
+}
+
+/** Blocks and their deltas name these fields alike. */
+function readText(carrier: unknown, draft: Draft): boolean {
+  const text = textAt(carrier, 'text')
+  const thinking = textAt(carrier, 'thinking')
+  const signature = textAt(carrier, 'signature')
+  draft.content += text ?? ''
+  draft.think(thinking, 'thinking')
+  if (signature && draft.reasoning) draft.reasoning = { ...draft.reasoning, signature }
+  return text !== null || thinking !== null
+}
+
+function readStopReason(carrier: unknown, draft: Draft): void {
+  const reason = textAt(carrier, 'stop_reason')
+  if (reason) draft.finishReason = FINISH_REASONS.get(reason) ?? reason
+}
+
+function readUsage(figures: unknown, { usage }: Draft): void {
+  usage.completionTokens = numberAt(figures, 'output_tokens') ?? usage.completionTokens
+  const fresh = numberAt(figures, 'input_tokens')
+  const written = numberAt(figures, 'cache_creation_input_tokens')
+  // The first event of a proxy, and the last of some servers, has zeros for what it does not know.
+  const read = numberAt(figures, 'cache_read_input_tokens')
+  if (!fresh && !written && !read) return
+  usage.cachedTokens = read ?? usage.cachedTokens
+  // On this API `input_tokens` leaves out what the cache gave or took.
+  usage.promptTokens = (fresh ?? 0) + (written ?? 0) + (usage.cachedTokens ?? 0)
+}

@@ -1,0 +1,50 @@
+import { encodeChatPrompt } from '../client/chat/encode.ts'
+import type { Connection } from '../client/connection.ts'
+import { encodeMessagesPrompt } from '../client/messages/encode.ts'
+import { explainNetworkError } from '../client/network-errors.ts'
+import type { Api, WireRequest } from '../client/types.ts'
+import { listAt, numberAt, textAt } from '../json.ts'
+import type { Engine } from './engines.ts'
+
+/** Counts a whole prompt without a prefill. It gives zero when the route is no use. */
+export type Tokenizer = (connection: Connection, request: WireRequest) => Promise<number>
+
+const ROUTES: Record<NonNullable<Engine['tokenizer']>, Tokenizer> = {
+  async messages(connection, request) {
+    const body = bodyOf(request, encodeChatPrompt(request))
+    const answer = await post(connection, connection.root('/tokenize'), body)
+    return numberAt(answer, 'count') ?? listAt(answer, 'tokens').length
+  },
+  async template(connection, request) {
+    const body = bodyOf(request, encodeChatPrompt(request))
+    const rendered = await post(connection, connection.root('/apply-template'), body)
+    const content = textAt(rendered, 'prompt')
+    if (!content) return 0
+    const url = connection.root('/tokenize')
+    return listAt(await post(connection, url, { content, add_special: true }), 'tokens').length
+  },
+}
+
+const countMessages: Tokenizer = async (connection, request) => {
+  const body = bodyOf(request, encodeMessagesPrompt(request))
+  const answer = await post(connection, connection.api('/messages/count_tokens'), body)
+  return numberAt(answer, 'input_tokens') ?? 0
+}
+
+/** The routes worth trying, best first. LiteLLM's only estimate, and Ollama has none. */
+export function tokenizersFor(engine: Engine, api: Api | undefined): Tokenizer[] {
+  if (!engine.tokenizer) return []
+  return [...(api === 'messages' ? [countMessages] : []), ROUTES[engine.tokenizer]]
+}
+
+function bodyOf({ model, extraBody = {} }: WireRequest, prompt: object): object {
+  const { chat_template_kwargs, reasoning_effort, thinking } = extraBody
+  return { model, ...prompt, chat_template_kwargs, reasoning_effort, thinking }
+}
+
+async function post(connection: Connection, url: URL, body: object): Promise<unknown> {
+  const answer = await connection.fetchJson(url, body).catch((error: unknown) => {
+    throw explainNetworkError(error, connection.url)
+  })
+  return answer.status === 200 ? answer.json : undefined
+}

@@ -1,0 +1,74 @@
+import { textOfParts } from '../../client/draft.ts'
+import type {
+  Api,
+  ContentPart,
+  Message,
+  ToolChoice,
+  ToolSpec,
+  WireRequest,
+} from '../../client/types.ts'
+import { isRecord, listAt, numberAt, textAt, valueAt } from '../../json.ts'
+
+/** The parts of a request that each API keeps in a place of its own. */
+interface Parts {
+  api: Api
+  system?: unknown
+  messages: Message[]
+  tools: ToolSpec[]
+  choice: unknown
+  schema: unknown
+  budget: unknown
+}
+
+export function decodeRequest(body: unknown, parts: Parts): WireRequest {
+  const { api, messages, tools, schema } = parts
+  if (!isRecord(body) || messages.length === 0) throw new Error('the request holds no message')
+  const system = textOfParts(parts.system)
+  return {
+    api,
+    model: textAt(body, 'model') ?? '',
+    messages: system ? [{ role: 'system', content: system }, ...messages] : messages,
+    tools,
+    toolChoice: decodeToolChoice(parts.choice),
+    responseFormat: isRecord(schema) ? { name: 'answer', schema } : undefined,
+    maxTokens: numberAt(parts.budget) ?? Number.POSITIVE_INFINITY,
+    stream: body.stream === true,
+    sampling: { seed: numberAt(body, 'seed') ?? undefined },
+    extraBody: body,
+  }
+}
+
+export function decodeTool(tool: unknown): ToolSpec {
+  const parameters = valueAt(tool, 'parameters') ?? valueAt(tool, 'input_schema')
+  return {
+    name: textAt(tool, 'name') ?? '',
+    description: textAt(tool, 'description') ?? '',
+    parameters: isRecord(parameters) ? parameters : {},
+  }
+}
+
+function decodeToolChoice(choice: unknown): ToolChoice | undefined {
+  const name = textAt(choice, 'name')
+  if (name) return { name }
+  const word = textAt(choice, 'type') ?? choice
+  if (word === 'any') return 'required'
+  return (['auto', 'none', 'required'] as const).find((known) => known === word)
+}
+
+/** A user message's content, in the parts of any of the APIs. */
+export function decodeParts(content: unknown): string | ContentPart[] {
+  if (typeof content === 'string') return content
+  const parts = listAt(content).map((part): ContentPart => {
+    const url = imageOf(part)
+    return url ? { type: 'image', url } : { type: 'text', text: textAt(part, 'text') ?? '' }
+  })
+  return parts.some(({ type }) => type === 'image') ? parts : textOfParts(content)
+}
+
+function imageOf(part: unknown): string | null {
+  const data = textAt(part, 'source', 'data')
+  if (data) return `data:${textAt(part, 'source', 'media_type')};base64,${data}`
+  return (
+    textAt(part, 'image_url', 'url') ?? textAt(part, 'image_url') ?? textAt(part, 'source', 'url')
+  )
+}
