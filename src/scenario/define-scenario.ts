@@ -28,7 +28,7 @@ export interface Scenario<Values = unknown> {
   user(values: Values): string | readonly [string, ...UserMessage[]]
   /** `required` or a named tool applies to the first reply only. */
   toolChoice?: ToolChoice
-  /** Sent as `response_format`. */
+  /** Sent as `response_format` with the last user message, since it stops many servers from calling. */
   responseFormat?: z.ZodType
   /** Replies allowed for each user message, when the task needs more than 8. */
   maxTurns?: number

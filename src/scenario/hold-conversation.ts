@@ -1,7 +1,8 @@
 import { type Evidence, findDefect, parseArguments } from '../client/defects.ts'
 import type { ChatRequest, Message, RawCall } from '../client/types.ts'
 import { plural } from '../text/format.ts'
-import { checkArguments, type Tool } from './tool.ts'
+import { checkArguments, type Tool, textOfResult } from './tool.ts'
+import { TEMPORARY_FAILURE } from './tool-errors.ts'
 import type { ToolCall, Trace, Turn } from './trace.ts'
 
 /** A user message. A function sees the conversation so far, and may end it with `undefined`. */
@@ -14,6 +15,8 @@ export interface Conversation extends Pick<ChatRequest, 'toolChoice' | 'response
   tools: readonly Tool[]
   /** Replies allowed for each user message. */
   maxTurns: number
+  /** Whether a call is to meet a temporary failure. The trace then leaves it out. */
+  strikes?(call: ToolCall): boolean
 }
 
 export const DEFAULT_MAX_TURNS = 8
@@ -25,7 +28,7 @@ export type Send = (request: ChatRequest) => Promise<Evidence>
  * call that is sent back comes out one turn later looking like an outage.
  */
 export async function holdConversation(conversation: Conversation, send: Send): Promise<Trace> {
-  const { tools, maxTurns, toolChoice, responseFormat } = conversation
+  const { tools, maxTurns, toolChoice, strikes } = conversation
   const byName = new Map(tools.map((tool) => [tool.name, tool]))
   const specs = tools.map((tool) => tool.spec())
   const trace: Trace = { calls: [], answer: '', turns: [] }
@@ -49,8 +52,12 @@ export async function holdConversation(conversation: Conversation, send: Send): 
     }
   }
 
-  async function takeTurn(turn: Turn): Promise<void> {
-    for (let used = 0; used < maxTurns; used++) {
+  async function takeTurn(
+    turn: Turn,
+    responseFormat: ChatRequest['responseFormat'],
+  ): Promise<void> {
+    let retries = 0
+    for (let used = 0; used < maxTurns + Math.min(retries, maxTurns); used++) {
       // A forced call can only be asked for once, or the model could never answer.
       const choice = toolChoice === 'none' || replies === 0 ? toolChoice : undefined
       const evidence = await send({ messages, tools: specs, toolChoice: choice, responseFormat })
@@ -64,11 +71,18 @@ export async function holdConversation(conversation: Conversation, send: Send): 
 
       const results: Message[] = []
       for (const [index, call] of calls.entries()) {
-        const result = (await byName.get(call.name)?.run(call.args)) ?? null
-        const text = typeof result === 'string' ? result : JSON.stringify(result)
+        const callId = rawCalls[index]?.id ?? ''
+        if (strikes?.(call)) {
+          turn.calls.splice(turn.calls.indexOf(call), 1)
+          results.push({ role: 'tool', callId, content: TEMPORARY_FAILURE })
+          retries++
+          continue
+        }
+        const result = await byName.get(call.name)?.run(call.args)
+        const text = textOfResult(result)
         // A copy, since the mock's world may change after the model has seen this.
         call.result = typeof result === 'string' ? result : JSON.parse(text)
-        results.push({ role: 'tool', callId: rawCalls[index]?.id ?? '', content: text })
+        results.push({ role: 'tool', callId, content: text })
       }
       messages = [
         ...messages,
@@ -83,12 +97,15 @@ export async function holdConversation(conversation: Conversation, send: Send): 
     }
   }
 
-  for (const user of conversation.user) {
+  for (const [index, user] of conversation.user.entries()) {
     const content = typeof user === 'string' ? user : user(trace)
     if (content === undefined) break
     messages = [...messages, { role: 'user', content }]
     const turn: Turn = { calls: [], answer: '' }
-    await takeTurn(turn)
+    await takeTurn(
+      turn,
+      index === conversation.user.length - 1 ? conversation.responseFormat : undefined,
+    )
     trace.turns.push(turn)
     trace.calls.push(...turn.calls)
     trace.answer = turn.answer

@@ -4,6 +4,8 @@ import { createRandom } from '../random.ts'
 import type { Scenario } from './define-scenario.ts'
 import { type Conversation, DEFAULT_MAX_TURNS } from './hold-conversation.ts'
 import { toJsonSchema } from './tool.ts'
+import { createToolErrors } from './tool-errors.ts'
+import type { ToolCall } from './trace.ts'
 
 export const DEFAULT_SYSTEM_PROMPT =
   'You are an assistant with tools. Use the most specific tool for the job, and answer directly ' +
@@ -18,9 +20,12 @@ export interface Instance {
   conversation: Conversation
   /** The first request, without pressure. */
   firstRequest: ChatRequest
+  /** The calls that have met a temporary failure so far. */
+  struck: readonly ToolCall[]
 }
 
-export function instantiate(scenario: Scenario, seed: number): Instance {
+export function instantiate(scenario: Scenario, seed: number, errorRate = 0): Instance {
+  const { strikes, struck } = createToolErrors(errorRate, seed, scenario.id)
   const values = scenario.setup?.(createRandom(seed, 'scenario', scenario.id))
   const said = scenario.user(values)
   const user = typeof said === 'string' ? ([said] as const) : said
@@ -35,12 +40,13 @@ export function instantiate(scenario: Scenario, seed: number): Instance {
       schema: toJsonSchema(scenario.responseFormat),
     },
     maxTurns,
+    strikes,
   }
   const firstRequest: ChatRequest = {
     messages: [...conversation.opening, { role: 'user', content: user[0] }],
     tools: conversation.tools.map((tool) => tool.spec()),
   }
-  return { scenario, values, conversation, firstRequest }
+  return { scenario, values, conversation, firstRequest, struck }
 }
 
 /**

@@ -1,5 +1,6 @@
 import type { Message } from '../client/types.ts'
 import type { ModelTurn } from '../run/suite.ts'
+import { TEMPORARY_FAILURE } from './tool-errors.ts'
 
 export interface SolutionCall {
   tool: string
@@ -14,14 +15,35 @@ export interface SolutionCall {
  */
 export type SolutionStep = string | SolutionCall | SolutionCall[]
 
-/** The reply that a solution gives, once the scenario's messages have got this far. */
+export function callsOf(steps: readonly SolutionStep[]): SolutionCall[] {
+  return steps.flat().filter((step) => typeof step !== 'string')
+}
+
+/**
+ * The reply that a solution gives, once the scenario's messages have got this far. It repeats the
+ * calls that met a temporary failure, and its last answer when asked for more than it has.
+ */
 export function playSolution(
   steps: readonly SolutionStep[],
   messages: readonly Message[],
 ): ModelTurn {
-  const step = steps[messages.filter(({ role }) => role === 'assistant').length] ?? ''
+  let taken = 0
+  let retries: NonNullable<ModelTurn['calls']> = []
+  for (const [at, message] of messages.entries()) {
+    if (message.role !== 'assistant') continue
+    if (retries.length === 0) taken++
+    retries = (message.calls ?? [])
+      .filter((_, index) => messages[at + 1 + index]?.content === TEMPORARY_FAILURE)
+      .map((call) => ({ name: call.name, arguments: call.arguments }))
+  }
+  if (retries.length > 0) return { calls: retries }
+
+  const step = steps[taken] ?? steps.findLast((step) => typeof step === 'string') ?? ''
   if (typeof step === 'string') return { content: step }
   return {
-    calls: [step].flat().map(({ tool, args }) => ({ name: tool, arguments: JSON.stringify(args) })),
+    calls: callsOf([step]).map(({ tool, args }) => ({
+      name: tool,
+      arguments: JSON.stringify(args),
+    })),
   }
 }

@@ -62,6 +62,11 @@ export function defineTool<Schema extends z.ZodObject>(options: ToolOptions<Sche
   return withResult({ ok: true })
 }
 
+/** A mock's result as the model reads it. */
+export function textOfResult(result: unknown): string {
+  return typeof result === 'string' ? result : JSON.stringify(result ?? null)
+}
+
 /** JSON Schema without the parts that only cost prompt tokens. */
 export function toJsonSchema(schema: z.ZodType): Record<string, unknown> {
   const { $schema: _, ...rest } = z.toJSONSchema(schema, {

@@ -1,52 +1,80 @@
 import { withoutNonce } from '../../src/client/cache-mode.ts'
 import type { Message } from '../../src/client/types.ts'
-import type { ModelTurn, Player } from '../../src/run/suite.ts'
+import type { Player } from '../../src/run/suite.ts'
 import type { Scenario } from '../../src/scenario/define-scenario.ts'
 import { instantiate } from '../../src/scenario/instantiate.ts'
-import { playSolution, type SolutionStep } from '../../src/scenario/solution.ts'
+import { callsOf, playSolution, type SolutionStep } from '../../src/scenario/solution.ts'
+import { textOfResult } from '../../src/scenario/tool.ts'
+import { TEMPORARY_FAILURE } from '../../src/scenario/tool-errors.ts'
 
 /** A scenario's messages are the last of a prompt, however much filler comes first. */
 const MESSAGES_SEARCHED = 120
 const MAX_SEEDS_KEPT = 64
 
-type Solutions = Map<string, { steps: SolutionStep[]; tools: number }[]>
+interface Solution {
+  scenario: Scenario
+  seed: number
+  steps: SolutionStep[]
+  tools: number
+}
+
+/** A solution, with the messages from its scenario's first one on. */
+type Match = Solution & { messages: Message[] }
 
 /** Plays each scenario's reference solution, knowing it by its first user message. */
 export function createScenarioPlayer(scenarios: readonly Scenario[], seed: number): Player {
-  const own = indexSolutions(scenarios, seed)
-  const others = new Map<number, Solutions>()
+  const bySeed = new Map<number, Map<string, Solution[]>>()
+
+  function matchUnder(under: number, messages: Message[], tools: number): Match[] {
+    if (!bySeed.has(under) && bySeed.size < MAX_SEEDS_KEPT) {
+      bySeed.set(under, indexSolutions(scenarios, under))
+    }
+    for (const [start, { role, content }] of messages.entries()) {
+      if (role !== 'user' || typeof content !== 'string') continue
+      const known = bySeed.get(under)?.get(withoutNonce(content))
+      const found = known?.find((solution) => solution.tools === tools)
+      if (found) return [{ ...found, messages: messages.slice(start) }]
+    }
+    return []
+  }
 
   return ({ messages, tools = [], sampling }) => {
     const recent = messages.slice(-MESSAGES_SEARCHED)
     const sent = sampling.seed ?? seed
-    const turn = play(own, recent, tools.length)
-    if (turn || sent === seed || tools.length === 0) return turn
-
+    let [match] = matchUnder(seed, recent, tools.length)
     // A first trial sends the run's seed, so a run under another seed can still be answered.
-    if (!others.has(sent) && others.size < MAX_SEEDS_KEPT) {
-      others.set(sent, indexSolutions(scenarios, sent))
+    if (sent !== seed && tools.length > 0 && !(match && fits(match))) {
+      const seeds = new Set([sent, ...bySeed.keys()])
+      const matches = [...seeds].flatMap((under) => matchUnder(under, recent, tools.length))
+      match = matches.find(fits) ?? match ?? matches[0]
     }
-    return [...others.values()].map((index) => play(index, recent, tools.length)).find(Boolean)
+    return match && playSolution(match.steps, match.messages)
   }
 }
 
-function indexSolutions(scenarios: readonly Scenario[], seed: number): Solutions {
-  const solutions: Solutions = new Map()
+function indexSolutions(scenarios: readonly Scenario[], seed: number): Map<string, Solution[]> {
+  const solutions = new Map<string, Solution[]>()
   for (const scenario of scenarios) {
     if (!scenario.solution) continue
     const { values, conversation } = instantiate(scenario, seed)
     const prompt = String(conversation.user[0])
-    const entry = { steps: scenario.solution(values), tools: conversation.tools.length }
-    solutions.set(prompt, [...(solutions.get(prompt) ?? []), entry])
+    const steps = scenario.solution(values)
+    const solution = { scenario, seed, steps, tools: conversation.tools.length }
+    solutions.set(prompt, [...(solutions.get(prompt) ?? []), solution])
   }
   return solutions
 }
 
-function play(solutions: Solutions, messages: Message[], tools: number): ModelTurn | undefined {
-  for (const [start, { role, content }] of messages.entries()) {
-    if (role !== 'user' || typeof content !== 'string') continue
-    const found = solutions.get(withoutNonce(content))?.find((entry) => entry.tools === tools)
-    if (found) return playSolution(found.steps, messages.slice(start))
-  }
-  return undefined
+/** Two seeds may draw one first message. What the user and the tools said next tells them apart. */
+function fits({ scenario, seed, steps, messages }: Match): boolean {
+  const { user, tools } = instantiate(scenario, seed).conversation
+  const said = (role: Message['role']): Message['content'][] =>
+    messages.flatMap((m) => (m.role === role && m.content !== TEMPORARY_FAILURE ? [m.content] : []))
+  const results = said('tool')
+  const own = callsOf(steps)
+    .slice(0, results.length)
+    .map(({ tool, args }) => textOfResult(tools.find(({ name }) => name === tool)?.run(args)))
+  const isOwn = (text: unknown, at: number): boolean =>
+    at === 0 || typeof user[at] === 'function' || user[at] === text
+  return said('user').every(isOwn) && own.every((text) => results.includes(text))
 }

@@ -1,3 +1,5 @@
+import { findDefect } from '../../src/client/defects.ts'
+import { InfraError } from '../../src/errors.ts'
 import { refuseTruncatedPrompt, sizeWarning } from '../../src/pressure/check-size.ts'
 import { sizerFor } from '../../src/pressure/fill.ts'
 import { createOutputBudget } from '../../src/pressure/output-budget.ts'
@@ -6,6 +8,7 @@ import type { Scenario } from '../../src/scenario/define-scenario.ts'
 import { grade } from '../../src/scenario/grade.ts'
 import { holdConversation, type Send } from '../../src/scenario/hold-conversation.ts'
 import { instantiate } from '../../src/scenario/instantiate.ts'
+import { skipIfUnsupported } from './unsupported.ts'
 
 export async function runScenario(
   scenario: Scenario,
@@ -13,7 +16,7 @@ export async function runScenario(
   context: CaseContext,
 ): Promise<Verdict> {
   const { server, settings } = context
-  const instance = instantiate(scenario, settings.seed)
+  const instance = instantiate(scenario, settings.seed, settings.errorRate)
   const { conversation, firstRequest } = instance
   const fill =
     level === null ? undefined : await sizerFor(server, settings.seed).atLevel(firstRequest, level)
@@ -22,7 +25,14 @@ export async function runScenario(
   const budget = createOutputBudget(server, fill?.expectedTokens)
   let isFirst = true
   const send: Send = async (request) => {
-    const exchange = await context.send({ ...request, maxTokens: budget.next(request) })
+    const maxTokens = budget.next(request)
+    const exchange = await context.send({ ...request, maxTokens })
+    if (maxTokens < server.maxTokens / 2 && findDefect(exchange)?.cause === 'truncated') {
+      throw new InfraError(
+        'context-overflow',
+        `the window left the reply only ${maxTokens} tokens, and it needed more. Use a larger window or a lower level.`,
+      )
+    }
     const { usage } = exchange.reply
     budget.spent(usage)
     if (fill) refuseTruncatedPrompt(fill.expectedTokens, usage.promptTokens)
@@ -34,5 +44,9 @@ export async function runScenario(
 
   const opening = [...conversation.opening, ...(fill?.messages() ?? [])]
   const maxTurns = settings.maxTurns ?? conversation.maxTurns
-  return grade(instance, await holdConversation({ ...conversation, opening, maxTurns }, send))
+  return skipIfUnsupported(context, send, async (watched) => {
+    const trace = await holdConversation({ ...conversation, opening, maxTurns }, watched)
+    if (settings.errorRate > 0) context.metrics.toolErrors = instance.struck.length
+    return grade(instance, trace)
+  })
 }

@@ -17,6 +17,8 @@ export function addRunAction(program: Command): void {
           `Unknown command ${word}.${didYouMean(word, commands) || ' See --help.'}`,
         )
       }
-      await runTargets({ ...options, flags: settingFlags(options) })
+      const request = { ...options, flags: settingFlags(options) }
+      if (request.flags.dryRun) await (await import('../list-cases.ts')).listCases(request)
+      else await runTargets(request)
     })
 }
