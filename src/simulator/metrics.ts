@@ -1,9 +1,65 @@
-// SEAM: wired in already. Its owner replaces this file.
-import type { FaultContext, Hooks } from './fault.ts'
+import type { FaultContext, Hooks, Job } from './fault.ts'
 
-/** Hooks that are always on, after the faults' own. They serve /metrics. */
-export function createMetricsHooks(
-  _context: Pick<FaultContext, 'contextSize' | 'tokenizer'>,
-): Hooks {
-  return {}
+/** What a speculating fault drafted for one reply. */
+export interface Drafted {
+  drafts: number
+  /** As long as a draft is. */
+  acceptedByPosition: number[]
+}
+
+/** A fault's `answer` hook leaves its counts here for the metrics page. */
+export const DRAFTED = new WeakMap<Job, Drafted>()
+
+/** Hooks that are always on, after the faults' own. They serve /metrics under vLLM's names. */
+export function createMetricsHooks({
+  contextSize,
+}: Pick<FaultContext, 'contextSize' | 'tokenizer'>): Hooks {
+  const series = new Map<string, number>()
+  const add = (name: string, amount: number, labels = ''): void => {
+    const key = `vllm:${name}{model_name="simulated"${labels}}`
+    series.set(key, (series.get(key) ?? 0) + amount)
+  }
+  const count = (prompt: number, cached: number, output: number): void => {
+    add('prompt_tokens_total', prompt)
+    add('generation_tokens_total', output)
+    add('prefix_cache_queries_total', prompt)
+    add('prefix_cache_hits_total', cached)
+  }
+  const open = new Map<Job, number>()
+  count(0, 0, 0)
+
+  function countDrafts({ drafts, acceptedByPosition }: Drafted): void {
+    add('spec_decode_num_drafts_total', drafts)
+    add('spec_decode_num_draft_tokens_total', drafts * acceptedByPosition.length)
+    for (const [position, accepted] of acceptedByPosition.entries()) {
+      add('spec_decode_num_accepted_tokens_total', accepted)
+      add('spec_decode_num_accepted_tokens_per_pos_total', accepted, `,position="${position}"`)
+    }
+  }
+
+  function page(): string {
+    const held = [...open.values()].reduce((total, tokens) => total + tokens, 0)
+    const gauges = [
+      ['vllm:num_requests_running', open.size],
+      ['vllm:num_requests_waiting', 0],
+      ['vllm:kv_cache_usage_perc', Math.min(1, held / contextSize)],
+    ]
+    return [...series, ...gauges].map((sample) => `${sample.join(' ')}\n`).join('')
+  }
+
+  return {
+    route({ method, url }, response) {
+      if (method !== 'GET' || url?.split('?')[0] !== '/metrics') return false
+      response.writeHead(200, { 'content-type': 'text/plain; version=0.0.4' }).end(page())
+      return true
+    },
+    answer(answer, job) {
+      count(answer.promptTokens, answer.cachedTokens, answer.completionTokens)
+      const drafted = DRAFTED.get(job)
+      if (drafted) countDrafts(drafted)
+      if (!job.response.destroyed) open.set(job, answer.promptTokens + answer.completionTokens)
+      job.response.once('close', () => open.delete(job))
+      return answer
+    },
+  }
 }

@@ -1,4 +1,63 @@
-// SEAM: wired in already. Its owner replaces this file.
-import type { Suite } from '../../src/run/suite.ts'
+import { digest } from '../../src/digest.ts'
+import { UsageError } from '../../src/errors.ts'
+import type { CaseContext, CaseSpec, Verdict } from '../../src/run/case.ts'
+import type { PlanContext, Suite } from '../../src/run/suite.ts'
+import type { Settings } from '../../src/settings/schema.ts'
+import { formatCount } from '../../src/text/format.ts'
+import { checkLimitNames } from './limits.ts'
+import { type OwnPrompts, ownPromptsOf } from './own-prompts.ts'
+import { createEssayPlayer } from './player.ts'
+import { describeShape, formatShape, parseShape, type Shape, shapesOf } from './shape.ts'
+import { timeLoad } from './time-load.ts'
+import { ESSAY_TASK, naturalWorkload, ownWorkload } from './workload.ts'
 
-export const suite: Suite = { needsTools: false, plan: async () => [] }
+export const suite: Suite = {
+  needsTools: false,
+  plan,
+  async describeData(context) {
+    const prompts = await ownPromptsOf(context)
+    return prompts && { label: prompts.label, hash: prompts.hash }
+  },
+  createPlayer: async ({ settings }) => createEssayPlayer(settings.seed),
+}
+
+async function plan(context: PlanContext): Promise<CaseSpec[]> {
+  const { settings, wanted } = context
+  checkLimitNames(settings)
+  const prompts = await ownPromptsOf(context)
+  const named = wanted?.flatMap(({ scenario }) => parseShape(scenario) ?? []) ?? []
+  if (!prompts && named.some(({ size }) => !size)) {
+    throw new UsageError('a custom serving case needs its prompts. Give them with --dataset.')
+  }
+  const shapes = [...shapesOf(settings, prompts !== undefined), ...named]
+  const distinct = new Map(shapes.map((shape) => [formatShape(shape), shape]))
+  return [...distinct.values()].map((shape) => toSpec(shape, settings, prompts))
+}
+
+function toSpec(shape: Shape, settings: Settings, prompts: OwnPrompts | undefined): CaseSpec {
+  const source = shape.size ? ESSAY_TASK : prompts?.hash
+  return {
+    scenario: formatShape(shape),
+    title: describeShape(shape),
+    revision: digest([source, settings.numPrompts, settings.perfCache]),
+    // Whatever `parallel` says, no other case runs beside a timed one.
+    concurrency: 1,
+    watch: { output_throughput: 'higher', median_ttft_ms: 'lower', median_tpot_ms: 'lower' },
+    run: (context) =>
+      prompts && !shape.size
+        ? timeLoad(shape, ownWorkload(prompts, shape, settings), context)
+        : timeNaturalText(shape, context),
+  }
+}
+
+async function timeNaturalText(shape: Shape, context: CaseContext): Promise<Verdict> {
+  const { server, settings } = context
+  const { size = { pp: 0, depth: 0 }, tg } = shape
+  const needed = size.depth + size.pp + tg
+  const window = server.facts.contextSize ?? needed
+  if (needed > window) {
+    const message = `it needs ${formatCount(needed)} tokens, and the window holds ${formatCount(window)}. Lower --pp, --depth or --tg.`
+    return { outcome: 'skipped', message }
+  }
+  return timeLoad(shape, await naturalWorkload({ ...shape, size }, server, settings), context)
+}

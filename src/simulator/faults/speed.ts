@@ -1,4 +1,82 @@
-// SEAM: wired in already. Its owner replaces this file.
-import type { Fault } from '../fault.ts'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { WIRE_FORMATS } from '../../client/formats.ts'
+import { UsageError } from '../../errors.ts'
+import type { Fault, Hooks, Job } from '../fault.ts'
+import { sendError } from '../http.ts'
+import { DRAFTED } from '../metrics.ts'
+import type { StreamEvent } from '../surface.ts'
 
-export const SPEED_FAULTS: Record<string, Fault> = {}
+const DRAFT_LENGTH = 4
+
+/** A server's speed, and what it tells of it. */
+export const SPEED_FAULTS: Record<string, Fault> = {
+  timing: {
+    description: 'Takes these milliseconds for the first token and each later one, 3 to a chunk.',
+    argument: '200/10',
+    create({ argument }) {
+      const [ttft, tpot] = /^(\d+(?:\.\d+)?)\/(\d+(?:\.\d+)?)$/.exec(argument)?.slice(1) ?? []
+      if (tpot) return keepTime(Number(ttft), Number(tpot))
+      throw new UsageError('the fault timing takes two times in milliseconds, as in timing=200/10.')
+    },
+  },
+  speculation: {
+    description: `Counts drafts of ${DRAFT_LENGTH} tokens on /metrics, each token accepted with this chance.`,
+    argument: '0.7',
+    create: ({ argument, random }) => ({
+      answer(answer, job) {
+        const acceptedByPosition = Array<number>(DRAFT_LENGTH).fill(0)
+        let drafts = 0
+        for (let written = 1; written < answer.completionTokens; written++, drafts++) {
+          for (
+            let at = 0;
+            at < DRAFT_LENGTH && random.float() < Number(argument);
+            at++, written++
+          ) {
+            acceptedByPosition[at] = (acceptedByPosition[at] ?? 0) + 1
+          }
+        }
+        DRAFTED.set(job, { drafts, acceptedByPosition })
+        return answer
+      },
+    }),
+  },
+  'no-metrics': {
+    description: 'Has no /metrics page, as Ollama has none.',
+    create: () => ({
+      route({ url }, response) {
+        if (url === '/metrics') sendError(response, 404, 'Not Found')
+        return response.headersSent
+      },
+    }),
+  },
+}
+
+function keepTime(ttft: number, tpot: number): Hooks {
+  const plans = new WeakMap<Job, { first: number; last: number; due?: Map<StreamEvent, number> }>()
+  return {
+    receive(job) {
+      const first = performance.now() + ttft
+      plans.set(job, { first, last: first })
+    },
+    answer(answer, job) {
+      const plan = plans.get(job)
+      if (plan) plan.last += Math.max(0, answer.completionTokens - 1) * tpot
+      return answer
+    },
+    events(events, job) {
+      const plan = plans.get(job)
+      // The role goes out at once, as a real server's does. Only output waits.
+      const assembler = WIRE_FORMATS[job.request.api ?? 'chat']?.createAssembler()
+      const outputs = events.filter(({ data }) => assembler?.push(data))
+      if (!plan) return events
+      const gap = (plan.last - plan.first) / Math.max(1, outputs.length - 1)
+      plan.due = new Map(outputs.map((event, at) => [event, plan.first + at * gap]))
+      return events
+    },
+    async pace({ event }, job) {
+      const plan = plans.get(job)
+      const early = ((event ? plan?.due?.get(event) : plan?.last) ?? 0) - performance.now()
+      if (early > 0) await sleep(early, undefined, { ref: false })
+    },
+  }
+}

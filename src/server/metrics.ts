@@ -1,0 +1,139 @@
+import type { Connection } from '../client/connection.ts'
+import { explainNetworkError } from '../client/network-errors.ts'
+import { readBody } from '../client/read-body.ts'
+import { InfraError } from '../errors.ts'
+import { publicUrl } from '../settings/base-url.ts'
+import { mean, sum } from '../stats/summary.ts'
+import { readSamples } from './prometheus.ts'
+
+const speculation = (name: string): string[] =>
+  ['vllm', 'llamacpp'].map((engine) => `${engine}:spec_decode_num_${name}_total`)
+
+/** These only grow, until the server restarts. The first name that a page has counts. */
+const COUNTERS = {
+  promptTokens: [
+    'vllm:prompt_tokens_total',
+    'llamacpp:prompt_tokens_total',
+    'sglang:prompt_tokens_total',
+  ],
+  outputTokens: [
+    'vllm:generation_tokens_total',
+    'llamacpp:tokens_predicted_total',
+    'sglang:generation_tokens_total',
+  ],
+  drafts: [...speculation('drafts'), 'sglang:spec_verify_calls_total'],
+  draftTokens: speculation('draft_tokens'),
+  acceptedTokens: speculation('accepted_tokens'),
+  cacheQueries: ['vllm:prefix_cache_queries_total', 'vllm:gpu_prefix_cache_queries_total'],
+  cacheHits: ['vllm:prefix_cache_hits_total', 'vllm:gpu_prefix_cache_hits_total'],
+}
+const BY_POSITION = speculation('accepted_tokens_per_pos')
+
+const QUEUES = {
+  running: ['vllm:num_requests_running', 'llamacpp:requests_processing', 'sglang:num_running_reqs'],
+  waiting: ['vllm:num_requests_waiting', 'llamacpp:requests_deferred', 'sglang:num_queue_reqs'],
+}
+
+/** The engines behind one page each have their own, so these are averaged and not added. */
+const RATIOS = {
+  kvUse: [
+    'vllm:kv_cache_usage_perc',
+    'vllm:gpu_cache_usage_perc',
+    'llamacpp:kv_cache_usage_ratio',
+    'sglang:token_usage',
+  ],
+  cacheHitRate: ['sglang:cache_hit_rate'],
+  acceptanceRate: ['sglang:spec_accept_rate'],
+  acceptanceLength: ['sglang:spec_accept_length'],
+}
+
+const NAMES = new Set([...Object.values({ ...COUNTERS, ...QUEUES, ...RATIOS }), BY_POSITION].flat())
+
+type Figures<Table> = Record<keyof Table, number | null>
+
+/** `null` is a figure that the server does not publish, which is not zero. */
+export interface Counters extends Figures<typeof COUNTERS> {
+  acceptedByPosition: number[] | null
+}
+
+export interface ServerMetrics {
+  counters: Counters
+  gauges: Figures<typeof QUEUES & typeof RATIOS>
+}
+
+/** More positions than any drafter has. A page cannot make us allocate a longer list. */
+const MAX_POSITIONS = 256
+
+export function parseMetrics(page: string): ServerMetrics {
+  const samples = readSamples(page, NAMES)
+  const samplesOf = (names: string[]) => names.map((name) => samples.get(name)).find(Boolean)
+  const figures = <Table extends Record<string, string[]>>(
+    table: Table,
+    combine: (values: number[]) => number | null,
+  ) =>
+    mapFigures(table, (key) => {
+      const found = samplesOf(table[key] ?? [])
+      return found ? combine(found.map(({ value }) => value)) : null
+    })
+
+  const accepted: number[] = []
+  for (const { labels, value } of samplesOf(BY_POSITION) ?? []) {
+    const at = Number(labels.position)
+    if (at >= 0 && at < MAX_POSITIONS) accepted[at] = (accepted[at] ?? 0) + value
+  }
+  const acceptedByPosition = accepted.length > 0 ? Array.from(accepted, (n) => n ?? 0) : null
+  return {
+    counters: { ...figures(COUNTERS, sum), acceptedByPosition },
+    gauges: { ...figures(QUEUES, sum), ...figures(RATIOS, mean) },
+  }
+}
+
+function mapFigures<Table extends object>(
+  table: Table,
+  figureOf: (key: keyof Table) => number | null,
+): Figures<Table> {
+  const keys = Object.keys(table) as (keyof Table)[]
+  return Object.fromEntries(keys.map((key) => [key, figureOf(key)])) as Figures<Table>
+}
+
+/** What was counted between two readings. `undefined` when the server restarted in between. */
+export function countedBetween(before: Counters, after: Counters): Counters | undefined {
+  const grown = mapFigures(COUNTERS, (key) => {
+    const [from, to] = [before[key], after[key]]
+    // A labelled counter appears only with its first count.
+    return to === null ? null : to - (from ?? 0)
+  })
+  if (Object.values(grown).some((growth) => growth !== null && growth < 0)) return undefined
+  const acceptedByPosition =
+    after.acceptedByPosition?.map((to, at) => to - (before.acceptedByPosition?.[at] ?? 0)) ?? null
+  return { ...grown, acceptedByPosition }
+}
+
+const PAGE_TIMEOUT_MS = 10_000
+
+/** Reads the server's Prometheus page. It throws an `InfraError` when there is none. */
+export async function fetchMetrics(
+  connection: Connection,
+  metricsUrl: string | undefined,
+  signal: AbortSignal,
+): Promise<ServerMetrics> {
+  const url = metricsUrl ? new URL(metricsUrl) : connection.root('/metrics')
+  const shown = publicUrl(url.href)
+  try {
+    const limited = AbortSignal.any([signal, AbortSignal.timeout(PAGE_TIMEOUT_MS)])
+    const { statusCode: status, body } = await connection.send(url, { signal: limited })
+    const page = await readBody(body)
+    if (status === 200) return parseMetrics(page)
+    throw new InfraError('http-error', `${shown} answered HTTP ${status}. ${adviceFor(status)}`, {
+      status,
+    })
+  } catch (error) {
+    throw explainNetworkError(error, shown)
+  }
+}
+
+function adviceFor(status: number): string {
+  if (status === 401 || status === 403) return 'Give the key with --api-key.'
+  if (status === 502 || status === 503) return 'The server may still be loading.'
+  return 'Start llama-server with --metrics or SGLang with --enable-metrics, or give --metrics-url.'
+}

@@ -1,0 +1,74 @@
+import type { Defect } from '../../src/causes.ts'
+import { findDefect } from '../../src/client/defects.ts'
+import type { ChatRequest, Exchange } from '../../src/client/types.ts'
+import { InfraError } from '../../src/errors.ts'
+import { refuseTruncatedPrompt } from '../../src/pressure/check-size.ts'
+import type { CaseContext } from '../../src/run/case.ts'
+
+export type Attempt = { exchange: Exchange } | { error: unknown }
+
+/** Sends one timed request. It never rejects. */
+export async function attempt(request: ChatRequest, context: CaseContext): Promise<Attempt> {
+  let startedAt = 0
+  try {
+    const exchange = await context.send(
+      { ...request, stream: true },
+      {
+        cache: context.settings.perfCache ? 'shared' : 'cold',
+        // Loops are looked for once the clock has stopped.
+        allowLoops: true,
+        // From the first try, since a wait after HTTP 429 is a wait for the user too.
+        onRequest: () => {
+          startedAt = performance.now()
+        },
+      },
+    )
+    return { exchange: { ...exchange, timing: { ...exchange.timing, startedAt } } }
+  } catch (error) {
+    return { error }
+  }
+}
+
+/** After these, each further request would only wait and fail in the same way. */
+export function isFatal(tried: Attempt): boolean {
+  if (!('error' in tried)) return false
+  const { error } = tried
+  return !(error instanceof InfraError) || error.permanent || error.code === 'timeout'
+}
+
+/** The tasks at the end of our prompts differ by a few tokens. */
+const TASK_TOKENS = 16
+
+/** Sorts attempts into successes, bad replies, and those that measured nothing. */
+export function sortAttempts(
+  attempts: readonly Attempt[],
+  promptTokens = 0,
+): { successes: Exchange[]; defects: Defect[]; errors: unknown[] } {
+  const sorted: ReturnType<typeof sortAttempts> = { successes: [], defects: [], errors: [] }
+  for (const tried of attempts) {
+    try {
+      if ('error' in tried) throw tried.error
+      refuseTruncatedPrompt(promptTokens - TASK_TOKENS, tried.exchange.reply.usage.promptTokens)
+      const defect = defectOf(tried.exchange)
+      if (defect) sorted.defects.push(defect)
+      else sorted.successes.push(tried.exchange)
+    } catch (error) {
+      sorted.errors.push(error)
+    }
+  }
+  return sorted
+}
+
+function defectOf(exchange: Exchange): Defect | undefined {
+  const defect = findDefect(exchange)
+  // Running out of budget, even while still reasoning, is what a timed request is meant to do.
+  if (defect?.cause === 'degenerate-output' || defect?.cause === 'tool-parser-error') return defect
+  if (exchange.timing.outputAt.length > 0) return undefined
+  const { content, reasoning } = exchange.reply
+  if (!content && !reasoning) return { cause: 'empty-answer', message: 'the reply has no token' }
+  throw new InfraError(
+    'broken-stream',
+    'the reply came whole and not as a stream, so its first token has no time. Turn streaming on ' +
+      'in the server and any proxy.',
+  )
+}

@@ -1,0 +1,43 @@
+import type { Exchange } from '../../src/client/types.ts'
+import type { Counters } from '../../src/server/metrics.ts'
+import { sum } from '../../src/stats/summary.ts'
+
+export interface Circumstances {
+  successes: readonly Exchange[]
+  failed: number
+  clientUtilization: number
+  cacheAllowed: boolean
+  /** What the whole server counted meanwhile. */
+  counted?: Counters
+}
+
+/** As in any queue, events wait longer and longer for a thread that is this busy. */
+const BUSY = 0.7
+
+/** Reasons not to take a load's figures at face value. */
+export function cautionsFor(circumstances: Circumstances): string[] {
+  const { successes, failed, clientUtilization, cacheAllowed, counted } = circumstances
+  const total = (count: (exchange: Exchange) => number | null): number =>
+    sum(successes.map((exchange) => count(exchange) ?? 0))
+  const output = total(({ reply }) => reply.usage.completionTokens)
+  const prompt = total(({ reply }) => reply.usage.promptTokens)
+  const uncounted = successes.some(({ reply }) => reply.usage.completionTokens === null)
+  const cutShort = successes.some(
+    ({ request, reply }) =>
+      request.extraBody?.ignore_eos &&
+      (reply.usage.completionTokens ?? request.maxTokens) < request.maxTokens / 2,
+  )
+  return [
+    clientUtilization > BUSY &&
+      `the client was the limit: it was busy for over ${BUSY * 100}% of the time, so the server may be faster than shown. Lower the load, or run tool-eval on an idle machine`,
+    uncounted && 'the server reported no usage, so speeds in tokens are unknown',
+    cutShort && 'the server ignored ignore_eos, so replies were shorter than --tg',
+    !cacheAllowed &&
+      total(({ reply }) => reply.usage.cachedTokens) > prompt / 4 &&
+      'the server answered from its prefix cache although told not to, so TTFT is too low',
+    !uncounted &&
+      failed === 0 &&
+      (counted?.outputTokens ?? 0) > output * 1.1 + 16 &&
+      'the server generated more tokens than were asked of it, so another client shared it while it was timed',
+  ].filter((caution) => caution !== false)
+}

@@ -1,0 +1,53 @@
+import { basename } from 'node:path'
+import { z } from 'zod'
+import { digest } from '../../src/digest.ts'
+import { UsageError } from '../../src/errors.ts'
+import { describeLine, parseRow, readJsonLines } from '../../src/files/json-lines.ts'
+import { datasetPaths } from '../../src/run/dataset-path.ts'
+import type { Dataset, PlanContext } from '../../src/run/suite.ts'
+import { tokens } from '../../src/settings/fields.ts'
+import { SERVING_SUITE, selectedSuites } from '../../src/settings/selected-suites.ts'
+
+/** The `custom` dataset of `vllm bench serve`. */
+const rowSchema = z.object({
+  prompt: z.string().regex(/\S/, 'it is empty'),
+  output_tokens: tokens().nullish(),
+})
+const EXPECTED = 'A line looks like {"prompt": "Explain tides.", "output_tokens": 256}.'
+
+export interface OwnPrompts extends Dataset {
+  rows: z.output<typeof rowSchema>[]
+}
+
+const loaded = new WeakMap<PlanContext, Promise<OwnPrompts | undefined>>()
+
+/** The user's prompts, if `dataset` gives this suite any. */
+export function ownPromptsOf(context: PlanContext): Promise<OwnPrompts | undefined> {
+  const prompts = loaded.get(context) ?? load(pathsOf(context))
+  loaded.set(context, prompts)
+  return prompts
+}
+
+/** Beside a suite that may need data, a path without `serving=` is that suite's. */
+function pathsOf(context: PlanContext): string[] {
+  const { settings, wanted } = context
+  const alone = wanted
+    ? wanted.some(({ scenario }) => scenario.startsWith('custom'))
+    : selectedSuites(settings).every((name) => [SERVING_SUITE, 'tool-calls'].includes(name))
+  const dataset = settings.dataset?.filter((path) => alone || path.startsWith(`${SERVING_SUITE}=`))
+  return datasetPaths(SERVING_SUITE, { ...context, settings: { ...settings, dataset } })
+}
+
+async function load(paths: string[]): Promise<OwnPrompts | undefined> {
+  if (paths.length === 0) return undefined
+  const rows: OwnPrompts['rows'] = []
+  for (const path of paths) {
+    const before = rows.length
+    for await (const { value, place } of readJsonLines(path, 'the prompts')) {
+      rows.push(parseRow(rowSchema, value, describeLine(place), EXPECTED))
+    }
+    if (rows.length === before) throw new UsageError(`${path} holds no prompt. ${EXPECTED}`)
+  }
+  const label = paths.map((path) => basename(path)).join(', ')
+  return { rows, label, hash: digest(rows.map(digest)) }
+}
