@@ -1,30 +1,49 @@
-// SEAM: wired in already. Its owner replaces this file.
 import { z } from 'zod'
+import { OUTCOMES } from '../result.ts'
+
+export const VERDICTS = [
+  'consistent',
+  'periodic',
+  'polluted',
+  'cache',
+  'concurrency',
+  'client-state',
+  'stuck',
+  'flaky',
+  'inconclusive',
+] as const
 
 export const diagnosisSchema = z.object({
   case: z.string(),
-  verdict: z.enum([
-    'consistent',
-    'periodic',
-    'polluted',
-    'cache',
-    'concurrency',
-    'client-state',
-    'stuck',
-    'flaky',
-    'inconclusive',
-  ]),
+  verdict: z.enum(VERDICTS),
+  /** The cases that must run first for it to fail, in order. */
   culprits: z.array(z.string()),
   reproduce: z.string(),
   /** One plain sentence. */
   summary: z.string(),
-  experiments: z.array(
-    z.object({
-      name: z.string(),
-      outcomes: z.array(z.enum(['pass', 'partial', 'fail', 'error', 'skipped'])),
-    }),
-  ),
+  experiments: z.array(z.object({ name: z.string(), outcomes: z.array(z.enum(OUTCOMES)) })),
+  /** The case whose diagnosis holds the main experiments for this one too. */
+  sharedWith: z.string().optional(),
+  /** For `periodic`, in runs. */
+  period: z.number().optional(),
+  /** For `flaky`: the share of runs that failed, with its 95% interval. */
+  rate: z.object({ value: z.number(), low: z.number(), high: z.number() }).optional(),
+  /** For `stuck`. */
+  lastGood: z.string().optional(),
+  firstBad: z.string().optional(),
 })
 
 /** What the experiments cost, against their budget. */
-export const isolationSchema = z.object({ caseRuns: z.number() })
+export const isolationSchema = z.object({
+  /** How many cases there were to diagnose. After Ctrl-C there are fewer diagnoses. */
+  failures: z.number(),
+  /** Cases left out because they failed in the baseline too. */
+  knownFailures: z.number(),
+  caseRuns: z.number(),
+  restarts: z.number(),
+  durationMs: z.number(),
+  budget: z.object({ caseRuns: z.number(), minutes: z.number() }),
+})
+
+export type Diagnosis = z.infer<typeof diagnosisSchema>
+export type Isolation = z.infer<typeof isolationSchema>

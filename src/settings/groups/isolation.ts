@@ -1,2 +1,22 @@
-// SEAM: wired in already. Its owner replaces this file.
-export const isolation = {}
+import { decimal, integer, text, toggle } from '../fields.ts'
+import { setting } from '../setting.ts'
+
+export const isolation = {
+  repeatAndIsolate: setting(toggle().default(false), {
+    description: 'After the run, find out by experiment why each case did not pass.',
+  }),
+  isolateRuns: setting(integer(1, 1_000_000).default(1000), {
+    value: 'N',
+    description: 'Case runs that the experiments may take in all.',
+  }),
+  isolateMinutes: setting(decimal(0.001, 10_000).default(30), {
+    value: 'N',
+    description: 'Minutes that the experiments may take in all.',
+  }),
+  restartCommand: setting(text().optional(), {
+    value: 'COMMAND',
+    description: 'Shell command that restarts the server, so that lasting damage can be bisected.',
+    // It may hold a password, and a record from elsewhere must never bring a command with it.
+    secret: true,
+  }),
+}
