@@ -1,4 +1,9 @@
-// SEAM: wired in already. Its owner replaces this file.
-import type { Suite } from '../../src/run/suite.ts'
+import { gradedSuite } from '../graded/graded-suite.ts'
+import { format, planRows } from './files.ts'
+import { describeGenerated, planGenerated, solve } from './generate.ts'
 
-export const suite: Suite = { needsTools: false, plan: async () => [] }
+export const suite = gradedSuite({
+  format,
+  planRows,
+  generated: { plan: planGenerated, describe: describeGenerated, createPlayer: async () => solve },
+})
