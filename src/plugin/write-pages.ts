@@ -1,8 +1,55 @@
-// SEAM: wired in already. Its owner replaces this file.
-import type { StoredRun } from '../run/stored-run.ts'
+import { appendFileSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import type { RunSource } from '../../reporters/html/case-list.ts'
+import { renderHtml } from '../../reporters/html/render-html.ts'
+import { renderJobSummary, renderMarkdown } from '../../reporters/markdown/render-markdown.ts'
+import { isUsageError } from '../errors.ts'
+import { writeFileAtomically } from '../files/write-file.ts'
+import { listAt } from '../json.ts'
+import { RECORD_FILE } from '../run/run-folder.ts'
+import { readRecord, readTranscript, type StoredRun } from '../run/stored-run.ts'
 
 /** Writes the Markdown and HTML reports into a run's folder. Synchronous: it also runs on exit. */
-export function writePages(_run: StoredRun): void {}
+export function writePages(run: StoredRun): void {
+  writeFileAtomically(join(run.folder, 'summary.md'), renderMarkdown(run.record))
+  writeFileAtomically(join(run.folder, 'report.html'), htmlOfRun(run))
+}
 
 /** Called once at the end with every target's run, for GITHUB_STEP_SUMMARY. */
-export function publishSummary(_runs: readonly StoredRun[]): void {}
+export function publishSummary(runs: readonly StoredRun[]): void {
+  const path = process.env.GITHUB_STEP_SUMMARY
+  if (!path || runs.length === 0) return
+  appendFileSync(path, `\n${renderJobSummary(runs.map(({ record }) => record))}`)
+}
+
+/** By default the old side is the run that recorded the baseline, if its folder is still there. */
+export function htmlOfRun(run: StoredRun, old: StoredRun | undefined = baselineRunOf(run)): string {
+  return renderHtml(run.record, { ...sourceOf(run), old: old && sourceOf(old) })
+}
+
+function baselineRunOf({ folder, record }: StoredRun): StoredRun | undefined {
+  const id = record.gate?.baselineRun
+  if (!id || id === record.id) return undefined
+  const sibling = join(dirname(folder), basename(id))
+  return ifReadable(() => ({ folder: sibling, record: readRecord(join(sibling, RECORD_FILE)) }))
+}
+
+function sourceOf({ folder, record }: StoredRun): RunSource {
+  return {
+    record,
+    transcriptOf(result) {
+      const transcript = ifReadable(() => readTranscript(folder, result))
+      return listAt(transcript, 'entries').length > 0 ? transcript : undefined
+    },
+  }
+}
+
+/** The page is worth having without a file that has been removed or damaged since. */
+function ifReadable<T>(read: () => T): T | undefined {
+  try {
+    return read()
+  } catch (error) {
+    if (isUsageError(error)) return undefined
+    throw error
+  }
+}

@@ -1,0 +1,40 @@
+import type { Comparison } from '../../src/compare/compare-runs.ts'
+import { SERVING_SUITE } from '../../src/settings/selected-suites.ts'
+import { round } from '../../src/stats/summary.ts'
+import { type CsvValue, csvText } from '../csv/csv-text.ts'
+import { gapOf } from './matrix.ts'
+import { speedFigures } from './speed-figures.ts'
+
+const FIELDS = [
+  ...['name', 'run', 'simulated', 'suite', 'by', 'part', 'measure', 'value', 'scored', 'total'],
+  ...['reference', 'pairs', 'difference', 'low', 'high', 'detectable', 'verdict'],
+]
+
+/** A row for each cell of the matrix, then for each speed figure: the shape that plotting tools take. */
+export function compareCsv({ columns, rows }: Comparison): string {
+  const figures = speedFigures(columns)
+  const lines = columns.flatMap(({ name, record, against }, at) => {
+    const scores = rows.flatMap(({ slice, cells }) => {
+      const cell = cells[at]
+      if (!cell) return []
+      const { points = 0, margin = null, verdict, ...rest } = cell.difference ?? {}
+      const unpaired = against && 'unpaired'
+      return {
+        ...{ suite: slice.suite, by: slice.by, part: slice.value, measure: 'score' },
+        ...{ value: cell.score, scored: cell.scored, total: cell.total, ...rest },
+        difference: verdict && points,
+        low: margin && points - margin,
+        high: margin && points + margin,
+        verdict: cell.score === null ? gapOf(cell) : (verdict ?? unpaired),
+      }
+    })
+    const speeds = figures.map(({ load, metric, cells }) => ({
+      ...{ suite: SERVING_SUITE, by: 'load', part: load, measure: metric },
+      value: cells[at]?.value,
+    }))
+    const shared = { name, run: record.id, simulated: record.simulated, reference: against?.name }
+    return [...scores, ...speeds].map((line): Record<string, CsvValue> => ({ ...shared, ...line }))
+  })
+  const tidy = (value: CsvValue): CsvValue => (typeof value === 'number' ? round(value, 4) : value)
+  return csvText([FIELDS, ...lines.map((line) => FIELDS.map((field) => tidy(line[field])))])
+}

@@ -1,0 +1,51 @@
+import type { Column } from '../../src/compare/compare-runs.ts'
+import { findMismatch } from '../../src/compare/questions.ts'
+import type { RunRecord } from '../../src/run/record.ts'
+import { type SpeedRow, speedRows } from '../speed-rows.ts'
+
+/** The figures that runs are set side by side on, with their headings. */
+const HEADLINE_METRICS = {
+  prefill_throughput: 'prefill tokens/s',
+  output_throughput: 'output tokens/s',
+  median_ttft_ms: 'median TTFT, ms',
+  median_tpot_ms: 'median TPOT, ms',
+  spec_decode_acceptance_rate: 'acceptance, %',
+}
+
+export interface SpeedFigure {
+  load: string
+  metric: string
+  heading: string
+  /** One for each column. `change` is from the reference, in percent. */
+  cells: { value: number | null; change: number | null }[]
+}
+
+type Timed = Pick<Column, 'record' | 'against'>
+
+/** Each headline figure of each load, where any run has it. */
+export function speedFigures(columns: readonly Timed[]): SpeedFigure[] {
+  const timed = new Map(columns.map(({ record }) => [record, speedRows(record)]))
+  const rowOf = (record: RunRecord, load: string): SpeedRow | undefined =>
+    timed.get(record)?.find(({ scenario }) => scenario === load)
+  const loads = new Set([...timed.values()].flat().map(({ scenario }) => scenario))
+
+  const cellOf = ({ record, against }: Timed, load: string, metric: string) => {
+    const [own, other] = [rowOf(record, load), against && rowOf(against.record, load)]
+    const [value, before] = [own?.metric(metric) ?? null, other?.metric(metric)]
+    const [ownCase, otherCase] = [own?.trials[0], other?.trials[0]]
+    const alike =
+      against &&
+      ownCase &&
+      otherCase &&
+      !findMismatch([against.record, otherCase], [record, ownCase])
+    return { value, change: alike && value !== null && before ? (value / before - 1) * 100 : null }
+  }
+  return [...loads]
+    .flatMap((load) =>
+      Object.entries(HEADLINE_METRICS).map(([metric, heading]) => ({
+        ...{ load, metric, heading },
+        cells: columns.map((column) => cellOf(column, load, metric)),
+      })),
+    )
+    .filter(({ cells }) => cells.some(({ value }) => value !== null))
+}

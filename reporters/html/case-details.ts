@@ -1,0 +1,66 @@
+import type { RunRecord } from '../../src/run/record.ts'
+import { rerunCommand } from '../../src/run/rerun-command.ts'
+import type { CaseResult } from '../../src/run/result.ts'
+import type { Transcript } from '../../src/run/transcript.ts'
+import { formatCount, formatDuration, plural, shorten } from '../../src/text/format.ts'
+import { html, type Markup } from './markup.ts'
+import { htmlTurns, type Turn, turnsOf } from './transcript.ts'
+
+export interface ListedCase {
+  result: CaseResult
+  /** The same case in the run that is set beside this one. */
+  old?: CaseResult
+  regressed: boolean
+  known: boolean
+}
+
+export function hasChanged({ result, old }: ListedCase): boolean {
+  return old !== undefined && old.outcome !== result.outcome
+}
+
+interface Surroundings {
+  anchor: string
+  tags: string
+  record: RunRecord
+  transcript?: Transcript
+  oldTranscript?: Transcript
+}
+
+export function caseDetails(entry: ListedCase, around: Surroundings): Markup {
+  const { result, old, regressed, known } = entry
+  const turns = around.transcript && turnsOf(around.transcript)
+  const oldTurns = around.oldTranscript && turnsOf(around.oldTranscript)
+  const remarks = [
+    result.cause,
+    hasChanged(entry) && `was ${old?.outcome}`,
+    regressed && 'regressed',
+    known && 'known failure',
+  ].filter(Boolean)
+  const body = old
+    ? html`<div class="sides"><div><h3>Old ${badge(old)}</h3>${side(old, oldTurns, turns)}</div>
+        <div><h3>New ${badge(result)}</h3>${side(result, turns, oldTurns)}</div></div>`
+    : side(result, turns)
+  const rerun = result.outcome !== 'pass' && result.outcome !== 'skipped'
+  return html`<details class="case" id="${around.anchor}" data-tags="${around.tags}"><summary>${badge(result)}
+    <code>${result.id}</code> ${shorten(result.title, 160)} <small>${remarks.join(' · ')}</small></summary>
+    <div>${body}${rerun && html`<pre class="command">${rerunCommand(around.record, [result.id])}</pre>`}</div></details>`
+}
+
+function badge({ outcome }: CaseResult): Markup {
+  return html`<span class="badge ${outcome}">${outcome}</span>`
+}
+
+function side(result: CaseResult, turns?: Turn[], other?: Turn[]): Markup {
+  const { score, promptTokens, totals, durationMs, message, warnings, transcript } = result
+  const facts = [
+    score !== null && `score ${Number(score.toFixed(3))}`,
+    promptTokens !== null && `first prompt ${formatCount(promptTokens)} tokens`,
+    plural(totals.requests, 'request'),
+    formatDuration(durationMs),
+    !turns && transcript && `transcript in ${transcript}`,
+  ].filter(Boolean)
+  return html`<p class="note">${facts.join(' · ')}</p>
+    ${message && html`<p class="why">${shorten(message, turns ? 4000 : 500)}</p>`}
+    ${warnings.slice(0, 3).map((warning) => html`<p class="note">Warning: ${shorten(warning, 300)}</p>`)}
+    ${turns ? htmlTurns(turns, other) : result.excerpt && html`<pre class="turn">${shorten(result.excerpt, 600)}</pre>`}`
+}

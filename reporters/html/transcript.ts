@@ -1,0 +1,58 @@
+import type { Transcript, TranscriptEntry } from '../../src/run/transcript.ts'
+import { plural, shorten } from '../../src/text/format.ts'
+import { html, type Markup } from './markup.ts'
+
+export interface Turn {
+  role: string
+  text: string
+}
+
+const MAX_TURNS = 60
+const MAX_CHARACTERS = 4000
+
+/** A transcript cut to what a page can hold. Its file in the run's folder has the rest. */
+export function turnsOf({ entries }: Transcript): Turn[] {
+  const turns = entries.flatMap(toTurns)
+  const excess = turns.length - MAX_TURNS
+  if (excess > 1) {
+    turns.splice(MAX_TURNS / 2, excess, {
+      role: 'note',
+      text: `${plural(excess, 'turn')} left out`,
+    })
+  }
+  return turns.map(({ role, text }) => ({ role, text: shorten(text, MAX_CHARACTERS) }))
+}
+
+function toTurns(entry: TranscriptEntry): Turn[] {
+  if (entry.role !== 'assistant') return [{ role: entry.role, text: entry.content }]
+  const { reasoning, content, calls, finishReason, parserError } = entry
+  const turns = [
+    { role: 'reasoning', text: reasoning?.text ?? '' },
+    { role: 'assistant', text: content || (calls.length === 0 ? '(nothing)' : '') },
+    ...calls.map((call) => ({ role: 'call', text: `${call.name} ${call.arguments}` })),
+    { role: 'note', text: parserError ?? '' },
+    { role: 'note', text: finishReason === 'length' ? 'cut off at the output budget' : '' },
+  ]
+  return turns.filter(({ text }) => text !== '')
+}
+
+const SAID = ['assistant', 'call']
+
+/** With `other`, the first thing that the model said differently there is marked. */
+export function htmlTurns(turns: readonly Turn[], other?: readonly Turn[]): Markup {
+  const theirs = other?.filter(({ role }) => SAID.includes(role))
+  const parting =
+    theirs &&
+    turns
+      .filter(({ role }) => SAID.includes(role))
+      .find(({ text }, at) => text !== theirs[at]?.text)
+  return html`${turns.map((turn) => {
+    const { role, text } = turn
+    const differs = turn === parting
+    // A parser drops the line break that follows <pre>, which would hide one that the model sent.
+    const body = html`<pre>${'\n'}${text}</pre>`
+    return role === 'system' || role === 'reasoning'
+      ? html`<details class="turn"><summary>${role}</summary>${body}</details>`
+      : html`<div class="turn ${role}${differs && ' differs'}"><b>${role}${differs && ' · first difference'}</b>${body}</div>`
+  })}`
+}

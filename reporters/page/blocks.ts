@@ -1,0 +1,109 @@
+import type { CaseResult, Outcome } from '../../src/run/result.ts'
+
+// What a report says, apart from how it looks. Every string here is plain text from anywhere, and
+// each format makes it safe in one place.
+
+export interface RichCell {
+  text: string
+  /** Smaller words after the text. */
+  note?: string
+  /** Colour only ever repeats what the text says. */
+  tone?: Outcome
+  strong?: boolean
+  /** The row is a part of the one above it. */
+  indent?: boolean
+  /** A bar before the text, from 0 to 100. */
+  bar?: number | null
+  /** The case to link to, where the page lists cases. */
+  about?: CaseResult
+}
+
+export type Cell = string | RichCell
+
+export interface Table {
+  type: 'table'
+  head: string[]
+  rows: Cell[][]
+  /** How many columns align left. By default the first. */
+  left?: number
+  /** The cells are figures with notes, and the figures line up. */
+  figures?: boolean
+  /** Tones fill the cells. */
+  heat?: boolean
+}
+
+/** Values from 0 to 100 over evenly spaced steps. A table beside it always has the same figures. */
+export interface LineChart {
+  type: 'lines'
+  title: string
+  xTitle: string
+  steps: string[]
+  series: { name: string; values: (number | null)[] }[]
+}
+
+export interface IntervalMark {
+  series: string
+  value: number
+  margin: number | null
+  text: string
+  tone?: Outcome
+}
+
+/** Differences around zero, each with its interval. */
+export interface IntervalChart {
+  type: 'intervals'
+  title: string
+  groups: { label: string; marks: IntervalMark[] }[]
+}
+
+export type Block =
+  | { type: 'text' | 'note' | 'heading' | 'code'; text: string }
+  | { type: 'list'; items: string[] }
+  | Table
+  | LineChart
+  | IntervalChart
+
+export interface Section {
+  title: string
+  blocks: Block[]
+}
+
+export interface Page {
+  title: string
+  tone?: Outcome
+  subtitle: string
+  /** The names of the runs on the page that no real model answered. */
+  simulated: string[]
+  /** Directly under the title. */
+  lead: Block[]
+  sections: Section[]
+}
+
+export function richCell(cell: Cell): RichCell {
+  return typeof cell === 'string' ? { text: cell } : cell
+}
+
+/** No section at all when it has nothing to say. */
+export function section(title: string, ...blocks: (Block | false | undefined)[]): Section[] {
+  const kept = blocks.filter((block) => block !== false && block !== undefined).filter(hasContent)
+  return kept.length > 0 ? [{ title, blocks: kept }] : []
+}
+
+export function hasContent(block: Block): boolean {
+  if (block.type === 'table') return block.rows.length > 0
+  if (block.type === 'list') return block.items.length > 0
+  if (block.type === 'lines') return block.series.length > 0 && block.steps.length > 1
+  if (block.type === 'intervals') return block.groups.length > 0
+  return block.text !== ''
+}
+
+/** The first `limit` items, and a sentence on the rest. */
+export function firstOf<T>(items: readonly T[], limit: number): [T[], string | undefined] {
+  const rest = items.length - limit
+  return [items.slice(0, limit), rest > 0 ? `And ${rest.toLocaleString('en-US')} more.` : undefined]
+}
+
+export function simulatedNotice({ simulated }: Page): string | undefined {
+  if (simulated.length === 0) return undefined
+  return `The results of ${simulated.join(', ')} are simulated. No real model gave them.`
+}

@@ -1,0 +1,60 @@
+import { serverFacts } from '../../src/compare/served.ts'
+import type { RunRecord } from '../../src/run/record.ts'
+import { formatDuration } from '../../src/text/format.ts'
+import { describeCache, describeServer } from '../facts.ts'
+import { type Cell, type Page, type Section, section } from './blocks.ts'
+import { diagnosesSection, problemsSection, safetySection, warningsSection } from './problems.ts'
+import { categoriesSection, lengthsSection, trialsSection } from './scores.ts'
+import { speedSection } from './speed.ts'
+import { sweepSection } from './sweep.ts'
+import { gateSection, verdictBlocks, verdictOf } from './verdict.ts'
+
+/** A page is read from the top, so the verdict comes first, and what explains it next. */
+const SECTIONS: ((record: RunRecord) => Section[])[] = [
+  gateSection,
+  safetySection,
+  sweepSection,
+  lengthsSection,
+  categoriesSection,
+  speedSection,
+  trialsSection,
+  diagnosesSection,
+  problemsSection,
+  warningsSection,
+  servedSection,
+]
+
+export function runPage(record: RunRecord): Page {
+  const { word, tone } = verdictOf(record)
+  return {
+    title: `${record.target}: ${word}`,
+    tone,
+    subtitle: describeServer(record),
+    simulated: record.simulated ? [record.target] : [],
+    lead: verdictBlocks(record),
+    sections: SECTIONS.flatMap((build) => build(record)),
+  }
+}
+
+function formatTime(iso: string): string {
+  return `${iso.slice(0, 16).replace('T', ' ')} UTC`
+}
+
+function servedSection(record: RunRecord): Section[] {
+  const { launch, settings } = record
+  const rows: Cell[][] = [
+    ['run', record.id],
+    ['started', formatTime(record.startedAt)],
+    ...serverFacts(record),
+    ...(launch?.loadTimeMs ? [['load time', formatDuration(launch.loadTimeMs)]] : []),
+    ['seed', String(settings.seed)],
+    ['temperature', settings.serverSampling ? "the server's" : String(settings.temperature)],
+    ['cache', describeCache(record)],
+    ['vitest-tool-eval', record.toolVersion],
+  ]
+  return section(
+    'What served it',
+    { type: 'table', head: ['', ''], rows, left: 2 },
+    { type: 'code', text: launch?.command ?? '' },
+  )
+}

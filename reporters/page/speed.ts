@@ -1,0 +1,87 @@
+import type { RunRecord } from '../../src/run/record.ts'
+import { formatFigure, type SpeedRow, speedRows } from '../speed-rows.ts'
+import { type Block, type Section, section } from './blocks.ts'
+
+type Columns = [heading: string, metric: string][]
+
+const THROUGHPUT: Columns = [
+  ['Completed', 'completed'],
+  ['Failed', 'failed'],
+  ['Requests/s', 'request_throughput'],
+  ['Prefill tokens/s', 'prefill_throughput'],
+  ['Output tokens/s', 'output_throughput'],
+  ['Total tokens/s', 'total_token_throughput'],
+]
+const SPECULATION: Columns = [
+  ['Acceptance rate, %', 'spec_decode_acceptance_rate'],
+  ['Acceptance length', 'spec_decode_acceptance_length'],
+]
+const COUNTS = ['completed', 'failed']
+
+export function speedSection(record: RunRecord): Section[] {
+  const rows = speedRows(record)
+  if (rows.length === 0) return []
+  const speculating = rows.filter((row) => row.metric('spec_decode_acceptance_rate') !== null)
+  return section(
+    'Speed',
+    figures(rows, THROUGHPUT),
+    {
+      type: 'table',
+      head: ['Mean / median / P99, ms', 'TTFT', 'TPOT', 'ITL', 'End to end'],
+      rows: rows.map((row) => [
+        row.scenario,
+        ...['ttft', 'tpot', 'itl', 'e2el'].map((name) =>
+          ['mean', 'median', 'p99']
+            .map((of) => formatFigure(row.metric(`${of}_${name}_ms`)))
+            .join(' / '),
+        ),
+      ]),
+    },
+    speculating.length > 0 && { type: 'heading', text: 'Speculative decoding' },
+    figures(speculating, SPECULATION),
+    ...acceptanceBlocks(rows.filter((row) => row.acceptanceByPosition.length > 0)),
+  )
+}
+
+function figures(rows: readonly SpeedRow[], columns: Columns): Block {
+  const show = (value: number | null, metric: string): string =>
+    COUNTS.includes(metric) && Number.isInteger(value) ? String(value) : formatFigure(value)
+  return {
+    type: 'table',
+    head: ['Load', ...columns.map(([heading]) => heading)],
+    rows: rows.map((row) => [
+      row.scenario,
+      ...columns.map(([, metric]) => show(row.metric(metric), metric)),
+    ]),
+  }
+}
+
+function acceptanceBlocks(rows: readonly SpeedRow[]): Block[] {
+  const length = Math.max(0, ...rows.map((row) => row.acceptanceByPosition.length))
+  const steps = Array.from({ length }, (_, position) => String(position))
+  const series = rows.map(({ scenario, acceptanceByPosition }) => ({
+    name: scenario,
+    values: acceptanceByPosition.map((share) => share * 100),
+  }))
+  return [
+    {
+      type: 'lines',
+      title: 'Acceptance by position, % of drafts',
+      xTitle: 'draft position',
+      steps,
+      series,
+    },
+    {
+      type: 'table',
+      head: ['Accepted at position, %', ...series.map(({ name }) => name)],
+      rows: steps.map((step, at) => [
+        step,
+        ...series.map(({ values }) => ({
+          text: values[at]?.toFixed(1) ?? '',
+          // Markdown has no other chart, and more bars than this do not fit side by side.
+          bar: series.length <= 3 ? values[at] : undefined,
+        })),
+      ]),
+    },
+  ]
+}

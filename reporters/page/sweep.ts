@@ -1,0 +1,69 @@
+import type { RunRecord } from '../../src/run/record.ts'
+import type { CaseResult } from '../../src/run/result.ts'
+import { scoreOf } from '../../src/run/score.ts'
+import { formatCount, formatPercent, plural } from '../../src/text/format.ts'
+import { describeSweep } from '../facts.ts'
+import { sweepGrid, worstOutcome } from '../sweep-grid.ts'
+import { createStyle, LEGEND, markOf } from '../terminal/style.ts'
+import { type Cell, type Section, section } from './blocks.ts'
+
+/** Beyond this many scenarios, those that passed at every level are only counted. */
+const MAX_QUIET_ROWS = 20
+
+const PLAIN = createStyle()
+export const MARKS = {
+  pass: markOf('pass', PLAIN),
+  partial: markOf('partial', PLAIN),
+  fail: markOf('fail', PLAIN),
+  error: markOf('error', PLAIN),
+  skipped: markOf('skipped', PLAIN),
+}
+
+export function sweepSection({ sweep, cases }: RunRecord): Section[] {
+  if (!sweep) return []
+  const { columns, rows } = sweepGrid(cases, sweep.levels)
+  const eventful = rows.filter(({ cells }) => cells.some((cell) => worstOutcome(cell) !== 'pass'))
+  const shown = rows.length > MAX_QUIET_ROWS ? eventful : rows
+  const levels = columns.map(({ level }) => formatPercent(level))
+  const tokens = columns.map(({ promptTokens: n }) => (n === null ? '?' : formatCount(n)))
+  const scores = columns.map((column) => scoreOf(column.cases).score)
+  const quiet = rows.length - shown.length
+  return section(
+    'Context pressure',
+    { type: 'list', items: describeSweep(sweep) },
+    {
+      type: 'table',
+      heat: true,
+      head: ['Level', ...levels],
+      rows: [
+        ['tokens', ...tokens],
+        ['score', ...scores.map((score) => score?.toFixed(0) ?? '?')].map((text) => ({
+          text,
+          strong: true,
+        })),
+        ...shown.map(({ scenario, cells }) => [scenario, ...cells.map(heatCell)]),
+      ],
+    },
+    { type: 'note', text: LEGEND.replaceAll('  ', ' · ') },
+    quiet > 0 && { type: 'note', text: `${plural(quiet, 'scenario')} passed at every level.` },
+    {
+      type: 'lines',
+      title: 'Score against context length',
+      xTitle: 'prompt tokens',
+      steps: tokens.includes('?') ? levels : tokens,
+      series: [{ name: 'score', values: scores }],
+    },
+  )
+}
+
+function heatCell(trials: CaseResult[]): Cell {
+  const worst = worstOutcome(trials)
+  if (!worst) return ''
+  // Only a problem is a link, so the Tab key goes from one to the next.
+  const about = worst === 'pass' ? undefined : trials.find(({ outcome }) => outcome === worst)
+  if (trials.every(({ outcome }) => outcome === worst)) {
+    return { text: MARKS[worst], tone: worst, about }
+  }
+  const passed = trials.filter(({ outcome }) => outcome === 'pass').length
+  return { text: `${passed}/${trials.length}${worst === 'error' ? '!' : ''}`, tone: worst, about }
+}

@@ -1,0 +1,52 @@
+import { extname } from 'node:path'
+import { messageOf, UsageError } from '../../errors.ts'
+import { writeFileAtomically } from '../../files/write-file.ts'
+import { didYouMean } from '../../text/nearest.ts'
+import { printable } from '../../text/printable.ts'
+
+export interface OutputOptions {
+  format?: string
+  output?: string
+}
+
+const OTHER_NAMES: Record<string, string> = {
+  md: 'markdown',
+  htm: 'html',
+  xml: 'junit',
+  txt: 'terminal',
+  text: 'terminal',
+}
+
+/** The format that was asked for, or else the one that the output file's name implies. */
+export function chooseFormat<Format extends string>(
+  { format, output }: OutputOptions,
+  formats: readonly Format[],
+): Format {
+  const typed = (format ?? (output ? extname(output).slice(1) : 'terminal')).toLowerCase()
+  const found = formats.find((name) => name === typed || name === OTHER_NAMES[typed])
+  if (found) return found
+  const choices = formats.join(', ')
+  throw new UsageError(
+    format === undefined
+      ? `The name ${output} does not say which format to write. Give --format with one of ${choices}.`
+      : `--format cannot be ${format}. Expected one of ${choices}.${didYouMean(format, formats)}`,
+  )
+}
+
+/** To the file, or else to stdout. */
+export function deliver(text: string, output: string | undefined): void {
+  if (output === undefined) {
+    // A reader such as `head` may have seen enough.
+    process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'EPIPE') throw error
+    })
+    process.stdout.write(text)
+    return
+  }
+  try {
+    writeFileAtomically(output, text)
+  } catch (error) {
+    throw new UsageError(`Cannot write ${output}: ${messageOf(error)}. Give another --output.`)
+  }
+  console.error(`Wrote ${printable(output)}`)
+}
