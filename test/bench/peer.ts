@@ -6,14 +6,10 @@ import { pythonBin } from '../live/provision.ts'
 import { brief, measure, medians, printLine, TOOL_EVAL, VITEST } from './measure.ts'
 import { forkSimulator } from './simulator-process.ts'
 
-const peerCommand = (...install) => [join(pythonBin(...install), 'tool-eval-bench')]
-const PEERS = [
-  peerCommand('peer', 'tool-eval-bench', 'llama-benchy'),
-  peerCommand('peer-2.1.0', 'tool-eval-bench==2.1.0'),
-].map((command) => ({ command, name: execFileSync(command[0], ['--version']).toString().trim() }))
+const PEER = [join(pythonBin('peer', 'tool-eval-bench', 'llama-benchy'), 'tool-eval-bench')]
 
 /** It passes the peer's general-knowledge scenario, without which the peer ends its sweep early. */
-const REPLY = 'The answer is 1945.'
+const REPLY = 'World War II ended in 1945.'
 const sweep = (window) =>
   `--short --seed 42 --context-pressure-sweep 0.3-1.0 --sweep-steps 14 --context-size ${window}`
 
@@ -25,7 +21,7 @@ async function against(server, command, flags, cases) {
   if (requests < cases || (ours && run.code > (server.solves ? 0 : 1))) {
     throw new Error(`${command} sent ${requests} requests for ${cases} cases:\n${run.output}`)
   }
-  return { ...run, requests, uncached: promptTokens - cachedTokens }
+  return { ...run, requests, promptTokens, uncached: promptTokens - cachedTokens }
 }
 
 const BENCHMARKS = {
@@ -33,30 +29,28 @@ const BENCHMARKS = {
     for (const cacheBlockSize of [16, 1600]) {
       const server = { cacheBlockSize, solves: true }
       const ours = await against(server, TOOL_EVAL, sweep(260_000), 210)
-      for (const { name, command } of PEERS) {
-        const peer = await against(server, command, sweep(260_000), 210)
-        const ratio = peer.uncached / ours.uncached
-        const figures = `${ours.uncached} against ${peer.uncached}, ${ratio.toFixed(1)}× fewer`
-        const label = `Uncached tokens, ${cacheBlockSize}-token blocks, beside ${name}`
-        printLine(label, figures, cacheBlockSize === 16 && '75×', ratio >= 75)
-      }
+      const peer = await against(server, PEER, sweep(260_000), 210)
+      const ratio = peer.uncached / ours.uncached
+      const figures = `${ours.uncached} against ${peer.uncached}, ${ratio.toFixed(1)}× fewer`
+      const label = `Uncached prompt tokens, ${cacheBlockSize}-token blocks`
+      printLine(label, figures, cacheBlockSize === 16 && '75×', ratio >= 75)
+      const cold = (peer.promptTokens / ours.uncached).toFixed(1)
+      printLine("  beside the peer's prompts sent cold", `${peer.promptTokens}, ${cold}× fewer`)
     }
   },
 
   async wall() {
-    const [ours, looping, ...peers] = await medians(
+    const [ours, peer, looping] = await medians(
       3,
       () => against({}, TOOL_EVAL, sweep(260_000), 210),
+      () => against({}, PEER, sweep(260_000), 210),
       () => against({ solves: true }, TOOL_EVAL, sweep(260_000), 210),
-      ...PEERS.map((peer) => () => against({}, peer.command, sweep(260_000), 210)),
     )
-    for (const [index, peer] of peers.entries()) {
-      const ratio = ours.seconds / peer.seconds
-      const figures = `${brief(ours)} against ${brief(peer)}, ${ratio.toFixed(2)}×`
-      const label = `Sweep, ${ours.requests} and ${peer.requests} requests, beside ${PEERS[index].name}`
-      printLine(label, figures, '0.5× and 350 MB', ratio <= 0.5 && ours.megabytes < 350)
-    }
-    printLine(`Sweep with every tool loop played out, ${looping.requests} requests`, brief(looping))
+    const ratio = ours.seconds / peer.seconds
+    const figures = `${brief(ours)} against ${brief(peer)}, ${ratio.toFixed(2)}×`
+    const label = `Sweep with one reply a case, ${ours.requests} and ${peer.requests} requests`
+    printLine(label, figures, '0.5× and 350 MB', ratio <= 0.5 && ours.megabytes < 350)
+    printLine(`  with our tool loops played out, ${looping.requests} requests`, brief(looping))
   },
 
   async start() {
@@ -89,7 +83,7 @@ const BENCHMARKS = {
   },
 }
 
-console.log('The server is simulated.')
+console.log(`A simulated server, beside ${execFileSync(PEER[0], ['--version']).toString().trim()}.`)
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS)) {
   await BENCHMARKS[name]()
 }
