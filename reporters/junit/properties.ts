@@ -18,6 +18,7 @@ export function suiteProperties(record: RunRecord, cases: readonly CaseResult[])
     ['status', record.status],
     ['simulated', record.simulated || null],
     ['seed', record.settings.seed],
+    ['gate', record.gate?.verdict],
     ['score', score],
     ['scored', scored],
     ...[...groupBy(cases, ({ category }) => category)].flatMap(([category, members]): Property[] =>

@@ -3,6 +3,7 @@ import type { Builder, TestSuite } from 'junit-report-builder'
 import type { RunRecord } from '../../src/run/record.ts'
 import { round, sum } from '../../src/stats/summary.ts'
 import { shorten } from '../../src/text/format.ts'
+import { gateViews } from '../gate-facts.ts'
 import { suiteProperties } from './properties.ts'
 import { type JUnitCase, runLevelCases, toJUnitCase } from './test-case.ts'
 import { finishXml, xmlAttribute, xmlBody } from './xml-text.ts'
@@ -17,9 +18,10 @@ function newBuilder(): Builder {
 export function renderJUnit(records: readonly RunRecord[]): string {
   const builder = newBuilder().name('vitest-tool-eval')
   for (const record of records) {
+    const viewOf = gateViews(record)
     for (const [index, name] of record.suites.entries()) {
       const results = record.cases.filter(({ suite }) => suite === name)
-      const cases = results.map((result) => toJUnitCase(result, record))
+      const cases = results.map((result) => toJUnitCase(result, record, viewOf(result)))
       if (index === 0) cases.push(...runLevelCases(record))
 
       const suite = builder

@@ -1,6 +1,7 @@
 import type { RunRecord } from '../../src/run/record.ts'
 import { rerunCommand } from '../../src/run/rerun-command.ts'
 import { type CaseResult, isFailure } from '../../src/run/result.ts'
+import { describeChange, type GateView } from '../gate-facts.ts'
 import { diagnosisText } from './diagnosis.ts'
 
 /** A `<testcase>` before it is written. */
@@ -12,9 +13,14 @@ export interface JUnitCase {
   output?: string
 }
 
-export function toJUnitCase(result: CaseResult, record: RunRecord): JUnitCase {
+export function toJUnitCase(
+  result: CaseResult,
+  record: RunRecord,
+  { excuse, regression }: GateView,
+): JUnitCase {
   const { id, title, outcome, cause, message, warnings, excerpt } = result
   const details = [
+    regression && `Regression: ${regression}.`,
     message,
     diagnosisText(record, id),
     excerpt,
@@ -24,9 +30,14 @@ export function toJUnitCase(result: CaseResult, record: RunRecord): JUnitCase {
     .join('\n\n')
   const notes = warnings.map((warning) => `Warning: ${warning}`)
   const failed = isFailure(result, record.settings.strict)
-  if (outcome === 'partial' && !failed) notes.unshift(`Partial: ${details}`)
+  if (excuse) notes.unshift(details)
+  if (outcome === 'partial' && !failed && !regression) notes.unshift(`Partial: ${details}`)
 
   const problem = (): JUnitCase['problem'] => {
+    if (regression) {
+      return { kind: 'failure', type: cause ?? 'regression', message: regression, body: details }
+    }
+    if (excuse) return { kind: 'skipped', message: `${excuse}: ${cause ?? outcome}: ${message}` }
     if (outcome === 'skipped') return { kind: 'skipped', message }
     if (!failed && outcome !== 'error') return undefined
     const kind = failed ? 'failure' : 'error'
@@ -40,8 +51,27 @@ export function toJUnitCase(result: CaseResult, record: RunRecord): JUnitCase {
   }
 }
 
-/** What a run left undone, so that a dashboard never shows it as all green. */
-export function runLevelCases({ status, missing, setupFailure }: RunRecord): JUnitCase[] {
+/** What is wrong with a run as a whole, so that a dashboard never shows it as all green. */
+export function runLevelCases(record: RunRecord): JUnitCase[] {
+  return [...undoneCases(record), ...gateCases(record)]
+}
+
+function gateCases({ gate, update }: RunRecord): JUnitCase[] {
+  if (update?.refusal) {
+    const problem = { kind: 'error' as const, type: 'harness-error', message: update.refusal }
+    return [{ name: 'the baseline was recorded', seconds: 0, problem }]
+  }
+  if (!gate || gate.verdict === 'pass') return []
+  const problem = {
+    kind: gate.verdict === 'regressed' ? ('failure' as const) : ('error' as const),
+    type: gate.verdict,
+    message: gate.reasons[0] ?? gate.verdict,
+    body: [...gate.reasons, ...gate.changes.map(describeChange)].join('\n'),
+  }
+  return [{ name: 'the gate passes', seconds: 0, problem }]
+}
+
+function undoneCases({ status, missing, setupFailure }: RunRecord): JUnitCase[] {
   if (missing.length === 0 && status !== 'interrupted') return []
   const message =
     setupFailure?.message ?? `the run is ${status}: ${missing.length} of its cases did not run`

@@ -1,3 +1,5 @@
+import type { ShardReport } from '../run/merge-shards.ts'
+import type { Shard } from '../run/record.ts'
 import type { CaseResult } from '../run/result.ts'
 import type { Target } from '../settings/target.ts'
 
@@ -6,11 +8,16 @@ import type { Target } from '../settings/target.ts'
 declare module 'vitest' {
   interface ProvidedContext {
     toolEvalTarget: Target
+    /** A flag or a variable narrows the target's own selection. */
+    toolEvalNarrowed: boolean
+    toolEvalShard: Shard | undefined
     /** Absent while tests are only being listed. */
     toolEvalRunFolder: string | undefined
   }
 
   interface TaskMeta {
     toolEval?: CaseResult
+    /** On a shard's module, which a blob report carries to the merge. */
+    toolEvalShard?: ShardReport
   }
 }

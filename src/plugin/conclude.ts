@@ -1,11 +1,13 @@
 import { join, resolve } from 'node:path'
 import { renderJUnit } from '../../reporters/junit/render-junit.ts'
-import { messageOf } from '../errors.ts'
+import { isUsageError, messageOf } from '../errors.ts'
 import { writeFileAtomically } from '../files/write-file.ts'
+import { updateBaseline } from '../gate/baseline-file.ts'
+import { judgeRun } from '../gate/judge-run.ts'
 import { groupBy } from '../group-by.ts'
 import { analyseSweep } from '../pressure/analyse-sweep.ts'
 import { buildRecord } from '../run/build-record.ts'
-import type { JournalEntry } from '../run/journal.ts'
+import { entriesOfType, type JournalEntry } from '../run/journal.ts'
 import type { RunRecord } from '../run/record.ts'
 import { writeRecord } from '../run/run-folder.ts'
 import type { StoredRun } from '../run/stored-run.ts'
@@ -24,7 +26,26 @@ export function concludeRecord(
   interrupted: boolean,
 ): RunRecord | undefined {
   const record = buildRecord(entries, interrupted)
-  return record && { ...record, sweep: analyseSweep(record.cases) }
+  if (!record) return undefined
+  const standard = entriesOfType(entries, 'standard').at(-1)?.standard
+  return {
+    ...record,
+    sweep: analyseSweep(record.cases),
+    ...(standard && judgeRun(record, standard)),
+  }
+}
+
+/** Writes the baseline of a run that records one. When it cannot, the record says why. */
+export function saveBaseline({ target, record }: FinishedRun): void {
+  const { update } = record
+  if (!update || update.refusal !== null || record.shard) return
+  try {
+    updateBaseline(resolve(target.root, update.file), record, update.filtered)
+  } catch (error) {
+    update.refusal = isUsageError(error)
+      ? error.message
+      : `Cannot write it: ${messageOf(error)}. Put that right and add --resume, which runs no case again.`
+  }
 }
 
 /** Writes a run's record and the reports that live beside it. */
@@ -46,6 +67,7 @@ export function saveRuns(runs: readonly FinishedRun[]): string[] {
       )
     }
   }
+  runs.forEach(saveBaseline)
   for (const run of runs) attempt(run.folder, () => writeRunFiles(run))
 
   const junitPath = ({ target: { root, settings } }: FinishedRun): string | undefined =>

@@ -1,70 +1,96 @@
 import { afterAll, beforeAll, describe, inject, test } from 'vitest'
 import { loadSuite } from '../../suites/index.ts'
+import { PlainError, UsageError } from '../errors.ts'
+import { judgeRun } from '../gate/judge-run.ts'
+import { buildRecord } from '../run/build-record.ts'
 import type { Case } from '../run/case.ts'
+import { entriesOfType, readJournal } from '../run/journal.ts'
 import { planCases } from '../run/plan.ts'
-import type { CaseResult } from '../run/result.ts'
 import { newRunFolder } from '../run/run-folder.ts'
-import { schedule } from '../run/schedule.ts'
+import { sliceCases } from '../run/slice-cases.ts'
 import type { PlanContext } from '../run/suite.ts'
+import { printable } from '../text/printable.ts'
 import { tagsOf } from './tags.ts'
 import './channel.ts'
 import { presentResult } from './present-result.ts'
 import { type Session, startSession } from './session.ts'
+import { GATE_FAILURE } from './troubles.ts'
 
 /** Registers one test for each of the target's cases. Nothing is contacted until they run. */
 export async function defineTargetTests(importFile: PlanContext['importFile']): Promise<void> {
   const target = inject('toolEvalTarget')
   const { settings, root } = target
+  if (settings.dryRun) {
+    throw new UsageError(
+      'dryRun is set, so no case ran. To list the cases, unset it and use `tool-eval --dry-run` or `vitest list`.',
+    )
+  }
   const context: PlanContext = { settings, root, importFile }
   const plan = await planCases(context, loadSuite)
+  const shard = inject('toolEvalShard')
+  const slices = shard ? sliceCases(plan.cases, shard.count) : [plan.cases]
+  const own = slices[(shard?.index ?? 1) - 1] ?? []
+  if (own.length === 0) return
 
   // Stated options beat --sequence.shuffle, --retry and the like, which would change the results.
   describe(target.name, { concurrent: false, shuffle: false }, () => {
     const stop = new AbortController()
     const positions = new Map<number, number>()
     let session: Session | undefined
-    let resultAt: (position: number) => Promise<CaseResult>
 
     // biome-ignore lint/correctness/noEmptyPattern: Vitest reads fixtures from this pattern.
     beforeAll(async ({}, suite) => {
       // By now Vitest has applied -t and the tag filter, and marked the tests that it leaves out.
       const cases: Case[] = []
-      for (const [index, testCase] of plan.cases.entries()) {
+      for (const [index, testCase] of own.entries()) {
         if (suite.tasks[index]?.mode === 'run') positions.set(index, cases.push(testCase) - 1)
       }
-      const folder = inject('toolEvalRunFolder') ?? newRunFolder(target)
       session = await startSession({
         target,
         context,
         plan: { ...plan, cases },
-        folder,
+        folder: inject('toolEvalRunFolder') ?? newRunFolder(target),
         signal: stop.signal,
-      })
-      resultAt = schedule({
-        items: cases,
-        limitOf: ({ concurrency }) => concurrency ?? settings.parallel,
-        run: session.run.execute,
+        gated: {
+          filtered: inject('toolEvalNarrowed') || cases.length < own.length,
+          shard: shard && { ...shard, slices: slices.map((slice) => slice.map(({ id }) => id)) },
+        },
       })
     })
 
     afterAll(async () => {
+      if (!session) return
+      const isWhole = session.run.results.length === positions.size
       try {
-        if (session?.run.results.length === positions.size) await session.finish()
+        if (isWhole) await session.finish()
       } finally {
         stop.abort()
-        await session?.close()
+        await session.close()
       }
+      if (isWhole && (settings.baseline || settings.minScore)) throwUnlessPassed(session.run.folder)
     })
 
-    for (const [index, { id, title, category }] of plan.cases.entries()) {
+    for (const [index, { id, title, category }] of own.entries()) {
       test(`${id} ${title}`, {
         retry: 0,
         repeats: 0,
         tags: tagsOf(category),
       }, async (testContext) => {
         testContext.signal.addEventListener('abort', () => stop.abort())
-        await presentResult(await resultAt(positions.get(index) ?? -1), target, testContext)
+        const { resultAt, standingOf, run } = session as Session
+        const result = await resultAt(positions.get(index) ?? -1)
+        await presentResult(result, standingOf(result), run.target, testContext)
       })
     }
   })
+}
+
+/** A gate can fail with no test failing, and Vitest's own reports must not then be all green. */
+function throwUnlessPassed(folder: string): void {
+  const entries = readJournal(folder)
+  const record = buildRecord(entries, false)
+  const standard = entriesOfType(entries, 'standard').at(-1)?.standard
+  const gate = record && standard && judgeRun(record, standard).gate
+  if (!gate || gate.verdict === 'pass') return
+  throw new PlainError(GATE_FAILURE, printable(`${gate.verdict}: ${gate.reasons.join(' ')}`))
 }

@@ -1,22 +1,35 @@
 import type { TestContext } from 'vitest'
 import { PlainError } from '../errors.ts'
+import type { Standing } from '../gate/referee.ts'
 import { rerunCommand } from '../run/rerun-command.ts'
 import { type CaseResult, isFailure } from '../run/result.ts'
+import { EXCUSES } from '../run/sections/gate.ts'
 import type { Target } from '../settings/target.ts'
 import { oneLine, printable } from '../text/printable.ts'
 
 /** Ends a Vitest test the way its case ended. Vitest has no partial or error state of its own. */
 export async function presentResult(
   result: CaseResult,
+  standing: Standing,
   target: Target,
   { task, skip, annotate }: TestContext,
 ): Promise<void> {
   const { id, outcome, cause, message } = result
   task.meta.toolEval = result
-  if (outcome === 'skipped') skip(oneLine(message))
-  if (outcome === 'error' || isFailure(result, target.settings.strict)) {
-    const text = `${cause ?? outcome}: ${message}\nRerun: ${rerunCommand(target, [id])}`
-    throw new PlainError(outcome === 'error' ? 'InfraError' : 'CaseFailure', printable(text))
+  const failed = isFailure(result, target.settings.strict)
+  const what = `${cause ?? outcome}: ${message}`
+  const fail = (name: string, text: string): never => {
+    throw new PlainError(name, printable(`${text}\nRerun: ${rerunCommand(target, [id])}`))
   }
+
+  if (standing.state === 'regressed') {
+    fail('Regression', `${standing.evidence}${message ? `\n${what}` : ''}`)
+  }
+  if (outcome === 'skipped') skip(oneLine(message))
+  if (outcome === 'error') fail('InfraError', what)
+  if (failed && (standing.state === 'known' || standing.state === 'unconfirmed')) {
+    skip(oneLine(`${EXCUSES[standing.state]}: ${what}`))
+  }
+  if (failed) fail('CaseFailure', what)
   if (outcome === 'partial') await annotate(`partial: ${printable(message)}`, 'warning')
 }

@@ -5,15 +5,21 @@ import { ownModule } from '../own-package.ts'
 import { readEnvironment } from '../settings/environment.ts'
 import { applyRecipe } from '../settings/recipe/apply.ts'
 import { resolveSettings } from '../settings/resolve.ts'
+import { SETTING_GROUPS } from '../settings/schema.ts'
 import { createTarget, type Target } from '../settings/target.ts'
 import { TAGS } from './tags.ts'
 import './channel.ts'
 import type { ToolEvalOptions } from './index.ts'
 import { currentInvocation } from './invocation.ts'
 import { ToolEvalReporter } from './reporter.ts'
-import { adaptVitest, addReporter } from './vitest-internals.ts'
+import { adaptVitest, addReporter, wantsUpdate } from './vitest-internals.ts'
 
 const ENTRY = ownModule('src/plugin/tool-eval')
+
+/** The settings that decide which cases a run has. */
+const SELECTING = (['Selection', 'Pressure', 'Graded suites', 'Speed'] as const)
+  .flatMap((group) => Object.entries(SETTING_GROUPS[group] ?? {}))
+  .flatMap(([key, { shapesCases }]) => (shapesCases ? [] : key))
 
 export function createTargetProjects(options: ToolEvalOptions): UserWorkspaceConfig[] {
   return Object.keys(options.targets).map((name) => ({
@@ -52,16 +58,22 @@ function targetPlugin(name: string, options: ToolEvalOptions): Plugin {
       },
     },
     configureVitest({ vitest, project }) {
-      const target = resolveTarget(name, options, vitest)
+      const { target, narrowed } = resolveTarget(name, options, vitest)
       currentInvocation()?.selected.push(target)
       project.provide('toolEvalTarget', target)
-      adaptVitest(vitest, project)
+      project.provide('toolEvalNarrowed', narrowed)
+      project.provide('toolEvalShard', vitest.config.shard)
+      adaptVitest(vitest, project, ENTRY)
       addReporter(vitest, ToolEvalReporter).addTarget(project, target)
     },
   }
 }
 
-function resolveTarget(name: string, options: ToolEvalOptions, vitest: Vitest): Target {
+function resolveTarget(
+  name: string,
+  options: ToolEvalOptions,
+  vitest: Vitest,
+): { target: Target; narrowed: boolean } {
   const { root } = vitest.config
   const invocation = currentInvocation()
   const resolved = resolveSettings({
@@ -78,5 +90,12 @@ function resolveTarget(name: string, options: ToolEvalOptions, vitest: Vitest): 
       ? []
       : [...(isUsual || !configFile ? [] : ['--config', configFile]), '--project', name]
   const settings = applyRecipe(resolved.settings, root)
-  return createTarget(name, root, { ...resolved, settings }, configFlags)
+  if (wantsUpdate(vitest)) {
+    if (settings.baseline) settings.update = true
+    else vitest.logger.warn(`${name} has no baseline setting, so -u records nothing for it.`)
+  }
+  return {
+    target: createTarget(name, root, { ...resolved, settings }, configFlags),
+    narrowed: resolved.overridden.some((key) => SELECTING.includes(key)),
+  }
 }

@@ -12,23 +12,23 @@ import { createProgress, type Progress } from '../../reporters/terminal/progress
 import { renderReport } from '../../reporters/terminal/report.ts'
 import { optionsFor } from '../../reporters/terminal/style.ts'
 import { renderTargets } from '../../reporters/terminal/targets.ts'
+import { refuseSharedUpdate } from '../gate/baseline-file.ts'
 import { EXIT, type ExitCode, exitCodeOf, gravestExitCode } from '../run/exit-code.ts'
-import { readJournal } from '../run/journal.ts'
-import { newRunFolder } from '../run/run-folder.ts'
+import { planWaves } from '../run/waves.ts'
 import type { Target } from '../settings/target.ts'
 import { printable } from '../text/printable.ts'
-import { concludeRecord, type FinishedRun, saveRuns } from './conclude.ts'
-import { followProgress } from './follow-progress.ts'
+import { type FinishedRun, saveRuns } from './conclude.ts'
 import { currentInvocation } from './invocation.ts'
-import { findTroubles, type Trouble } from './troubles.ts'
-import { stdoutIsTaken } from './vitest-internals.ts'
+import { findTroubles, findUnmerged, type Trouble } from './troubles.ts'
+import { runInWaves, stdoutIsTaken, wantsOneAtATime } from './vitest-internals.ts'
+import { type WatchedRun, watchMerge, watchRun } from './watch-run.ts'
 
 /** Follows the targets of one Vitest run, then writes and shows their reports and sets the exit code. */
 export class ToolEvalReporter implements Reporter {
   readonly #vitest: Vitest
-  readonly #targets = new Map<string, Target>()
-  /** The folder of each target that takes part in the current run. */
-  readonly #folders = new Map<string, string>()
+  readonly #targets = new Map<TestProject, Target>()
+  /** By name, the targets that take part in the current run. */
+  readonly #runs = new Map<string, WatchedRun>()
   #output: NodeJS.WriteStream = process.stdout
   #progress: Progress | undefined
   #stopFollowing: (() => void)[] = []
@@ -38,17 +38,22 @@ export class ToolEvalReporter implements Reporter {
   }
 
   addTarget(project: TestProject, target: Target): void {
-    this.#targets.set(project.name, target)
+    this.#targets.set(project, target)
+    refuseSharedUpdate([...this.#targets.values()])
+    const waves = planWaves([...this.#targets], ([, { settings }]) => settings)
+    const projects = waves.map((wave) => wave.map(([member]) => member))
+    runInWaves(wantsOneAtATime(this.#vitest) ? projects.flat().map((one) => [one]) : projects)
   }
 
   onTestRunStart(specifications: readonly TestSpecification[]): void {
-    this.#folders.clear()
-    for (const { project } of specifications) {
-      const target = this.#targets.get(project.name)
-      if (!target) continue
-      const folder = newRunFolder(target)
-      this.#folders.set(project.name, folder)
-      project.provide('toolEvalRunFolder', folder)
+    const { shard, mergeReports } = this.#vitest.config
+    this.#runs.clear()
+    for (const [project, target] of this.#targets) {
+      // A target none of whose shards came must not drop out of a merge unseen.
+      if (!mergeReports && !specifications.some((spec) => spec.project === project)) continue
+      const run = mergeReports ? watchMerge(target) : watchRun(target, shard)
+      this.#runs.set(project.name, run)
+      project.provide('toolEvalRunFolder', run.folder)
     }
     const wantsJson = [...this.#targets.values()].some(({ settings }) => settings.json)
     this.#output = wantsJson || stdoutIsTaken(this.#vitest) ? process.stderr : process.stdout
@@ -56,12 +61,13 @@ export class ToolEvalReporter implements Reporter {
     const live = this.#output.isTTY === true && currentInvocation() !== undefined
     const progress = createProgress(this.#output, live)
     this.#progress = progress
-    this.#stopFollowing = [...this.#folders].flatMap(([name, folder]) => {
-      const target = this.#targets.get(name)
-      return target ? followProgress(target, folder, progress) : []
-    })
+    this.#stopFollowing = [...this.#runs.values()].map((run) => run.follow(progress))
     // On Ctrl-C Vitest exits without ending the run.
     process.once('exit', this.#onExit)
+  }
+
+  onTestModuleEnd(module: TestModule): void {
+    this.#runs.get(module.project.name)?.moduleEnded(module)
   }
 
   onUserConsoleLog({ content, taskId }: UserConsoleLog): void {
@@ -79,12 +85,13 @@ export class ToolEvalReporter implements Reporter {
     reason: TestRunEndReason,
   ): void {
     process.off('exit', this.#onExit)
-    if (this.#folders.size === 0) return
+    if (this.#runs.size === 0) return
     // `--bail` ends a run for the same reason as Ctrl-C does, but a case has failed by then.
     const bailed = Boolean(this.#vitest.config.bail) && modules.some((module) => !module.ok())
     const interrupted = reason === 'interrupted' && !bailed
     const { runs, codes } = this.#report(interrupted)
-    const troubles = findTroubles(modules, errors, runs, new Set(this.#folders.keys()))
+    const troubles = findTroubles(modules, errors, runs, new Set(this.#runs.keys()))
+    if (this.#vitest.config.mergeReports) troubles.push(...findUnmerged(runs, this.#runs.keys()))
     this.#show(troubles)
     process.exitCode = gravestExitCode([
       ...(interrupted ? [EXIT.interrupted] : []),
@@ -102,11 +109,7 @@ export class ToolEvalReporter implements Reporter {
   #report(interrupted: boolean): { runs: FinishedRun[]; codes: ExitCode[] } {
     for (const stop of this.#stopFollowing.splice(0)) stop()
     this.#progress?.stop()
-    const runs = [...this.#folders].flatMap(([name, folder]): FinishedRun[] => {
-      const target = this.#targets.get(name)
-      const record = concludeRecord(readJournal(folder), interrupted)
-      return target && record ? [{ target, folder, record }] : []
-    })
+    const runs = [...this.#runs.values()].flatMap((run) => run.conclude(interrupted) ?? [])
     const unsaved = saveRuns(runs).map((message): Trouble => ({ code: EXIT.unmeasured, message }))
     for (const { target, folder, record } of runs) {
       const report = renderReport(record, optionsFor(this.#output))

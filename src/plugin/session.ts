@@ -1,38 +1,75 @@
 import { messageOf, PlainError } from '../errors.ts'
+import { openGate } from '../gate/open-gate.ts'
+import { createReferee, type Referee, type Standing } from '../gate/referee.ts'
+import { createYardstick } from '../gate/yardstick.ts'
+import { groupBy } from '../group-by.ts'
+import { untrialledId } from '../run/case-id.ts'
+import { entriesOfType, type JournalEntry, outlastsResume, readJournal } from '../run/journal.ts'
 import { openRun, type Run } from '../run/open-run.ts'
-import { createRedactor } from '../settings/secrets.ts'
+import type { Shard } from '../run/record.ts'
+import type { CaseResult } from '../run/result.ts'
+import { findRunToResume } from '../run/resume.ts'
+import { schedule } from '../run/schedule.ts'
+import type { Standard } from '../run/sections/baseline.ts'
+import { createRedactor, publicSettings } from '../settings/secrets.ts'
 import { printable } from '../text/printable.ts'
 import { isolateAfterRun } from './isolate-run.ts'
 import { type ReachedServer, type ReachOptions, reachServer } from './reach-server.ts'
 
 export interface SessionOptions extends ReachOptions {
   folder: string
+  /** Set for a target's own run. Any other ignores `baseline`, `minScore` and `resume`. */
+  gated?: {
+    /** The selection was narrowed by hand. */
+    filtered: boolean
+    /** With the ids of every shard's cases. */
+    shard?: Shard & { slices: string[][] }
+  }
 }
 
 /** A run together with whatever was started for it. */
 export interface Session {
   run: Run
+  /** Runs the plan up to this case, and as far as it takes to know the case's standing. */
+  resultAt(position: number): Promise<CaseResult>
+  standingOf(result: CaseResult): Standing
   /** The work that follows the last case. */
   finish(): Promise<void>
   close(): Promise<void>
 }
 
 export async function startSession(options: SessionOptions): Promise<Session> {
-  const { target, context, plan, folder, signal } = options
+  const { context, plan, folder, signal, gated } = options
   let reached: ReachedServer | undefined
   try {
+    const { target, standard } = gated
+      ? openGate(options.target, plan, gated.filtered)
+      : { target: options.target, standard: undefined }
+    const shard = gated?.shard && { index: gated.shard.index, count: gated.shard.count }
+    const resumes = gated && target.settings.resume
+    const earlier = resumes ? readEarlier(folder, () => findRunToResume(target, shard)) : undefined
+    const preamble: JournalEntry[] = []
+    if (standard) preamble.push({ type: 'standard', standard })
+    if (gated?.shard) preamble.push({ type: 'shards', slices: gated.shard.slices })
+
     const run = await openRun({
-      ...{ target, folder, signal },
+      ...{ target, folder, signal, shard, preamble, earlier },
       cases: plan.cases,
       datasets: plan.datasets,
       async connect() {
-        reached = await reachServer(options)
+        reached = await reachServer({ ...options, target })
         return reached.server
       },
     })
     if (reached?.launch) run.journal({ type: 'launch', launch: reached.launch })
+    const referee = refereeFor(run, standard, options, earlier ?? [])
+    const standingOf: Session['standingOf'] = (result) =>
+      referee?.standingOf(result) ?? { state: standard?.update ? 'known' : 'incomparable' }
+    run.isKnownFailure = (result) =>
+      result.outcome !== 'error' && standingOf(result).state === 'known'
     return {
-      run,
+      ...{ run, standingOf },
+      resultAt: scheduleCases(run, referee),
       finish: () => isolateAfterRun({ run, context, restart: reached?.restart }),
       async close() {
         await reached?.close()
@@ -41,7 +78,55 @@ export async function startSession(options: SessionOptions): Promise<Session> {
     }
   } catch (error) {
     await reached?.close()
-    const message = printable(createRedactor(target.settings)(messageOf(error)))
+    const message = printable(createRedactor(options.target.settings)(messageOf(error)))
     throw new PlainError(error instanceof Error ? error.name : 'Error', message)
+  }
+}
+
+/** The folder is a new one when there was no run to resume, and the search then says why. */
+function readEarlier(folder: string, search: () => string): JournalEntry[] {
+  const entries = readJournal(folder)
+  return entries.length > 0 ? entries : readJournal(search())
+}
+
+function refereeFor(
+  run: Run,
+  standard: Standard | undefined,
+  { plan: { datasets } }: SessionOptions,
+  earlier: readonly JournalEntry[],
+): Referee | undefined {
+  if (!standard?.baseline) return undefined
+  const yardstick = createYardstick(
+    run.redact(standard.baseline),
+    { settings: publicSettings(run.settings), datasets },
+    run.server.facts.reportedContextSize,
+  )
+  // Said now, since the run may take hours and can no longer pass.
+  if (yardstick.mismatch) run.journal({ type: 'note', text: yardstick.mismatch })
+  const reruns = entriesOfType(earlier.filter(outlastsResume), 'rerun').map(({ result }) => result)
+  return createReferee({ yardstick, cases: run.cases, reruns, rerun: run.rerun })
+}
+
+function scheduleCases(run: Run, referee: Referee | undefined): Session['resultAt'] {
+  const { cases, settings } = run
+  const resultAt = schedule({
+    items: cases,
+    limitOf: ({ concurrency }) => concurrency ?? settings.parallel,
+    async run(testCase) {
+      const result = await run.execute(testCase)
+      await referee?.review(testCase, result)
+      return result
+    },
+  })
+  if (!referee) return resultAt
+
+  const keyAt = (position: number): string => untrialledId(cases[position]?.id ?? '')
+  const trials = groupBy(cases.keys(), keyAt)
+  const results = new Map<number, CaseResult>()
+  return async (position) => {
+    for (const trial of trials.get(keyAt(position)) ?? [position]) {
+      if (!results.has(trial)) results.set(trial, await resultAt(trial))
+    }
+    return results.get(position) as CaseResult
   }
 }

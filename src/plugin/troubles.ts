@@ -4,6 +4,9 @@ import { textAt } from '../json.ts'
 import { EXIT, type ExitCode } from '../run/exit-code.ts'
 import type { FinishedRun } from './conclude.ts'
 
+/** The error by which Vitest's own reporters learn of a verdict. The record has it already. */
+export const GATE_FAILURE = 'GateFailure'
+
 /** Something that keeps a run from being green, although no record shows it. */
 export interface Trouble {
   code: ExitCode
@@ -29,7 +32,10 @@ export function findTroubles(
     } else if (!record?.setupFailure) {
       const suites = [module, ...module.children.allSuites()]
       troubles.push(
-        ...suites.flatMap((suite) => suite.errors()).map((error) => toTrouble(error, name)),
+        ...suites
+          .flatMap((suite) => suite.errors())
+          .filter((error) => error.name !== GATE_FAILURE)
+          .map((error) => toTrouble(error, name)),
       )
     }
   }
@@ -41,13 +47,25 @@ export function findTroubles(
   if (broken) troubles.push(toTrouble(broken.result().errors?.[0], broken.project.name))
 
   const nothingRan = runs.length === 0 && tests.every((test) => test.result().state === 'skipped')
-  if (nothingRan && troubles.length === 0) {
+  // A filter may leave one shard nothing, and the merge will tell if it left them all so.
+  const isShard = modules.some(({ project }) => project.vitest.config.shard)
+  if (nothingRan && !isShard && troubles.length === 0) {
     troubles.push({
       code: EXIT.usage,
       message: 'The selection matches no case, so nothing was tested.',
     })
   }
   return troubles
+}
+
+/** The targets that a merge was asked for, and that no blob report had results of. */
+export function findUnmerged(runs: readonly FinishedRun[], targets: Iterable<string>): Trouble[] {
+  return [...targets]
+    .filter((name) => !runs.some(({ target }) => target.name === name))
+    .map((name) => ({
+      code: EXIT.unmeasured,
+      message: `${name}: no blob report has its results. Run its shards, or name the others with --project.`,
+    }))
 }
 
 function toTrouble(error: unknown, where: string): Trouble {

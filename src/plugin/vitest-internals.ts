@@ -1,19 +1,72 @@
-import type { Reporter, TestProject, Vitest } from 'vitest/node'
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import type { Reporter, TestProject, TestSpecification, Vitest } from 'vitest/node'
+import type { Shard } from '../run/record.ts'
 
 // Everything that leans on Vitest beyond its documented API. The package tests run it on each major.
 
 const adapted = new WeakSet<Vitest>()
+const targetProjects = new WeakSet<TestProject>()
 
-export function adaptVitest(vitest: Vitest, project: TestProject): void {
-  // Set here, it also holds against --maxWorkers and VITEST_MAX_WORKERS.
-  project.config.maxWorkers = 1
+/** Above any that a user would give, so that no test of theirs shares the machine with a target. */
+const FIRST_GROUP = 10_000
+
+export function adaptVitest(vitest: Vitest, project: TestProject, entry: string): void {
+  const { shard } = vitest.config
+  targetProjects.add(project)
+  if (shard) enterByShard(project, entry, shard)
   if (adapted.has(vitest)) return
   adapted.add(vitest)
+  if (shard) keepTargetsInEveryShard(vitest)
 
   // Vitest 5 lists tests by parsing the file, which cannot see generated ones.
   const collect = vitest.collect.bind(vitest) as (filters?: string[], options?: object) => never
   vitest.collect = (filters?: string[], options?: object) =>
     collect(filters, { ...options, staticParse: false })
+}
+
+/** A merge keeps one module for each path, so each shard needs a test file of its own. */
+function enterByShard(project: TestProject, entry: string, { index, count }: Shard): void {
+  const dir = realpathSync(mkdtempSync(join(tmpdir(), 'tool-eval-')))
+  process.once('exit', () => rmSync(dir, { recursive: true, force: true }))
+  const file = `shard-${index}-of-${count}.js`
+  writeFileSync(join(dir, file), `import ${JSON.stringify(entry)}\n`)
+  Object.assign(project.config, { dir, include: [file], passWithNoTests: true })
+}
+
+/** Vitest deals out files. A target is one file, which picks its own share of the cases. */
+function keepTargetsInEveryShard({ config }: Vitest): void {
+  // Vitest refuses more shards than files unless this is set.
+  config.passWithNoTests = true
+  const Sequencer = config.sequence.sequencer
+  config.sequence.sequencer = class extends Sequencer {
+    override shard = async (specs: TestSpecification[]): Promise<TestSpecification[]> => {
+      const others = specs.filter(({ project }) => !targetProjects.has(project))
+      const dealt: TestSpecification[] = await Sequencer.prototype.shard.call(this, others)
+      return [...dealt, ...specs.filter(({ project }) => targetProjects.has(project))]
+    }
+  }
+}
+
+/** Each wave runs side by side, after the one before. Set here, that holds against --maxWorkers. */
+export function runInWaves(waves: readonly (readonly TestProject[])[]): void {
+  for (const [index, wave] of waves.entries()) {
+    for (const { config } of wave) {
+      config.maxWorkers = wave.length
+      config.sequence = { ...config.sequence, groupOrder: FIRST_GROUP + index }
+    }
+  }
+}
+
+/** Whether the user gave --no-file-parallelism, or set it so at the config's root. */
+export function wantsOneAtATime({ config }: Vitest): boolean {
+  return (config as { fileParallelism?: boolean }).fileParallelism === false
+}
+
+/** Whether the user gave -u. */
+export function wantsUpdate({ config }: Vitest): boolean {
+  return config.snapshotOptions.updateSnapshot === 'all'
 }
 
 /** Adds the reporter once. One that is named in a config would be dropped by `--reporter`. */

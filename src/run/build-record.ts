@@ -27,10 +27,12 @@ export function buildRecord(
   const { header, planned } = start
   const cases = entriesOfType(entries, 'case').map(({ result }) => result)
   const server = entriesOfType(entries, 'server').at(-1)?.server ?? UNKNOWN_SERVER
-  const endedAt = entriesOfType(entries, 'end').at(-1)?.at
   const isolated = entriesOfType(entries, 'isolation').at(-1)
   const missing = findMissing(planned, cases)
-  const whole = missing.length === 0 && cases.every(({ outcome }) => outcome !== 'error')
+  const flaws = entriesOfType(entries, 'flaw').map(({ message }) => message)
+  const reruns = entriesOfType(entries, 'rerun').map(({ result }) => result)
+  const whole =
+    missing.length + flaws.length === 0 && cases.every(({ outcome }) => outcome !== 'error')
   const scores = header.suites.map((suite) => ({
     suite,
     ...scoreOf(cases.filter((result) => result.suite === suite)),
@@ -39,7 +41,7 @@ export function buildRecord(
   return {
     ...header,
     status: interrupted ? 'interrupted' : whole ? 'complete' : 'incomplete',
-    durationMs: (endedAt ? Date.parse(endedAt) : Date.now()) - Date.parse(header.startedAt),
+    durationMs: durationOf(entries, header.startedAt),
     simulated: header.settings.simulator === true || server.engine === 'simulator',
     server,
     score: scores.find(({ score }) => score !== null)?.score ?? null,
@@ -49,16 +51,29 @@ export function buildRecord(
       promptTokens: total(cases, 'promptTokens'),
       cachedTokens: total(cases, 'cachedTokens'),
     },
-    warnings: entriesOfType(entries, 'warning').map(({ message }) => message),
+    warnings: [
+      ...new Set([...flaws, ...entriesOfType(entries, 'warning').map(({ message }) => message)]),
+    ],
     setupFailure: entriesOfType(entries, 'setup-failure').at(-1)?.failure,
     cases,
     missing,
+    reruns: reruns.length > 0 ? reruns : undefined,
+    flaws: flaws.length > 0 ? flaws : undefined,
     trials: summariseTrials(cases),
     lengths: summariseLengths(cases),
     launch: entriesOfType(entries, 'launch').at(-1)?.launch,
     diagnoses: isolated?.diagnoses,
     isolation: isolated?.isolation,
   }
+}
+
+/** The time between a crash and its resume is no part of a run. */
+function durationOf(entries: readonly JournalEntry[], startedAt: string): number {
+  const endedAt = entriesOfType(entries, 'end').at(-1)?.at
+  const resumed = entriesOfType(entries, 'resume').at(-1)
+  const before = entriesOfType(entries.slice(0, resumed ? entries.indexOf(resumed) : 0), 'case')
+  const since = (endedAt ? Date.parse(endedAt) : Date.now()) - Date.parse(resumed?.at ?? startedAt)
+  return since + sum(before.map(({ result }) => result.durationMs))
 }
 
 /** A case may be planned more than once, so each result answers for one planned run. */

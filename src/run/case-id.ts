@@ -29,3 +29,8 @@ export function parseCaseId(id: string): CaseIdentity {
 export function looseId(id: string): string {
   return id.toLowerCase().replace(/^tc[-_\u2010-\u2015]?0*(\d+)$/, 'tc-$1')
 }
+
+/** A case's id without its trial, which names all of its trials together. */
+export function untrialledId(id: string): string {
+  return id.replace(/#\d+$/, '')
+}

@@ -47,6 +47,8 @@ export interface CaseSpec {
   revision: string
   /** Keys of `metrics` that the gate holds against the baseline, each with the way that is better. */
   watch?: Record<string, 'higher' | 'lower'>
+  /** The trials that a baseline takes of it, for a case too long to repeat as often as others. */
+  baselineTrials?: number
   /** How many neighbours with the same value may be in flight. By default `parallel`. */
   concurrency?: number
   /** Work that is cheaper before any case has run. `run` must not depend on it. */

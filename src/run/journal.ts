@@ -1,13 +1,17 @@
 import { appendFileSync, closeSync, existsSync, openSync, readSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { tryParseJson } from '../json.ts'
-import { headerSchema, serverSchema, setupFailureSchema } from './record.ts'
+import { tryParseJson, valueAt } from '../json.ts'
+import { refuseNewerFormat } from './read-versioned.ts'
+import { FORMAT_VERSION, headerSchema, serverSchema, setupFailureSchema } from './record.ts'
 import { caseResultSchema } from './result.ts'
+import { standardSchema } from './sections/baseline.ts'
 import { diagnosisSchema, isolationSchema } from './sections/diagnosis.ts'
 import { launchSchema } from './sections/launch.ts'
 
-const JOURNAL_FILE = 'journal.jsonl'
+export function journalPath(folder: string): string {
+  return join(folder, 'journal.jsonl')
+}
 
 const entrySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('start'), header: headerSchema, planned: z.array(z.string()) }),
@@ -17,6 +21,12 @@ const entrySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('warning'), message: z.string() }),
   z.object({ type: z.literal('setup-failure'), failure: setupFailureSchema }),
   z.object({ type: z.literal('case'), result: caseResultSchema }),
+  z.object({ type: z.literal('rerun'), result: caseResultSchema }),
+  z.object({ type: z.literal('standard'), standard: standardSchema }),
+  z.object({ type: z.literal('resume'), at: z.string() }),
+  // The ids of every shard's cases, so that a merge can name those of a shard that never came.
+  z.object({ type: z.literal('shards'), slices: z.array(z.array(z.string())) }),
+  z.object({ type: z.literal('flaw'), message: z.string() }),
   z.object({ type: z.literal('launch'), launch: launchSchema }),
   // Each holds all that is known so far, so the last one counts.
   z.object({
@@ -32,16 +42,31 @@ export type JournalEntry = z.infer<typeof entrySchema>
 
 /** Writes at once, so that even `kill -9` loses nothing that has finished. */
 export function appendToJournal(folder: string, entry: JournalEntry): void {
-  appendFileSync(join(folder, JOURNAL_FILE), `${JSON.stringify(entry)}\n`)
+  // A resumed journal may end in a torn line, which must not swallow the next one.
+  appendFileSync(
+    journalPath(folder),
+    `${entry.type === 'resume' ? '\n' : ''}${JSON.stringify(entry)}\n`,
+  )
 }
 
 export function readJournal(folder: string): JournalEntry[] {
-  return followJournal(folder)()
+  return standingEntries(followJournal(folder)())
+}
+
+/** A resume takes back whatever it will do again: the errors, the setup and the end. */
+export function standingEntries(entries: readonly JournalEntry[]): JournalEntry[] {
+  const resumedAt = entries.findLastIndex(({ type }) => type === 'resume')
+  return entries.filter((entry, at) => at >= resumedAt || outlastsResume(entry))
+}
+
+export function outlastsResume(entry: JournalEntry): boolean {
+  if (entry.type === 'case' || entry.type === 'rerun') return entry.result.outcome !== 'error'
+  return !['setup-failure', 'standard', 'isolation', 'resume', 'end'].includes(entry.type)
 }
 
 /** Each call gives the entries added since the last. A line that a crash tore loses only itself. */
 export function followJournal(folder: string): () => JournalEntry[] {
-  const path = join(folder, JOURNAL_FILE)
+  const path = journalPath(folder)
   let offset = 0
   return () => {
     const added = readFrom(path, offset)
@@ -50,12 +75,18 @@ export function followJournal(folder: string): () => JournalEntry[] {
     return whole
       .toString()
       .split('\n')
-      .flatMap((line) => (line ? (entrySchema.safeParse(tryParseJson(line)).data ?? []) : []))
+      .flatMap((line) => (line ? readEntry(line, path) : []))
   }
 }
 
+function readEntry(line: string, path: string): JournalEntry | [] {
+  const json = tryParseJson(line)
+  refuseNewerFormat(path, valueAt(json, 'header'), FORMAT_VERSION)
+  return entrySchema.safeParse(json).data ?? []
+}
+
 function readFrom(path: string, offset: number): Buffer {
-  if (!existsSync(path)) return Buffer.alloc(0)
+  if (!existsSync(path) || !statSync(path).isFile()) return Buffer.alloc(0)
   const bytes = Buffer.alloc(Math.max(0, statSync(path).size - offset))
   const file = openSync(path, 'r')
   try {

@@ -1,14 +1,16 @@
-import { mkdirSync } from 'node:fs'
 import { basename, join, relative } from 'node:path'
-import { isUsageError, messageOf, UsageError } from '../errors.ts'
+import { isUsageError, messageOf } from '../errors.ts'
+import { groupBy } from '../group-by.ts'
 import { ownVersion } from '../own-package.ts'
 import type { Server } from '../server/connect.ts'
 import { createRedactor, publicSettings, type Redact } from '../settings/secrets.ts'
 import type { Target } from '../settings/target.ts'
 import type { Case } from './case.ts'
-import { appendToJournal, type JournalEntry } from './journal.ts'
-import { FORMAT_VERSION, type RunHeader } from './record.ts'
+import { entriesOfType, type JournalEntry, outlastsResume } from './journal.ts'
+import { openJournal } from './open-journal.ts'
+import { FORMAT_VERSION, type RunHeader, type Shard } from './record.ts'
 import { type CaseResult, resultOf } from './result.ts'
+import { refuseOtherRun, refuseOtherServer } from './resume.ts'
 import { type CaseEnvironment, runCase, verdictOfError } from './run-case.ts'
 import { addFile } from './run-folder.ts'
 
@@ -18,6 +20,11 @@ export interface RunOptions {
   /** The selected cases, in order. */
   cases: readonly Case[]
   datasets: RunHeader['datasets']
+  shard?: Shard
+  /** Journalled right after the start. */
+  preamble?: readonly JournalEntry[]
+  /** The journal of the run that this one resumes. */
+  earlier?: readonly JournalEntry[]
   /** Reaches the server, starting it first if it is ours to start. */
   connect(): Promise<Server>
   signal: AbortSignal
@@ -28,90 +35,119 @@ export interface Run extends CaseEnvironment {
   target: Target
   folder: string
   cases: readonly Case[]
-  /** The journalled results so far, in the order they ended. */
+  /** The journalled results so far, in the order they ended. A resumed run has its earlier ones. */
   results: CaseResult[]
   redact: Redact
   journal(entry: JournalEntry): void
-  /** Runs a case and journals its result. */
+  /** Runs a case and journals its result, or gives the one that a resumed run has of it. */
   execute(testCase: Case): Promise<CaseResult>
+  /** Runs a case once more for the gate. No score counts the result. */
+  rerun(testCase: Case): Promise<CaseResult>
+  /** Whether the baseline excuses a result. Never, without one. */
+  isKnownFailure(result: CaseResult): boolean
   close(): void
 }
 
 /**
  * Starts a run's journal and readies its server. When that fails, every case is journalled as
- * unmeasured and the one error is thrown.
+ * unmeasured and the one error is thrown. A resume that fails so leaves the journal as it was.
  */
 export async function openRun(options: RunOptions): Promise<Run> {
-  const { target, folder, cases, signal } = options
+  const { target, folder, cases, signal, earlier, preamble = [] } = options
   const { settings } = target
+  const header = headerOf(options)
+  if (earlier) refuseOtherRun(earlier, header, cases)
   const redact = createRedactor(settings)
-  const journal: Run['journal'] = (entry) => appendToJournal(folder, redact(entry))
-  const close = (): void => journal({ type: 'end', at: new Date().toISOString() })
-  startJournal(options, journal)
+  const writer = openJournal(folder)
+  const journal: Run['journal'] = (entry) => writer.write(redact(entry))
+  const close = (): void => {
+    journal({ type: 'end', at: new Date().toISOString() })
+    writer.release()
+    writer.check()
+  }
+  const kept = entriesOfType(earlier?.filter(outlastsResume) ?? [], 'case').map((e) => e.result)
+  const unclaimed = groupBy(kept, ({ id }) => id)
 
   let server: Server
   try {
-    server = await options.connect()
-    journal({ type: 'server', server: server.facts })
-    for (const message of server.warnings) journal({ type: 'warning', message })
-    await prepareCases(cases, server)
-  } catch (error) {
-    signal.throwIfAborted()
-    const verdict = verdictOfError(error)
-    const failure = isUsageError(error)
-      ? { cause: 'usage' as const, message: error.message }
-      : verdict
-    journal({ type: 'setup-failure', failure: { cause: failure.cause, message: failure.message } })
-    if (!isUsageError(error)) {
-      for (const testCase of cases) journal({ type: 'case', result: resultOf(testCase, verdict) })
+    if (!earlier) {
+      journal({ type: 'start', header, planned: cases.map(({ id }) => id) })
+      preamble.forEach(journal)
+      writer.check()
     }
+    server = await options.connect()
+    if (earlier) refuseOtherServer(earlier, redact(server.facts))
+    else journal({ type: 'server', server: server.facts })
+    await prepareCases(
+      cases.filter(({ id }) => !unclaimed.has(id)),
+      server,
+    )
+  } catch (error) {
+    writer.release()
+    signal.throwIfAborted()
+    if (earlier) throw error
+    describeFailedSetup(error, cases).forEach(journal)
     close()
     throw error
+  }
+  if (earlier) {
+    journal({ type: 'resume', at: header.startedAt })
+    preamble.forEach(journal)
+    journal({ type: 'server', server: server.facts })
+  }
+  for (const message of server.warnings) journal({ type: 'warning', message })
+
+  async function measure(testCase: Case, type: 'case' | 'rerun'): Promise<CaseResult> {
+    writer.check()
+    const { result, transcript } = redact(await runCase(testCase, run))
+    try {
+      const text = `${JSON.stringify(transcript, null, 2)}\n`
+      result.transcript = addFile(folder, 'transcripts', `${testCase.id}.json`, text)
+    } catch (error) {
+      const reason = (error as NodeJS.ErrnoException).code ?? messageOf(error)
+      result.warnings.push(`the transcript could not be saved (${reason})`)
+    }
+    writer.write({ type, result })
+    if (type === 'case') run.results.push(result)
+    return result
   }
 
   const run: Run = {
     ...{ target, folder, cases, settings, server, signal, redact, journal, close },
-    results: [],
+    results: kept,
     attach: (name, content) =>
       relative(target.root, join(folder, addFile(folder, 'attachments', name, redact(content)))),
-    async execute(testCase) {
-      const { result, transcript } = redact(await runCase(testCase, run))
-      const text = `${JSON.stringify(transcript, null, 2)}\n`
-      result.transcript = addFile(folder, 'transcripts', `${testCase.id}.json`, text)
-      appendToJournal(folder, { type: 'case', result })
-      run.results.push(result)
-      return result
-    },
+    execute: async (testCase) => unclaimed.get(testCase.id)?.shift() ?? measure(testCase, 'case'),
+    rerun: (testCase) => measure(testCase, 'rerun'),
+    isKnownFailure: () => false,
   }
   return run
 }
 
-function startJournal(
-  { target, folder, cases, datasets }: RunOptions,
-  journal: Run['journal'],
-): void {
-  try {
-    mkdirSync(folder, { recursive: true })
-    journal({
-      type: 'start',
-      header: {
-        formatVersion: FORMAT_VERSION,
-        id: basename(folder),
-        target: target.name,
-        startedAt: new Date().toISOString(),
-        toolVersion: ownVersion(),
-        settings: publicSettings(target.settings),
-        rerunFlags: target.rerunFlags,
-        suites: [...new Set(cases.map(({ suite }) => suite))],
-        datasets,
-      },
-      planned: cases.map(({ id }) => id),
-    })
-  } catch (error) {
-    throw new UsageError(
-      `cannot write the run's folder (${messageOf(error)}). Give another with --output-dir.`,
-    )
+function headerOf({ target, folder, cases, datasets, shard }: RunOptions): RunHeader {
+  return {
+    formatVersion: FORMAT_VERSION,
+    id: basename(folder),
+    target: target.name,
+    startedAt: new Date().toISOString(),
+    toolVersion: ownVersion(),
+    settings: publicSettings(target.settings),
+    rerunFlags: target.rerunFlags,
+    suites: [...new Set(cases.map(({ suite }) => suite))],
+    datasets,
+    shard,
   }
+}
+
+function describeFailedSetup(error: unknown, cases: readonly Case[]): JournalEntry[] {
+  if (isUsageError(error)) {
+    return [{ type: 'setup-failure', failure: { cause: 'usage', message: error.message } }]
+  }
+  const verdict = verdictOfError(error)
+  return [
+    { type: 'setup-failure', failure: { cause: verdict.cause, message: verdict.message } },
+    ...cases.map((testCase) => ({ type: 'case' as const, result: resultOf(testCase, verdict) })),
+  ]
 }
 
 async function prepareCases(cases: readonly Case[], server: Server): Promise<void> {

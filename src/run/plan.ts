@@ -1,11 +1,13 @@
 import { UsageError } from '../errors.ts'
-import { selectedSuites } from '../settings/selected-suites.ts'
+import { SERVING_SUITE, selectedSuites } from '../settings/selected-suites.ts'
+import { sum } from '../stats/summary.ts'
 import { formatCount } from '../text/format.ts'
 import { didYouMean } from '../text/nearest.ts'
 import type { Case, CaseSpec } from './case.ts'
-import { type CaseIdentity, formatCaseId, looseId, parseCaseId } from './case-id.ts'
+import { type CaseIdentity, formatCaseId, looseId, parseCaseId, untrialledId } from './case-id.ts'
 import { sampleEvenly } from './sample.ts'
 import type { Dataset, PlanContext, Suite } from './suite.ts'
+import { trialCount } from './trial-count.ts'
 
 export const MAX_CASES = 100_000
 
@@ -35,15 +37,29 @@ export async function planCases(
     const dataset = await suite.describeData?.(suiteContext)
     if (dataset) datasets[name] = dataset
   }
-  if (wanted) return { suites, datasets, cases: pickWanted(specs, wanted) }
+  const trialsOf = (suite: string, spec: CaseSpec): number =>
+    trialCount({ ...spec, suite }, settings, datasets)
+  const withTrials = ([suite, spec]: [string, CaseSpec]): Case[] =>
+    Array.from({ length: trialsOf(suite, spec) }, (_, index) => toCase(suite, spec, index + 1))
+  if (wanted) {
+    const picked = pickWanted(specs, wanted)
+    // A baseline needs all of a case's trials, whichever one was named.
+    const distinct = new Map(picked.map((testCase) => [untrialledId(testCase.id), testCase]))
+    const whole = () => [...distinct.values()].flatMap((spec) => withTrials([spec.suite, spec]))
+    return { suites, datasets, cases: settings.update ? whole() : picked }
+  }
 
   const named = settings.scenarios ? pickScenarios(specs, settings.scenarios) : specs
   const selected = [...suites.keys()].flatMap((name) => {
     const own = named.filter(([suite]) => suite === name).map(([, spec]) => spec)
+    // `perf` adds the benchmark to a selection, whose filters are meant for the other suites.
+    if (settings.perf && name === SERVING_SUITE) {
+      return (own.length > 0 ? named : specs).filter(([suite]) => suite === name)
+    }
     const sample = sampleEvenly(own, settings.limit ?? own.length, settings.seed)
     return sample.map((spec): [string, CaseSpec] => [name, spec])
   })
-  const total = selected.length * settings.trials
+  const total = sum(selected.map(([suite, spec]) => trialsOf(suite, spec)))
   if (total === 0) throw new UsageError('the selection matches no case. Widen the filters.')
   if (total > MAX_CASES) {
     throw new UsageError(
@@ -51,10 +67,7 @@ export async function planCases(
         'Use fewer trials, levels or scenarios.',
     )
   }
-  const cases = selected.flatMap(([suite, spec]) =>
-    Array.from({ length: settings.trials }, (_, index) => toCase(suite, spec, index + 1)),
-  )
-  return { suites, datasets, cases }
+  return { suites, datasets, cases: selected.flatMap(withTrials) }
 }
 
 export function toCase(suite: string, spec: CaseSpec, trial: number): Case {

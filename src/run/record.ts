@@ -3,7 +3,7 @@ import { ERROR_CAUSES } from '../causes.ts'
 import type { Settings } from '../settings/schema.ts'
 import { caseResultSchema } from './result.ts'
 import { diagnosisSchema, isolationSchema } from './sections/diagnosis.ts'
-import { gateSchema } from './sections/gate.ts'
+import { gateSchema, updateSchema } from './sections/gate.ts'
 import { launchSchema } from './sections/launch.ts'
 import { lengthsSchema } from './sections/lengths.ts'
 import { sweepSchema } from './sections/sweep.ts'
@@ -25,6 +25,9 @@ export const serverSchema = z.object({
   url: text,
 })
 
+/** Counts from 1. */
+export const shardSchema = z.object({ index: z.number(), count: z.number() })
+
 /** What is known of a run before the server is asked anything. */
 export const headerSchema = z.object({
   formatVersion: z.literal(FORMAT_VERSION),
@@ -39,6 +42,8 @@ export const headerSchema = z.object({
   suites: z.array(z.string()),
   /** By suite: where its cases came from. Runs whose hashes differ are never paired. */
   datasets: z.record(z.string(), z.object({ label: z.string(), hash: z.string() })),
+  /** Set on one machine's part of a run. The merged record has none. */
+  shard: shardSchema.optional(),
 })
 
 /** Why no case could run. `usage` is a fault in the settings. */
@@ -67,6 +72,10 @@ export const recordSchema = headerSchema.extend({
   cases: z.array(caseResultSchema),
   /** Selected cases that have no result. */
   missing: z.array(z.string()),
+  /** Further tries of cases that looked worse than the baseline. No score counts them. */
+  reruns: z.array(caseResultSchema).optional(),
+  /** Why merged shards do not make one whole run. */
+  flaws: z.array(z.string()).optional(),
   sweep: sweepSchema.optional(),
   trials: trialsSchema.optional(),
   lengths: lengthsSchema.optional(),
@@ -74,9 +83,11 @@ export const recordSchema = headerSchema.extend({
   diagnoses: z.array(diagnosisSchema).optional(),
   isolation: isolationSchema.optional(),
   gate: gateSchema.optional(),
+  update: updateSchema.optional(),
 })
 
 export type RunHeader = z.infer<typeof headerSchema>
+export type Shard = z.infer<typeof shardSchema>
 export type Score = z.infer<typeof scoreSchema>
 
 /** Everything that a run found. Reporters read nothing else. */

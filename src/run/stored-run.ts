@@ -2,8 +2,9 @@ import { existsSync, readdirSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { UsageError } from '../errors.ts'
 import { readText } from '../files/read-text.ts'
-import { numberAt, tryParseJson } from '../json.ts'
+import { tryParseJson } from '../json.ts'
 import { didYouMean } from '../text/nearest.ts'
+import { readVersioned } from './read-versioned.ts'
 import { FORMAT_VERSION, type RunRecord, recordSchema } from './record.ts'
 import type { CaseResult } from './result.ts'
 import { RECORD_FILE, safeFileName } from './run-folder.ts'
@@ -47,16 +48,7 @@ export function openStoredRun(name: string, outputDir: string): StoredRun {
 }
 
 export function readRecord(file: string): RunRecord {
-  const json = tryParseJson(readText(file, 'the run record'))
-  if ((numberAt(json, 'formatVersion') ?? 0) > FORMAT_VERSION) {
-    throw new UsageError(`${file} was written by a newer vitest-tool-eval. Upgrade to read it.`)
-  }
-  const parsed = recordSchema.safeParse(json)
-  if (parsed.success) return parsed.data
-  const [issue] = parsed.error.issues
-  const problem =
-    json === undefined ? 'it is not JSON' : `${issue?.path.join('.')}: ${issue?.message}`
-  throw new UsageError(`${file} is not a run record (${problem}).`)
+  return readVersioned(file, 'run record', recordSchema, FORMAT_VERSION)
 }
 
 /** `undefined` when the case has none, or the record was copied without its folder. */

@@ -1,11 +1,14 @@
-// SEAM: wired in already. Its owner replaces this file.
 import { z } from 'zod'
 
 export const gateSchema = z.object({
   verdict: z.enum(['pass', 'regressed', 'inconclusive']),
   regressions: z.array(z.string()),
+  /** By case id: how each of the regressions is worse. */
+  evidence: z.record(z.string(), z.string()).optional(),
   /** Cases that failed as they did in the baseline. */
   knownFailures: z.array(z.string()),
+  /** Cases that failed as they never did in the baseline, but not often enough to count. */
+  unconfirmed: z.array(z.string()).optional(),
   /** Why the verdict is what it is, one sentence each. */
   reasons: z.array(z.string()),
   /** How the server and its settings differ from the baseline's. */
@@ -14,4 +17,22 @@ export const gateSchema = z.object({
   smallestDetectableDrop: z.number().nullable(),
   /** The id of the run that recorded the baseline. */
   baselineRun: z.string().nullable(),
+})
+
+export type Gate = z.infer<typeof gateSchema>
+export type Change = Gate['changes'][number]
+
+/** Why a failure shows as a skip. */
+export const EXCUSES = {
+  known: 'known failure',
+  unconfirmed: "within the baseline's noise",
+}
+
+/** A run that records a baseline has this in place of a gate. */
+export const updateSchema = z.object({
+  file: z.string(),
+  /** The run was narrowed by hand, so the baseline's other cases stay. */
+  filtered: z.boolean(),
+  /** Why nothing was recorded. */
+  refusal: z.string().nullable(),
 })

@@ -1,2 +1,32 @@
-// SEAM: wired in already. Its owner replaces this file.
-export const gate = {}
+import { decimal, field, text, toggle } from '../fields.ts'
+import { setting } from '../setting.ts'
+
+// 0.8 is more likely meant as 80, and would let every run through.
+const score = field<number>('a score from 1 to 100, such as 80', (value) => {
+  const { data } = decimal(0, 100).safeParse(String(value).replace(/\s*%$/, ''))
+  return data !== undefined && data > 0 && data < 1 ? undefined : data
+})
+
+const run = field<string | false, string | boolean>("a run's id or folder", (value) => {
+  const { data: on } = toggle().safeParse(value)
+  if (on !== undefined) return on && 'latest'
+  return text().safeParse(value).data
+})
+
+export const gate = {
+  baseline: setting(text().optional(), {
+    value: 'FILE',
+    description: 'Fail only on what is worse than in this baseline.',
+  }),
+  update: setting(toggle().default(false), {
+    description: "Record the baseline from this run, as Vitest's -u does.",
+  }),
+  minScore: setting(score.optional(), {
+    value: 'N',
+    description: 'Fail when the score is under N, and not on single failures.',
+  }),
+  resume: setting(run.optional(), {
+    value: '[RUN]',
+    description: "Finish an earlier run, by default the target's newest. What it measured is kept.",
+  }),
+}

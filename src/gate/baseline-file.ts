@@ -1,0 +1,55 @@
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { UsageError } from '../errors.ts'
+import { writeFileAtomically } from '../files/write-file.ts'
+import { groupBy } from '../group-by.ts'
+import { readVersioned } from '../run/read-versioned.ts'
+import type { RunRecord } from '../run/record.ts'
+import { BASELINE_FORMAT_VERSION, type Baseline, baselineSchema } from '../run/sections/baseline.ts'
+import type { Target } from '../settings/target.ts'
+import { toBaseline, whyNotBeside } from './record-baseline.ts'
+
+export function readBaseline(path: string): Baseline {
+  if (!existsSync(path)) {
+    throw new UsageError(
+      `there is no baseline ${path}. Record it on a good server with --update (in Vitest, -u).`,
+    )
+  }
+  return readVersioned(path, 'baseline', baselineSchema, BASELINE_FORMAT_VERSION)
+}
+
+/** It throws on a file that is not a baseline, so that a wrong path overwrites nothing. */
+export function readBaselineIfAny(path: string): Baseline | undefined {
+  return existsSync(path) ? readBaseline(path) : undefined
+}
+
+/** Several targets may be held against one baseline, but only one can record it. */
+export function refuseSharedUpdate(targets: readonly Target[]): void {
+  const pathOf = ({ root, settings: { update, baseline } }: Target) =>
+    update && baseline ? resolve(root, baseline) : undefined
+  for (const [path, [first, second]] of groupBy(targets, pathOf)) {
+    if (!path || !first || !second) continue
+    throw new UsageError(
+      `${first.name} and ${second.name} would both record ${path}. Pick one with --project.`,
+    )
+  }
+}
+
+/** The file is read again here, since another run may have written to it meanwhile. */
+export function updateBaseline(path: string, record: RunRecord, filtered: boolean): void {
+  const kept = filtered ? readBaselineIfAny(path) : undefined
+  const ids = record.cases.map(({ id }) => id)
+  const conflict = kept && whyNotBeside(kept, record, ids)
+  if (conflict) throw new UsageError(conflict)
+  writeFileAtomically(path, formatBaseline(toBaseline(record, kept)))
+}
+
+/** JSON with one line for each case, so that a pull request shows what changed. */
+function formatBaseline({ cases, ...head }: Baseline): string {
+  const inline = (value: unknown): string =>
+    JSON.stringify(value, null, 1)
+      .replace(/(?<=\[)\n *|\n *(?=\])/g, '')
+      .replace(/\n */g, ' ')
+  const lines = Object.entries(cases).map(([id, past]) => `    ${inline(id)}: ${inline(past)}`)
+  return `${JSON.stringify(head, null, 2).slice(0, -2)},\n  "cases": {\n${lines.join(',\n')}\n  }\n}\n`
+}

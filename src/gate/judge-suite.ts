@@ -1,0 +1,124 @@
+import { groupBy } from '../group-by.ts'
+import type { CaseResult } from '../run/result.ts'
+import { pairedDifference } from '../stats/paired.ts'
+import { mean, sum } from '../stats/summary.ts'
+import { plural } from '../text/format.ts'
+import { defectKinds } from './defect-kinds.ts'
+import { chanceAllAmong, chanceOfAtLeast } from './odds.ts'
+import type { Reference, Yardstick } from './yardstick.ts'
+
+/** How unlikely a loss over a whole suite must be, if nothing changed. */
+const SUITE_LEVEL = 0.01
+
+/** One case's scored trials in the run, without the reruns, beside its past. */
+export interface Compared {
+  results: CaseResult[]
+  reference: Reference
+}
+
+export interface SuiteLoss {
+  reason: string
+  /** The results that make it up, and what is wrong with each. */
+  results: CaseResult[]
+  evidence: string
+}
+
+export interface SuiteFinding {
+  losses: SuiteLoss[]
+  /** In points out of 100. */
+  detectable: number | null
+}
+
+/** Looks for many small losses, none of which would count alone. */
+export function judgeSuite(cases: readonly Compared[], yardstick: Yardstick): SuiteFinding {
+  const sampled = cases.some(({ reference }) => reference.sampled)
+  const { losses, detectable } = sampled ? judgeMean(cases) : judgeSlips(cases)
+  return { losses: [...losses, ...findSpreadDefects(cases, yardstick)], detectable }
+}
+
+const scoresOf = ({ results }: Compared): number[] => results.map(({ score }) => score ?? 0)
+
+/**
+ * A slip is a case that fell short of its best in this run alone. The baseline's own rare failures
+ * tell how many slips are mere noise, so the alarm fits any number of cases and trials.
+ */
+function judgeSlips(cases: readonly Compared[]): SuiteFinding {
+  const tallies = cases.map((compared) => {
+    const [before, now] = [compared.reference.scores, scoresOf(compared)]
+    const best = Math.max(...before, ...now)
+    const short = [...before, ...now].filter((score) => score < best).length
+    const total = before.length + now.length
+    return {
+      slips: compared.results.filter(({ score }) => (score ?? 0) < best),
+      steady: best > 0 && before.every((score) => score === best),
+      chance: short === 0 ? 0 : chanceAllAmong(short, now.length, total),
+      chanceOfOne: now.length / total,
+    }
+  })
+  const steady = tallies.filter(({ steady }) => steady)
+  const slipped = steady.filter(({ slips }) => slips.length > 0)
+  const noise = tallies.filter(({ steady, chance }) => !steady && chance > 0).map((t) => t.chance)
+  const isAlarm = (chances: number[]): boolean =>
+    chanceOfAtLeast(chances.length, [...noise, ...chances]) <= SUITE_LEVEL
+
+  const singles = steady.map(({ chanceOfOne }) => chanceOfOne)
+  const needed = singles.findIndex((_, at) => isAlarm(singles.slice(0, at + 1))) + 1
+  const trials = sum(cases.map(({ results }) => results.length))
+  const loss = {
+    reason: `${slipped.length} of ${plural(steady.length, 'case')} that never varied in the baseline did worse at first try, which is too many for noise.`,
+    results: slipped.flatMap(({ slips }) => slips),
+    evidence: 'one of many cases that never varied in the baseline and did worse at first try',
+  }
+  return {
+    losses: isAlarm(slipped.map(({ chance }) => chance)) ? [loss] : [],
+    detectable: needed === 0 ? null : (100 * needed) / trials,
+  }
+}
+
+function judgeMean(cases: readonly Compared[]): SuiteFinding {
+  const pairs = cases.map((compared) => ({
+    compared,
+    baseline: mean(compared.reference.scores) ?? 0,
+    candidate: mean(scoresOf(compared)) ?? 0,
+    cluster: compared.results[0]?.cluster ?? compared.results[0]?.scenario ?? '',
+  }))
+  const paired = pairedDifference(pairs, { confidence: 1 - SUITE_LEVEL })
+  if (!paired?.interval || paired.detectable === null) return { losses: [], detectable: null }
+  const [drop, most, least] = [paired.difference, ...paired.interval].map((value) =>
+    (-100 * value).toFixed(1),
+  )
+  const loss = {
+    reason: `The score fell by ${drop} points over ${plural(pairs.length, 'paired case')} (99% interval ${least} to ${most}).`,
+    results: pairs
+      .filter(({ baseline, candidate }) => candidate < baseline - SCORE_ROUNDING)
+      .flatMap(({ compared }) => compared.results),
+    evidence: 'it scored lower than in the baseline, in a suite whose mean fell',
+  }
+  const fell = paired.interval[1] < -SCORE_ROUNDING
+  return { losses: fell ? [loss] : [], detectable: 100 * paired.detectable }
+}
+
+/** Means of equal scores can differ in their last digits. */
+const SCORE_ROUNDING = 1e-9
+
+/** A new defect that comes and goes escapes the reruns, but not when many cases show it. */
+function findSpreadDefects(cases: readonly Compared[], { knownDefects }: Yardstick): SuiteLoss[] {
+  const sightings = cases.flatMap((compared) =>
+    [...new Set(compared.results.flatMap(defectKinds))]
+      .filter((kind) => !knownDefects.has(kind))
+      .map((kind) => ({ kind, ...compared })),
+  )
+  return [...groupBy(sightings, ({ kind }) => kind)].flatMap(([kind, seen]) => {
+    const chance = seen.reduce(
+      (product, { results, reference }) =>
+        (product * results.length) / (results.length + reference.scores.length),
+      1,
+    )
+    if (chance > SUITE_LEVEL / 2) return []
+    return {
+      reason: `${plural(seen.length, 'case')} showed ${kind}, a defect that the baseline never had.`,
+      results: seen.flatMap(({ results }) => results.filter((r) => defectKinds(r).includes(kind))),
+      evidence: `it showed ${kind}, a defect that the baseline never had`,
+    }
+  })
+}

@@ -1,0 +1,55 @@
+import { resolve } from 'node:path'
+import { UsageError } from '../errors.ts'
+import { untrialledId } from '../run/case-id.ts'
+import type { Plan } from '../run/plan.ts'
+import type { Baseline, Standard } from '../run/sections/baseline.ts'
+import { publicSettings } from '../settings/secrets.ts'
+import { type Target, toFlag } from '../settings/target.ts'
+import { readBaseline, readBaselineIfAny } from './baseline-file.ts'
+import { whyNotBeside } from './record-baseline.ts'
+
+export interface OpenedGate {
+  /** With the baseline's window, where that is pinned. */
+  target: Target
+  /** `undefined` when single failures decide. */
+  standard: Standard | undefined
+}
+
+/** Reads what a target is held against. Whatever is wrong with that shows before any request. */
+export function openGate(target: Target, plan: Plan, filtered: boolean): OpenedGate {
+  const { baseline: file, update, minScore } = target.settings
+  if (!file) {
+    if (update) throw new UsageError('--update needs the file to write. Give --baseline FILE.')
+    return { target, standard: minScore === undefined ? undefined : { minScore } }
+  }
+  const path = resolve(target.root, file)
+  if (!update) {
+    const baseline = readBaseline(path)
+    return { target: pinWindow(target, baseline), standard: { baseline, minScore } }
+  }
+
+  const standard = { update: { file, filtered } }
+  const kept = readBaselineIfAny(path)
+  if (!kept || !filtered) return { target, standard }
+  const ids = plan.cases.map(({ id }) => id)
+  const pinned = coversPressure(kept, ids) ? target : pinWindow(target, kept)
+  const settings = publicSettings(pinned.settings)
+  const conflict = whyNotBeside(kept, { settings, datasets: plan.datasets }, ids)
+  if (conflict) throw new UsageError(conflict)
+  return { target: pinned, standard }
+}
+
+function coversPressure({ cases }: Baseline, ids: readonly string[]): boolean {
+  const replaced = new Set(ids.map(untrialledId))
+  return Object.keys(cases).every((id) => !id.includes('@') || replaced.has(id))
+}
+
+/** Servers pick their window from the memory that is free, and the levels must not move with it. */
+function pinWindow(target: Target, { pinnedContextSize: contextSize }: Baseline): Target {
+  if (contextSize === null || target.settings.contextSize !== undefined) return target
+  return {
+    ...target,
+    settings: { ...target.settings, contextSize },
+    rerunFlags: [...target.rerunFlags, ...toFlag('contextSize', contextSize)],
+  }
+}

@@ -1,0 +1,93 @@
+import { groupBy } from '../group-by.ts'
+import { untrialledId } from '../run/case-id.ts'
+import { describeDifferences } from '../run/differences.ts'
+import type { RunRecord } from '../run/record.ts'
+import type { CaseResult } from '../run/result.ts'
+import {
+  BASELINE_FORMAT_VERSION,
+  type Baseline,
+  type BaselineCase,
+} from '../run/sections/baseline.ts'
+import { mean, percentile, sum } from '../stats/summary.ts'
+import { keptServer, keptSettings, samplingDifferences } from './conditions.ts'
+import { defectKinds } from './defect-kinds.ts'
+import { metricValues, significant } from './judge-case.ts'
+
+/** The baseline that a run without errors gives. The cases of `kept` that it did not run stay. */
+export function toBaseline(record: RunRecord, kept?: Baseline): Baseline {
+  const groups = [...groupBy(record.cases, ({ id }) => untrialledId(id))]
+  const cases = {
+    ...kept?.cases,
+    ...Object.fromEntries(groups.map(([id, results]) => [id, toBaselineCase(results)])),
+  }
+  const hashes = Object.entries(record.datasets).map(([suite, { hash }]) => [suite, hash])
+  const pressed = record.cases.some(({ pressure }) => pressure !== null)
+  return {
+    formatVersion: BASELINE_FORMAT_VERSION,
+    run: record.id,
+    server: keptServer(record),
+    labels: sorted(record.settings.label ?? {}),
+    settings: keptSettings(record.settings),
+    pinnedContextSize: pressed ? record.server.contextSize : (kept?.pinnedContextSize ?? null),
+    datasets: sorted({ ...kept?.datasets, ...Object.fromEntries(hashes) }),
+    cases: sorted(cases),
+  }
+}
+
+/** Why a filtered run's cases cannot stand beside the ones that it leaves in a baseline. */
+export function whyNotBeside(
+  kept: Baseline,
+  { settings, datasets }: Pick<RunRecord, 'settings' | 'datasets'>,
+  ids: readonly string[],
+): string | undefined {
+  const replaced = new Set(ids.map(untrialledId))
+  const others = Object.keys(kept.cases).filter((id) => !replaced.has(id))
+  if (others.length === 0) return undefined
+  const changes = samplingDifferences(kept, settings)
+  const { pinnedContextSize: pinned } = kept
+  if (pinned && settings.contextSize !== pinned && others.some((id) => id.includes('@'))) {
+    changes.push({ what: 'the window', before: `${pinned}`, after: `${settings.contextSize}` })
+  }
+  for (const [suite, { hash }] of Object.entries(datasets)) {
+    const before = kept.datasets[suite] ?? hash
+    if (before !== hash && others.some((id) => id.startsWith(`${suite}/`))) {
+      changes.push({ what: `the ${suite} data`, before, after: hash })
+    }
+  }
+  if (changes.length === 0) return undefined
+  return (
+    `a filtered run cannot update a baseline from other settings (${describeDifferences(changes)}). ` +
+    'Record all of its cases again, or delete the file first.'
+  )
+}
+
+function toBaselineCase(results: readonly CaseResult[]): BaselineCase {
+  const [{ revision, promptTokens, watch = {} }] = results as [CaseResult]
+  const defects = [...new Set(results.flatMap(defectKinds))].sort()
+  const metrics = Object.keys(watch).flatMap((name) => {
+    const values = metricValues(results, name)
+    return values.length === results.length ? [[name, measureNoise(values)] as const] : []
+  })
+  const agree = results.every((result) => result.promptTokens === promptTokens)
+  return {
+    scores: results.flatMap(({ score }) => score ?? []).sort((a, b) => b - a),
+    revision,
+    promptTokens: (agree && promptTokens) || undefined,
+    defects: defects.length > 0 ? defects : undefined,
+    metrics: metrics.length > 0 ? sorted(Object.fromEntries(metrics)) : undefined,
+  }
+}
+
+/** The trial farthest from the median is left out: one slow start would hide every later slowdown. */
+function measureNoise(values: readonly number[]): { median: number; sd: number } {
+  const median = percentile(values, 50) ?? 0
+  const byDistance = values.toSorted((a, b) => Math.abs(a - median) - Math.abs(b - median))
+  const usual = values.length >= 5 ? byDistance.slice(0, -1) : byDistance
+  const centre = mean(usual) ?? 0
+  const variance = sum(usual.map((value) => (value - centre) ** 2)) / Math.max(1, usual.length - 1)
+  return { median: significant(median), sd: significant(Math.sqrt(variance)) }
+}
+
+function sorted<T>(values: Record<string, T>): Record<string, T> {
+  return Object.fromEntries(Object.entries(values).sort(([a], [b]) => (a < b ? -1 : 1)))
+}

@@ -1,0 +1,42 @@
+import { differences, settingDifferences } from '../run/differences.ts'
+import type { RunRecord } from '../run/record.ts'
+import type { Change } from '../run/sections/gate.ts'
+import { formatCount, plural } from '../text/format.ts'
+import { keptServer, keptSettings } from './conditions.ts'
+import type { Yardstick } from './yardstick.ts'
+
+/** How what served a run differs from what served its baseline. None of it decides the verdict. */
+export function whatChanged(record: RunRecord, yardstick: Yardstick): Change[] {
+  const { server, labels, settings } = yardstick.baseline
+  // The pin is the baseline's own doing, and a launch command is shown with the server.
+  const isShown = (key: string): boolean =>
+    key !== 'launch' &&
+    (key !== 'contextSize' || record.settings.contextSize !== yardstick.baseline.pinnedContextSize)
+  return [
+    ...(record.server.engine === null ? [] : differences(server, keptServer(record))),
+    ...differences(labels, record.settings.label ?? {}, (key) => `label ${key}`),
+    ...settingDifferences(settings, keptSettings(record.settings), isShown),
+    ...templateChange(record, yardstick),
+  ]
+}
+
+/** The same request counts other tokens only when the server renders or splits it another way. */
+function templateChange({ cases }: RunRecord, { referenceOf }: Yardstick): Change[] {
+  const counts = cases.flatMap((result) => {
+    const reference = referenceOf(result)
+    const before = typeof reference === 'string' ? undefined : reference.promptTokens
+    const { id, promptTokens: after, watch, pressure } = result
+    return before && after && before !== after && !watch ? { id, before, after, pressure } : []
+  })
+  // Filler is fitted anew to each server, so a bare request shows the change best.
+  const example = counts.find(({ pressure }) => pressure === null) ?? counts[0]
+  if (!example) return []
+  const others = counts.length > 1 ? `, and ${plural(counts.length - 1, 'other case')} too` : ''
+  return [
+    {
+      what: 'chat template',
+      before: `${formatCount(example.before)} prompt tokens`,
+      after: `${formatCount(example.after)} for the same request (${example.id}${others})`,
+    },
+  ]
+}

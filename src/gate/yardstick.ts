@@ -1,0 +1,68 @@
+import { untrialledId } from '../run/case-id.ts'
+import { describeDifferences } from '../run/differences.ts'
+import type { RunHeader } from '../run/record.ts'
+import type { CaseResult } from '../run/result.ts'
+import type { Baseline, BaselineCase } from '../run/sections/baseline.ts'
+import { isSampled } from '../run/trial-count.ts'
+import { formatCount } from '../text/format.ts'
+import { samplingDifferences } from './conditions.ts'
+
+/** What one case is held against. */
+export interface Reference extends BaselineCase {
+  /** It counts only through its suite's mean. */
+  sampled: boolean
+}
+
+/** A baseline, made ready to judge one run. */
+export interface Yardstick {
+  baseline: Baseline
+  /** Why no case at all can be compared. */
+  mismatch: string | undefined
+  /** The case's past, or in words why it has none that compares. */
+  referenceOf(result: CaseResult): Reference | string
+  knownDefects: ReadonlySet<string>
+  /** How unlikely one case's loss must be. It falls as cases, and chances to be wrong, grow. */
+  caseLevel: number
+  /** The window that the server reports, when it is below the baseline's. */
+  shrunkWindow: number | undefined
+  /** The window is not known to be as large as it was. */
+  mayOverflow: boolean
+}
+
+export function createYardstick(
+  baseline: Baseline,
+  { settings, datasets }: Pick<RunHeader, 'settings' | 'datasets'>,
+  window: number | null,
+): Yardstick {
+  const changed = samplingDifferences(baseline, settings)
+  const mismatch =
+    changed.length === 0
+      ? undefined
+      : `The baseline is from other settings: ${describeDifferences(changed)}.`
+  const pinned = baseline.pinnedContextSize
+  const cases = Object.values(baseline.cases)
+  const windowBefore = Number(baseline.server.window ?? pinned ?? Number.POSITIVE_INFINITY)
+
+  function referenceOf(result: CaseResult): Reference | string {
+    const id = untrialledId(result.id)
+    const past = Object.hasOwn(baseline.cases, id) ? baseline.cases[id] : undefined
+    if (mismatch) return 'ran with other settings'
+    if (!past) return 'not in the baseline'
+    if (baseline.datasets[result.suite] !== datasets[result.suite]?.hash) {
+      return `from other ${result.suite} data than the baseline's`
+    }
+    if (past.revision !== result.revision) return "of another revision than the baseline's"
+    if (result.pressure !== null && pinned && pinned !== (settings.contextSize ?? pinned)) {
+      return `sized by --context-size ${settings.contextSize}, not the baseline's window of ${formatCount(pinned)}`
+    }
+    return { ...past, sampled: isSampled(result, datasets) }
+  }
+
+  return {
+    ...{ baseline, mismatch, referenceOf },
+    knownDefects: new Set(cases.flatMap(({ defects }) => defects ?? [])),
+    caseLevel: 0.07 / Math.max(70, cases.filter(({ scores }) => scores.length > 1).length),
+    shrunkWindow: window !== null && window < windowBefore ? window : undefined,
+    mayOverflow: window === null || window < windowBefore,
+  }
+}

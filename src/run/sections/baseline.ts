@@ -1,0 +1,42 @@
+import { z } from 'zod'
+
+export const BASELINE_FORMAT_VERSION = 1
+
+const caseSchema = z.object({
+  /** One for each trial, best first. A skipped case has none. */
+  scores: z.array(z.number().min(0).max(1)).max(1000),
+  revision: z.string(),
+  /** Of the first request, when every trial agreed. */
+  promptTokens: z.number().optional(),
+  /** The kinds of server defect that any trial showed. */
+  defects: z.array(z.string()).optional(),
+  metrics: z.record(z.string(), z.object({ median: z.number(), sd: z.number() })).optional(),
+})
+
+export const baselineSchema = z.object({
+  formatVersion: z.literal(BASELINE_FORMAT_VERSION),
+  /** The id of the run that last wrote to it. */
+  run: z.string(),
+  server: z.record(z.string(), z.union([z.string(), z.number()])),
+  labels: z.record(z.string(), z.string()),
+  settings: z.record(z.string(), z.unknown()),
+  /** The window that sized the pressure levels. `null` when there are none. */
+  pinnedContextSize: z.number().int().positive().nullable(),
+  /** By suite: the hash of its data. */
+  datasets: z.record(z.string(), z.string()),
+  /** By case id, without the trial. */
+  cases: z.record(z.string(), caseSchema),
+})
+
+export type Baseline = z.infer<typeof baselineSchema>
+export type BaselineCase = z.infer<typeof caseSchema>
+
+/** What a run is held against. A journal keeps it, so the verdict needs no other file. */
+export const standardSchema = z.object({
+  baseline: baselineSchema.optional(),
+  minScore: z.number().optional(),
+  /** Set when the run records a baseline in place of being judged. */
+  update: z.object({ file: z.string(), filtered: z.boolean() }).optional(),
+})
+
+export type Standard = z.infer<typeof standardSchema>
