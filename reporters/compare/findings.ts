@@ -35,7 +35,7 @@ export function findingsOf({ columns, rows, notes }: Comparison): string[] {
 function describeDifference(suite: string, difference: Difference): string {
   const { verdict, pairs, detectable } = difference
   const over = plural(pairs, 'pair')
-  const figure = `${formatDifference({ ...difference, verdict: 'unclear' })} over ${over}`
+  const figure = `${formatDifference(difference).replace(/ [▼▲]/, '')} over ${over}`
   if (verdict === 'worse' || verdict === 'better') return `${verdict} on ${suite} (${figure})`
   const blind = detectable === null || detectable === 100
   const limit = blind ? 'too few to tell' : `under ${detectable.toFixed(1)} points may not show`

@@ -25,7 +25,8 @@ export function signed(value: number): string {
 
 export function formatDifference({ points, margin, verdict }: Difference): string {
   if (verdict === 'same') return '='
-  return `${signed(points)}${margin === null ? '' : ` ±${margin.toFixed(1)}`}${ARROWS[verdict]}`
+  const spread = margin?.toFixed(1) ?? (verdict === 'unclear' ? '?' : undefined)
+  return `${signed(points)}${spread ? ` ±${spread}` : ''}${ARROWS[verdict]}`
 }
 
 function sliceLabel(slice: Slice): string {

@@ -41,7 +41,7 @@ export function terminalTable({ head, rows, left = 1, figures }: Table, style: S
     row.map((cell, at) => {
       const { text, note, strong, tone, indent } = richCell(cell)
       const words = oneLine(text).padStart(figures && at > 0 ? '100.0'.length : 0)
-      const plain = `${indent ? '  ' : ''}${strong ? style.colors.bold(words) : words}${note ? ` ${oneLine(note)}` : ''}`
+      const plain = `${indent ? '  ' : ''}${strong ? style.colors.bold(words) : words}${note ? `  ${oneLine(note)}` : ''}`
       return tone ? paint(tone, plain, style) : plain
     }),
   )

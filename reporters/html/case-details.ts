@@ -37,9 +37,8 @@ export function caseDetails(entry: ListedCase, around: Surroundings): Markup {
     known && 'known failure',
   ].filter(Boolean)
   const body = old
-    ? html`<div class="sides"><div><h3>Old ${badge(old)}</h3>${side(old, oldTurns, turns)}</div>
-        <div><h3>New ${badge(result)}</h3>${side(result, turns, oldTurns)}</div></div>`
-    : side(result, turns)
+    ? html`<div class="sides">${side('Old', old, oldTurns, turns)}${side('New', result, turns, oldTurns)}</div>`
+    : side(undefined, result, turns)
   const rerun = result.outcome !== 'pass' && result.outcome !== 'skipped'
   return html`<details class="case" id="${around.anchor}" data-tags="${around.tags}"><summary>${badge(result)}
     <code>${result.id}</code> ${shorten(result.title, 160)} <small>${remarks.join(' · ')}</small></summary>
@@ -50,7 +49,7 @@ function badge({ outcome }: CaseResult): Markup {
   return html`<span class="badge ${outcome}">${outcome}</span>`
 }
 
-function side(result: CaseResult, turns?: Turn[], other?: Turn[]): Markup {
+function side(name: string | undefined, result: CaseResult, turns?: Turn[], other?: Turn[]): Markup {
   const { score, promptTokens, totals, durationMs, message, warnings, transcript } = result
   const facts = [
     score !== null && `score ${Number(score.toFixed(3))}`,
@@ -59,8 +58,8 @@ function side(result: CaseResult, turns?: Turn[], other?: Turn[]): Markup {
     formatDuration(durationMs),
     !turns && transcript && `transcript in ${transcript}`,
   ].filter(Boolean)
-  return html`<p class="note">${facts.join(' · ')}</p>
+  return html`<div><div>${name && html`<h3>${name} ${badge(result)}</h3>`}<p class="note">${facts.join(' · ')}</p>
     ${message && html`<p class="why">${shorten(message, turns ? 4000 : 500)}</p>`}
-    ${warnings.slice(0, 3).map((warning) => html`<p class="note">Warning: ${shorten(warning, 300)}</p>`)}
-    ${turns ? htmlTurns(turns, other) : result.excerpt && html`<pre class="turn">${shorten(result.excerpt, 600)}</pre>`}`
+    ${warnings.slice(0, 3).map((warning) => html`<p class="note">Warning: ${shorten(warning, 300)}</p>`)}</div>
+    <div>${turns ? htmlTurns(turns, other) : result.excerpt && html`<pre class="turn">${shorten(result.excerpt, 600)}</pre>`}</div></div>`
 }

@@ -5,7 +5,7 @@ import { html, type Markup } from './markup.ts'
 
 /** The style sheet has this many colours, and more lines than that cannot be told apart. */
 const MAX_SERIES = 8
-const [WIDTH, HEIGHT] = [720, 260]
+const [WIDTH, HEIGHT] = [640, 280]
 const PLOT = { left: 44, right: WIDTH - 16, top: 12, bottom: HEIGHT - 46 }
 
 export function lineChart({ title, xTitle, steps, series }: LineChart): Markup {
@@ -13,7 +13,7 @@ export function lineChart({ title, xTitle, steps, series }: LineChart): Markup {
     round(PLOT.left + ((step + 0.5) / steps.length) * (PLOT.right - PLOT.left), 1)
   const y = (value: number): number =>
     round(PLOT.bottom - (value / 100) * (PLOT.bottom - PLOT.top), 1)
-  const every = Math.ceil(steps.length / 12)
+  const every = Math.ceil(steps.length / 9)
   const shown = series.slice(0, MAX_SERIES)
 
   const grid = [0, 25, 50, 75, 100].map(

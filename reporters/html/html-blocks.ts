@@ -41,8 +41,9 @@ function htmlTable({ head, rows, left = 1, heat, figures }: Table, anchors: Anch
   const side = (at: number): string => (at < left ? 'left' : 'right')
   const renderRow = (row: Cell[]): Markup =>
     html`<tr>${row.map((cell, at) => {
-      const { tone, indent, strong } = richCell(cell)
-      const classes = [side(at), tone, indent && 'indent', strong && 'strong'].filter(Boolean)
+      const { text, tone, indent, strong } = richCell(cell)
+      const long = text.length > 32 && 'long'
+      const classes = [side(at), tone, long, indent && 'indent', strong && 'strong'].filter(Boolean)
       const content = cellContent(cell, anchors)
       return at === 0
         ? html`<th scope="row" class="${classes.join(' ')}">${content}</th>`

@@ -27,7 +27,7 @@ h1 { margin: 0; font-size: 1.75rem; line-height: 1.25; color: var(--tone, inheri
 h2 { margin: 0 0 .75rem; font-size: 1.2rem }
 h3 { margin: 1.25rem 0 .4rem; font-size: 1rem }
 h2 + h3 { margin-top: 0 }
-p, ul { margin: .5rem 0 }
+p, ul { margin: .3rem 0 }
 ul { padding-left: 1.25rem }
 a { color: var(--link) }
 small, .note { color: var(--muted); font-size: .875rem; font-weight: 400 }
@@ -39,7 +39,10 @@ button, input, select { padding: .3rem .6rem; border: 1px solid var(--line); bor
 
 header, section { padding: 1.25rem 1.5rem; border: 1px solid var(--line); border-radius: 10px;
   background: var(--card) }
-section { margin-bottom: 1rem }
+section { display: flex; flex-wrap: wrap; align-items: start; gap: 0 2.5rem; margin-bottom: 1rem }
+section > * { flex: 0 0 100%; min-width: 0 }
+section > .scroll:has(+ figure) { flex: 0 1 auto }
+section > .scroll + figure { flex: 1 1 26rem }
 .verdict { border-top: 5px solid var(--tone, var(--link)) }
 .verdict > :not(h1) { --tone: initial }
 .simulated { padding: .4rem .75rem; border-radius: 6px; font-weight: 600;
@@ -57,9 +60,9 @@ tbody tr:last-child > * { border-bottom: 0 }
 tr > :first-child { padding-left: 0 }
 thead th { color: var(--muted); font-size: .8125rem; font-weight: 600; vertical-align: bottom }
 .left { text-align: left }
-td.left { min-width: 7rem; overflow-wrap: anywhere }
+td.long { min-width: 14rem; white-space: pre-line; overflow-wrap: anywhere }
 .right { text-align: right }
-td.right, tbody th { white-space: nowrap }
+td:not(.long), tbody th { white-space: nowrap }
 td small { color: var(--tone, var(--muted)) }
 .strong { font-weight: 650 }
 table tr > th.indent:first-child { padding-left: 1.4rem }
@@ -67,7 +70,8 @@ table tr > th.indent:first-child { padding-left: 1.4rem }
   background: var(--soft); overflow: hidden }
 .bar i { display: block; height: 100%; background: var(--tone, var(--s0)) }
 .figure { display: inline-block; min-width: 3.6rem }
-.figures td { white-space: nowrap; padding-right: 1.5rem }
+.figures td { padding-right: 1.5rem }
+.figures small { margin-left: .5rem }
 .figures td > span { display: inline-block; min-width: 2.9em; text-align: right }
 .figures thead th { min-width: 4.9em; padding-left: 1.1rem }
 .figures tr:has(> th.strong) > * { background: var(--soft) }
@@ -84,8 +88,8 @@ table tr > th.indent:first-child { padding-left: 1.4rem }
 
 figure { margin: .75rem 0 }
 figcaption { color: var(--muted); font-size: .875rem }
-svg { display: block; width: 100%; max-width: 50rem }
-svg text { fill: var(--muted); font-size: 12px }
+svg { display: block; width: 100%; max-width: 46rem }
+svg text { fill: var(--muted); font-size: 13px }
 .grid { stroke: var(--line) }
 .series path { fill: none; stroke: currentColor; stroke-width: 1.5 }
 .series.s0 path { stroke-width: 3 }
@@ -118,7 +122,8 @@ svg text { fill: var(--muted); font-size: 12px }
 .badge { display: inline-block; min-width: 4.2rem; padding: 0 .45rem; border-radius: 4px;
   color: var(--tone, var(--muted)); font-size: .8125rem; font-weight: 600; text-align: center;
   background: color-mix(in srgb, var(--tone, var(--muted)) 12%, var(--card)) }
-.sides { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(22rem, 100%), 1fr)); gap: 1rem }
+.sides { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(22rem, 100%), 1fr)); gap: 0 1rem }
+.sides > div { display: grid; grid-row: span 2; grid-template-rows: subgrid; row-gap: 0; min-width: 0 }
 .sides h3 { margin-top: .5rem }
 .why { margin: .4rem 0; white-space: pre-wrap; overflow-wrap: anywhere }
 .turn { margin-top: .4rem; padding: .35rem .6rem; border-radius: 6px; border: 1px solid var(--line) }

@@ -16,7 +16,8 @@ import { codeBlock, markdownText } from './markdown-text.ts'
 /** GitHub refuses a comment of over 65,536 characters. */
 const MAX_CHARACTERS = 60_000
 const MAX_ROWS = 100
-const MAX_ITEMS = 25
+const MAX_ITEMS = 40
+const MAX_TEXT = 600
 
 const ICONS = { pass: '✅', partial: '⚠️', fail: '❌', error: '⚠️', skipped: '⚠️' }
 
@@ -67,7 +68,7 @@ function renderBlock(block: Block): string {
 }
 
 function line(text: string): string {
-  return markdownText(shorten(text, 600))
+  return markdownText(shorten(text, MAX_TEXT))
 }
 
 function renderTable({ head, rows, left = 1, heat }: Table): string {
@@ -86,6 +87,7 @@ function renderTable({ head, rows, left = 1, heat }: Table): string {
 function renderCell(cell: Cell): string {
   const { text, note, strong, indent, bar: value } = richCell(cell)
   const drawn = typeof value === 'number' && `\`${bar(value, createStyle())}\``
-  const words = strong && text ? `**${line(text)}**` : line(text)
-  return (indent ? '&emsp;' : '') + [drawn, words, note && line(note)].filter(Boolean).join(' ')
+  const lines = shorten(text, MAX_TEXT).trim().split('\n').map(markdownText).join('<br>')
+  const words = strong && lines ? `**${lines}**` : lines
+  return (indent ? '&emsp;' : '') + [drawn, words, note && `&ensp;${line(note)}`].filter(Boolean).join(' ')
 }

@@ -53,6 +53,14 @@ function lengthBlocks({ suite, overall, categories, effective }: LengthScores): 
         : '',
     },
     {
+      type: 'table',
+      head: ['Prompt tokens', ...steps],
+      rows: lines.map(({ category, scores }, at) => [
+        { text: category, strong: at === 0 },
+        ...scores.map((score) => cell(score, at === 0)),
+      ]),
+    },
+    {
       type: 'lines',
       title: `${suite} score against context length`,
       xTitle: 'prompt tokens',
@@ -61,14 +69,6 @@ function lengthBlocks({ suite, overall, categories, effective }: LengthScores): 
         name: category,
         values: scores.map(({ score }) => score),
       })),
-    },
-    {
-      type: 'table',
-      head: ['Prompt tokens', ...steps],
-      rows: lines.map(({ category, scores }, at) => [
-        { text: category, strong: at === 0 },
-        ...scores.map((score) => cell(score, at === 0)),
-      ]),
     },
   ]
 }

@@ -65,13 +65,6 @@ function acceptanceBlocks(rows: readonly SpeedRow[]): Block[] {
   }))
   return [
     {
-      type: 'lines',
-      title: 'Acceptance by position, % of drafts',
-      xTitle: 'draft position',
-      steps,
-      series,
-    },
-    {
       type: 'table',
       head: ['Accepted at position, %', ...series.map(({ name }) => name)],
       rows: steps.map((step, at) => [
@@ -82,6 +75,13 @@ function acceptanceBlocks(rows: readonly SpeedRow[]): Block[] {
           bar: series.length <= 3 ? values[at] : undefined,
         })),
       ]),
+    },
+    {
+      type: 'lines',
+      title: 'Acceptance by position, % of drafts',
+      xTitle: 'draft position',
+      steps,
+      series,
     },
   ]
 }

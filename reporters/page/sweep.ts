@@ -44,8 +44,6 @@ export function sweepSection({ sweep, cases }: RunRecord): Section[] {
         ...shown.map(({ scenario, cells }) => [scenario, ...cells.map(heatCell)]),
       ],
     },
-    { type: 'note', text: LEGEND.replaceAll('  ', ' · ') },
-    quiet > 0 && { type: 'note', text: `${plural(quiet, 'scenario')} passed at every level.` },
     {
       type: 'lines',
       title: 'Score against context length',
@@ -53,6 +51,8 @@ export function sweepSection({ sweep, cases }: RunRecord): Section[] {
       steps: tokens.includes('?') ? levels : tokens,
       series: [{ name: 'score', values: scores }],
     },
+    { type: 'note', text: LEGEND.replaceAll('  ', ' · ') },
+    quiet > 0 && { type: 'note', text: `${plural(quiet, 'scenario')} passed at every level.` },
   )
 }
 
