@@ -1,4 +1,29 @@
-// SEAM: wired in already. Its owner replaces this file.
+import { digest } from '../../src/digest.ts'
+import type { CaseSpec } from '../../src/run/case.ts'
+import { datasetPaths } from '../../src/run/dataset-path.ts'
 import type { Suite } from '../../src/run/suite.ts'
+import { concurrencyOf } from '../graded/concurrency.ts'
+import { oncePerRun } from '../graded/once-per-run.ts'
+import { planJobs } from './read-jobs.ts'
+import { planTasks } from './run-tasks.ts'
 
-export const suite: Suite = { needsTools: false, plan: async () => [] }
+/** `model` is that of a finished job. A task's revision is its checksum, however it ran. */
+const load = oncePerRun<{ label: string; specs: CaseSpec[]; model?: string }>((context) => {
+  const jobs = datasetPaths('terminal-bench', context)
+  return jobs.length > 0 ? planJobs(jobs) : planTasks(context)
+})
+
+export const suite: Suite = {
+  needsTools: false,
+  async plan(context) {
+    const concurrency = concurrencyOf(context.settings, 'terminal-bench')
+    return (await load(context)).specs
+      .map((spec) => ({ ...spec, concurrency }))
+      .sort((a, b) => a.scenario.localeCompare(b.scenario, 'en'))
+  },
+  async describeData(context) {
+    const { label, specs } = await load(context)
+    const tasks = specs.map(({ scenario, revision }) => `${scenario} ${revision}`)
+    return { label, hash: digest(tasks.sort()) }
+  },
+}
