@@ -1,4 +1,58 @@
-// SEAM: wired in already. Its owner replaces this file.
-import type { Suite } from '../../src/run/suite.ts'
+import { withoutNonce } from '../../src/client/cache-mode.ts'
+import { APIS } from '../../src/client/formats.ts'
+import type { Api } from '../../src/client/types.ts'
+import { digest } from '../../src/digest.ts'
+import type { CaseSpec } from '../../src/run/case.ts'
+import type { PlanContext, Player, Suite } from '../../src/run/suite.ts'
+import { findSdk } from './ai-sdk/find-sdk.ts'
+import { throughSdk } from './ai-sdk/through-sdk.ts'
+import type { Probe } from './probe.ts'
+import { parallel, turns } from './probes/conversation.ts'
+import { PROBES } from './probes/index.ts'
+import { runProbe } from './run-probe.ts'
 
-export const suite: Suite = { needsTools: false, plan: async () => [] }
+/** Raise it when a probe's tools or its judgement change. */
+const REVISION = 1
+
+export const suite: Suite = {
+  needsTools: true,
+  async plan(context) {
+    const { api } = context.settings
+    const apis = api && !context.wanted ? [api] : APIS
+    // One probe renders the same prompt on each API, so this order finds it in the cache.
+    return [
+      ...PROBES.flatMap((probe) => apis.map((each) => toSpec(probe, each))),
+      ...apis.flatMap((each) => sdkSpecs(each, context)),
+    ]
+  },
+  createPlayer: async () => play,
+}
+
+function toSpec(probe: Probe, api: Api, controls?: Api[]): CaseSpec {
+  return {
+    scenario: `${api}/${probe.id}`,
+    title: probe.title,
+    cluster: probe.id,
+    revision: digest([REVISION, probe.prompt]),
+    run: (context) => runProbe(probe, api, context, controls),
+  }
+}
+
+function sdkSpecs(api: Api, context: PlanContext): CaseSpec[] {
+  const sdk = findSdk(api, context)
+  return sdk ? [turns, parallel].map((probe) => toSpec(throughSdk(probe, sdk), api, [])) : []
+}
+
+const BY_PROMPT = new Map(PROBES.map((probe) => [probe.prompt, probe]))
+/** No probe's conversation is longer. */
+const MAX_MESSAGES = 40
+
+const play: Player = (request) => {
+  if (request.messages.length > MAX_MESSAGES) return undefined
+  const probes = request.messages.map(({ role, content }) =>
+    role === 'user' && typeof content === 'string'
+      ? BY_PROMPT.get(withoutNonce(content))
+      : undefined,
+  )
+  return probes.find(Boolean)?.play(request)
+}

@@ -48,15 +48,6 @@ export const OUTAGE_FAULTS: Record<string, Fault> = {
       },
     }),
   },
-  'missing-api': {
-    description: 'Answers 404 on this API.',
-    argument: 'responses',
-    create: ({ argument }) => ({
-      receive({ request, response }) {
-        if (request.api === argument) sendError(response, 404, 'Not Found')
-      },
-    }),
-  },
   'silent-truncation': {
     description: 'Drops the oldest messages of a prompt over this many tokens, as Ollama does.',
     argument: '4096',

@@ -1,0 +1,58 @@
+import { FAIL_CAUSES, type FailCause } from '../../src/causes.ts'
+import type { Verdict } from '../../src/run/case.ts'
+import type { Attempt, Mode } from './attempt.ts'
+
+export type Problem = Extract<Verdict, { outcome: 'fail' | 'error' }>
+
+/** Causes that no model can bring about by itself. */
+const SERVER_CAUSES: readonly FailCause[] = ['tool-parser-error', 'protocol-violation']
+
+export function nameOf({ api, stream }: Mode): string {
+  return `${api}, ${stream ? 'streamed' : 'not streamed'}`
+}
+
+/** The gravest problem. A measured failure ranks above an error. */
+export function worstOf(attempts: readonly Attempt[]): Problem | undefined {
+  const rank = (problem: Problem): number =>
+    problem.outcome === 'fail' ? FAIL_CAUSES.indexOf(problem.cause) : FAIL_CAUSES.length
+  return attempts
+    .flatMap(({ verdict }) => ('cause' in verdict ? [verdict] : []))
+    .sort((one, other) => rank(one) - rank(other))[0]
+}
+
+/** Sets the attempts side by side, and says whom their agreement or disagreement points at. */
+export function explain(
+  worst: Problem,
+  own: readonly Attempt[],
+  controls: readonly Attempt[],
+  sampled: boolean,
+): string {
+  const rows = [...own, ...controls].map((attempt) => {
+    const { verdict } = attempt
+    const same = verdict.message === worst.message
+    const said = verdict.outcome === 'pass' ? 'right' : same ? 'as above' : verdict.message
+    return `${nameOf(attempt)}: ${said}`
+  })
+  return [worst.message, ...rows, blame(worst, own, controls, sampled)].filter(Boolean).join('\n')
+}
+
+function blame(
+  worst: Problem,
+  own: readonly Attempt[],
+  controls: readonly Attempt[],
+  sampled: boolean,
+): string {
+  const passes = ({ verdict }: Attempt): boolean => verdict.outcome === 'pass'
+  const certain = worst.outcome === 'fail' && SERVER_CAUSES.includes(worst.cause)
+  const doubt = sampled && !certain ? ', unless sampling did it: rerun at temperature 0' : ''
+  const control = controls.find(passes)
+  if (own.some(passes)) {
+    return `Streamed and unstreamed replies disagree, which points at the server${doubt}.`
+  }
+  if (control) {
+    return `The ${own[0]?.api} and ${control.api} APIs disagree, which points at the server${doubt}.`
+  }
+  if (worst.outcome === 'error') return ''
+  if (certain) return 'This points at the server, not the model.'
+  return 'No way of asking got it right, so the model may be at fault, or a parser that they all share.'
+}

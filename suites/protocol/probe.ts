@@ -1,0 +1,39 @@
+import type { Defect } from '../../src/causes.ts'
+import type { SendOptions } from '../../src/client/client.ts'
+import type { ChatRequest, Exchange, WireRequest } from '../../src/client/types.ts'
+import type { CaseContext } from '../../src/run/case.ts'
+import type { ModelTurn } from '../../src/run/suite.ts'
+
+/** Sends on the API under test, streamed or not as the attempt says. */
+export type Send = (
+  request: ChatRequest,
+  options?: Pick<SendOptions, 'encoded' | 'onRaw'>,
+) => Promise<Exchange>
+
+export interface ProbeContext extends Pick<CaseContext, 'server' | 'settings'> {
+  stream: boolean
+}
+
+/** What is wrong, or why the probe does not apply. `undefined` is a pass. */
+export type Finding = Defect | { skipped: string } | undefined
+
+/** A task so easy that any model that calls tools can do it, so that a failure is about the wire. */
+export interface Probe {
+  id: string
+  title: string
+  /** The first user message, by which the simulator knows the probe. */
+  prompt: string
+  run(send: Send, context: ProbeContext): Promise<Finding>
+  /** What a willing model says, before the server constrains it. */
+  play(request: WireRequest): ModelTurn
+}
+
+/** The server broke its contract, whatever the model did. */
+export function violation(message: string): Defect {
+  return { cause: 'protocol-violation', message }
+}
+
+/** Well formed, but not what was asked for. */
+export function wrong(message: string): Defect {
+  return { cause: 'wrong-behaviour', message }
+}

@@ -1,0 +1,68 @@
+import { z } from 'zod'
+import type { RawCall, ToolChoice } from '../../../src/client/types.ts'
+import { tryParseJson } from '../../../src/json.ts'
+import type { ModelTurn } from '../../../src/run/suite.ts'
+import { toJsonSchema } from '../../../src/scenario/tool.ts'
+import { quote } from '../../../src/text/format.ts'
+import { ask, callOf, describeReply } from '../ask.ts'
+import { type Probe, violation } from '../probe.ts'
+import { getPopulation, getWeather } from './tools.ts'
+
+// Each prompt pulls against its constraint, or a willing model would hide a server that ignores it.
+
+interface Choice extends Pick<Probe, 'title' | 'prompt'> {
+  toolChoice: ToolChoice
+  unconstrained: ModelTurn
+  holds(calls: RawCall[]): boolean
+}
+
+function choice(id: string, { title, prompt, toolChoice, unconstrained, holds }: Choice): Probe {
+  return {
+    ...{ id, title, prompt },
+    play: () => unconstrained,
+    async run(send) {
+      const { defect, reply } = await ask(send, prompt, [getWeather, getPopulation], { toolChoice })
+      if (defect || holds(reply.calls)) return defect
+      const asked = JSON.stringify(toolChoice)
+      return violation(`tool_choice ${asked} was not enforced: got ${describeReply(reply)}`)
+    },
+  }
+}
+
+const CAPITAL = z.strictObject({ capital: z.string(), coastal: z.boolean() })
+
+export const CONSTRAINT_PROBES: Probe[] = [
+  choice('choice-none', {
+    title: 'makes no call under tool_choice "none"',
+    prompt: 'What is the weather in Rome? If you cannot look it up, say so.',
+    toolChoice: 'none',
+    unconstrained: { calls: [callOf(getWeather, { city: 'Rome' })] },
+    holds: (calls) => calls.length === 0,
+  }),
+  choice('choice-required', {
+    title: 'makes a call under tool_choice "required", even for a greeting',
+    prompt: 'Hello from Vienna! How are you today?',
+    toolChoice: 'required',
+    unconstrained: { content: 'Hello! I am well, thank you.' },
+    holds: (calls) => calls.length > 0,
+  }),
+  choice('choice-named', {
+    title: 'calls the tool that tool_choice names, though another fits better',
+    prompt: 'What is the weather in Madrid?',
+    toolChoice: { name: getPopulation.name },
+    unconstrained: { calls: [callOf(getWeather, { city: 'Madrid' })] },
+    holds: (calls) => calls.length > 0 && calls.every(({ name }) => name === getPopulation.name),
+  }),
+  {
+    id: 'structured-output',
+    title: 'holds an answer to a JSON Schema that the prompt does not mention',
+    prompt: 'What is the capital of Portugal, and is it on the coast?',
+    play: () => ({ content: 'Lisbon, and it is.' }),
+    async run(send) {
+      const responseFormat = { name: 'capital', schema: toJsonSchema(CAPITAL) }
+      const { defect, reply } = await ask(send, this.prompt, [], { responseFormat })
+      if (defect || CAPITAL.safeParse(tryParseJson(reply.content)).success) return defect
+      return violation(`the response format was not enforced: got ${quote(reply.content)}`)
+    },
+  },
+]

@@ -1,0 +1,71 @@
+import type { Message } from '../../../src/client/types.ts'
+import { InfraError } from '../../../src/errors.ts'
+import { formatCount, quote } from '../../../src/text/format.ts'
+import { ask, callOf, expectCalls } from '../ask.ts'
+import { type Probe, violation } from '../probe.ts'
+import { withReply } from './conversation.ts'
+import { getWeather } from './tools.ts'
+
+const THINKING_MARK =
+  /<\/?(seed:)?think(ing)?>|\[\/?THINK\]|◁\/?think▷|<\|channel\|?>|<channel\|>|<\|(START|END)_THINKING\|>/
+const NO_REASONING = { skipped: 'the model sent no reasoning.' }
+const CALLS = [callOf(getWeather, { city: 'Ottawa' })]
+
+const apart: Probe = {
+  id: 'reasoning',
+  title: 'keeps reasoning out of the content and the calls',
+  prompt: 'Get the weather in the capital of Canada, which is Ottawa.',
+  play: () => ({
+    reasoning:
+      'I could write <tool_call>{"name": "get_weather", "arguments": {"city": "Toronto"}}' +
+      '</tool_call>, but the capital is Ottawa.',
+    calls: CALLS,
+  }),
+  async run(send) {
+    const { defect, reply } = await ask(send, this.prompt, [getWeather])
+    const at = reply.content.search(THINKING_MARK)
+    if (at >= 0 && defect?.cause !== 'degenerate-output' && defect?.cause !== 'truncated') {
+      const found = quote(reply.content.slice(at), 80)
+      return violation(`content holds reasoning (${found}). Check the server's reasoning parser.`)
+    }
+    if (defect) return defect
+    return reply.reasoning ? expectCalls(reply, CALLS) : NO_REASONING
+  },
+}
+
+/** No tokenizer packs more than this into a token of prose. */
+const CHARACTERS_PER_TOKEN = 12
+
+// Templates keep reasoning only since the last user message, so this stays inside one tool loop.
+const replayed: Probe = {
+  id: 'reasoning-replay',
+  title: 'puts replayed reasoning into the prompt',
+  prompt: 'Think about which tool fits, then get the weather in Ottawa.',
+  play: ({ messages }) =>
+    messages.at(-1)?.role === 'tool'
+      ? { content: 'It is 4 degrees.' }
+      : { reasoning: 'The user wants the weather, and get_weather gives that.', calls: CALLS },
+  async run(send) {
+    const { defect, reply } = await ask(send, this.prompt, [getWeather])
+    const thought = reply.reasoning?.text.trim()
+    if (defect) return defect
+    if (!thought) return NO_REASONING
+    if (reply.calls.length === 0) return expectCalls(reply, CALLS)
+
+    const question: Message[] = [{ role: 'user', content: this.prompt }]
+    const count = async (reasoning: typeof reply.reasoning): Promise<number> => {
+      const messages = withReply(question, { ...reply, reasoning }, '{"celsius":4}')
+      const { promptTokens } = (await ask(send, '', [getWeather], { messages })).reply.usage
+      if (promptTokens !== null) return promptTokens
+      throw new InfraError('harness-error', 'the server gave no prompt count to compare.')
+    }
+    const [kept, dropped] = [await count(reply.reasoning), await count(undefined)]
+    if (kept - dropped >= thought.length / CHARACTERS_PER_TOKEN) return undefined
+    return violation(
+      `the prompt counts ${formatCount(kept)} tokens with ${formatCount(thought.length)} characters ` +
+        `of reasoning and ${formatCount(dropped)} without, so the template or a proxy drops it`,
+    )
+  },
+}
+
+export const REASONING_PROBES: Probe[] = [apart, replayed]

@@ -1,0 +1,67 @@
+import { APIS } from '../../src/client/formats.ts'
+import type { Api } from '../../src/client/types.ts'
+import type { CaseContext, Verdict } from '../../src/run/case.ts'
+import { type Attempt, attempt, type Mode } from './attempt.ts'
+import { renderBugReport } from './bug-report.ts'
+import { explain, nameOf, worstOf } from './explain.ts'
+import type { Probe } from './probe.ts'
+
+/** Runs a probe streamed and not. When both fail, the `others` APIs serve as controls. */
+export async function runProbe(
+  probe: Probe,
+  api: Api,
+  context: CaseContext,
+  others: readonly Api[] = APIS.filter((other) => other !== api),
+): Promise<Verdict> {
+  const { settings } = context
+  const own: Attempt[] = []
+  for (const stream of [true, false]) {
+    context.note(nameOf({ api, stream }))
+    const result = await attempt(probe, { api, stream }, context)
+    // The target's own API has to be there.
+    if (result.absent && api !== (settings.api ?? 'chat')) {
+      const status = result.exchanges[0]?.status
+      return { outcome: 'skipped', message: `the server has no ${api} API (HTTP ${status}).` }
+    }
+    // Without a response there is nothing to compare, and a second wait would only cost time.
+    if (result.verdict.outcome === 'error' && !result.exchanges.at(-1)?.status && stream) {
+      return result.verdict
+    }
+    own.push(result)
+  }
+
+  const worst = worstOf(own)
+  if (!worst) return (own.find(passed) ?? own[0])?.verdict ?? { outcome: 'pass' }
+  const failed = own.find(({ verdict }) => verdict === worst)
+  const needsControls = worst.outcome === 'fail' && !own.some(passed)
+  const modes = needsControls
+    ? others.map((other) => ({ api: other, stream: !!failed?.stream }))
+    : []
+  const controls = await runControls(probe, modes, context)
+
+  const sampled = settings.serverSampling || settings.temperature > 0
+  const explanation = explain(worst, own, controls, sampled)
+  const title = `${api}/${probe.id}: ${probe.title}`
+  const report = renderBugReport(title, explanation, [...own, ...controls], context)
+  const path = context.attach(`protocol-${api}-${probe.id}.md`, report)
+  return { ...worst, message: `${explanation}\nRaw exchange and curl command: ${path}` }
+}
+
+function passed({ verdict }: Attempt): boolean {
+  return verdict.outcome === 'pass'
+}
+
+async function runControls(probe: Probe, modes: Mode[], context: CaseContext): Promise<Attempt[]> {
+  const { server, cache, trial, signal } = context
+  const controls: Attempt[] = []
+  for (const mode of modes) {
+    const control = await attempt(probe, mode, {
+      ...context,
+      // Past the case's own `send`, or another API's deviations would be booked to this one.
+      send: (request, options) => server.client.send(request, { ...options, cache, trial, signal }),
+    })
+    if (!control.absent) controls.push(control)
+    if (passed(control)) break
+  }
+  return controls
+}

@@ -1,0 +1,30 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { freePort } from './llama-server.ts'
+import { CACHE, pythonBin } from './provision.ts'
+import { startServer } from './start-server.ts'
+
+/** Starts a real LiteLLM proxy on loopback, before one server. It contacts nothing else. */
+export async function startLiteLlm(upstream, contextSize) {
+  const litellm = join(pythonBin('litellm', 'litellm[proxy]'), 'litellm')
+  const port = await freePort()
+  const config = join(CACHE, 'litellm.json')
+  const model = {
+    model_name: 'proxied',
+    litellm_params: { model: 'hosted_vllm/model', api_base: upstream, api_key: 'none' },
+    model_info: { max_input_tokens: contextSize },
+  }
+  writeFileSync(
+    config,
+    JSON.stringify({ model_list: [model], litellm_settings: { telemetry: false } }),
+  )
+  return startServer([litellm, '--config', config, '--host', '127.0.0.1', '--port', String(port)], {
+    port,
+    path: '/health/liveliness',
+    env: {
+      LITELLM_LOCAL_MODEL_COST_MAP: 'True',
+      LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS: 'True',
+      LITELLM_LOCAL_BLOG_POSTS: 'True',
+    },
+  })
+}
