@@ -66,8 +66,13 @@ async function withVitest<T>(
   }
 }
 
+/** The Vitest config in this folder, if it has one. */
+export function findConfig(): string | undefined {
+  return readdirSync('.').findLast((name) => /^vite(st)?\.config\.[cm]?[jt]s$/.test(name))
+}
+
 function usesConfig({ flags, project, config }: RunRequest): boolean {
-  const found = readdirSync('.').some((name) => /^vite(st)?\.config\.[cm]?[jt]s$/.test(name))
+  const found = findConfig() !== undefined
   if (config && !existsSync(config)) throw new UsageError(`There is no config file ${config}.`)
   if (project && !config && !found) {
     throw new UsageError(
@@ -79,8 +84,9 @@ function usesConfig({ flags, project, config }: RunRequest): boolean {
   const { TOOL_EVAL_BASE_URL, TOOL_EVAL_DEFAULT_BASE_URL, TOOL_EVAL_SIMULATOR } = environment
   const fromEnvironment = TOOL_EVAL_BASE_URL || TOOL_EVAL_DEFAULT_BASE_URL || TOOL_EVAL_SIMULATOR
   if (flags.baseUrl !== undefined || flags.simulator || fromEnvironment) return false
+  if (flags.recipe || flags.launch) return false
   if (found) return true
-  if (flags.dryRun) return false
+  if (flags.dryRun || environment.TOOL_EVAL_RECIPE || environment.TOOL_EVAL_LAUNCH) return false
   throw new UsageError('Name a server with --base-url, or try the built-in one with --simulator.')
 }
 

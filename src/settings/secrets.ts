@@ -1,5 +1,6 @@
 import { isRecord } from '../json.ts'
 import { repeatableUrl } from './base-url.ts'
+import { secretsInCommand } from './command-secrets.ts'
 import { SETTING_KEYS, SETTINGS, type Settings } from './schema.ts'
 
 const SECRET_NAME = /key|secret|passw|auth|credential|cookie|(^|[^a-z])token$/i
@@ -10,13 +11,14 @@ export const HIDDEN_HOST = 'redacted.invalid'
 export type Redact = <T>(value: T) => T
 
 /** Servers echo keys in their errors, so everything that leaves a run goes through this. */
-export function createRedactor(settings: Settings): Redact {
+export function createRedactor(settings: Settings, more: readonly string[] = []): Redact {
   const url = settings.baseUrl ? new URL(settings.baseUrl) : undefined
-  const secrets = [...new Set(findSecrets(settings, url))]
+  const secrets = [...new Set([...findSecrets(settings, url), ...more])]
     // Keyless servers are given placeholders, and hiding those would only garble the text.
     .filter((secret) => secret.length >= 4 && !/^(empty|none|dummy|test|ollama)$/i.test(secret))
     .sort((a, b) => b.length - a.length)
-  const hosts = url && settings.redactUrl ? [url.host, url.hostname] : []
+  const urls = [url, settings.metricsUrl ? new URL(settings.metricsUrl) : undefined]
+  const hosts = settings.redactUrl ? urls.flatMap((at) => (at ? [at.host, at.hostname] : [])) : []
   if (secrets.length + hosts.length === 0) return (value) => value
 
   const pattern = new RegExp([...secrets, ...hosts].map(toPattern).join('|'), 'g')
@@ -42,6 +44,7 @@ function* findSecrets(settings: Settings, url: URL | undefined): Generator<strin
     if (SECRET_NAME.test(name) || value.length >= 16) yield* [value, value.replace(/^\w+ /, '')]
   }
   yield* secretFields(settings.extraBody)
+  yield* secretsInCommand(settings.launch)
   if (!url) return
   yield* secretFields(Object.fromEntries(url.searchParams))
   if (!url.username && !url.password) return
