@@ -1,4 +1,61 @@
-// SEAM: wired in already. Its owner replaces this file.
-import type { Suite } from '../../src/run/suite.ts'
+import { digest } from '../../src/digest.ts'
+import { UsageError } from '../../src/errors.ts'
+import type { CaseSpec } from '../../src/run/case.ts'
+import { datasetPaths } from '../../src/run/dataset-path.ts'
+import type { PlanContext, Suite } from '../../src/run/suite.ts'
+import { shorten } from '../../src/text/format.ts'
+import { oneLine } from '../../src/text/printable.ts'
+import { findImpossibleArgument, gradeReply } from './grade.ts'
+import { writeLiterals } from './literals.ts'
+import { loadRows } from './load.ts'
+import { createRowPlayer } from './player.ts'
+import { type Row, requestOf } from './row.ts'
 
-export const suite: Suite = { needsTools: false, plan: async () => [] }
+/** Raise it when the matching rules or the form of a request change. */
+const RULES_VERSION = 1
+
+const loaded = new WeakMap<object, Promise<Row[]>>()
+
+function rowsOf(context: PlanContext): Promise<Row[]> {
+  const rows = loaded.get(context.settings) ?? loadRows(datasetPaths('bfcl', context))
+  loaded.set(context.settings, rows)
+  return rows
+}
+
+export const suite: Suite = {
+  needsTools: true,
+  async plan(context) {
+    const rows = await rowsOf(context)
+    if (rows.length > 0) return rows.map(toSpec)
+    throw new UsageError(
+      'the bfcl suite needs its data. Give --dataset a folder of BFCL files, such as ' +
+        'bfcl_eval/data in the Python package bfcl-eval, or one file from it.',
+    )
+  },
+  async describeData(context) {
+    const rows = await rowsOf(context)
+    const categories = [...new Set(rows.map(({ category }) => category))].sort()
+    return { label: `BFCL ${categories.join(', ')}`, hash: digest(rows.map(hashOf).sort()) }
+  },
+  createPlayer: async (context) => createRowPlayer(await rowsOf(context)),
+}
+
+/** Of what was read and not of the bytes, so that another line ending is the same data. */
+function hashOf(row: Row): string {
+  return digest(writeLiterals(row))
+}
+
+function toSpec(row: Row): CaseSpec {
+  return {
+    scenario: row.id,
+    title: oneLine(shorten(String(row.messages.at(-1)?.content), 80)),
+    category: row.category,
+    revision: digest([RULES_VERSION, hashOf(row)]),
+    async run({ send }) {
+      const impossible = findImpossibleArgument(row)
+      if (!impossible) return gradeReply(row, await send(requestOf(row)))
+      const message = `no answer can pass this row: it both demands and refuses the argument ${impossible}`
+      return { outcome: 'skipped', message }
+    },
+  }
+}
