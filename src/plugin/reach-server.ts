@@ -6,12 +6,15 @@ import { connect, type Server } from '../server/connect.ts'
 import { variableOf } from '../settings/setting.ts'
 import type { Target } from '../settings/target.ts'
 import { startEmbeddedSimulator } from './embedded-simulator.ts'
+import type { ReadyServer } from './launch-target.ts'
 
 export interface ReachOptions {
   target: Target
   context: PlanContext
   /** With only the selected cases. */
   plan: Plan
+  /** The run's folder, for the log of a server that we launch. */
+  folder?: string
   signal: AbortSignal
 }
 
@@ -23,7 +26,7 @@ export interface ReachedServer {
   close(): Promise<void>
 }
 
-/** Connects to a target's server, starting it first when it is the simulator. */
+/** Connects to a target's server, starting it first when it is the simulator or ours to launch. */
 export async function reachServer(options: ReachOptions): Promise<ReachedServer> {
   const { target, context, plan, signal } = options
   const { settings } = target
@@ -40,18 +43,35 @@ export async function reachServer(options: ReachOptions): Promise<ReachedServer>
         'TOOL_EVAL_BASE_URL, or give it a baseUrl.',
     )
   }
+  let ready: ReadyServer | undefined
+  const stop = async (): Promise<void> => {
+    await ready?.stop()
+    await started?.close()
+  }
+  const explain = async (error: unknown): Promise<never> => {
+    throw (await ready?.launched?.explain(error)) ?? error
+  }
   try {
+    if (settings.launch || settings.recipe || settings.wait) {
+      ready = await (await import('./launch-target.ts')).readyServer({ ...options, baseUrl })
+    }
     const needsTools = [...plan.suites.values()].some((suite) => suite.needsTools)
-    const server = await connect({ settings, baseUrl, needsTools, signal })
+    const server = await connect({ settings, baseUrl, needsTools, signal }).catch(explain)
+    if (ready?.launched) {
+      const { send } = server.client
+      server.client.send = (...asked) => send(...asked).catch(explain)
+    }
     return {
       server,
+      launch: ready?.launch,
+      restart: ready?.launched?.restart,
       async close() {
         await server.connection.close()
-        await started?.close()
+        await stop()
       },
     }
   } catch (error) {
-    await started?.close()
+    await stop()
     throw error
   }
 }
