@@ -1,4 +1,87 @@
-// SEAM: wired in already. Its owner replaces this file.
 import type { Command } from 'commander'
+import type { z } from 'zod'
+import { UsageError } from '../../errors.ts'
+import { groupBy } from '../../group-by.ts'
+import { integer, seconds } from '../../settings/fields.ts'
+import { applyRecipe } from '../../settings/recipe/apply.ts'
+import type { Target } from '../../settings/target.ts'
+import type { Watched } from '../monitor.ts'
+import { loadTargets } from '../run-targets.ts'
+import { addSettingFlags, settingFlags, settingsFrom } from '../setting-flags.ts'
 
-export function addMonitorCommand(_program: Command): void {}
+type Options = {
+  baseUrl?: string[]
+  metricsUrl?: string
+  project?: string[]
+  config?: string
+  interval: string
+  count?: string
+  canary?: string | true
+}
+
+const CANARY_SECONDS = '60'
+
+export function addMonitorCommand(program: Command): void {
+  const command = program
+    .command('monitor')
+    .description("Watch servers' speed, speculation, cache and queues, live.")
+    .option('--base-url <URL...>', 'The servers to watch, side by side.')
+    .option('--project <NAME...>', 'Targets in the Vitest config to watch. By default all of them.')
+    .option('--config <FILE>', 'The Vitest config file, when it is not the usual one.')
+    .option('--interval <S>', 'Seconds between readings.', '1')
+    .option('--count <N>', 'End after this many readings.')
+    .option(
+      '--canary [S]',
+      `Also send a small request every S seconds (${CANARY_SECONDS}), and exit with 1 when a server degenerates.`,
+    )
+  addSettingFlags(command, [
+    ...(['metricsUrl', 'recipe', 'model', 'apiKey', 'header'] as const),
+    ...(['outputDir', 'redactUrl'] as const),
+  ]).action(async (options: Options) => {
+    const canary = options.canary === true ? CANARY_SECONDS : options.canary
+    const monitorOptions = {
+      intervalSeconds: Math.max(0.05, read('--interval', seconds(), options.interval) ?? 1),
+      count: read('--count', integer(1, 1e9), options.count),
+      canarySeconds: read('--canary', seconds(), canary),
+    }
+    const servers = serversOf(await targetsOf(options))
+    const { monitor } = await import('../monitor.ts')
+    process.exitCode = await monitor(servers, monitorOptions)
+  })
+}
+
+function read(flag: string, field: z.ZodType<number>, value?: string): number | undefined {
+  const { data, error } = field.optional().safeParse(value)
+  if (error) throw new UsageError(`${flag} cannot be "${value}". ${error.issues[0]?.message}`)
+  return data
+}
+
+async function targetsOf(options: Options): Promise<Target[]> {
+  const { baseUrl: urls = [], metricsUrl, project, config } = options
+  if (urls.length > 1 && (project || config || metricsUrl)) {
+    throw new UsageError('Several servers do not go with --project, --config or --metrics-url.')
+  }
+  if (project || config || (urls.length === 0 && !metricsUrl)) {
+    return loadTargets({ project, config, flags: settingFlags({ ...options, baseUrl: urls[0] }) })
+  }
+  const root = process.cwd()
+  return (urls.length > 0 ? urls : [undefined]).map((baseUrl) => {
+    const settings = applyRecipe(settingsFrom({ ...options, baseUrl }), root)
+    const { host } = new URL(settings.baseUrl ?? settings.metricsUrl ?? '')
+    return { name: host, root, settings, rerunFlags: [] }
+  })
+}
+
+/** Targets that take turns on one server share a panel, and those with no address have none. */
+function serversOf(targets: Target[]): Watched[] {
+  const pageOf = ({ settings }: Target) => settings.metricsUrl ?? settings.baseUrl
+  const servers = [...groupBy(targets, pageOf)].flatMap(([page, [first, ...others]]) => {
+    if (!page || !first) return []
+    const name = [first, ...others].map((target) => target.name).join(', ')
+    return { target: { ...first, name }, url: first.settings.baseUrl ?? new URL(page).origin }
+  })
+  if (servers.length > 0) return servers
+  throw new UsageError(
+    'No target has a server to watch. Give --base-url. To try it out, start tool-eval simulate first.',
+  )
+}
