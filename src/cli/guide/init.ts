@@ -1,0 +1,96 @@
+import { existsSync, writeFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { resolve } from 'node:path'
+import { describeServer } from '../../../reporters/facts.ts'
+import { InfraError, messageOf, UsageError } from '../../errors.ts'
+import { EXIT } from '../../run/exit-code.ts'
+import { publicUrl, repeatableUrl } from '../../settings/base-url.ts'
+import { variableOf } from '../../settings/setting.ts'
+import { printable } from '../../text/printable.ts'
+import { shellCommand } from '../../text/shell.ts'
+import { findConfig } from '../run-targets.ts'
+import { settingsFrom } from '../setting-flags.ts'
+import { askForAddress, canAsk } from './ask.ts'
+import { type CheckedServer, checkServer } from './check-server.ts'
+import { configText } from './config-text.ts'
+
+export type InitOptions = Record<string, unknown> & { name: string; config?: string }
+
+/** Checks a server and writes a config for it. It never writes over a file, and never writes a key. */
+export async function init(options: InitOptions): Promise<void> {
+  const { name, config } = options
+  if (!/^[a-z][\w-]*$/i.test(name) || name === 'tests') {
+    throw new UsageError(
+      '--name must be letters, digits and hyphens, such as qwen27b, and not "tests".',
+    )
+  }
+  const path = config ?? findConfig() ?? usualFile()
+  if (existsSync(path)) {
+    throw new UsageError(
+      `${path} is there already, and was left as it is. Add toolEval() to its plugins, or write a second config with --config tool-eval.config.mts.`,
+    )
+  }
+  const asking = canAsk()
+  const flags: Record<string, unknown> = { ...options }
+  if (!settingsFrom(flags).baseUrl) {
+    if (!asking)
+      throw new UsageError('There is no terminal to ask on. Give the server with --base-url.')
+    flags.baseUrl = await askForAddress()
+  }
+  try {
+    const server = await checkServer(flags, asking)
+    write(path, name, server)
+    console.log(printable(nextSteps(path, options, server).join('\n')))
+  } catch (error) {
+    if (!(error instanceof InfraError)) throw error
+    console.error(printable(`Nothing was written: ${error.message}`))
+    process.exitCode = EXIT.unmeasured
+  }
+}
+
+/** Outside an ES module package, Vite would load a `.ts` config with `require`. */
+function usualFile(): string {
+  try {
+    const manifest = createRequire(resolve('package.json'))('./package.json') as { type?: string }
+    if (manifest.type === 'module') return 'vitest.config.ts'
+  } catch {}
+  return 'vitest.config.mts'
+}
+
+function write(path: string, name: string, { settings }: CheckedServer): void {
+  const text = configText(name, { baseUrl: repeatableUrl(settings.baseUrl), model: settings.model })
+  try {
+    writeFileSync(path, text, { flag: 'wx' })
+  } catch (error) {
+    throw new UsageError(`Cannot write ${path}: ${messageOf(error)}. Give another with --config.`)
+  }
+}
+
+function nextSteps(path: string, { name, config }: InitOptions, server: CheckedServer): string[] {
+  const { settings, facts } = server
+  const hidden = [
+    settings.apiKey && 'apiKey',
+    settings.header && 'header',
+    publicUrl(settings.baseUrl) !== settings.baseUrl && 'baseUrl',
+  ].flatMap((key) => (key ? variableOf(key, name) : []))
+  const selection = [...(config ? ['--config', config] : []), '--project', name]
+  return [
+    `Found ${describeServer({ server: facts, simulated: facts.engine === 'simulator' })}`,
+    `Wrote ${path} with the target ${name}.`,
+    ...(hidden.length > 0
+      ? [`It holds no secret. Set ${hidden.join(' and ')} in the environment or in .env.`]
+      : []),
+    'Next:',
+    ...(isInstalled() ? [] : ['  npm install --save-dev vitest vitest-tool-eval']),
+    `  ${shellCommand(['npx', 'tool-eval', ...selection, '--short'])}`,
+    `  ${shellCommand(['npx', 'vitest', 'run', ...selection])}`,
+  ]
+}
+
+function isInstalled(): boolean {
+  try {
+    return Boolean(createRequire(resolve('package.json')).resolve('vitest-tool-eval/plugin'))
+  } catch {
+    return false
+  }
+}
