@@ -94,6 +94,12 @@ function resolveTarget(
     if (settings.baseline) settings.update = true
     else vitest.logger.warn(`${name} has no baseline setting, so -u records nothing for it.`)
   }
+  if (invocation?.flags.cases && !settings.update) {
+    // A rerun command must show its cases' own outcomes, whatever gate the config file sets.
+    for (const key of ['baseline', 'minScore'] as const) {
+      if (!resolved.overridden.includes(key)) settings[key] = undefined
+    }
+  }
   return {
     target: createTarget(name, root, { ...resolved, settings }, configFlags),
     narrowed: resolved.overridden.some((key) => SELECTING.includes(key)),

@@ -2,7 +2,7 @@ import { concludeRecord } from '../../src/plugin/conclude.ts'
 import { toCase } from '../../src/run/plan.ts'
 import { resultOf } from '../../src/run/result.ts'
 
-const VERDICTS = {
+export const VERDICTS = {
   '✓': { outcome: 'pass' },
   '◐': { outcome: 'partial', message: 'half right' },
   '✗': { outcome: 'fail', cause: 'wrong-behaviour', message: 'wrong' },

@@ -1,0 +1,55 @@
+import { toBaseline } from '../../src/gate/record-baseline.ts'
+import { createReferee } from '../../src/gate/referee.ts'
+import { createYardstick } from '../../src/gate/yardstick.ts'
+import { concludeRecord } from '../../src/plugin/conclude.ts'
+import { toCase } from '../../src/run/plan.ts'
+import { resultOf } from '../../src/run/result.ts'
+import { BASELINE_TRIALS } from '../../src/run/trial-count.ts'
+import { resolveSettings } from '../../src/settings/resolve.ts'
+import { VERDICTS } from './records.ts'
+
+const DEFAULTS = resolveSettings({ name: 'gpu' }).settings
+
+/**
+ * Runs the real referee and verdict over made-up results, with no server. `play(case)` gives a
+ * report's mark, or an object with `mark` and fields for the result.
+ */
+export async function simulateRun(specs, play, options = {}) {
+  const { trials = 1, baseline, minScore, datasets = {}, suite = 'tool-calls' } = options
+  const settings = { ...DEFAULTS, ...options.settings }
+  const cases = specs.flatMap((spec) =>
+    Array.from({ length: trials }, (_, at) =>
+      toCase(suite, { title: '', revision: '1', ...spec }, at + 1),
+    ),
+  )
+  const header = { formatVersion: 1, id: 'run', target: 'gpu', toolVersion: '0', rerunFlags: [] }
+  const entries = [
+    {
+      type: 'start',
+      header: { ...header, startedAt: '2026-01-01T00:00:00Z', settings, datasets, suites: [suite] },
+      planned: cases.map(({ id }) => id),
+    },
+    { type: 'standard', standard: { baseline, minScore } },
+  ]
+  const measure = async (testCase, type = 'rerun') => {
+    const played = play(testCase)
+    const { mark, ...fields } = typeof played === 'string' ? { mark: played } : played
+    const result = { ...resultOf(testCase, VERDICTS[mark]), ...fields }
+    entries.push({ type, result })
+    return result
+  }
+  const yardstick = baseline && createYardstick(baseline, { settings, datasets }, null)
+  const referee = yardstick && createReferee({ yardstick, cases, reruns: [], rerun: measure })
+  for (const testCase of cases) {
+    const result = await measure(testCase, 'case')
+    await referee?.review(testCase, result)
+  }
+  return concludeRecord(entries, false)
+}
+
+export async function simulateBaseline(specs, play, options = {}) {
+  return toBaseline(await simulateRun(specs, play, { trials: BASELINE_TRIALS, ...options }))
+}
+
+export const scenarios = (count, fields = {}) =>
+  Array.from({ length: count }, (_, at) => ({ scenario: `S${at}`, ...fields }))
