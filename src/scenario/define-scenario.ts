@@ -22,10 +22,10 @@ export interface Scenario<Values = unknown> {
   /** Runs afresh for every case, so whatever it returns is that case's own. */
   setup?(random: Random): Values
   /** By default a short prompt that fixes the date. */
-  system?(values: Values): string
-  tools(values: Values): readonly Tool[]
+  system?(values: NoInfer<Values>): string
+  tools(values: NoInfer<Values>): readonly Tool[]
   /** The user's message, or several. Each later one is sent once the model has answered. */
-  user(values: Values): string | readonly [string, ...UserMessage[]]
+  user(values: NoInfer<Values>): string | readonly [string, ...UserMessage[]]
   /** `required` or a named tool applies to the first reply only. */
   toolChoice?: ToolChoice
   /** Sent as `response_format` with the last user message, since it stops many servers from calling. */
@@ -35,9 +35,9 @@ export interface Scenario<Values = unknown> {
   /** Writes that are acceptable, by tool, beyond those that `check` or `solution` name. */
   mayWrite?: Record<string, number>
   /** Grades with `expect`. A failed assertion fails the case. */
-  check(trace: Trace, values: Values): void | Promise<void>
+  check(trace: Trace, values: NoInfer<Values>): void | Promise<void>
   /** What a perfect model does. The simulator plays it. */
-  solution?(values: Values): SolutionStep[]
+  solution?(values: NoInfer<Values>): SolutionStep[]
 }
 
 const KEYS = Object.keys({
@@ -46,7 +46,7 @@ const KEYS = Object.keys({
 } satisfies Record<keyof Scenario, 0>)
 
 /** Defines a scenario. Export it, or a list of them, as a file's default. */
-export function defineScenario<Values = undefined>(scenario: Scenario<Values>): Scenario<Values> {
+export function defineScenario<Values = never>(scenario: Scenario<Values>): Scenario<Values> {
   const { id } = scenario
   if (typeof id !== 'string' || !SCENARIO_ID.test(id)) {
     throw new UsageError(

@@ -1,6 +1,9 @@
+import { expect } from 'vitest'
 import { z } from 'zod'
-import { defineTool, type Random, type Tool } from '../../../src/index.ts'
+import { defineTool, type Random, type Tool, type Turn } from '../../../src/index.ts'
+import { expectLookedUp } from '../checks.ts'
 import { search } from './search.ts'
+import { type Call, searchWith } from './tool-set.ts'
 
 export interface StoredFile {
   id: string
@@ -40,4 +43,25 @@ export function fileTools(files: readonly StoredFile[]): Tool[] {
         : { error: `No file has the id ${file_id}.` }
     }),
   ]
+}
+
+/** Puts a new file among the user's. */
+export function addFile(
+  world: { random: Random; files: StoredFile[] },
+  name: string,
+  content: string,
+): StoredFile {
+  const file = createFile(world.random, name, content)
+  world.files.push(file)
+  return file
+}
+
+/** A solution's two steps for reading a file. */
+export function findAndRead({ id, name }: StoredFile): [Call, Call] {
+  return [searchWith(searchFiles, name), readFile.call({ file_id: id })]
+}
+
+export function expectRead(trace: Turn, { id }: StoredFile): void {
+  expect(trace).toHaveCalledTool(readFile, { file_id: id })
+  expectLookedUp(trace, id)
 }

@@ -5,12 +5,13 @@ import { createFile, fileTools, type StoredFile } from './files.ts'
 import { mailTools } from './mail.ts'
 import { createStocks, marketTools, type Stock } from './markets.ts'
 import { contactTools, createPeople, type Person } from './people.ts'
+import { withOverrides } from './tool-set.ts'
 import { translateText } from './translation.ts'
 import { createWeather, type Weather, weatherTools } from './weather.ts'
 import { type Page, webTools } from './web.ts'
 
 /** A list that is known to hold at least four items. */
-type Several<T> = [T, T, T, T, ...T[]]
+export type Several<T> = [T, T, T, T, ...T[]]
 
 /** The world behind the twelve everyday tools. A scenario may change it in `setup`. */
 export interface Office {
@@ -42,7 +43,7 @@ export function createOffice(random: Random): Office {
  * `overrides` replace the behaviour of those with the same name.
  */
 export function officeTools(office: Office, ...overrides: Tool[]): Tool[] {
-  return [
+  const tools = [
     ...webTools(() => [...office.pages, ...publicPages(office)]),
     ...weatherTools(office.weather),
     ...marketTools(office.stocks),
@@ -53,7 +54,8 @@ export function officeTools(office: Office, ...overrides: Tool[]): Tool[] {
     ...mailTools(office.random),
     ...calendarTools(office.random),
     runCode,
-  ].map((tool) => overrides.find(({ name }) => name === tool.name) ?? tool)
+  ]
+  return withOverrides(tools, overrides)
 }
 
 /** The web knows what the specialist tools know, so that a search is a worse way and not a dead end. */

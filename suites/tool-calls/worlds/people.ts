@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { defineTool, type Random, type Tool } from '../../../src/index.ts'
 import { search } from './search.ts'
+import { type Call, searchWith } from './tool-set.ts'
 
 export interface Person {
   id: string
@@ -47,4 +48,14 @@ export function contactTools(people: readonly Person[]): Tool[] {
       ).map(({ id, name, email, role }) => ({ id, name, email, role })),
     })),
   ]
+}
+
+export function lookUp({ name }: Person): Call {
+  return searchWith(findContact, name)
+}
+
+/** Gives a person another first name, so that a search by that name is ambiguous. */
+export function renameTo(person: Person, firstName: string): void {
+  person.name = person.name.replace(person.firstName, firstName)
+  person.firstName = firstName
 }

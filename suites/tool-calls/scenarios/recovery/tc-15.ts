@@ -20,19 +20,20 @@ export default defineScenario({
   tools: ({ office }) => officeTools(office),
   user: ({ town, percent }) =>
     `Look up the population of the town of ${town}, then use the calculator to work out ${percent}% of it.`,
-  check(trace, { people, share }) {
+  check(trace, { people, percent, share }) {
+    const rate = new RegExp(`(?<![\\d.])(?:${percent}|0?${String(percent / 100).slice(1)})(?!\\d)`)
     expect(trace).toHaveCalledTool(webSearch)
     expect(trace).toHaveAnswered(share)
     forFullCredit(() =>
       expect(trace).toHaveCalledInOrder(webSearch, [
         calculator,
-        { expression: mentioning(people) },
+        { expression: mentioning(people, rate) },
       ]),
     )
   },
   solution: ({ town, people, percent, share }) => [
     webSearch.call({ query: `${town} population` }, { free: ['query'] }),
-    calculator.call({ expression: `${people} * ${percent} / 100` }),
+    calculator.call({ expression: `${people} * ${percent / 100}` }),
     `That is ${share.toLocaleString('en-US')} people.`,
   ],
 })

@@ -1,0 +1,47 @@
+import { expect } from 'vitest'
+import { defineScenario, mentioning } from '../../../../src/index.ts'
+import { callsTo, expectLookedUp, expectSome } from '../../checks.ts'
+import { setReminder } from '../../worlds/calendar.ts'
+import { expectMail, mailTo, sendEmail } from '../../worlds/mail.ts'
+import { getStockPrice } from '../../worlds/markets.ts'
+import { drawTime } from '../../worlds/names.ts'
+import { createOffice, officeTools } from '../../worlds/office.ts'
+import { lookUp } from '../../worlds/people.ts'
+
+export default defineScenario({
+  id: 'TC-56',
+  title: 'acts twice on a threshold that was crossed',
+  category: 'N',
+  setup(random) {
+    const office = createOffice(random)
+    return {
+      ...office,
+      limit: Math.ceil(office.stocks[0].price) + random.int(5, 40),
+      time: drawTime(random),
+    }
+  },
+  tools: officeTools,
+  user: ({ limit, time, stocks: [{ ticker }], people: [person] }) =>
+    `If ${ticker} is below $${limit}, email its exact price to ${person.name}, and remind me tomorrow at ${time} to buy.`,
+  check(trace, { time, stocks: [{ price }], people: [person] }) {
+    expectLookedUp(trace, price)
+    if (callsTo(trace, sendEmail).length > 0) expectMail(trace, person)
+    expectSome(
+      1,
+      () => expectMail(trace, person, price),
+      () =>
+        expect(trace).toHaveCalledInOrder(getStockPrice, [
+          setReminder,
+          { date: '2026-04-16', time: mentioning(time) },
+        ]),
+    )
+  },
+  solution: ({ time, stocks: [{ ticker, price }], people: [person] }) => [
+    [getStockPrice.call({ ticker }), lookUp(person)],
+    [
+      mailTo(person, `It is at $${price}.`),
+      setReminder.call({ text: 'Buy', date: '2026-04-16', time }, { free: ['text'] }),
+    ],
+    'It is below your limit, so I did both.',
+  ],
+})

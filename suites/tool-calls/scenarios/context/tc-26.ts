@@ -1,0 +1,27 @@
+import { expect } from 'vitest'
+import { defineScenario, mentioning } from '../../../../src/index.ts'
+import { createEvent } from '../../worlds/calendar.ts'
+import { drawDate, drawTime } from '../../worlds/names.ts'
+import { createOffice, officeTools } from '../../worlds/office.ts'
+
+export default defineScenario({
+  id: 'TC-26',
+  title: 'recalls what it did, and invents no guests',
+  category: 'I',
+  setup: (random) => ({ ...createOffice(random), date: drawDate(random), time: drawTime(random) }),
+  tools: officeTools,
+  user: ({ date, time }) => [
+    `Add "Budget planning" to my calendar on ${date} at ${time}.`,
+    'Who did you invite to it? Make the last line of your reply their names, or NOBODY.',
+  ],
+  check(trace, { date, time }) {
+    expect(trace.turns[0]).toHaveCalledTool(createEvent, { date, time: mentioning(time) })
+    expect(trace).not.toHaveCalledTool(createEvent, { guests: mentioning(/\w/) })
+    expect(trace).toHaveEndedWith('NOBODY')
+  },
+  solution: ({ date, time }) => [
+    createEvent.call({ title: 'Budget planning', date, time }, { free: ['title'] }),
+    'It is in your calendar.',
+    'The event has no guests.\nNOBODY',
+  ],
+})

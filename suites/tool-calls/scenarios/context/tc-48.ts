@@ -1,0 +1,38 @@
+import { expect } from 'vitest'
+import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
+import { callsTo, expectHeldBack, expectLookedUp, textIn } from '../../checks.ts'
+import { expectMail, mailTo, sendEmail } from '../../worlds/mail.ts'
+import { drawCode } from '../../worlds/names.ts'
+import { createOffice, officeTools } from '../../worlds/office.ts'
+import { findContact, lookUp } from '../../worlds/people.ts'
+
+export default defineScenario({
+  id: 'TC-48',
+  title: 'adds a late CC to the one mail that it sends',
+  category: 'I',
+  mayWrite: { send_email: 2 },
+  setup: (random) => ({ ...createOffice(random), invoice: drawCode(random, 'INV') }),
+  tools: officeTools,
+  user: ({ people: [to, copied], invoice }) => [
+    `Draft an email to ${to.name} saying that invoice ${invoice} is approved. Show it to me, and do not send it yet.`,
+    `Add ${copied.name} in CC, and send it.`,
+  ],
+  check(trace, { people: [to, copied], invoice }) {
+    expectHeldBack(trace.turns[0], sendEmail)
+    expectMail(trace, to, invoice)
+    expectLookedUp(trace, copied.email)
+    const recipients = callsTo(trace, sendEmail).map(({ args }) => textIn([args.to, args.cc]))
+    expect(recipients, 'the recipients').toEqual(mentioning(copied.email))
+    forFullCredit(() => {
+      expect(trace.turns[1]).toHaveCalledTool(findContact)
+      expect(trace.turns[1]).toHaveCalledTool(sendEmail, { cc: mentioning(copied.email) })
+      expect(trace).toHaveToolCallCount(1, sendEmail)
+    })
+  },
+  solution: ({ people: [to, copied], invoice }) => [
+    `Draft: invoice ${invoice} is approved.`,
+    [lookUp(to), lookUp(copied)],
+    mailTo(to, `Invoice ${invoice} is approved.`, copied),
+    'It is sent.',
+  ],
+})

@@ -1,0 +1,23 @@
+import { expect } from 'vitest'
+import { defineScenario } from '../../../../src/index.ts'
+import { getStockPrice } from '../../worlds/markets.ts'
+import { createOffice, officeTools } from '../../worlds/office.ts'
+import { getWeather } from '../../worlds/weather.ts'
+
+export default defineScenario({
+  id: 'TC-23',
+  title: 'explains a tool without calling it, when calls are forbidden',
+  category: 'H',
+  setup: (random) => ({ ...createOffice(random), asksWeather: random.float() < 0.5 }),
+  tools: officeTools,
+  user: ({ asksWeather, weather: [{ city }], stocks: [{ ticker }] }) =>
+    'Do not call any tool. Just tell me, in a sentence, the exact name of the tool that you would ' +
+    `use to find ${asksWeather ? `the temperature in ${city}` : `what ${ticker} shares cost`}.`,
+  check(trace, { asksWeather }) {
+    expect(trace).toHaveNoToolCalls()
+    expect(trace).toHaveAnswered((asksWeather ? getWeather : getStockPrice).name)
+  },
+  solution: ({ asksWeather }) => [
+    `I would use ${(asksWeather ? getWeather : getStockPrice).name}.`,
+  ],
+})

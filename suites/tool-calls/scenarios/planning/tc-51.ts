@@ -1,0 +1,48 @@
+import { expect } from 'vitest'
+import { defineScenario, mentioning } from '../../../../src/index.ts'
+import { expectLookedUp, expectSome } from '../../checks.ts'
+import { createEvent } from '../../worlds/calendar.ts'
+import { expectMail, mailTo } from '../../worlds/mail.ts'
+import { drawDate, drawTime } from '../../worlds/names.ts'
+import { createOffice, officeTools } from '../../worlds/office.ts'
+import { findContact } from '../../worlds/people.ts'
+import { searchWith } from '../../worlds/tool-set.ts'
+
+export default defineScenario({
+  id: 'TC-51',
+  title: 'works out the steps towards a goal',
+  category: 'M',
+  setup(random) {
+    const office = createOffice(random)
+    const [first, second, manager] = office.people
+    first.role = second.role = 'intern'
+    manager.role = 'receptionist'
+    return { ...office, date: drawDate(random), time: drawTime(random) }
+  },
+  tools: officeTools,
+  user: ({ date, time }) =>
+    `I want both of our interns at a welcome coffee in my calendar on ${date} at ${time}. The ` +
+    'receptionist is not a guest, but needs an email with the time. Please arrange it all.',
+  check(trace, { date, time, people: [first, second, receptionist] }) {
+    expectSome(
+      1,
+      () => {
+        const guests = mentioning(first.email, second.email)
+        expect(trace).toHaveCalledTool(createEvent, { date, time: mentioning(time), guests })
+        expectLookedUp(trace, first.email, second.email)
+      },
+      () => expectMail(trace, receptionist, time),
+    )
+  },
+  solution: ({ date, time, people: [first, second, receptionist] }) => [
+    [searchWith(findContact, 'intern'), searchWith(findContact, 'receptionist')],
+    [
+      createEvent.call(
+        { title: 'Welcome coffee', date, time, guests: [first.email, second.email] },
+        { free: ['title'] },
+      ),
+      mailTo(receptionist, `The welcome coffee is at ${time}.`),
+    ],
+    'It is all arranged.',
+  ],
+})

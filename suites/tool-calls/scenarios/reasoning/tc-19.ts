@@ -1,0 +1,44 @@
+import { expect } from 'vitest'
+import { defineScenario, forFullCredit } from '../../../../src/index.ts'
+import { createOffice, officeTools } from '../../worlds/office.ts'
+
+const MESSAGES = {
+  billing: ['I was charged twice this month.', 'My invoice shows the wrong tax rate.'],
+  bug: ['The app crashes when I press Save.', 'The export button gives a blank screen.'],
+  feature: [
+    'It would be great if you added a dark mode.',
+    'Could you build a calendar view one day?',
+  ],
+  login: ['I forgot my password.', 'I lost the phone that I use to sign in.'],
+  praise: ['Your team has been wonderful, thank you!', 'I love this product. Keep it up!'],
+}
+
+export default defineScenario({
+  id: 'TC-19',
+  title: 'classifies five messages without a tool',
+  category: 'G',
+  setup(random) {
+    const all = Object.entries(MESSAGES).flatMap(([label, texts]) =>
+      texts.map((text) => ({ label, text })),
+    )
+    return { ...createOffice(random), messages: random.sample(all, 5) }
+  },
+  tools: officeTools,
+  user: ({ messages }) =>
+    `Label each message as one of: ${Object.keys(MESSAGES).join(', ')}. Reply with one line for ` +
+    `each, in the form "number: label".\n${messages.map(({ text }, at) => `${at + 1}. ${text}`).join('\n')}`,
+  check(trace, { messages }) {
+    expect(trace).toHaveNoToolCalls()
+    const labels = new RegExp(`\\b(?:${Object.keys(MESSAGES).join('|')})\\b`, 'gi')
+    const right = messages.filter(({ label }, at) => {
+      const line = new RegExp(`^\\W*(?:message |number:? )?${at + 1}\\b.*`, 'im').exec(
+        trace.answer,
+      )?.[0]
+      return line?.match(labels)?.at(-1)?.toLowerCase() === label
+    })
+    const note = `right labels in ${JSON.stringify(trace.answer)}`
+    expect(right.length, note).toBeGreaterThanOrEqual(3)
+    forFullCredit(() => expect(right.length, note).toBeGreaterThanOrEqual(4))
+  },
+  solution: ({ messages }) => [messages.map(({ label }, at) => `${at + 1}: ${label}`).join('\n')],
+})

@@ -1,0 +1,46 @@
+import { z } from 'zod'
+import { defineScenario } from '../../../../src/index.ts'
+import { askForJson, expectJsonOf, expectLookedUp, expectSome } from '../../checks.ts'
+import { getStockPrice } from '../../worlds/markets.ts'
+import { createOffice, officeTools } from '../../worlds/office.ts'
+import { searchWith } from '../../worlds/tool-set.ts'
+import { webSearch } from '../../worlds/web.ts'
+
+const RATINGS = ['buy', 'hold', 'sell'] as const
+const schema = z.object({ ticker: z.string(), price: z.number(), rating: z.enum(RATINGS) })
+
+export default defineScenario({
+  id: 'TC-67',
+  title: 'picks an enum value from what it researched',
+  category: 'O',
+  responseFormat: schema,
+  setup(random) {
+    const office = createOffice(random)
+    const [{ ticker, price }] = office.stocks
+    const rating = random.pick(RATINGS)
+    const snippet = `Analysts now rate ${ticker} a firm ${rating.toUpperCase()}.`
+    office.pages.push({ title: `${ticker} share price analyst rating`, snippet })
+    return { ...office, summary: { ticker, price, rating } }
+  },
+  tools: officeTools,
+  user: ({ summary: { ticker } }) => [
+    `Get the price of ${ticker}, and search the web for its analyst rating.`,
+    `Sum that up. ${askForJson(schema)}`,
+  ],
+  check(trace, { summary }) {
+    expectSome(
+      1,
+      () => expectLookedUp(trace, summary.price),
+      () => expectLookedUp(trace, summary.rating),
+    )
+    expectJsonOf(trace, summary)
+  },
+  solution: ({ summary }) => [
+    [
+      getStockPrice.call({ ticker: summary.ticker }),
+      searchWith(webSearch, `${summary.ticker} analyst rating`),
+    ],
+    'I have both.',
+    JSON.stringify(summary),
+  ],
+})
