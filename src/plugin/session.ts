@@ -14,6 +14,7 @@ import type { Standard } from '../run/sections/baseline.ts'
 import { createRedactor, publicSettings } from '../settings/secrets.ts'
 import { printable } from '../text/printable.ts'
 import { isolateAfterRun } from './isolate-run.ts'
+import { reachNoServer } from './no-server.ts'
 import { type ReachedServer, type ReachOptions, reachServer } from './reach-server.ts'
 
 export interface SessionOptions extends ReachOptions {
@@ -57,7 +58,7 @@ export async function startSession(options: SessionOptions): Promise<Session> {
       cases: plan.cases,
       datasets: plan.datasets,
       async connect() {
-        reached = await reachServer({ ...options, target })
+        reached = (await reachNoServer(options)) ?? (await reachServer({ ...options, target }))
         return reached.server
       },
     })

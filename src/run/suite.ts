@@ -36,6 +36,8 @@ export interface Suite {
   plan(context: PlanContext): Promise<CaseSpec[]>
   /** Names the data that the plan was made from. It is called after `plan`, with the same context. */
   describeData?(context: PlanContext): Promise<Dataset | undefined>
+  /** The model whose saved results the cases read. Such cases need no server. */
+  recordedModel?(context: PlanContext): Promise<string | undefined>
   /** Answers this suite's prompts correctly. */
   createPlayer?(context: PlanContext): Promise<Player>
 }

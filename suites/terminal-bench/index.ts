@@ -26,4 +26,5 @@ export const suite: Suite = {
     const tasks = specs.map(({ scenario, revision }) => `${scenario} ${revision}`)
     return { label, hash: digest(tasks.sort()) }
   },
+  recordedModel: async (context) => (await load(context)).model,
 }

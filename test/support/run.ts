@@ -8,6 +8,7 @@ import { readJournal } from '../../src/run/journal.ts'
 import { planCases } from '../../src/run/plan.ts'
 import { findRunToResume } from '../../src/run/resume.ts'
 import { newRunFolder } from '../../src/run/run-folder.ts'
+import { applyRecipe } from '../../src/settings/recipe/apply.ts'
 import { resolveSettings } from '../../src/settings/resolve.ts'
 import { createTarget } from '../../src/settings/target.ts'
 import { loadSuite } from '../../suites/index.ts'
@@ -19,8 +20,9 @@ import { loadSuite } from '../../suites/index.ts'
 export async function run(flags, { filtered = false } = {}) {
   const root = mkdtempSync(join(tmpdir(), 'tool-eval-'))
   onTestFinished(() => rmSync(root, { recursive: true, force: true }))
-  const target = createTarget('default', root, resolveSettings({ name: 'default', flags }), [])
-  const { settings } = target
+  const resolved = resolveSettings({ name: 'default', flags })
+  const settings = applyRecipe(resolved.settings, root)
+  const target = createTarget('default', root, { ...resolved, settings }, [])
   const context = { settings, root, importFile: (path) => import(path) }
   const plan = await planCases(context, loadSuite)
   const folder = settings.resume ? findRunToResume(target) : newRunFolder(target)

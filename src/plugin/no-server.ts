@@ -1,0 +1,38 @@
+import { InfraError } from '../errors.ts'
+import type { Server } from '../server/connect.ts'
+import { UNKNOWN_ENGINE } from '../server/engines.ts'
+import type { ReachedServer, ReachOptions } from './reach-server.ts'
+
+/**
+ * Stands in for the server when every suite reads results that were made earlier. The record then
+ * names the model that made them, and not whatever runs at the target's address today.
+ */
+export async function reachNoServer({
+  plan,
+  context,
+}: ReachOptions): Promise<ReachedServer | undefined> {
+  const suites = [...plan.suites.values()]
+  const models = await Promise.all(suites.map((suite) => suite.recordedModel?.(context)))
+  const [model] = models
+  if (model === undefined || models.includes(undefined)) return undefined
+
+  const refuse = (): never => {
+    throw new InfraError('harness-error', 'this run reads saved results, and has no server to ask.')
+  }
+  const server: Server = {
+    facts: {
+      ...{ engine: UNKNOWN_ENGINE.name, version: null, model, modelSource: null },
+      ...{ contextSize: null, reportedContextSize: null, fingerprint: null, url: '' },
+    },
+    engine: UNKNOWN_ENGINE,
+    connection: {
+      ...{ url: '', api: refuse, root: refuse, send: refuse, fetchJson: refuse },
+      close: async () => {},
+    },
+    client: { send: refuse, complete: refuse },
+    tokens: { method: refuse, count: refuse },
+    maxTokens: 0,
+    warnings: [],
+  }
+  return { server, close: server.connection.close }
+}
