@@ -1,5 +1,12 @@
-// SEAM: wired in already. Its owner replaces this file.
+import { setTimeout as sleep } from 'node:timers/promises'
+import { type Canary, calibrateCanary, type Send } from '../../suites/stability/canary.ts'
+import { suite } from '../../suites/stability/index.ts'
+import { InfraError } from '../errors.ts'
+import { importOutsideVitest } from '../plugin/import-outside-vitest.ts'
+import { type ReachedServer, reachServer } from '../plugin/reach-server.ts'
+import { createRedactor } from '../settings/secrets.ts'
 import type { Target } from '../settings/target.ts'
+import { oneLine } from '../text/printable.ts'
 
 export interface CanaryOptions {
   intervalSeconds: number
@@ -8,7 +15,56 @@ export interface CanaryOptions {
   onResult(result: { target: string; healthy: boolean; message: string }): void
 }
 
-/** Sends canaries until the signal aborts (0), or until the server degenerates (1). */
-export async function watchCanary(_target: Target, _options: CanaryOptions): Promise<number> {
-  return 0
+/**
+ * Sends canaries until the server degenerates (1) or the signal aborts. That gives 0, or 3 when
+ * the last canary got no answer. An outage does not end the watch, since a server may restart.
+ */
+export async function watchCanary(target: Target, options: CanaryOptions): Promise<number> {
+  const { intervalSeconds, signal, onResult } = options
+  const redact = createRedactor(target.settings)
+  const tell = (healthy: boolean, message: string): void =>
+    onResult({ target: target.name, healthy, message: oneLine(redact(message)) })
+  let reached: ReachedServer | undefined
+  let canary: Canary | undefined
+  let code = 0
+
+  try {
+    for (let round = 0; !signal.aborted; round++) {
+      try {
+        reached ??= await reach(target, signal)
+        const { client } = reached.server
+        const send: Send = (request) => client.send(request, { signal })
+        canary ??= await calibrateCanary(send, target.settings)
+        const health = await canary.check(send, round)
+        if (health.state === 'bad' || health.state === 'flooded') {
+          tell(false, `${health.defect.cause}: ${health.defect.message}`)
+          return 1
+        }
+        const slip = health.state === 'slipped' ? [`one reply failed (${health.defect.cause})`] : []
+        tell(true, ['healthy', ...slip, ...canary.blindSpots].join('; '))
+        code = 0
+      } catch (error) {
+        if (signal.aborted) break
+        if (!(error instanceof InfraError)) throw error
+        tell(false, `${error.code}: ${error.message}`)
+        code = 3
+      }
+      await sleep(intervalSeconds * 1000, undefined, { signal }).catch(() => undefined)
+    }
+    return code
+  } finally {
+    await reached?.close()
+  }
+}
+
+/** It only watches, so it launches no recipe. A server without tools still gets the text canary. */
+function reach(target: Target, signal: AbortSignal): Promise<ReachedServer> {
+  const { settings, root } = target
+  const suites = new Map([['stability', { ...suite, needsTools: false }]])
+  return reachServer({
+    target,
+    context: { settings, root, importFile: importOutsideVitest },
+    plan: { suites, datasets: {}, cases: [] },
+    signal,
+  })
 }

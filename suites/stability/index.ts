@@ -1,4 +1,90 @@
-// SEAM: wired in already. Its owner replaces this file.
-import type { Suite } from '../../src/run/suite.ts'
+import { resolve } from 'node:path'
+import { digest } from '../../src/digest.ts'
+import { UsageError } from '../../src/errors.ts'
+import type { CaseSpec } from '../../src/run/case.ts'
+import type { PlanContext, Suite } from '../../src/run/suite.ts'
+import { formatDuration } from '../../src/text/format.ts'
+import { loadOwnRequests } from './own-requests.ts'
+import { runStep } from './run-step.ts'
+import { runStretch, type Stretch, splitIntoStretches } from './stretch.ts'
+import { STEPS_PER_ROUND, type Step, trafficStep } from './traffic.ts'
+import { play } from './warehouse.ts'
+import { runWarmCache, WARM_CACHE } from './warm-cache.ts'
+import { checkHealth } from './watch.ts'
 
-export const suite: Suite = { needsTools: false, plan: async () => [] }
+/** Raise it when a prompt or a rule changes. */
+const VERSION = 1
+const DEFAULT_REQUESTS = 200
+
+export const suite: Suite = { needsTools: true, plan, createPlayer: async () => play }
+
+// Each step and each canary is a case of its own. Isolation can then take the steps before a
+// failed canary as its predecessors, and bisect them down to the one that breaks the server.
+async function plan({ settings, root, wanted }: PlanContext): Promise<CaseSpec[]> {
+  const { seed, soakRequests, soakDuration, soakFile } = settings
+  if (soakRequests && soakDuration && !wanted) {
+    throw new UsageError('a soak takes --soak-requests or --soak-duration. Drop one of them.')
+  }
+  const own = soakFile ? await loadOwnRequests(resolve(root, soakFile)) : []
+  const warmCache = toSpec({ ...WARM_CACHE, category: 'warm cache', run: runWarmCache })
+  const stretches = soakDuration ? splitIntoStretches(soakDuration, own).map(stretchSpec) : []
+  if (wanted) {
+    const numbered = wanted.flatMap(({ scenario }) => numberedSpec(scenario, seed) ?? [])
+    return [warmCache, ...own.map(stepSpec), ...stretches, ...numbered]
+  }
+  const soak = soakDuration ? stretches : countedSoak(soakRequests ?? DEFAULT_REQUESTS, seed, own)
+  return [canarySpec(0), warmCache, canarySpec(1), ...soak]
+}
+
+function countedSoak(requests: number, seed: number, own: readonly Step[]): CaseSpec[] {
+  const generated: Step[] = []
+  for (let sent = 0; sent < requests; sent += generated.at(-1)?.requests ?? 0) {
+    generated.push(trafficStep(seed, generated.length + 1))
+  }
+  const ownBefore = (at: number): number => Math.round((at * own.length) / generated.length)
+  const steps = generated.flatMap((step, at) => [
+    step,
+    ...own.slice(ownBefore(at), ownBefore(at + 1)),
+  ])
+  return steps.flatMap((step, at) => {
+    const endsRound = (at + 1) % STEPS_PER_ROUND === 0 || at === steps.length - 1
+    const canary = endsRound ? [canarySpec(2 + Math.floor(at / STEPS_PER_ROUND))] : []
+    return [stepSpec(step), ...canary]
+  })
+}
+
+/** Any step or canary can be asked for by its id, however long the soak was that first ran it. */
+function numberedSpec(scenario: string, seed: number): CaseSpec | undefined {
+  const [, round] = /^canary-(\d{1,9})$/i.exec(scenario) ?? []
+  if (round) return canarySpec(Number(round))
+  const [, stretch, number] = /^soak-(?:([1-9]\d{0,8})\.)?([1-9]\d{0,8})$/i.exec(scenario) ?? []
+  if (!number) return undefined
+  return stepSpec(trafficStep(seed, Number(number), stretch ? Number(stretch) : undefined))
+}
+
+function canarySpec(round: number): CaseSpec {
+  const scenario = `canary-${round}`
+  return toSpec({
+    ...{ scenario, title: 'still answers a one-line prompt', category: 'canary' },
+    run: async (context) => (await checkHealth(context, scenario, round)) ?? { outcome: 'pass' },
+  })
+}
+
+function stepSpec(step: Step): CaseSpec {
+  const { scenario, title, content } = step
+  const run: CaseSpec['run'] = (context) => runStep(step, context)
+  return toSpec({ scenario, title, category: 'soak', run }, content)
+}
+
+function stretchSpec(stretch: Stretch): CaseSpec {
+  const { number, seconds, own } = stretch
+  const title = `${formatDuration(seconds * 1000)} of mixed traffic`
+  const run: CaseSpec['run'] = (context) => runStretch(stretch, context)
+  const content = [seconds, own.map((step) => step.content)]
+  return toSpec({ scenario: `stretch-${number}`, title, category: 'soak', run }, content)
+}
+
+/** All of them meet one server's state, so they run one at a time and are not independent. */
+function toSpec(spec: Omit<CaseSpec, 'revision'>, content: unknown = null): CaseSpec {
+  return { ...spec, revision: digest([VERSION, content]), concurrency: 1, cluster: 'stability' }
+}

@@ -9,6 +9,7 @@ export const stability = {
   soakDuration: setting(seconds().optional(), {
     value: 'TIME',
     description: 'Soak for this long, such as 8h, in place of a number of requests.',
+    shapesCases: true,
   }),
   soakFile: setting(text().optional(), {
     value: 'FILE',

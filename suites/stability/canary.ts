@@ -1,0 +1,113 @@
+import type { Defect } from '../../src/causes.ts'
+import type { ChatRequest, Exchange } from '../../src/client/types.ts'
+import { InfraError } from '../../src/errors.ts'
+import { createRandom } from '../../src/random.ts'
+import type { Settings } from '../../src/settings/schema.ts'
+import { findFlood, gravest, judge, type Probe } from './probe.ts'
+import { ASK, drawCode, getOrder } from './warehouse.ts'
+
+export type Send = (request: ChatRequest) => Promise<Exchange>
+
+export type Health =
+  | { state: 'healthy' }
+  /** One reply was wrong, and the next ones were right. */
+  | { state: 'slipped'; defect: Defect }
+  /** A reply was one character over and over, but not every reply is. */
+  | { state: 'flooded'; defect: Defect }
+  | { state: 'bad'; defect: Defect }
+
+export interface Canary {
+  /** What it cannot watch, because that failed from the start. */
+  blindSpots: string[]
+  check(send: Send, round: number): Promise<Health>
+}
+
+/** Probes that differ only in their code, so that one borderline prompt decides nothing. */
+interface Family {
+  probes: Probe[]
+  /** Any defect counts, since the model had none at the start. Otherwise only degeneration does. */
+  strict: boolean
+}
+
+const VARIANTS = 3
+const REPEATS = 6
+const BAD_REPEATS = 5
+
+/** Learns what this model gets right, which is all that a later check may hold against the server. */
+export async function calibrateCanary(send: Send, settings: Settings): Promise<Canary> {
+  const [echoes, lookUps] = [probesOf('text', settings), probesOf('call', settings)]
+  const echoDefect = await findFirstDefect(echoes, send)
+  const callDefect = await findFirstDefect(lookUps, send).catch(refusalOfTools)
+  const families: Family[] = [
+    { probes: echoes, strict: !echoDefect },
+    ...(callDefect ? [] : [{ probes: lookUps, strict: true }]),
+  ]
+  return {
+    blindSpots: [
+      echoDefect &&
+        `the text canary failed from the start (${echoDefect}), so it is watched only for degenerate output`,
+      callDefect && `the tool canary failed from the start (${callDefect}), so it is left out`,
+    ].filter((text) => text !== undefined),
+    async check(sendCheck, round) {
+      let worst: Health = { state: 'healthy' }
+      for (const family of families) {
+        const health = await checkFamily(family, sendCheck, round)
+        if (health.state === 'bad' || health.state === 'flooded') return health
+        if (health.state === 'slipped') worst = health
+      }
+      return worst
+    },
+  }
+}
+
+function probesOf(within: Probe['within'], { seed, serverSampling }: Settings): Probe[] {
+  const random = createRandom(seed, 'canary', within)
+  return Array.from({ length: VARIANTS }, () => {
+    const code = drawCode(random)
+    const request: ChatRequest = {
+      messages: [{ role: 'user', content: within === 'text' ? ASK.echo(code) : ASK.lookUp(code) }],
+      tools: within === 'call' ? [getOrder.spec()] : undefined,
+      // Over thousands of checks, sampling alone would raise an alarm.
+      extraBody: serverSampling ? undefined : { temperature: 0 },
+    }
+    return { request, code, within }
+  })
+}
+
+const rotate = (probes: Probe[], turn: number): Probe => probes[turn % probes.length] as Probe
+
+/** Each probe goes twice, so that it has also passed on a warm cache. */
+async function findFirstDefect(probes: Probe[], send: Send): Promise<string | undefined> {
+  for (const probe of [...probes, ...probes]) {
+    const defect = judge(probe, await send(probe.request))
+    if (defect) return defect.cause
+  }
+  return undefined
+}
+
+function refusalOfTools(error: unknown): string {
+  const refused = error instanceof InfraError && (error.permanent || error.status === 400)
+  if (refused) return 'the server refuses tools'
+  throw error
+}
+
+async function checkFamily({ probes, strict }: Family, send: Send, round: number): Promise<Health> {
+  let flood: Defect | undefined
+  async function ask(turn: number): Promise<Defect | undefined> {
+    const probe = rotate(probes, turn)
+    const exchange = await send(probe.request)
+    flood ??= findFlood(exchange)
+    const defect = judge(probe, exchange)
+    return strict || defect?.cause === 'degenerate-output' ? defect : undefined
+  }
+
+  const first = await ask(round)
+  if (!first) return { state: 'healthy' }
+  const defects: Defect[] = []
+  for (let turn = 0; turn < REPEATS && turn - defects.length <= REPEATS - BAD_REPEATS; turn++) {
+    const defect = await ask(round + turn + 1)
+    if (defect) defects.push(defect)
+  }
+  if (defects.length >= BAD_REPEATS) return { state: 'bad', defect: gravest(defects) ?? first }
+  return flood ? { state: 'flooded', defect: flood } : { state: 'slipped', defect: first }
+}

@@ -1,0 +1,90 @@
+import type { Defect } from '../../src/causes.ts'
+import { freshNonce } from '../../src/client/cache-mode.ts'
+import { chanceOfFewer, type Tally } from '../../src/gate/odds.ts'
+import type { LongPrefix, Observation } from './long-prefix.ts'
+import { gravest, type Probe } from './probe.ts'
+
+// A cold probe costs a whole prefill, so one is sent only to explain a warm probe's failure.
+
+const SIGNIFICANCE = 0.01
+const MAX_PAIRS = 12
+const COLD_CONTROLS = 2
+const CALM_PAIRS = 3
+
+const ADVICE =
+  'Try the server without prefix caching, then without speculative decoding (MTP). Often either alone is sound.'
+
+export const countPassed = (seen: readonly Observation[]): number =>
+  seen.filter(({ defect }) => !defect).length
+
+export const tally = (seen: readonly Observation[]): string =>
+  `${countPassed(seen)} of ${seen.length}`
+
+function isWorse(later: readonly Observation[], earlier: readonly Observation[]): boolean {
+  const count = (seen: readonly Observation[]): Tally => ({
+    good: countPassed(seen),
+    trials: seen.length,
+  })
+  return chanceOfFewer(count(earlier), count(later)) < SIGNIFICANCE
+}
+
+function failingProbes(seen: readonly Observation[]): Probe[] {
+  return [...new Set(seen.filter(({ defect }) => defect).map(({ probe }) => probe))]
+}
+
+function explain(seen: readonly Observation[], story: string, advice: string): Defect | undefined {
+  const defect = gravest(seen.map((one) => one.defect))
+  return defect && { ...defect, message: `${story}\nOne of them: ${defect.message}\n${advice}` }
+}
+
+/** Whether the same requests do worse after the traffic, and whether the cache is why. */
+export async function findDamageByTraffic(
+  prefix: LongPrefix,
+  before: readonly Observation[],
+  after: readonly Observation[],
+): Promise<Defect | undefined> {
+  if (!isWorse(after, before)) return undefined
+  const shaky = failingProbes(before)
+  const lost = after.filter(({ probe }) => !shaky.includes(probe))
+  const change = `${tally(before)} warm probes passed before tool traffic on their prefix, and ${tally(after)} after it.`
+  for (const probe of failingProbes(lost).slice(0, COLD_CONTROLS)) {
+    if ((await prefix.ask(probe, 'cold')).defect) continue
+    return explain(lost, `the prefix cache goes bad: ${change} Sent cold, they pass.`, ADVICE)
+  }
+  const story = `the server went bad: ${change} They now fail cold too, so it is not the cache.`
+  return explain(lost, story, 'Restart the server, and see its log.')
+}
+
+/** Whether a request that passes cold fails when the same bytes meet the cache. */
+export async function findDamageByCache(
+  prefix: LongPrefix,
+  firstCold: Observation,
+  before: readonly Observation[],
+): Promise<Defect | undefined> {
+  let suspects = failingProbes(before)
+  // One borderline answer may turn on the rounding that a cache hit brings.
+  if (suspects.length < 2) return undefined
+  const cold: Observation[] = []
+  const warm: Observation[] = []
+  let beyondModel = 0
+  const drop = ({ probe }: Observation): void => {
+    suspects = suspects.filter((other) => other !== probe)
+    beyondModel++
+  }
+  if (firstCold.defect) drop(firstCold)
+
+  while (cold.length < MAX_PAIRS && beyondModel < COLD_CONTROLS && suspects.length >= 2) {
+    const probe = suspects[cold.length % suspects.length] as Probe
+    const cache = { scope: freshNonce() }
+    const control = await prefix.ask(probe, cache)
+    cold.push(control)
+    warm.push(await prefix.ask(probe, cache))
+    if (control.defect) drop(control)
+    if (isWorse(warm, cold)) {
+      const story = `a prefix cache hit breaks the reply: ${tally(cold)} probes passed cold, and ${tally(warm)} when each was sent again at once.`
+      return explain(warm, story, ADVICE)
+    }
+    if (warm.length >= CALM_PAIRS && countPassed(warm) === warm.length) break
+  }
+  return undefined
+}

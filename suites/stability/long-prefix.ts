@@ -1,0 +1,107 @@
+import type { Defect } from '../../src/causes.ts'
+import type { CacheMode } from '../../src/client/cache-mode.ts'
+import type { ChatRequest, Exchange, Message, Usage } from '../../src/client/types.ts'
+import { InfraError } from '../../src/errors.ts'
+import { refuseTruncatedPrompt } from '../../src/pressure/check-size.ts'
+import { createOutputBudget } from '../../src/pressure/output-budget.ts'
+import { createRandom } from '../../src/random.ts'
+import type { CaseContext } from '../../src/run/case.ts'
+import { holdConversation } from '../../src/scenario/hold-conversation.ts'
+import { sizeLongPrompt } from './long-prompt.ts'
+import { findFlood, judge, type Probe } from './probe.ts'
+import { ASK, briefing, drawCode, TOOLS } from './warehouse.ts'
+
+export interface Observation {
+  probe: Probe
+  defect: Defect | undefined
+  usage: Usage
+}
+
+/** One long opening, with the probes and the traffic that share it. */
+export interface LongPrefix {
+  tokens: number
+  probes: Probe[]
+  ask(probe: Probe, cache: CacheMode): Promise<Observation>
+  /** Agent-like conversations that branch off the prefix, and one request that extends it far. */
+  sendTraffic(cache: CacheMode): Promise<void>
+  /** Of every reply so far. */
+  floods: Defect[]
+}
+
+const PREFIX_TOKENS = 13_500
+const CONVERSATIONS = 3
+const PADDING_CHARACTERS = 8192
+const PADDED_REPLY_TOKENS = 64
+
+export async function buildLongPrefix(context: CaseContext): Promise<LongPrefix> {
+  const { server, settings } = context
+  const random = createRandom(settings.seed, 'warm-cache')
+  const draw = (): string => drawCode(random)
+  const shelves = { A: draw(), B: draw(), C: draw(), D: draw() }
+  const [first, second] = [draw(), draw()]
+  const system = briefing(shelves)
+  const requestOf = (before: Message[], content: string): ChatRequest => ({
+    messages: [...before, { role: 'user', content }],
+    tools: TOOLS.map((tool) => tool.spec()),
+  })
+  const sample = requestOf([system], ASK.lookUp(first))
+  const { filler, tokens } = await sizeLongPrompt(context, sample, PREFIX_TOKENS)
+  const opening = [system, ...filler]
+  const floods: Defect[] = []
+
+  async function send(request: ChatRequest, cache: CacheMode): Promise<Exchange> {
+    const exchange = await context.send(request, { cache })
+    refuseTruncatedPrompt(tokens, exchange.reply.usage.promptTokens)
+    const flood = findFlood(exchange)
+    if (flood) floods.push(flood)
+    return exchange
+  }
+
+  async function converse(cache: CacheMode): Promise<void> {
+    const budget = createOutputBudget(server, tokens + PADDED_REPLY_TOKENS)
+    const user = [ASK.lookUp(draw()), ASK.lookUp(draw())]
+    await holdConversation({ opening, user, tools: TOOLS, maxTurns: 3 }, async (request) => {
+      const exchange = await send({ ...request, maxTokens: budget.next(request) }, cache)
+      budget.spent(exchange.reply.usage)
+      return exchange
+    }).catch((error: unknown) => {
+      // A small window ends a conversation early, and what was sent is still traffic.
+      if (!(error instanceof InfraError && error.code === 'context-overflow')) throw error
+    })
+  }
+
+  function paddedRequest(): ChatRequest {
+    const room = (server.facts.contextSize ?? Number.POSITIVE_INFINITY) - tokens
+    const characters = Math.min(PADDING_CHARACTERS, 2 * (room - 4 * PADDED_REPLY_TOKENS))
+    const notes = filler.map(({ content }) => content).join(' ')
+    const content = `Notes: ${notes.slice(0, Math.max(0, characters))}\n\n${ASK.lookUp(first)}`
+    return { ...requestOf(opening, content), maxTokens: PADDED_REPLY_TOKENS }
+  }
+
+  // Four of the six need the tools, and four need a fact from the far end of the prefix.
+  const questions: [string, string, Probe['within']][] = [
+    [ASK.lookUp(first), first, 'call'],
+    [ASK.recall('A'), shelves.A, 'text'],
+    [ASK.lookUpShelf('B'), shelves.B, 'call'],
+    [ASK.lookUp(second), second, 'call'],
+    [ASK.recall('C'), shelves.C, 'text'],
+    [ASK.lookUpShelf('D'), shelves.D, 'call'],
+  ]
+  return {
+    tokens,
+    floods,
+    probes: questions.map(([text, code, within]) => ({
+      ...{ code, within },
+      request: requestOf(opening, text),
+    })),
+    async ask(probe, cache) {
+      const maxTokens = createOutputBudget(server, tokens + PADDED_REPLY_TOKENS).next(probe.request)
+      const exchange = await send({ ...probe.request, maxTokens }, cache)
+      return { probe, defect: judge(probe, exchange), usage: exchange.reply.usage }
+    },
+    async sendTraffic(cache) {
+      for (let count = 0; count < CONVERSATIONS; count++) await converse(cache)
+      await send(paddedRequest(), cache)
+    },
+  }
+}

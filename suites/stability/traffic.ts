@@ -1,0 +1,123 @@
+import type { Defect } from '../../src/causes.ts'
+import type { ChatRequest, Message } from '../../src/client/types.ts'
+import { refuseTruncatedPrompt } from '../../src/pressure/check-size.ts'
+import { createRandom, type Random } from '../../src/random.ts'
+import type { CaseContext } from '../../src/run/case.ts'
+import { holdConversation } from '../../src/scenario/hold-conversation.ts'
+import { formatCount, quote } from '../../src/text/format.ts'
+import { sizeLongPrompt } from './long-prompt.ts'
+import { ASK, drawCode, TOOLS } from './warehouse.ts'
+import type { Labelled } from './watch.ts'
+
+/** One piece of a soak. It is load and not a test of the model, so a wrong answer is no defect. */
+export interface Step extends Labelled {
+  /** How many it sends, when the model does as it is asked. */
+  requests: number
+  /** Changes whenever what it sends does. */
+  content: unknown
+  run(context: CaseContext): Promise<Defect | undefined>
+}
+
+interface Kind {
+  title: string
+  requests: number
+  run(context: CaseContext, random: Random): Promise<Defect | undefined>
+}
+
+/** Some kernels go wrong only past a KV length of 8,192. */
+const LONG_TOKENS = 9000
+const MAX_REPLY_TOKENS = 256
+const AT_ONCE = 4
+const EVENTS_BEFORE_CANCEL = 3
+
+function chat({ server }: CaseContext, content: string, before: Message[] = []): ChatRequest {
+  const maxTokens = Math.min(server.maxTokens, MAX_REPLY_TOKENS)
+  return { messages: [...before, { role: 'user', content }], maxTokens }
+}
+
+const short: Kind = {
+  title: 'a short chat',
+  requests: 1,
+  async run(context, random) {
+    await context.send(chat(context, ASK.describe(random, random.int(2, 4))))
+    return undefined
+  },
+}
+
+const tools: Kind = {
+  title: 'a tool call and its result',
+  requests: 2,
+  async run({ send }, random) {
+    const user = [ASK.lookUp(drawCode(random))]
+    await holdConversation({ opening: [], user, tools: TOOLS, maxTurns: 2 }, send)
+    return undefined
+  },
+}
+
+const long = (fresh: boolean): Kind => ({
+  title: fresh ? 'a long prompt that is new' : 'a long prompt on a shared prefix',
+  requests: 1,
+  async run(context, random) {
+    const opening = (code: string): Message => ({ role: 'system', content: `Session ${code}.` })
+    const sample = chat(context, ASK.echo('100000'), [opening('100000')])
+    const { filler, tokens } = await sizeLongPrompt(context, sample, LONG_TOKENS)
+    if (tokens <= 8192) {
+      context.warn(`the window keeps long prompts to ${formatCount(tokens)} tokens, under 8K`)
+    }
+    const before = [opening(fresh ? drawCode(random) : '100000'), ...filler]
+    const { reply } = await context.send(chat(context, ASK.echo(drawCode(random)), before))
+    refuseTruncatedPrompt(tokens, reply.usage.promptTokens)
+    return undefined
+  },
+})
+
+const concurrent: Kind = {
+  title: `${AT_ONCE} requests at once`,
+  requests: AT_ONCE,
+  async run(context, random) {
+    const codes = [...new Set(Array.from({ length: AT_ONCE }, () => drawCode(random)))]
+    const sent = codes.map((code) => context.send(chat(context, ASK.echo(code))))
+    // A case must leave nothing in flight, even when one request fails.
+    await Promise.allSettled(sent)
+    for (const [at, { reply }] of (await Promise.all(sent)).entries()) {
+      const foreign = codes.find((code, other) => other !== at && reply.content.includes(code))
+      if (!foreign) continue
+      const message = `the reply to one request holds ${foreign}, which only another request in flight held: ${quote(reply.content)}`
+      return { cause: 'wrong-behaviour', message }
+    }
+    return undefined
+  },
+}
+
+const cancelled: Kind = {
+  title: 'a stream that is cancelled midway',
+  requests: 1,
+  async run(context, random) {
+    const stop = new AbortController()
+    let events = 0
+    const onOutput = (): void => {
+      if (++events === EVENTS_BEFORE_CANCEL) stop.abort()
+    }
+    const request = { ...chat(context, ASK.describe(random, 30)), stream: true }
+    await context.send(request, { signal: stop.signal, onOutput }).catch((error: unknown) => {
+      if (!stop.signal.aborted) throw error
+    })
+    return undefined
+  },
+}
+
+/** Each round of this many steps has every kind, and a canary follows it. */
+export const STEPS_PER_ROUND = 8
+
+/** Step `number`, from 1, of an endless stream. A timed soak has one stream for each stretch. */
+export function trafficStep(seed: number, number: number, stretch?: number): Step {
+  const round = Math.floor((number - 1) / STEPS_PER_ROUND)
+  const kinds = [short, short, short, tools, tools, long(round % 2 === 0), concurrent, cancelled]
+  const order = createRandom(seed, 'soak-round', stretch ?? 0, round).shuffle(kinds)
+  const { title, requests, run } = order[(number - 1) % STEPS_PER_ROUND] as Kind
+  const scenario = `soak-${stretch === undefined ? '' : `${stretch}.`}${number}`
+  return {
+    ...{ scenario, title, requests, content: title },
+    run: (context) => run(context, createRandom(seed, scenario)),
+  }
+}

@@ -1,0 +1,116 @@
+import { type CacheMode, freshNonce } from '../../src/client/cache-mode.ts'
+import type { CaseContext, Verdict } from '../../src/run/case.ts'
+import { fetchMetrics } from '../../src/server/metrics.ts'
+import { formatCount, plural } from '../../src/text/format.ts'
+import { countPassed, findDamageByCache, findDamageByTraffic, tally } from './compare-cache.ts'
+import { buildLongPrefix, type LongPrefix, type Observation } from './long-prefix.ts'
+import type { Probe } from './probe.ts'
+import { checkBeforeTraffic, type Labelled, track } from './watch.ts'
+
+export const WARM_CACHE: Labelled = {
+  scenario: 'warm-cache',
+  title: 'probes and tool traffic on one long cached prefix',
+}
+
+/** A request counts as warm when this share of the prefix came from the cache. */
+const WARM_SHARE = 0.5
+const MISSES_BEFORE_GIVING_UP = 3
+
+const cannotTell = (reason: string): Verdict => ({
+  outcome: 'skipped',
+  message: `could not tell whether a warm cache is safe: ${reason}`,
+})
+
+export async function runWarmCache(context: CaseContext): Promise<Verdict> {
+  if (context.settings.cache === 'cold') return cannotTell('--cache cold defeats the cache.')
+  const unfit = await checkBeforeTraffic(context, WARM_CACHE.scenario)
+  if (unfit) return unfit
+  const prefix = await buildLongPrefix({ ...context, send: track(context, WARM_CACHE) })
+  context.metrics.prefixTokens = prefix.tokens
+  // A scope of its own makes the first probe cold, with no flush of anyone else's cache.
+  const cache = context.cache === 'shared' ? { scope: freshNonce() } : context.cache
+  const verdict = await (cache === 'cold' ? runCold(prefix) : runWarm(prefix, cache, context))
+  const [flood] = prefix.floods
+  if (!flood || verdict.outcome === 'fail') return verdict
+  const message = `${plural(prefix.floods.length, 'request')} of ${formatCount(prefix.tokens)} tokens got nonsense: ${flood.message}`
+  return { outcome: 'fail', cause: flood.cause, message }
+}
+
+/** Isolation's control: whether the probes can pass at all without the cache. */
+async function runCold({ probes, ask }: LongPrefix): Promise<Verdict> {
+  let verdict: Verdict = { outcome: 'pass' }
+  for (const probe of probes) {
+    const { defect } = await ask(probe, 'cold')
+    if (!defect) return { outcome: 'pass' }
+    verdict = { outcome: 'fail', ...defect }
+  }
+  return verdict
+}
+
+async function runWarm(
+  prefix: LongPrefix,
+  cache: CacheMode,
+  context: CaseContext,
+): Promise<Verdict> {
+  const { probes, tokens } = prefix
+  const isHit = ({ usage }: Observation): boolean =>
+    (usage.cachedTokens ?? 0) >= tokens * WARM_SHARE
+  const isMiss = (one: Observation): boolean => one.usage.cachedTokens !== null && !isHit(one)
+  const hasNoCache = (seen: Observation[]): boolean =>
+    seen.length >= MISSES_BEFORE_GIVING_UP && seen.every(isMiss)
+  async function askAllTwice(): Promise<Observation[]> {
+    const seen: Observation[] = []
+    for (const probe of [...probes, ...probes]) {
+      if (!hasNoCache(seen)) seen.push(await prefix.ask(probe, cache))
+    }
+    return seen
+  }
+
+  const firstCold = await prefix.ask(probes[0] as Probe, cache)
+  const before = await askAllTwice()
+  if (hasNoCache(before)) {
+    return cannotTell('the server reports that it did not reuse the prefix. Is prefix caching on?')
+  }
+  await prefix.sendTraffic(cache)
+  const counted = before.every(({ usage }) => usage.cachedTokens === null)
+  const hitsAtStart = counted ? await readCacheHits(context) : null
+  const after = await askAllTwice()
+  const hitsAtEnd = hitsAtStart === null ? null : await readCacheHits(context)
+  const proven = counted
+    ? (hitsAtEnd ?? 0) - (hitsAtStart ?? 0) >= after.length * tokens * WARM_SHARE
+    : after.filter(isHit).length >= after.length / 2
+  Object.assign(context.metrics, {
+    passedBefore: countPassed(before),
+    passedAfter: countPassed(after),
+  })
+
+  const damage =
+    (await findDamageByTraffic(prefix, before, after)) ??
+    (await findDamageByCache(prefix, firstCold, before))
+  if (damage) {
+    if (!proven) context.warn('the server gave no proof that the warm probes hit its cache')
+    return { outcome: 'fail', ...damage }
+  }
+  const figures = `${tally(before)} warm probes passed before the traffic and ${tally(after)} after it`
+  if (countPassed(before) === 0) {
+    return cannotTell(`the model fails these probes cold as well as warm (${figures}).`)
+  }
+  if (!proven) {
+    return cannotTell(
+      `${figures}, but nothing proves a cache hit. Have the server report cached tokens ` +
+        '(vLLM: --enable-prompt-tokens-details, SGLang: --enable-cache-report), or give --metrics-url.',
+    )
+  }
+  if (countPassed(after) < countPassed(before)) {
+    context.warn(`${figures}, which chance can explain. Another --seed would tell more.`)
+  }
+  return { outcome: 'pass', message: figures }
+}
+
+/** The server's running count of cached prompt tokens, or `null` when it shows none. */
+async function readCacheHits({ server, settings, signal }: CaseContext): Promise<number | null> {
+  const metrics = await fetchMetrics(server.connection, settings.metricsUrl, signal).catch(
+    () => undefined,
+  )
+  return metrics?.counters.cacheHits ?? null
+}

@@ -1,0 +1,91 @@
+import { describe, expect, it } from 'vitest'
+import { run } from '../../support/run.ts'
+import { isCompletion, json, proxy, simulator } from '../../support/servers.ts'
+
+async function warmCache(flags) {
+  const server = flags.baseUrl ? {} : { simulator: true }
+  const record = await run({ cases: ['stability/warm-cache'], ...server, ...flags })
+  return record.cases[0]
+}
+
+/** The simulator, with each whole reply changed by `edit`. */
+async function edited(edit, faults = []) {
+  const upstream = await simulator({ faults })
+  const { baseUrl } = await proxy(upstream, async (request, response) => {
+    if (!isCompletion(request)) return false
+    const url = `${upstream.baseUrl}/chat/completions`
+    const reply = await (await fetch(url, { method: 'POST', body: request.raw })).json()
+    edit(reply, request.body.messages.at(-1).content)
+    json(response, reply)
+    return true
+  })
+  return { baseUrl, noStream: true }
+}
+
+const shrug = (reply) => {
+  reply.choices = [{ message: { content: 'I like trains.' }, finish_reason: 'stop' }]
+}
+const cachedOf = ({ usage }) => usage.prompt_tokens_details.cached_tokens
+
+describe('the warm cache case', () => {
+  it('passes a healthy server, and prefills its prefix of over 13K tokens once', async () => {
+    const { outcome, warnings, metrics, totals } = await warmCache({})
+    expect([outcome, warnings]).toEqual(['pass', []])
+    expect(metrics.prefixTokens).toBeGreaterThan(13 * 1024)
+    expect(totals.promptTokens - totals.cachedTokens).toBeLessThan(metrics.prefixTokens * 1.4)
+  })
+
+  it.each([4096, 8192])('fits a window of %i tokens', async (contextSize) => {
+    expect((await warmCache({ contextSize })).outcome).toBe('pass')
+  })
+
+  it.each([
+    ['mtp-cache', 'leaked-tool-call', /cache hit breaks the reply: 5 of 5 .* cold, and 0 of 5/],
+    ['mtp-cache-after', 'leaked-tool-call', /cache goes bad: 12 of 12 .* 4 of 12 after/],
+    ['cache-corrupts', 'wrong-behaviour', /cache goes bad: 12 of 12 .* 0 of 12 after/],
+    ['leak-after=35', 'leaked-tool-call', /fail cold too, so it is not the cache/],
+    ['nan-after-long=1', 'degenerate-output', /got nonsense/],
+  ])('finds the fault %s', async (fault, cause, message) => {
+    const result = await warmCache({ fault: [fault] })
+    expect([result.cause, result.message]).toEqual([cause, expect.stringMatching(message)])
+  })
+
+  it('does not blame the server for a model that fails cold and warm alike', async () => {
+    const { outcome, message, totals, metrics } = await warmCache(await edited(shrug))
+    expect([outcome, message]).toEqual(['skipped', expect.stringMatching(/cold as well as warm/)])
+    expect(totals.promptTokens - totals.cachedTokens).toBeLessThan(metrics.prefixTokens * 2.4)
+  })
+
+  it('holds a model only to the probes that it can do', async () => {
+    const noRecall = (reply, asked) => /shelf/.test(asked) && shrug(reply)
+    expect((await warmCache(await edited(noRecall))).outcome).toBe('pass')
+  })
+
+  it('lets a cache hit change the wording, or tip one borderline answer', async () => {
+    const server = await edited((reply, asked) => {
+      const [{ message }] = reply.choices
+      if (cachedOf(reply) < 1000) return
+      if (/shelf A/.test(asked)) shrug(reply)
+      else message.content = `Certainly! ${message.content ?? ''}`
+    })
+    expect((await warmCache(server)).outcome).toBe('pass')
+  })
+
+  it("takes the server's metrics as proof of a hit, and cannot tell without any", async () => {
+    const uncounted = ({ usage }) => delete usage.prompt_tokens_details
+    expect((await warmCache(await edited(uncounted))).outcome).toBe('pass')
+    const { outcome, message } = await warmCache(await edited(uncounted, ['no-metrics']))
+    expect([outcome, message]).toEqual(['skipped', expect.stringMatching(/could not tell.*proves/)])
+  })
+
+  it('stops early on a server that does not cache', async () => {
+    const { message, totals } = await warmCache({ extraBody: { cache_prompt: false } })
+    expect(message).toMatch(/could not tell.*did not reuse the prefix/)
+    expect(totals.promptTokens).toBeLessThan(5 * 13_500)
+  })
+
+  it('reports a prefix that the server cut as an error', async () => {
+    const { cause } = await warmCache({ fault: ['silent-truncation'] })
+    expect(cause).toBe('prompt-truncated')
+  })
+})
