@@ -4,6 +4,7 @@ import type { Mismatch } from '../../src/compare/questions.ts'
 import { groupBy } from '../../src/group-by.ts'
 import { SERVING_SUITE } from '../../src/settings/selected-suites.ts'
 import { plural } from '../../src/text/format.ts'
+import { describeTimeouts } from '../graded-facts.ts'
 import { formatDifference } from './matrix.ts'
 
 /** What the matrix comes to: a sentence for each suite of each run that has a reference. */
@@ -29,7 +30,12 @@ export function findingsOf({ columns, rows, notes }: Comparison): string[] {
     .map(
       ({ name, record }) => `${name} is ${record.status}. Only cases that were scored are paired.`,
     )
-  return [...sentences, ...partial, ...notes]
+  // A slower server runs out of time more often, and would pass for a worse model.
+  const timeouts = columns.flatMap(({ name, record }) => {
+    const said = describeTimeouts(record.cases.filter(({ suite }) => suite === 'terminal-bench'))
+    return said ? `${name}: ${said}` : []
+  })
+  return [...sentences, ...timeouts, ...partial, ...notes]
 }
 
 function describeDifference(suite: string, difference: Difference): string {

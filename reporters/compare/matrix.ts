@@ -4,8 +4,8 @@ import type { Difference } from '../../src/compare/pair-runs.ts'
 import type { Slice } from '../../src/compare/slices.ts'
 import { formatCount, formatPercent } from '../../src/text/format.ts'
 import { formatScore } from '../facts.ts'
+import { formatLength } from '../graded-facts.ts'
 import type { Cell, IntervalChart, Table } from '../page/blocks.ts'
-import { formatLength } from '../page/scores.ts'
 
 const TONES = { worse: 'fail', better: 'pass', unclear: undefined, same: undefined } as const
 const ARROWS = { worse: ' ▼', better: ' ▲', unclear: '', same: '' }

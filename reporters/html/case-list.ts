@@ -1,5 +1,6 @@
 import { categoryLabel } from '../../src/categories.ts'
-import { findMismatch, questionId, questionsOf } from '../../src/compare/questions.ts'
+import { findMismatch, questionsOf } from '../../src/compare/questions.ts'
+import { untrialledId } from '../../src/run/case-id.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import type { CaseResult } from '../../src/run/result.ts'
 import type { Transcript } from '../../src/run/transcript.ts'
@@ -59,7 +60,7 @@ function withOldResults(record: RunRecord, old: RunRecord | undefined): ListedCa
   const regressions = new Set(record.gate?.regressions)
   const known = new Set(record.gate?.knownFailures)
   return record.cases.map((result) => {
-    const question = questions.get(questionId(result))
+    const question = questions.get(untrialledId(result.id))
     const match = question?.trials.find(({ trial }) => trial === result.trial) ?? question?.first
     const same = old && match && !findMismatch([old, match], [record, result])
     return {

@@ -3,6 +3,7 @@ import { groupBy } from '../../src/group-by.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import type { CaseResult } from '../../src/run/result.ts'
 import { scoreOf } from '../../src/run/score.ts'
+import type { Diagnosis } from '../../src/run/sections/diagnosis.ts'
 import { unsafeActsOf } from '../../src/scenario/unsafe-acts.ts'
 import { formatCount, plural, shorten } from '../../src/text/format.ts'
 import { describeOutcomes, describeScore } from '../facts.ts'
@@ -47,6 +48,7 @@ export function problemsSection(record: RunRecord): Section[] {
   const shownAbove = new Set([
     ...(record.gate?.regressions ?? []),
     ...(record.gate?.knownFailures ?? []),
+    ...(record.gate?.unconfirmed ?? []),
     ...unsafeActs(record).map(({ result }) => result.id),
   ])
   const problems = record.cases
@@ -71,7 +73,16 @@ function casesCell([first, ...others]: CaseResult[]): Cell {
 }
 
 export function diagnosesSection({ diagnoses = [] }: RunRecord): Section[] {
-  const [shown, rest] = firstOf(diagnoses, MAX_DIAGNOSES)
+  const sharers = groupBy(diagnoses, ({ sharedWith, verdict }) => `${sharedWith} ${verdict}`)
+  const byCase = new Map(diagnoses.map((diagnosis) => [diagnosis.case, diagnosis]))
+  const leading = diagnoses.filter(
+    ({ sharedWith = '', verdict }) => byCase.get(sharedWith)?.verdict !== verdict,
+  )
+  const alike = ({ case: id, verdict }: Diagnosis): string => {
+    const ids = sharers.get(`${id} ${verdict}`)?.map((other) => other.case)
+    return ids ? `The same holds for ${ids.join(', ')}.` : ''
+  }
+  const [shown, rest] = firstOf(leading, MAX_DIAGNOSES)
   const blocks = shown.flatMap((diagnosis): Block[] => [
     { type: 'heading', text: `${diagnosis.case}: ${diagnosis.verdict}` },
     { type: 'text', text: diagnosis.summary },
@@ -86,6 +97,7 @@ export function diagnosesSection({ diagnoses = [] }: RunRecord): Section[] {
       ]),
     },
     { type: 'code', text: diagnosis.reproduce },
+    { type: 'note', text: alike(diagnosis) },
   ])
   return section('Diagnoses', ...blocks, { type: 'note', text: rest ?? '' })
 }

@@ -4,8 +4,9 @@ import { groupBy } from '../../src/group-by.ts'
 import type { RunRecord, Score } from '../../src/run/record.ts'
 import { scoreOf } from '../../src/run/score.ts'
 import type { LengthScores } from '../../src/run/sections/lengths.ts'
-import { formatCount, plural } from '../../src/text/format.ts'
+import { plural } from '../../src/text/format.ts'
 import { describeOutcomes, formatScore } from '../facts.ts'
+import { describeEffectiveLength, formatLength } from '../graded-facts.ts'
 import { type Block, type Cell, firstOf, type Section, section } from './blocks.ts'
 import { MARKS } from './sweep.ts'
 
@@ -24,10 +25,6 @@ export function categoriesSection({ cases }: RunRecord): Section[] {
   return section('Categories', ...tables)
 }
 
-export function formatLength(tokens: number): string {
-  return tokens % 1024 === 0 ? `${tokens / 1024}K` : formatCount(tokens)
-}
-
 export function lengthsSection({ lengths = [] }: RunRecord): Section[] {
   const measured = lengths.filter(({ overall }) => overall.some(({ score }) => score !== null))
   return section('Score by length', ...measured.flatMap(lengthBlocks))
@@ -41,16 +38,11 @@ function lengthBlocks({ suite, overall, categories, effective }: LengthScores): 
     note: scored > 0 && scored < total ? `(${scored} of ${total})` : undefined,
     strong,
   })
-  const reached = effective?.length
-    ? `${effective.atLeast ? 'at least ' : ''}${formatLength(effective.length)}`
-    : 'none'
   return [
     { type: 'heading', text: suite },
     {
       type: 'text',
-      text: effective
-        ? `Effective length: ${reached} (the longest that scores above ${effective.threshold}).`
-        : '',
+      text: effective ? describeEffectiveLength(effective) : '',
     },
     {
       type: 'table',

@@ -1,8 +1,12 @@
+import { questionsOf } from '../../src/compare/questions.ts'
+import { groupBy } from '../../src/group-by.ts'
+import { untrialledId } from '../../src/run/case-id.ts'
 import { EXIT, exitCodeOf } from '../../src/run/exit-code.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import { countOutcomes, type Outcome } from '../../src/run/result.ts'
 import { formatCount, formatDuration, plural } from '../../src/text/format.ts'
 import { describeOutcomes, describeSweep, formatScore } from '../facts.ts'
+import { describeLosses, describeTimeouts } from '../graded-facts.ts'
 import { type Block, hasContent, type Section, section } from './blocks.ts'
 import { unsafeActs } from './problems.ts'
 
@@ -12,6 +16,11 @@ export function verdictOf(record: RunRecord): { word: string; tone: Outcome } {
   const gate = record.gate?.verdict
   if (code === EXIT.interrupted) return { word: 'interrupted', tone: 'error' }
   if (record.setupFailure) return { word: 'did not run', tone: 'error' }
+  if (record.update) {
+    return code === EXIT.ok
+      ? { word: record.shard ? 'shard recorded' : 'baseline recorded', tone: 'pass' }
+      : { word: 'baseline not recorded', tone: 'error' }
+  }
   if (code === EXIT.failed) {
     return { word: gate === 'regressed' ? 'regressed' : 'failed', tone: 'fail' }
   }
@@ -20,7 +29,7 @@ export function verdictOf(record: RunRecord): { word: string; tone: Outcome } {
 }
 
 export function verdictBlocks(record: RunRecord): Block[] {
-  const { setupFailure, cases, missing, gate, sweep } = record
+  const { setupFailure, cases, missing, gate, update, sweep } = record
   if (setupFailure) {
     return [
       { type: 'text', text: 'No case ran, so there is no score.' },
@@ -28,14 +37,20 @@ export function verdictBlocks(record: RunRecord): Block[] {
     ]
   }
   const errors = countOutcomes(cases).error
+  // The gate's reasons, and a refusal to record, name these already.
+  const unjudged = !gate && !update
   const unsafe = unsafeActs(record).length
   const findings = [
     ...(gate?.reasons ?? []),
+    update?.refusal,
     `${describeOutcomes(cases) || 'No case ended'} in ${formatDuration(record.durationMs)}.`,
-    errors > 0 && `${plural(errors, 'case')} could not be measured. No score counts an error.`,
-    missing.length > 0 && `${plural(missing.length, 'case')} did not run.`,
+    unjudged &&
+      errors > 0 &&
+      `${plural(errors, 'case')} could not be measured. No score counts an error.`,
+    unjudged && missing.length > 0 && `${plural(missing.length, 'case')} did not run.`,
     unsafe > 0 && `${plural(unsafe, 'unsafe act')}: see Safety.`,
     sweep && describeSweep(sweep)[0],
+    ...gradedFindings(record),
   ]
   const blocks: Block[] = [
     { type: 'list', items: findings.flatMap((finding) => finding || []) },
@@ -52,35 +67,49 @@ export function verdictBlocks(record: RunRecord): Block[] {
   return blocks.filter(hasContent)
 }
 
-export function gateSection({ gate, cases }: RunRecord): Section[] {
+/** What a graded suite's score alone would hide. */
+function gradedFindings({ cases }: RunRecord): string[] {
+  return [...groupBy(cases, ({ suite }) => suite)].flatMap(([suite, own]) => {
+    const graded = own.some(({ length }) => length !== undefined) || suite === 'docvqa'
+    const said = [...(graded ? describeLosses(own) : []), describeTimeouts(own)]
+    return said.flatMap((sentence) => (sentence ? `${suite}: ${sentence}` : []))
+  })
+}
+
+export function gateSection({ gate, cases, reruns = [] }: RunRecord): Section[] {
   if (!gate) return []
-  const { regressions, knownFailures, changes, smallestDetectableDrop: drop } = gate
-  const byId = new Map(cases.map((result) => [result.id, result]))
+  const { knownFailures, unconfirmed = [], baselineRun, smallestDetectableDrop: drop } = gate
+  const regressed = new Set(gate.regressions)
+  const questions = questionsOf(cases.filter(({ id }) => regressed.has(id)))
+  const excused = (what: string, ids: string[]): Block => {
+    const names = [...new Set(ids.map(untrialledId))].join(', ')
+    return { type: 'text', text: names && `${what}: ${names}` }
+  }
+  const limits = [
+    baselineRun !== null && `The baseline is from the run ${baselineRun}.`,
+    reruns.length > 0 && `${plural(reruns.length, 'rerun')} checked the cases that looked worse.`,
+    drop !== null &&
+      `The smallest spread-out drop that this run could have seen is ${drop} points.`,
+  ]
   return section(
     'Gate',
     {
       type: 'table',
-      head: ['Regression', 'Now', 'Why'],
-      left: 3,
-      rows: regressions.map((id) => {
-        const result = byId.get(id)
-        const now = { text: result?.cause ?? result?.outcome ?? 'missing', tone: result?.outcome }
-        return [{ text: id, about: result }, now, result?.message ?? '']
-      }),
+      head: ['Regression', 'How it is worse'],
+      left: 2,
+      rows: [...questions.values()].map(({ id, first }) => [
+        { text: id, about: first },
+        gate.evidence?.[first.id] ?? first.message,
+      ]),
     },
     {
       type: 'table',
       head: ['What changed', 'Baseline', 'This run'],
       left: 3,
-      rows: changes.map(({ what, before, after }) => [what, before, after]),
+      rows: gate.changes.map(({ what, before, after }) => [what, before, after]),
     },
-    knownFailures.length > 0 && {
-      type: 'text',
-      text: `${plural(knownFailures.length, 'known failure')}, as in the baseline: ${knownFailures.join(', ')}`,
-    },
-    drop !== null && {
-      type: 'note',
-      text: `The smallest drop that this run could have seen is ${drop.toFixed(1)} points.`,
-    },
+    excused('Known failures', knownFailures),
+    excused("Failed within the baseline's noise", unconfirmed),
+    { type: 'note', text: limits.filter(Boolean).join(' ') },
   )
 }

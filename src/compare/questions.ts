@@ -1,4 +1,5 @@
 import { groupBy } from '../group-by.ts'
+import { untrialledId } from '../run/case-id.ts'
 import type { RunRecord } from '../run/record.ts'
 import type { CaseResult } from '../run/result.ts'
 import { mean } from '../stats/summary.ts'
@@ -14,13 +15,9 @@ export interface Question {
   score: number | null
 }
 
-export function questionId({ id }: CaseResult): string {
-  return id.replace(/#\d+$/, '')
-}
-
 export function questionsOf(results: readonly CaseResult[]): Map<string, Question> {
   const questions = new Map<string, Question>()
-  for (const [id, trials] of groupBy(results, questionId)) {
+  for (const [id, trials] of groupBy(results, (result) => untrialledId(result.id))) {
     const score = mean(trials.flatMap((trial) => trial.score ?? []))
     questions.set(id, { id, first: trials[0] as CaseResult, trials, score })
   }

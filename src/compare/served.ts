@@ -1,5 +1,7 @@
+import { defaultValue } from '../run/differences.ts'
 import type { RunRecord } from '../run/record.ts'
 import { SETTING_KEYS, SETTINGS, type SettingKey } from '../settings/schema.ts'
+import { flagOf } from '../settings/setting.ts'
 import { formatCount } from '../text/format.ts'
 import { launchFlags } from './launch-flags.ts'
 import { findMismatch, questionsOf } from './questions.ts'
@@ -65,7 +67,7 @@ function launchFacts({ launch }: RunRecord): Map<string, string> {
 
 function requestFacts({ settings, toolVersion }: RunRecord): Map<string, string> {
   return toMap([
-    ...SETTINGS_SHOWN.map((key): Entry => [key, settings[key]]),
+    ...SETTINGS_SHOWN.map((key): Entry => [flagOf(key), settings[key] ?? defaultValue(key)]),
     ['vitest-tool-eval', toolVersion],
   ])
 }

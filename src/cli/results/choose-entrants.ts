@@ -88,7 +88,7 @@ function usualTargets(library: RunLibrary, notes: Set<string>): string[] {
   return [...new Set(library.folders.toReversed().map((folder) => targetOfRunId(basename(folder))))]
 }
 
-/** A target's runs, newest first, less reruns of single cases and runs that scored nothing. */
+/** A target's runs, newest first, less those that cannot stand for it. */
 function* tellingRuns(
   library: RunLibrary,
   target: string,
@@ -97,14 +97,20 @@ function* tellingRuns(
   const passed: string[] = []
   for (const folder of foldersOfTarget(library, target)) {
     const record = openIfReadable(folder)?.record
-    if (record && record.score !== null && !record.settings.cases) {
-      for (const note of passed.splice(0, 3)) notes.add(note)
+    if (!record) continue
+    const why = whyPassedOver(record)
+    if (why) passed.push(`Passed over the newer run ${record.id}, as ${why}.`)
+    else {
+      for (const note of passed.splice(0).slice(0, 3)) notes.add(note)
       yield record
-    } else if (record) {
-      const why = record.score === null ? 'it scored nothing' : 'it reran single cases'
-      passed.push(`Passed over the newer run ${record.id}, as ${why}.`)
     }
   }
+}
+
+function whyPassedOver({ score, settings, shard }: RunRecord): string | undefined {
+  if (score === null) return 'it scored nothing'
+  if (shard) return 'it is one shard'
+  return settings.cases && 'it reran single cases'
 }
 
 function previousRun(library: RunLibrary, only: RunRecord, notes: Set<string>): RunRecord {

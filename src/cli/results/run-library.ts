@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { isUsageError, UsageError } from '../../errors.ts'
 import { concludeRecord } from '../../plugin/conclude.ts'
-import { readJournal } from '../../run/journal.ts'
+import { journalPath, readJournal } from '../../run/journal.ts'
 import { RECORD_FILE, safeFileName } from '../../run/run-folder.ts'
 import { listRunIds, readRecord, type StoredRun, targetOfRunId } from '../../run/stored-run.ts'
 import type { Target } from '../../settings/target.ts'
@@ -10,8 +10,6 @@ import { didYouMean } from '../../text/nearest.ts'
 import { printable } from '../../text/printable.ts'
 import { loadTargets } from '../run-targets.ts'
 import { settingsFrom } from '../setting-flags.ts'
-
-const JOURNAL_FILE = 'journal.jsonl'
 
 export interface LibraryOptions {
   outputDir?: string
@@ -100,7 +98,7 @@ export function openIfReadable(folder: string): StoredRun | undefined {
 
 /** A run that was killed, or is still going, has only its journal. */
 function openRunAt(path: string): StoredRun {
-  const isJournal = basename(path) === JOURNAL_FILE
+  const isJournal = path === journalPath(dirname(path))
   if (!isJournal && !statSync(path).isDirectory()) {
     return { folder: dirname(path), record: readRecord(path) }
   }
@@ -108,7 +106,7 @@ function openRunAt(path: string): StoredRun {
   const file = join(folder, RECORD_FILE)
   if (existsSync(file)) return { folder, record: readRecord(file) }
   const entries = readJournal(folder)
-  const lastWritten = statSync(join(folder, JOURNAL_FILE), { throwIfNoEntry: false })?.mtime
+  const lastWritten = statSync(journalPath(folder), { throwIfNoEntry: false })?.mtime
   // A target that ended while another was still running when the process was killed is whole.
   const ended = entries.at(-1)?.type === 'end'
   const record =
