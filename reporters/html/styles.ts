@@ -112,7 +112,7 @@ svg text { fill: var(--muted); font-size: 13px }
 
 #filters { display: flex; flex-wrap: wrap; align-items: end; gap: .5rem .75rem; margin-bottom: .75rem }
 #filters label { display: grid; color: var(--muted); font-size: .8125rem }
-#filters label > * { color: var(--text); font-size: .9375rem }
+#filters label > * { max-width: 16rem; color: var(--text); font-size: .9375rem }
 #filters output { margin-left: auto }
 .case { border-top: 1px solid var(--line) }
 .case > summary { padding: .4rem .25rem; cursor: pointer }
