@@ -15,7 +15,10 @@ function limitsOf({ perfMax = {}, perfMin = {} }: Settings) {
 export function checkLimitNames(settings: Settings): void {
   const unknown = limitsOf(settings).find(({ name }) => !METRIC_NAMES.includes(name))?.name
   if (unknown === undefined) return
-  const hint = didYouMean(unknown, METRIC_NAMES) || ` They are ${METRIC_NAMES.join(', ')}.`
+  const hint =
+    didYouMean(unknown, METRIC_NAMES) ||
+    didYouMean(`${unknown}_ms`, METRIC_NAMES) ||
+    ` They are ${METRIC_NAMES.join(', ')}.`
   throw new UsageError(`there is no serving metric ${unknown} to set a limit on.${hint}`)
 }
 

@@ -1,0 +1,49 @@
+import { readdirSync } from 'node:fs'
+import { expect, it } from 'vitest'
+import { canAsk } from '../../src/cli/guide/ask.ts'
+import { describeCost, PRESETS, presetSettings } from '../../src/cli/guide/presets.ts'
+import { resolveSettings } from '../../src/settings/resolve.ts'
+import { createProject } from '../support/project.ts'
+import { simulator } from '../support/servers.ts'
+
+it('writes a config that works and holds no key, and never writes over it', async () => {
+  const project = createProject()
+  const args = ['init', '--base-url', (await simulator()).baseUrl, '--name', 'gpu-1']
+  const { stdout } = await project.cli([...args, '--api-key', 'sesame123'])
+  const written = project.read('vitest.config.ts')
+  expect(stdout).toContain('TOOL_EVAL_GPU_1_API_KEY')
+  expect(stdout + written).not.toContain('sesame123')
+
+  const [ran, again] = await Promise.all([
+    project.cli(['--project', 'gpu-1', '--scenarios', 'TC-01']),
+    project.cli([...args, '--model', 'simulated']),
+  ])
+  expect([ran.code, again.code]).toEqual([0, 2])
+  expect(project.read('vitest.config.ts')).toBe(written)
+})
+
+it('writes nothing for a server that has tool calls turned off', async () => {
+  const project = createProject({}, { bare: true })
+  const { baseUrl } = await simulator({ faults: ['tools-off'] })
+  const { code, stderr } = await project.cli(['init', '--base-url', baseUrl])
+  expect([code, readdirSync(project.dir)]).toEqual([3, []])
+  expect(stderr).toContain('--enable-auto-tool-choice')
+})
+
+it('asks only on a terminal, and never in CI', () => {
+  const asks = (env, isTTY = true) => canAsk({ env, stdin: { isTTY }, stdout: { isTTY: true } })
+  expect([asks({}), asks({ CI: 'false' })]).toEqual([true, true])
+  expect([asks({}, false), asks({ CI: '1' }), asks({ JENKINS_URL: 'x' })]).not.toContain(true)
+})
+
+it('prices each preset from its plan, and a deeper one higher', async () => {
+  const targets = [{ root: '.', ...resolveSettings({ name: 'default' }) }]
+  const costs = await Promise.all(
+    Object.keys(PRESETS).map((preset) => describeCost(targets, presetSettings(preset, 'speed'))),
+  )
+  expect(costs).toEqual([
+    '1 case, about 2,600 tokens in and 320 out',
+    '2 cases, about 35,000 tokens in and 2,200 out',
+    '9 cases, about 1,700,000 tokens in and 25,000 out',
+  ])
+})
