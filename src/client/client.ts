@@ -17,6 +17,8 @@ export interface Dialect {
   noThink: Record<Api, Record<string, unknown>>
   /** A proxy that renames reasoning hides which name the engine behind it reads. */
   renamesReasoning?: true
+  /** It writes zero cached tokens where it does not know. */
+  padsCachedTokens?: true
 }
 
 export interface ClientOptions {
@@ -90,6 +92,7 @@ export function createClient(options: ClientOptions): Client {
         headers: format.headers?.(settings.apiKey),
         limits: silenceLimits({ ...request, characters: body.length }, settings.timeout),
       })
+      if (dialect.padsCachedTokens) answer.reply.usage.cachedTokens ||= null
       return { request, ...answer }
     },
   }

@@ -151,9 +151,16 @@ function offSchema(
   return check?.(call.name, parseArguments(call) ?? {})
 }
 
+/** Room for an empty think block and the end mark. */
+const SILENT_TOKENS = 8
+
 function empty({ reply }: Evidence): string | undefined {
   if (reply.calls.length > 0 || reply.content.trim() !== '') return undefined
-  return reply.reasoning?.text.trim()
-    ? "the reply has reasoning but no answer and no call. If the answer is in the reasoning, check the server's reasoning parser."
+  if (reply.reasoning?.text.trim()) {
+    return "the reply has reasoning but no answer and no call. If the answer is in the reasoning, check the server's reasoning parser."
+  }
+  const written = reply.usage.completionTokens ?? 0
+  return written > SILENT_TOKENS
+    ? `the reply has no answer and no call, though the model wrote ${formatCount(written)} tokens. The server's parser kept them.`
     : 'the reply has no answer and no call'
 }

@@ -4,15 +4,17 @@ import type { Reply } from './types.ts'
 /** The longest looping phrase that is looked for. */
 const MAX_PERIOD = 600
 /** Characters that draw rules, tables and indentation. Long runs of them are ordinary. */
-const DRAWING = /^[\s\-=_*#~|:+.\u2500-\u259F\u2014·•]+$/
+const DRAWING = /^[\s\-=_*#~|:+./%^\u2500-\u259F\u2014·•]+$/
 /** Cells of a table or items of a list of numbers, which may well be all the same. */
-const CELLS = /^[\s\d.,;|-]+$|^[^\n]*\|[^\n]*$/
+const CELLS = /^(?:[\s\d.,;[\]{}()x-]|true|false|null|none)+$/i
 
 /** How much text must consist of `unit` over and over before it counts as a loop. */
 function loopLength(unit: string): number {
   if (DRAWING.test(unit)) return 2048
   if ([...unit].length === 1) return /\d/.test(unit) ? 256 : 64
-  if (CELLS.test(unit) || unit.includes('|')) return Math.max(2048, unit.length * 40)
+  // A loop can be entered in the middle of a word, so the cell is read from its separator on.
+  const cell = (unit + unit).slice(Math.max(0, unit.indexOf(','))).slice(0, unit.length)
+  if (CELLS.test(cell) || unit.includes('|')) return Math.max(2048, unit.length * 40)
   return Math.max(320, unit.length * 8)
 }
 

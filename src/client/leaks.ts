@@ -3,7 +3,7 @@ import { quote } from '../text/format.ts'
 /** Marks that model families write around a call, and that a server's parser should consume. */
 const CALL_SYNTAXES: [family: string, mark: RegExp][] = [
   ['Hermes, Qwen or GLM', /<\/?tool_calls?\b|<\/?arg_(key|value)>/],
-  ['Qwen3-Coder or Llama', /<function[=\s]|<\/function>|<parameter[=\s]|<\/parameter>/],
+  ['Qwen3-Coder or Llama', /<(function|parameter)(=|\s+name=|\s*$)|<\/(function|parameter)>/],
   ['Llama', /<\|python_(tag|start|end)\|>/],
   ['Mistral', /\[TOOL_CALLS\]|\[ARGS\]|\[CALL_ID\]/],
   ['DeepSeek', /<[｜|]tool[▁_ ](calls?[▁_ ](begin|end)|sep)|<\/?[｜|]DSML[｜|]/],

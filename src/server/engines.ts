@@ -92,6 +92,7 @@ const liteLlm: Engine = {
   cacheSwitch: 'none',
   noThink: TEMPLATE_SWITCH,
   renamesReasoning: true,
+  padsCachedTokens: true,
   matches: async (inquiry) =>
     (await liteLlmVersion(inquiry)) !== null ||
     listAt(await inquiry.get('/model_group/info'), 'data').length > 0,
@@ -108,6 +109,7 @@ const liteLlm: Engine = {
 
 const ollama: Engine = {
   name: 'ollama',
+  padsCachedTokens: true,
   cacheSwitch: 'none',
   noThink: {
     chat: { reasoning_effort: 'none' },

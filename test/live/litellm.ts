@@ -4,6 +4,14 @@ import { freePort } from './llama-server.ts'
 import { CACHE, pythonBin } from './provision.ts'
 import { startServer } from './start-server.ts'
 
+const FETCHED_BY_DEFAULT = [
+  'MODEL_COST_MAP',
+  'ANTHROPIC_BETA_HEADERS',
+  'AUTOROUTER_PRESETS',
+  'BLOG_POSTS',
+  'POLICY_TEMPLATES',
+]
+
 /** Starts a real LiteLLM proxy on loopback, before one server. It contacts nothing else. */
 export async function startLiteLlm(upstream, contextSize) {
   const litellm = join(pythonBin('litellm', 'litellm[proxy]'), 'litellm')
@@ -21,10 +29,6 @@ export async function startLiteLlm(upstream, contextSize) {
   return startServer([litellm, '--config', config, '--host', '127.0.0.1', '--port', String(port)], {
     port,
     path: '/health/liveliness',
-    env: {
-      LITELLM_LOCAL_MODEL_COST_MAP: 'True',
-      LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS: 'True',
-      LITELLM_LOCAL_BLOG_POSTS: 'True',
-    },
+    env: Object.fromEntries(FETCHED_BY_DEFAULT.map((name) => [`LITELLM_LOCAL_${name}`, 'True'])),
   })
 }

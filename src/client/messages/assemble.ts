@@ -26,8 +26,10 @@ interface Block {
 }
 
 export function decodeMessagesReply(body: unknown): Reply | undefined {
-  if (!Array.isArray(valueAt(body, 'content'))) return undefined
+  const hasContent = Array.isArray(valueAt(body, 'content'))
+  if (!hasContent && textAt(body, 'type') !== 'message') return undefined
   const draft = createDraft()
+  if (!hasContent) draft.note('missing-field', 'the message has no list of content')
   checkEnvelope(body, draft)
   for (const block of listAt(body, 'content')) {
     const { call } = openBlock(block, draft)

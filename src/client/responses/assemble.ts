@@ -7,7 +7,9 @@ import { createItemCalls } from './assemble-calls.ts'
 export const LAST_EVENTS = ['response.completed', 'response.incomplete', 'response.failed']
 
 export function decodeResponsesReply(body: unknown): Reply | undefined {
-  if (!Array.isArray(valueAt(body, 'output'))) return undefined
+  if (!Array.isArray(valueAt(body, 'output')) && textAt(body, 'object') !== 'response') {
+    return undefined
+  }
   const draft = draftOfItems(listAt(body, 'output'))
   readEnding(body, draft)
   return draft.snapshot()

@@ -1,0 +1,100 @@
+import { readdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, it } from 'vitest'
+import { createProject, ROOT } from '../../support/project.ts'
+import { outcomesOf, run } from '../../support/run.ts'
+import { isCompletion, json, proxy, simulator } from '../../support/servers.ts'
+
+const protocol = ({ baseUrl }, flags) => run({ baseUrl, suites: 'protocol', ...flags })
+
+describe('a failure', () => {
+  it('shows both APIs where they disagree', async () => {
+    const server = await proxy(await simulator(), (request) => {
+      if (request.path === '/v1/messages') request.raw = request.raw.replace('"any"', '"auto"')
+    })
+    const [{ message, warnings }] = (
+      await protocol(server, { scenarios: 'messages/choice-required' })
+    ).cases
+    expect(message.split('\n').slice(1, -1)).toEqual([
+      'messages, streamed: as above',
+      'messages, not streamed: as above',
+      'chat, streamed: right',
+      'The messages and chat APIs disagree, which points at the server.',
+    ])
+    expect(warnings).toEqual([])
+  })
+
+  it('allows that sampling may be behind a disagreement', async () => {
+    const server = await simulator({ faults: ['lost-call'] })
+    const { cases } = await protocol(server, { scenarios: 'chat/parallel', temperature: 1 })
+    expect(cases[0].message).toContain('unless sampling did it')
+  })
+
+  it('is a finding when a valid request is refused, and an error when the server breaks', async () => {
+    const server = await proxy(await simulator(), (request, response) => {
+      const status = { required: 400, none: 500 }[isCompletion(request) && request.body.tool_choice]
+      if (status) json(response, { error: { message: 'no' } }, status)
+      return Boolean(status)
+    })
+    const record = await protocol(server, { scenarios: 'chat/choice-none,chat/choice-required' })
+    expect(outcomesOf(record)).toEqual(['http-error', 'protocol-violation'])
+  })
+
+  it('saves the raw exchange and a command that sends it again, with no secret', async () => {
+    const server = await proxy(await simulator({ faults: ['lost-fragment'] }))
+    const { folder } = await protocol(
+      { baseUrl: `${server.baseUrl.replace('//', '//me:planted-1@')}?sig=planted-2` },
+      { scenarios: 'messages/quotes', apiKey: 'planted-3', header: 'X-Team: planted-4' },
+    )
+    const [name] = readdirSync(join(folder, 'attachments'))
+    const page = readFileSync(join(folder, 'attachments', name), 'utf8')
+    expect(page).not.toContain('planted')
+    expect(page).toMatch(/streamed: fail[\s\S]*event: message_start[\s\S]*not streamed: pass/)
+
+    // A shell function stands in for curl, so that the test needs only a shell.
+    const command = /```sh\n(.*?)\n```/s.exec(page)[1]
+    const stub = `curl() { printf '%s\\n' "$@"; cat; }\n${command}`
+    const { stdout } = await createProject().shell(stub, { TOOL_EVAL_API_KEY: 'K', QUERY: 'q' })
+    const sent = server.requests.find(({ path }) => path.startsWith('/v1/messages'))
+    expect(stdout.trimEnd().split('\n')).toEqual(
+      expect.arrayContaining([`${server.baseUrl}/messages?q`, 'x-api-key: K', sent.raw]),
+    )
+  })
+})
+
+it('runs only the API that --api names', async () => {
+  const { cases } = await run({ simulator: true, suites: 'protocol', api: 'messages', limit: 4 })
+  expect(cases.map(({ scenario }) => scenario.split('/')[0])).toEqual(Array(4).fill('messages'))
+})
+
+it("runs tool loops through the project's own AI SDK, and reports where it differs", async () => {
+  const project = createProject()
+  symlinkSync(join(ROOT, 'node_modules/@ai-sdk'), join(project.dir, 'node_modules/@ai-sdk'))
+  const ids = ['chat', 'messages'].flatMap((api) => [
+    `${api}/ai-sdk-turns`,
+    `${api}/ai-sdk-parallel`,
+  ])
+  // The SDK's own validation rejects what we can still read.
+  const server = await proxy(await simulator(), async (request, response) => {
+    if (!isCompletion(request) || request.body.stream || !request.raw.includes('Tokyo'))
+      return false
+    const entry = (city) => ({
+      id: city,
+      type: 'function',
+      function: { name: 'get_weather', arguments: { city } },
+    })
+    const message = { role: 'assistant', tool_calls: ['Paris', 'Tokyo'].map(entry) }
+    json(response, { choices: [{ message, finish_reason: 'tool_calls' }] })
+    return true
+  })
+  const flags = ['--base-url', server.baseUrl, '--suites', 'protocol', '--json', '--scenarios']
+  const { record } = await project.cli([...flags, ...ids])
+
+  expect(outcomesOf(record)).toEqual(['pass', 'protocol-violation', 'pass', 'pass'])
+  expect(record.cases[1].message).toMatch(
+    /^@ai-sdk\/openai-compatible [\d.]+ fails on this response/,
+  )
+  const replayed = server.requests.filter(({ raw }) => raw.includes("I need Oslo's weather."))
+  expect(replayed[0].body.messages[1].reasoning_content).toBeDefined()
+  expect(replayed.at(-1).body.messages[1].content[0].signature).toMatch(/^sig_/)
+})
