@@ -86,7 +86,9 @@ function usesConfig({ flags, project, config }: RunRequest): boolean {
   if (flags.baseUrl !== undefined || flags.simulator || fromEnvironment) return false
   if (flags.recipe || flags.launch) return false
   if (found) return true
-  if (flags.dryRun || environment.TOOL_EVAL_RECIPE || environment.TOOL_EVAL_LAUNCH) return false
+  // A dataset may hold finished results. Any other suite then asks for a server by itself.
+  if (flags.dryRun || flags.dataset) return false
+  if (environment.TOOL_EVAL_RECIPE || environment.TOOL_EVAL_LAUNCH) return false
   throw new UsageError('Name a server with --base-url, or try the built-in one with --simulator.')
 }
 
