@@ -1,10 +1,11 @@
 import { groupBy } from '../group-by.ts'
 import type { CaseResult } from '../run/result.ts'
 import { pairedDifference } from '../stats/paired.ts'
+import { chanceOfAll } from '../stats/pass-at-k.ts'
 import { mean, sum } from '../stats/summary.ts'
 import { plural } from '../text/format.ts'
 import { defectKinds } from './defect-kinds.ts'
-import { chanceAllAmong, chanceOfAtLeast } from './odds.ts'
+import { chanceOfAtLeast } from './odds.ts'
 import type { Reference, Yardstick } from './yardstick.ts'
 
 /** How unlikely a loss over a whole suite must be, if nothing changed. */
@@ -51,7 +52,7 @@ function judgeSlips(cases: readonly Compared[]): SuiteFinding {
     return {
       slips: compared.results.filter(({ score }) => (score ?? 0) < best),
       steady: best > 0 && before.every((score) => score === best),
-      chance: short === 0 ? 0 : chanceAllAmong(short, now.length, total),
+      chance: short === 0 ? 0 : chanceOfAll(now.length, total, short),
       chanceOfOne: now.length / total,
     }
   })

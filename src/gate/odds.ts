@@ -1,13 +1,6 @@
 // If nothing changed, a case's trials in the baseline and in the run are interchangeable. Every
 // test of the gate asks how often they would then fall as badly as they did.
 
-/** The chance that `picked` given trials all lie among `among` of the `total`. */
-export function chanceAllAmong(picked: number, among: number, total: number): number {
-  let chance = 1
-  for (let at = 0; at < picked; at++) chance *= Math.max(0, among - at) / (total - at)
-  return chance
-}
-
 export interface Tally {
   good: number
   trials: number

@@ -91,7 +91,8 @@ export class ToolEvalReporter implements Reporter {
     const interrupted = reason === 'interrupted' && !bailed
     const { runs, codes } = this.#report(interrupted)
     const troubles = findTroubles(modules, errors, runs, new Set(this.#runs.keys()))
-    if (this.#vitest.config.mergeReports) troubles.push(...findUnmerged(runs, this.#runs.keys()))
+    const { mergeReports, project } = this.#vitest.config
+    if (mergeReports) troubles.push(...findUnmerged(runs, this.#runs.keys(), project.length > 0))
     this.#show(troubles)
     process.exitCode = gravestExitCode([
       ...(interrupted ? [EXIT.interrupted] : []),

@@ -58,13 +58,17 @@ export function findTroubles(
   return troubles
 }
 
-/** The targets that a merge was asked for, and that no blob report had results of. */
-export function findUnmerged(runs: readonly FinishedRun[], targets: Iterable<string>): Trouble[] {
+/** The targets that no blob report had results of. Unless --project `named` them, none was meant to. */
+export function findUnmerged(
+  runs: readonly FinishedRun[],
+  targets: Iterable<string>,
+  named: boolean,
+): Trouble[] {
   return [...targets]
     .filter((name) => !runs.some(({ target }) => target.name === name))
     .map((name) => ({
-      code: EXIT.unmeasured,
-      message: `${name}: no blob report has its results. Run its shards, or name the others with --project.`,
+      code: named ? EXIT.unmeasured : EXIT.ok,
+      message: `${name}: no blob report has results of this target, so it was not judged.`,
     }))
 }
 
