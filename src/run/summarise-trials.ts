@@ -2,6 +2,7 @@ import { groupBy } from '../group-by.ts'
 import { passAtK, passHatK } from '../stats/pass-at-k.ts'
 import { studentQuantile } from '../stats/student-t.ts'
 import { mean, round, sum } from '../stats/summary.ts'
+import { untrialledId } from './case-id.ts'
 import type { CaseResult } from './result.ts'
 import type { Trials } from './sections/trials.ts'
 
@@ -18,7 +19,7 @@ const ROUND_KS = [1, 2, 3, 5, 10, 20, 50, 100, 200, 500]
 
 /** `undefined` when no case had a second trial. What was not measured takes no part. */
 export function summariseTrials(results: readonly CaseResult[]): Trials | undefined {
-  const all = [...groupBy(results, ({ id }) => id.replace(/#\d+$/, ''))].map(toTried)
+  const all = [...groupBy(results, ({ id }) => untrialledId(id))].map(toTried)
   const count = all.reduce((most, { outcomes }) => Math.max(most, outcomes.length), 0)
   if (count < 2) return undefined
   const scored = all.filter(({ scores }) => scores.length > 0)

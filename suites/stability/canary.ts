@@ -32,12 +32,22 @@ interface Family {
 const VARIANTS = 3
 const REPEATS = 6
 const BAD_REPEATS = 5
+const SPARE_TOKENS = 512
 
 /** Learns what this model gets right, which is all that a later check may hold against the server. */
 export async function calibrateCanary(send: Send, settings: Settings): Promise<Canary> {
   const [echoes, lookUps] = [probesOf('text', settings), probesOf('call', settings)]
-  const echoDefect = await findFirstDefect(echoes, send)
-  const callDefect = await findFirstDefect(lookUps, send).catch(refusalOfTools)
+  // A bad server writes until its budget ends, so a check gets little more than was needed here.
+  let maxTokens = 0
+  const measure: Send = async (asked) => {
+    const exchange = await send(asked)
+    const { request, reply } = exchange
+    const used = reply.usage.completionTokens ?? request.maxTokens
+    maxTokens = Math.max(maxTokens, Math.min(request.maxTokens, SPARE_TOKENS + 2 * used))
+    return exchange
+  }
+  const echoDefect = await findFirstDefect(echoes, measure)
+  const callDefect = await findFirstDefect(lookUps, measure).catch(refusalOfTools)
   const families: Family[] = [
     { probes: echoes, strict: !echoDefect },
     ...(callDefect ? [] : [{ probes: lookUps, strict: true }]),
@@ -49,9 +59,10 @@ export async function calibrateCanary(send: Send, settings: Settings): Promise<C
       callDefect && `the tool canary failed from the start (${callDefect}), so it is left out`,
     ].filter((text) => text !== undefined),
     async check(sendCheck, round) {
+      const bounded: Send = (request) => sendCheck({ ...request, maxTokens })
       let worst: Health = { state: 'healthy' }
       for (const family of families) {
-        const health = await checkFamily(family, sendCheck, round)
+        const health = await checkFamily(family, bounded, round)
         if (health.state === 'bad' || health.state === 'flooded') return health
         if (health.state === 'slipped') worst = health
       }

@@ -86,5 +86,6 @@ function stretchSpec(stretch: Stretch): CaseSpec {
 
 /** All of them meet one server's state, so they run one at a time and are not independent. */
 function toSpec(spec: Omit<CaseSpec, 'revision'>, content: unknown = null): CaseSpec {
-  return { ...spec, revision: digest([VERSION, content]), concurrency: 1, cluster: 'stability' }
+  const revision = digest([VERSION, content])
+  return { ...spec, revision, concurrency: 1, cluster: 'stability', baselineTrials: 1 }
 }

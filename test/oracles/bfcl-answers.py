@@ -96,10 +96,7 @@ def judge(row, truth, calls):
         # This rule is in the package's runner, which cannot be imported without the SDKs.
         return bool(calls) != ("irrelevance" in row["id"])
     decoded = [{name: args} for name, args in calls]
-    try:
-        return ast_checker(row["function"], decoded, truth, Language.PYTHON, row["id"], "m")["valid"]
-    except (AttributeError, KeyError, TypeError):
-        return None
+    return ast_checker(row["function"], decoded, truth, Language.PYTHON, row["id"], "m")["valid"]
 
 
 def read(path):

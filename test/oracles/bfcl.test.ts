@@ -49,9 +49,8 @@ describe("the bfcl suite against bfcl-eval's checker", () => {
     expect(await compare(sharedFile('bfcl'))).toEqual([])
   })
 
-  it('agrees on every single-turn row that the package holds, where its checker does not crash', async () => {
-    const differences = await compare(packagedData())
-    expect(differences.filter(({ valid }) => valid !== null)).toEqual([])
+  it('agrees on every single-turn row that the package holds', async () => {
+    expect(await compare(packagedData())).toEqual([])
   })
 
   it.skipIf(!SHARED_DATA)('passes every row of the four categories on the simulator', async () => {
