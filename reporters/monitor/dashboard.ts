@@ -31,7 +31,7 @@ export function renderDashboard(panels: readonly Panel[], style: Style, height: 
         .trimEnd(),
     )
   }).flat()
-  const hint = lines.length < height ? '? is not published.' : 'Enlarge the terminal to see all.'
+  const hint = lines.length < height ? '? is unknown.' : 'Enlarge the terminal to see all.'
   return [...lines.slice(0, height - 1), style.colors.dim(cut(`q quits. ${hint}`, style.width))]
 }
 

@@ -41,7 +41,8 @@ it('reads a recipe saved on Windows or copied from a web page like a clean one',
   const clean = apply({}, VERSION_1)
   const windows = Buffer.from(`\ufeff${VERSION_1.replaceAll('\n', '\r\n')}`, 'utf16le')
   expect(apply({}, windows)).toEqual(clean)
-  expect(apply({}, VERSION_1.replaceAll('  ', '\u00a0\u00a0'))).toEqual(clean)
+  const pasted = ['```yaml', VERSION_1.replaceAll(' ', '\u00a0'), '```'].join('\n')
+  expect(apply({}, pasted)).toEqual(clean)
 })
 
 it('fills placeholders within placeholders in version 2, and keeps nested JSON and unknown ones', () => {

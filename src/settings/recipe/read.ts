@@ -70,15 +70,19 @@ function parseYaml(source: string): Record<string, unknown> {
   const { parse } = createRequire(import.meta.url)('yaml') as typeof import('yaml')
   let document: unknown
   try {
-    // Web pages indent with no-break spaces. The error's own excerpt of the file may hold a key.
-    const spaced = source.replace(/^[ \u00a0]+/gm, (indent) => ' '.repeat(indent.length))
-    document = parse(spaced, { merge: true, logLevel: 'error' })
+    document = parse(withoutPasteMarks(source), { merge: true, logLevel: 'error' })
   } catch (error) {
+    // The error's own excerpt of the file may hold a key.
     const [problem] = messageOf(error).split(/:?\n/)
     throw new Error(`it is not YAML (${problem}). ${INDENTATION}`)
   }
   if (isRecord(document)) return document
   throw new Error('it should be YAML with keys such as "model" and "command".')
+}
+
+/** A copy from a web page brings its code fence along, and has no-break spaces for spaces. */
+function withoutPasteMarks(source: string): string {
+  return source.replace(/^```\w*[ \t]*$/gm, '').replaceAll('\u00a0', ' ')
 }
 
 function textsOf(record: Record<string, unknown>): [string, string][] {

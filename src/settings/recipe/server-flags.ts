@@ -18,7 +18,7 @@ const DEFAULT_PORTS: [program: RegExp, port: string][] = [
 
 /** The port that the program or runtime named in `text` takes when given none. */
 export function defaultPort(text = ''): string | undefined {
-  return DEFAULT_PORTS.find(([program]) => program.test(text))?.[1]
+  return DEFAULT_PORTS.find(([program]) => program.test(text.toLowerCase()))?.[1]
 }
 
 /** Reads the flags of vLLM, SGLang and llama-server, and of a `docker run` around them. */
