@@ -10,7 +10,9 @@ import { type Density, estimateTokens, probeDensity, sizeAround } from './measur
 const [TOLERANCE, AIM] = [0.02, 0.005]
 const MAX_ROUNDS = 8
 const FIRST_PROBE_CHARACTERS = 1500
-const MAX_PROBE_TOKENS = 6000
+const MAX_PROBE_TOKENS = 8000
+/** Up to this length, prompts of one kind differ by more than the tolerance, and cost little to count. */
+const ALWAYS_COUNTED = 2048
 /** A probe that counts under this share of its estimate was cut by the server. */
 const CUT_SHORT = 0.75
 
@@ -33,7 +35,7 @@ export async function askGenerated(context: CaseContext, generated: Generated): 
   const tooLong = skipIfTooLong(server, length)
   if (tooLong) return tooLong
 
-  const exact = (await server.tokens.method()) === 'tokenizer'
+  const exact = length <= ALWAYS_COUNTED || (await server.tokens.method()) === 'tokenizer'
   const { question, tokens, bare } = await fit(server, generated, exact)
   if (bare && tokens > length * (1 + TOLERANCE)) {
     const message = `the task needs more than ${formatCount(length)} tokens. Give a longer length.`
@@ -85,10 +87,13 @@ function densityOf(server: Server, { length, kind }: Generated): Promise<Density
   densities.set(server, memo)
   return memo(`${kind.name} ${length}`, async () => {
     const rough = await probeDensity(server, kind.example(length).messages, FIRST_PROBE_CHARACTERS)
-    const bare = estimateTokens(kind.example(0).messages, rough)
-    const { messages } = kind.example(Math.max(0, (length - bare) / rough.perCharacter))
-    const probed = Math.min(length * 0.9, MAX_PROBE_TOKENS) / rough.perCharacter
-    const fine = await probeDensity(server, messages, probed)
-    return fine.perCharacter < rough.perCharacter * CUT_SHORT ? rough : fine
+    const refine = async (density: Density, tokens: number): Promise<Density> => {
+      const bare = estimateTokens(kind.example(0).messages, density)
+      const { messages } = kind.example(Math.max(0, (tokens - bare) / density.perCharacter))
+      const fine = await probeDensity(server, messages, MAX_PROBE_TOKENS / density.perCharacter)
+      return fine.perCharacter < rough.perCharacter * CUT_SHORT ? density : fine
+    }
+    // A short prompt is probed whole, so a first probe stays clear of the window's end.
+    return refine(length > MAX_PROBE_TOKENS ? rough : await refine(rough, length / 2), length)
   })
 }
