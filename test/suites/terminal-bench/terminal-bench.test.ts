@@ -3,6 +3,7 @@ import { afterEach, expect, it, vi } from 'vitest'
 import { renderReport } from '../../../reporters/terminal/report.ts'
 import { outcomesOf, run } from '../../support/run.ts'
 import { save } from '../graded/support.ts'
+import { HARBOR } from './stand-in-harbor.ts'
 
 afterEach(() => vi.unstubAllEnvs())
 
@@ -64,27 +65,6 @@ it('refuses what is not the job of one model', async () => {
   await expect(start('job', 'other')).rejects.toThrow(/different models \(qwen, glm\)/)
   await expect(start('broken')).rejects.toThrow(/a__1.result\.json: /)
 })
-
-/** Downloads two tasks. "slow" times out unless the agent gets four times the limit. */
-const HARBOR = `#!${process.execPath}
-const fs = require('node:fs'), { basename, dirname } = require('node:path')
-const args = process.argv.slice(2)
-const option = (flag) => args[args.indexOf(flag) + 1]
-const write = (path, text) => {
-  fs.mkdirSync(dirname(path), { recursive: true })
-  fs.writeFileSync(path, text)
-}
-fs.appendFileSync(__dirname + '/calls', JSON.stringify({ args, key: process.env.OPENAI_API_KEY }) + '\\n')
-if (args[0] === 'datasets') for (const task of ['quick', 'slow']) write(option('-o') + '/set/' + task + '/task.toml', task)
-if (args[0] === 'run') {
-  const task = basename(option('-p'))
-  const late = task === 'slow' && option('--agent-timeout-multiplier') !== '4'
-  write(option('-o') + '/' + option('--job-name') + '/' + task + '__1/result.json', JSON.stringify({
-    task_name: task,
-    verifier_result: { rewards: { reward: late ? 0 : 1 } },
-    exception_info: late ? { exception_type: 'AgentTimeoutError' } : null,
-  }))
-}`
 
 /** The only programs on the PATH are these. */
 function install(programs) {
