@@ -1,10 +1,8 @@
 // SEAM: wired in already. Its owner replaces this file.
 import type { Run } from '../run/open-run.ts'
-import type { PlanContext } from '../run/suite.ts'
 
 export interface IsolateRunOptions {
   run: Run
-  context: PlanContext
   /** Restarts a server that we launched. Absent otherwise. */
   restart?(): Promise<void>
 }

@@ -40,7 +40,7 @@ export interface Session {
 }
 
 export async function startSession(options: SessionOptions): Promise<Session> {
-  const { context, plan, folder, signal, gated } = options
+  const { plan, folder, signal, gated } = options
   let reached: ReachedServer | undefined
   try {
     const { target, standard } = gated
@@ -71,7 +71,7 @@ export async function startSession(options: SessionOptions): Promise<Session> {
     return {
       ...{ run, standingOf },
       resultAt: scheduleCases(run, referee),
-      finish: () => isolateAfterRun({ run, context, restart: reached?.restart }),
+      finish: () => isolateAfterRun({ run, restart: reached?.restart }),
       async close() {
         await reached?.close()
         run.close()

@@ -8,7 +8,7 @@ import { run } from '../support/run.ts'
 import { simulator } from '../support/servers.ts'
 
 const page = readFileSync(join(ROOT, 'docs/ci.md'), 'utf8')
-const blocks = [...page.matchAll(/^```(?:yaml|groovy)\n(?:#|\/\/) (\S+)\n([^]*?)^```/gm)]
+const blocks = [...page.matchAll(/^```(?:yaml|groovy)\n(?:#|\/\/) (\S+)\n(.*?)^```/gms)]
 const files = Object.fromEntries(blocks.map(([, name, text]) => [name, text]))
 
 it('has GitHub workflows that actionlint accepts', async () => {
