@@ -95,7 +95,9 @@ function ranOutOfBudget({ request, reply }: Evidence): boolean {
   if (reply.finishReason === 'length') return true
   const spent = (reply.usage.completionTokens ?? 0) >= request.maxTokens
   const saysItEnded = reply.finishReason === 'stop' && request.api !== 'responses'
-  return spent && (!saysItEnded || reply.calls.some(malformed))
+  // Ollama keeps half a call to itself, and says "stop".
+  const nothing = reply.calls.length === 0 && reply.content.trim() === ''
+  return spent && (!saysItEnded || nothing || reply.calls.some(malformed))
 }
 
 function truncated(evidence: Evidence): string | undefined {

@@ -69,14 +69,20 @@ export async function connect(options: ConnectOptions): Promise<Server> {
 function assemble(
   connection: Connection,
   found: Discovery,
-  { settings, signal }: ConnectOptions,
+  { settings, needsTools, signal }: ConnectOptions,
   witness?: Exchange,
 ): Server {
   const { engine, model, modelSource, version, contextSize: reported } = found
   const contextSize = settings.contextSize ?? reported
   const maxTokens = settings.maxTokens ?? defaultOutputBudget(contextSize)
   const client = createClient({ connection, settings, model, dialect: engine, maxTokens })
-  const tooLarge = reported !== null && contextSize !== null && contextSize > reported
+  const warnings = needsTools && found.toolsDoubt ? [found.toolsDoubt] : []
+  if (reported !== null && contextSize !== null && contextSize > reported) {
+    warnings.push(
+      `the context size is set to ${formatCount(contextSize)}, but the server reports ` +
+        `${formatCount(reported)}. Long prompts will not fit.`,
+    )
+  }
   return {
     facts: {
       engine: engine.name,
@@ -93,12 +99,7 @@ function assemble(
     client,
     tokens: createTokenCounter({ connection, client, engine, witness, signal }),
     maxTokens,
-    warnings: tooLarge
-      ? [
-          `the context size is set to ${formatCount(contextSize)}, but the server reports ` +
-            `${formatCount(reported)}. Long prompts will not fit.`,
-        ]
-      : [],
+    warnings,
   }
 }
 

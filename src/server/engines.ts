@@ -17,6 +17,8 @@ export interface EngineFacts {
   contextSize: number | null
   /** Set when the server shows that tool calls cannot work, with the fix. */
   toolsOff?: string
+  /** Set when it shows that they may not. */
+  toolsDoubt?: string
 }
 
 export interface Engine extends Dialect {
@@ -60,6 +62,11 @@ const llamaCpp: Engine = {
       // `n_ctx` is one slot's window. `n_ctx_train` is only what the model could take.
       contextSize:
         numberAt(entry, 'meta', 'n_ctx') || numberAt(props, 'default_generation_settings', 'n_ctx'),
+      // Some builds then fall back to a generic format, and others drop the tools without a word.
+      toolsDoubt:
+        valueAt(props, 'chat_template_caps', 'supports_tools') === false
+          ? "the model's chat template has no place for tools, so it may never see them. Give llama-server another with --chat-template-file."
+          : undefined,
     }
   },
 }

@@ -7,6 +7,13 @@ export type Problem = Extract<Verdict, { outcome: 'fail' | 'error' }>
 /** Causes that no model can bring about by itself. */
 const SERVER_CAUSES: readonly FailCause[] = ['tool-parser-error', 'protocol-violation']
 
+/** What else may be behind a disagreement. */
+export interface Doubts {
+  sampled: boolean
+  /** Another's client took part. */
+  client?: string
+}
+
 export function nameOf({ api, stream }: Mode): string {
   return `${api}, ${stream ? 'streamed' : 'not streamed'}`
 }
@@ -25,7 +32,7 @@ export function explain(
   worst: Problem,
   own: readonly Attempt[],
   controls: readonly Attempt[],
-  sampled: boolean,
+  doubts: Doubts,
 ): string {
   const rows = [...own, ...controls].map((attempt) => {
     const { verdict } = attempt
@@ -33,26 +40,27 @@ export function explain(
     const said = verdict.outcome === 'pass' ? 'right' : same ? 'as above' : verdict.message
     return `${nameOf(attempt)}: ${said}`
   })
-  return [worst.message, ...rows, blame(worst, own, controls, sampled)].filter(Boolean).join('\n')
+  return [worst.message, ...rows, blame(worst, own, controls, doubts)].filter(Boolean).join('\n')
 }
 
 function blame(
   worst: Problem,
   own: readonly Attempt[],
   controls: readonly Attempt[],
-  sampled: boolean,
+  { sampled, client }: Doubts,
 ): string {
   const passes = ({ verdict }: Attempt): boolean => verdict.outcome === 'pass'
   const certain = worst.outcome === 'fail' && SERVER_CAUSES.includes(worst.cause)
   const doubt = sampled && !certain ? ', unless sampling did it: rerun at temperature 0' : ''
   const control = controls.find(passes)
+  const suspect = client ? `the server or ${client}` : 'the server'
   if (own.some(passes)) {
-    return `Streamed and unstreamed replies disagree, which points at the server${doubt}.`
+    return `Streamed and unstreamed replies disagree, which points at ${suspect}${doubt}.`
   }
   if (control) {
     return `The ${own[0]?.api} and ${control.api} APIs disagree, which points at the server${doubt}.`
   }
-  if (worst.outcome === 'error') return ''
-  if (certain) return 'This points at the server, not the model.'
+  if (worst.outcome === 'error' || worst.cause === 'truncated') return ''
+  if (certain) return `This points at ${suspect}, not the model.`
   return 'No way of asking got it right, so the model may be at fault, or a parser that they all share.'
 }

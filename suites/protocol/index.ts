@@ -28,19 +28,19 @@ export const suite: Suite = {
   createPlayer: async () => play,
 }
 
-function toSpec(probe: Probe, api: Api, controls?: Api[]): CaseSpec {
+function toSpec(probe: Probe, api: Api): CaseSpec {
   return {
     scenario: `${api}/${probe.id}`,
     title: probe.title,
     cluster: probe.id,
     revision: digest([REVISION, probe.prompt]),
-    run: (context) => runProbe(probe, api, context, controls),
+    run: (context) => runProbe(probe, api, context),
   }
 }
 
 function sdkSpecs(api: Api, context: PlanContext): CaseSpec[] {
   const sdk = findSdk(api, context)
-  return sdk ? [turns, parallel].map((probe) => toSpec(throughSdk(probe, sdk), api, [])) : []
+  return sdk ? [turns, parallel].map((probe) => toSpec(throughSdk(probe, sdk), api)) : []
 }
 
 const BY_PROMPT = new Map(PROBES.map((probe) => [probe.prompt, probe]))

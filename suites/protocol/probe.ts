@@ -23,6 +23,8 @@ export interface Probe {
   title: string
   /** The first user message, by which the simulator knows the probe. */
   prompt: string
+  /** Names the client that it goes through, when that is not ours. */
+  client?: string
   run(send: Send, context: ProbeContext): Promise<Finding>
   /** What a willing model says, before the server constrains it. */
   play(request: WireRequest): ModelTurn

@@ -6,13 +6,8 @@ import { renderBugReport } from './bug-report.ts'
 import { explain, nameOf, worstOf } from './explain.ts'
 import type { Probe } from './probe.ts'
 
-/** Runs a probe streamed and not. When both fail, the `others` APIs serve as controls. */
-export async function runProbe(
-  probe: Probe,
-  api: Api,
-  context: CaseContext,
-  others: readonly Api[] = APIS.filter((other) => other !== api),
-): Promise<Verdict> {
+/** Runs a probe streamed and not. When both fail, the other APIs serve as controls. */
+export async function runProbe(probe: Probe, api: Api, context: CaseContext): Promise<Verdict> {
   const { settings } = context
   const own: Attempt[] = []
   for (const stream of [true, false]) {
@@ -33,14 +28,15 @@ export async function runProbe(
   const worst = worstOf(own)
   if (!worst) return (own.find(passed) ?? own[0])?.verdict ?? { outcome: 'pass' }
   const failed = own.find(({ verdict }) => verdict === worst)
-  const needsControls = worst.outcome === 'fail' && !own.some(passed)
-  const modes = needsControls
-    ? others.map((other) => ({ api: other, stream: !!failed?.stream }))
-    : []
+  // A reply that ran out of budget twice would only do so again, at the same cost.
+  const needsControls =
+    worst.outcome === 'fail' && worst.cause !== 'truncated' && !probe.client && !own.some(passed)
+  const others = needsControls ? APIS.filter((other) => other !== api) : []
+  const modes = others.map((other) => ({ api: other, stream: failed?.stream ?? true }))
   const controls = await runControls(probe, modes, context)
 
   const sampled = settings.serverSampling || settings.temperature > 0
-  const explanation = explain(worst, own, controls, sampled)
+  const explanation = explain(worst, own, controls, { sampled, client: probe.client })
   const title = `${api}/${probe.id}: ${probe.title}`
   const report = renderBugReport(title, explanation, [...own, ...controls], context)
   const path = context.attach(`protocol-${api}-${probe.id}.md`, report)

@@ -39,7 +39,8 @@ const SERVERS = {
 if (!SERVERS[kind] || !suite) throw new Error('Give llama, ollama or litellm, a model and a suite.')
 try {
   const [command, ...args] = [...TOOL_EVAL, '--base-url', await SERVERS[kind](), '--suites', suite]
-  const child = spawn(command, [...args, ...flags], { stdio: 'inherit' })
+  const env = { ...process.env, TOOL_EVAL_API_KEY: started[0].apiKey }
+  const child = spawn(command, [...args, ...flags], { stdio: 'inherit', env })
   // The run saves what it has, and the servers are stopped after it.
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => child.kill('SIGINT'))
   ;[process.exitCode] = await once(child, 'exit')

@@ -43,6 +43,7 @@ describe('the cause of a defect', () => {
     ['malformed-arguments', 'a broken character', { args: '{"a":"\uFFFD"}' }],
     ['truncated', '{} at the budget, labelled tool_calls', { args: '{}', used: 100 }],
     ['truncated', 'half a tag at the budget', { content: '<tool_call>{"', finishReason: 'length' }],
+    ['truncated', 'nothing at the budget, labelled stop', { used: 100 }],
     ['empty-answer', 'an answer filed as reasoning', { reasoning: 'It is 4.', content: '\n' }],
     ['degenerate-output', "the server's own verdict", { content: 'a', finishReason: 'repetition' }],
     [undefined, 'no arguments at all', { args: '' }],

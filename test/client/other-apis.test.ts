@@ -57,6 +57,18 @@ describe('a Messages stream', () => {
   })
 })
 
+it('reads a whole message whose content is null, as Ollama sends it, as an empty reply', async () => {
+  const body = {
+    id: 'm',
+    type: 'message',
+    role: 'assistant',
+    content: null,
+    stop_reason: 'end_turn',
+  }
+  const reply = await read(JSON.stringify(body), 'messages')
+  expect([reply.content, kindsOf(reply)]).toEqual(['', ['missing-field']])
+})
+
 describe('a Responses stream', () => {
   const item = (args) => ({ type: 'function_call', call_id: 'fc_1', name: 'get', arguments: args })
   // As llama.cpp writes it: no item id, no output index and no `arguments.done`.

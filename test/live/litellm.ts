@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { freePort } from './llama-server.ts'
@@ -26,9 +27,15 @@ export async function startLiteLlm(upstream, contextSize) {
     config,
     JSON.stringify({ model_list: [model], litellm_settings: { telemetry: false } }),
   )
-  return startServer([litellm, '--config', config, '--host', '127.0.0.1', '--port', String(port)], {
-    port,
-    path: '/health/liveliness',
-    env: Object.fromEntries(FETCHED_BY_DEFAULT.map((name) => [`LITELLM_LOCAL_${name}`, 'True'])),
-  })
+  const apiKey = `sk-${randomBytes(32).toString('hex')}`
+  const local = FETCHED_BY_DEFAULT.map((name) => [`LITELLM_LOCAL_${name}`, 'True'])
+  const server = await startServer(
+    [litellm, '--config', config, '--host', '127.0.0.1', '--port', String(port)],
+    {
+      port,
+      path: '/health/liveliness',
+      env: { ...Object.fromEntries(local), LITELLM_MASTER_KEY: apiKey },
+    },
+  )
+  return { ...server, apiKey }
 }

@@ -79,6 +79,18 @@ describe('discovery', () => {
     expect(await tokens.count(HELLO)).toBe(31)
   })
 
+  it('warns of a llama.cpp template that has no place for tools', async () => {
+    const props = { chat_template_caps: { supports_tools: false } }
+    const { warnings } = await connectTo(await fake({ ...ENGINES['llama.cpp'], '/props': props }))
+    expect(warnings).toEqual([expect.stringContaining('--chat-template-file')])
+  })
+
+  it("takes Ollama's zero cached tokens for unknown", async () => {
+    const usage = { prompt_tokens: 20, prompt_tokens_details: { cached_tokens: 0 } }
+    const { client } = await connectTo(await fake(ENGINES.ollama, (to) => sayOk(to, usage)))
+    expect((await client.send(HELLO)).reply.usage.cachedTokens).toBeNull()
+  })
+
   it('gets by with only the chat route when the model is named', async () => {
     const { facts } = await connectTo(await fake({}), { model: 'm' })
     expect(facts).toMatchObject({ engine: 'unknown', model: 'm', contextSize: null })

@@ -19,6 +19,7 @@ export function throughSdk(probe: Probe, sdk: Sdk): Probe {
     ...probe,
     id: `ai-sdk-${probe.id}`,
     title: `${probe.title}, through the AI SDK`,
+    client: sdk.label,
     async run(send, context) {
       const createProvider = await sdk.load()
       let difference: string | undefined
