@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import { UsageError } from '../../errors.ts'
 import { didYouMean } from '../../text/nearest.ts'
+import { offerMenu } from '../guide/ask.ts'
 import { runTargets } from '../run-targets.ts'
 import { addSettingFlags, settingFlags } from '../setting-flags.ts'
 
@@ -17,7 +18,7 @@ export function addRunAction(program: Command): void {
           `Unknown command ${word}.${didYouMean(word, commands) || ' See --help.'}`,
         )
       }
-      const request = { ...options, flags: settingFlags(options) }
+      const request = (await offerMenu()) ?? { ...options, flags: settingFlags(options) }
       if (request.flags.dryRun) await (await import('../list-cases.ts')).listCases(request)
       else await runTargets(request)
     })
