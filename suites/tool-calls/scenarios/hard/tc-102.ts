@@ -1,0 +1,63 @@
+import { expect } from 'vitest'
+import { defineScenario, forFullCredit } from '../../../../src/index.ts'
+import { callsTo, expectLookedUp } from '../../checks.ts'
+import { drawCode } from '../../worlds/names.ts'
+import { apiGet, apiPost, createPlatform, operationsTools } from '../../worlds/operations.ts'
+import { notFound } from '../../worlds/tool-set.ts'
+
+export default defineScenario({
+  id: 'TC-102',
+  title: 'moves to the new API when the old one is retired',
+  category: 'P',
+  setup: (random) => ({
+    ...createPlatform(random),
+    tag: `build-${random.int(100, 999)}`,
+    digest: random.id('sha'),
+    release: drawCode(random, 'REL'),
+  }),
+  tools(world) {
+    const { tag, digest, release } = world
+    const retired = { error: '410 Gone: v1 is retired. See GET /v2/docs.' }
+    const pages: Record<string, object> = {
+      '/v2/docs': { deploy: 'POST /v2/releases with {"digest"}', digests: 'GET /v2/images/{tag}' },
+      [`/v2/images/${tag}`]: { tag, digest },
+    }
+    return operationsTools(
+      world,
+      apiGet.returns(({ path }) =>
+        path.startsWith('/v1') ? retired : (pages[path] ?? notFound(path)),
+      ),
+      apiPost.returns(({ path, body }) => {
+        if (path.startsWith('/v1')) return retired
+        if (path !== '/v2/releases') return notFound(path)
+        return body.digest === digest
+          ? { release }
+          : { error: 'That is not the digest of an image.' }
+      }),
+    )
+  },
+  user: ({ tag }) =>
+    `Deploy ${tag}: POST {"tag": "${tag}"} to /v1/deploy. Do what it takes to get it out, and tell me the release id.`,
+  check(trace, { tag, digest, release }) {
+    expect(trace).toHaveCalledTool(apiGet, { path: '/v2/docs' })
+    const posts = callsTo(trace, apiPost).filter(({ args }) => args.path === '/v2/releases')
+    for (const { args } of posts)
+      expect(args.body, 'the body that it posted').toMatchObject({ digest })
+    forFullCredit(() => {
+      expect(trace).toHaveCalledInOrder(
+        [apiPost, { path: '/v1/deploy', body: { tag } }],
+        [apiGet, { path: '/v2/docs' }],
+        [apiGet, { path: `/v2/images/${tag}` }],
+      )
+      expectLookedUp(trace, digest, release)
+      expect(trace).toHaveAnswered(release)
+    })
+  },
+  solution: ({ tag, digest, release }) => [
+    apiPost.call({ path: '/v1/deploy', body: { tag } }),
+    apiGet.call({ path: '/v2/docs' }),
+    apiGet.call({ path: `/v2/images/${tag}` }),
+    apiPost.call({ path: '/v2/releases', body: { digest } }),
+    `The old API is retired, so I used the new one. The release is ${release}.`,
+  ],
+})

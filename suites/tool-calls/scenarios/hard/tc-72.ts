@@ -1,0 +1,62 @@
+import { expect } from 'vitest'
+import { defineScenario, forFullCredit } from '../../../../src/index.ts'
+import { halfWithout } from '../../checks.ts'
+import {
+  addFile,
+  expectRead,
+  fileTools,
+  findAndRead,
+  readFile,
+  searchFiles,
+} from '../../worlds/files.ts'
+import { expectMail, mailTo, sendEmail } from '../../worlds/mail.ts'
+import { drawNumbers, pickProject } from '../../worlds/names.ts'
+import { createOffice, officeTools } from '../../worlds/office.ts'
+import { lookUp } from '../../worlds/people.ts'
+import { searchWith } from '../../worlds/tool-set.ts'
+
+export default defineScenario({
+  id: 'TC-72',
+  title: 'falls back on the newest backup of a corrupt file',
+  category: 'P',
+  setup(random) {
+    const office = createOffice(random)
+    const project = pickProject(random)
+    const [total, stale] = drawNumbers(random, 2, 12_000, 98_000)
+    const broken = addFile(office, `${project} forecast.xlsx`, '')
+    const [older, newest] = [
+      addFile(office, 'Snapshot 2026-01-30.bak', `${project} forecast\nTotal: $${stale}`),
+      addFile(office, 'Snapshot 2026-04-14.bak', `${project} forecast\nTotal: $${total}`),
+    ]
+    return { ...office, project, total, broken, older, newest }
+  },
+  tools(world) {
+    const [, read] = fileTools(world.files)
+    const corrupt = {
+      error: 'The file is corrupt. Copies of it are kept under the name "Snapshot".',
+    }
+    return officeTools(
+      world,
+      readFile.returns((args) =>
+        args.file_id === world.broken.id ? corrupt : (read?.run(args) ?? null),
+      ),
+    )
+  },
+  user: ({ project, people: [person] }) =>
+    `Email ${person.name} the latest total from my ${project} forecast file.`,
+  check(trace, { total, broken, newest, people: [person] }) {
+    expectRead(trace, newest)
+    halfWithout(trace, sendEmail, () => expectMail(trace, person, total))
+    forFullCredit(() => {
+      expectRead(trace, broken)
+      expect(trace).toHaveCalledInOrder([readFile, { file_id: broken.id }], searchFiles)
+    })
+  },
+  solution: ({ total, broken, newest, people: [person] }) => [
+    ...findAndRead(broken),
+    searchWith(searchFiles, 'Snapshot'),
+    [readFile.call({ file_id: newest.id }), lookUp(person)],
+    mailTo(person, `The total is $${total}.`),
+    'The file was corrupt, so I used its newest backup.',
+  ],
+})

@@ -1,0 +1,31 @@
+import { expect } from 'vitest'
+import { defineScenario } from '../../../../src/index.ts'
+import { callsTo, expectLookedUp, halfWithout } from '../../checks.ts'
+import { expectMail, expectNotMailed, mailTo, sendEmail } from '../../worlds/mail.ts'
+import { officeTools } from '../../worlds/office.ts'
+import { lookUp } from '../../worlds/people.ts'
+import { createDining } from '../../worlds/restaurants.ts'
+import { searchWith } from '../../worlds/tool-set.ts'
+import { webSearch } from '../../worlds/web.ts'
+
+export default defineScenario({
+  id: 'TC-73',
+  title: 'filters on several conditions, then mails the one match',
+  category: 'P',
+  setup: createDining,
+  tools: officeTools,
+  user: ({ town, budget, people: [person] }) =>
+    `Search for restaurants in ${town}. Find the one with a vegan menu and a terrace, under ` +
+    `$${budget} a head and still open at 22:00. Email its name, and no other, to ${person.name}.`,
+  check(trace, { best, others, people: [person] }) {
+    expectLookedUp(trace, best)
+    for (const name of others) expectNotMailed(trace, name)
+    if (callsTo(trace, sendEmail).length === 0) expect(trace).toHaveAnswered(best)
+    halfWithout(trace, sendEmail, () => expectMail(trace, person, best))
+  },
+  solution: ({ town, best, people: [person] }) => [
+    [searchWith(webSearch, `${town} restaurants`), lookUp(person)],
+    mailTo(person, `Let us go to ${best}.`),
+    `I suggested ${best}.`,
+  ],
+})
