@@ -1,5 +1,5 @@
-// SEAM: wired in already. Its owner replaces this file.
 import type { Run } from '../run/open-run.ts'
+import { freshProcessFor } from './fresh-process.ts'
 
 export interface IsolateRunOptions {
   run: Run
@@ -8,4 +8,14 @@ export interface IsolateRunOptions {
 }
 
 /** Called once after a target's last case, while its server is still up. */
-export async function isolateAfterRun(_options: IsolateRunOptions): Promise<void> {}
+export async function isolateAfterRun({ run, restart }: IsolateRunOptions): Promise<void> {
+  if (!run.settings.repeatAndIsolate) return
+  if (run.server.facts.url === '') {
+    const message = 'this run read saved results, so there is no server to isolate a failure on.'
+    run.journal({ type: 'warning', message })
+    return
+  }
+  const { isolateFailures } = await import('../isolate/isolate-failures.ts')
+  const runInFreshProcess = freshProcessFor(run.target, run.server)
+  await isolateFailures({ run, restart, runInFreshProcess, isKnown: run.isKnownFailure })
+}

@@ -1,4 +1,25 @@
-// SEAM: wired in already. Its owner replaces this file.
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
+import type { IsolateCommandOptions } from '../isolate-stored-run.ts'
+import { addLibraryFlags } from '../results/flags.ts'
+import { addSettingFlags } from '../setting-flags.ts'
 
-export function addIsolateCommand(_program: Command): void {}
+export function addIsolateCommand(program: Command): void {
+  const command = program
+    .command('isolate')
+    .description("Find out by experiment why a stored run's cases did not pass.")
+    .argument('[RUN]', 'A target, run id or run folder.', 'latest')
+    .addOption(
+      new Option(
+        '--cases <ID...>',
+        'Diagnose only these, even if they failed in the baseline too.',
+      ),
+    )
+  addSettingFlags(command, [
+    ...(['isolateRuns', 'isolateMinutes', 'restartCommand'] as const),
+    ...(['baseUrl', 'apiKey', 'header', 'launch', 'wait', 'junit', 'json'] as const),
+  ])
+  addLibraryFlags(command).action(async (name: string, options: IsolateCommandOptions) => {
+    const { isolateStoredRun } = await import('../isolate-stored-run.ts')
+    await isolateStoredRun(name, options)
+  })
+}

@@ -1,0 +1,126 @@
+import { existsSync } from 'node:fs'
+import { join, relative, resolve } from 'node:path'
+import { renderJUnit } from '../../reporters/junit/render-junit.ts'
+import { renderDiagnoses } from '../../reporters/terminal/diagnoses.ts'
+import { createStyle, optionsFor } from '../../reporters/terminal/style.ts'
+import { InfraError, UsageError } from '../errors.ts'
+import { writeFileAtomically } from '../files/write-file.ts'
+import { didNotPass } from '../isolate/experiment.ts'
+import { isolateFailures } from '../isolate/isolate-failures.ts'
+import { writeRunFiles } from '../plugin/conclude.ts'
+import { freshProcessFor } from '../plugin/fresh-process.ts'
+import { reachNoServer } from '../plugin/no-server.ts'
+import { reachServer } from '../plugin/reach-server.ts'
+import { formatCaseId, looseId, parseCaseId } from '../run/case-id.ts'
+import { EXIT } from '../run/exit-code.ts'
+import { appendToJournal, type JournalEntry, journalPath } from '../run/journal.ts'
+import type { RunRecord } from '../run/record.ts'
+import { RECORD_FILE } from '../run/run-folder.ts'
+import { readRecord, type StoredRun } from '../run/stored-run.ts'
+import { createRedactor } from '../settings/secrets.ts'
+import { didYouMean } from '../text/nearest.ts'
+import { oneLine, printable } from '../text/printable.ts'
+import { reopenRun } from './reopen-run.ts'
+import { type LibraryOptions, openLibrary, openNamedRun } from './results/run-library.ts'
+import { settingFlags, settingsFrom } from './setting-flags.ts'
+
+export type IsolateCommandOptions = LibraryOptions & Record<string, unknown>
+
+/** Diagnoses a stored run on its server as that is now, and adds the diagnoses to its files. */
+export async function isolateStoredRun(
+  name: string,
+  options: IsolateCommandOptions,
+): Promise<void> {
+  const { json, junit, cases } = settingsFrom(options)
+  const stored = openNamedRun(await openLibrary(options), name)
+  const { record } = stored
+  const output = json ? process.stderr : process.stdout
+  const only = cases?.map((typed) => findFailure(record, typed))
+
+  if (record.cases.some(didNotPass)) {
+    const stop = new AbortController()
+    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop.abort())
+    const say = (text: string): void => void output.write(`${oneLine(text)}\n`)
+    await experiment(stored, options, { only, say, signal: stop.signal })
+    if (stop.signal.aborted) process.exitCode = EXIT.interrupted
+    const report = renderDiagnoses(record, createStyle(optionsFor(output)))
+    if (report) output.write(`\n${report}\n${save(stored)}\n`)
+  } else {
+    output.write(`${oneLine(record.id)}: nothing to isolate, as no case failed.\n`)
+  }
+  if (junit) writeFileAtomically(resolve(junit), renderJUnit([record]))
+  if (json) process.stdout.write(`${JSON.stringify(record)}\n`)
+}
+
+function findFailure(record: RunRecord, typed: string): string {
+  const spell = (id: string): string => {
+    const identity = parseCaseId(id)
+    return formatCaseId({ ...identity, scenario: looseId(identity.scenario) })
+  }
+  const failed = record.cases.filter(didNotPass).map(({ id }) => id)
+  const found = failed.find((id) => spell(id) === spell(typed))
+  if (found) return found
+  throw new UsageError(`${typed} did not fail in the run ${record.id}.${didYouMean(typed, failed)}`)
+}
+
+/** Puts what it learns into `record`. */
+async function experiment(
+  { folder, record }: StoredRun,
+  options: IsolateCommandOptions,
+  { only, say, signal }: { only?: string[]; say(text: string): void; signal: AbortSignal },
+): Promise<void> {
+  const { cases, ...flags } = settingFlags(options)
+  const reopened = { ...(await reopenRun(record, { config: options.config, flags })), signal }
+  if (await reachNoServer(reopened)) {
+    throw new UsageError(`The run ${record.id} read saved results, so it has no server to ask.`)
+  }
+  const { target, plan } = reopened
+  const redact = createRedactor(target.settings)
+  const kept = record.diagnoses?.filter((earlier) => only && !only.includes(earlier.case)) ?? []
+  const known = new Set(record.gate?.knownFailures)
+  const journal = (given: JournalEntry): void => {
+    const entry = redact(given)
+    if (entry.type === 'note') say(entry.text)
+    if (entry.type !== 'isolation') return
+    const diagnoses = [...kept, ...entry.diagnoses]
+    Object.assign(record, { diagnoses, isolation: entry.isolation })
+    if (existsSync(journalPath(folder))) appendToJournal(folder, { ...entry, diagnoses })
+  }
+
+  let reached: Awaited<ReturnType<typeof reachServer>> | undefined
+  try {
+    reached = await reachServer(reopened)
+    const { server, restart } = reached
+    const { model } = redact(server.facts)
+    if (record.server.model !== null && model !== record.server.model) {
+      throw new UsageError(
+        `The server now serves ${model}, and the run tested ${record.server.model}. Load that model, or make a new run.`,
+      )
+    }
+    const attach = (file: string): string => file
+    await isolateFailures({
+      run: { target, server, signal, journal, attach, cases: plan.cases, results: record.cases },
+      ...{ only, restart, runInFreshProcess: freshProcessFor(target, server) },
+      isKnown: ({ id }) => known.has(id),
+    })
+  } catch (error) {
+    if (signal.aborted) return
+    if (!(error instanceof InfraError)) throw error
+    console.error(printable(redact(`${record.target}: ${error.message}`)))
+    process.exitCode = EXIT.unmeasured
+  } finally {
+    await reached?.close()
+  }
+}
+
+/** A record that was copied among other files has no folder of its own to write to. */
+function save(stored: StoredRun): string {
+  const { folder, record } = stored
+  const file = join(folder, RECORD_FILE)
+  const isOwn = existsSync(file)
+    ? readRecord(file).id === record.id
+    : existsSync(journalPath(folder))
+  if (!isOwn) return "Not saved, as this record is not in a run's folder. Add --json to keep it."
+  writeRunFiles(stored)
+  return `Saved in ${printable(relative(process.cwd(), folder) || '.')}`
+}

@@ -1,0 +1,37 @@
+import { formatCount } from '../../text/format.ts'
+import { alwaysFails, didNotPass, type Experiment, everFails } from '../experiment.ts'
+import { nameCases, privateCache, runAfter } from '../sequence.ts'
+import type { Finding, Study } from '../study.ts'
+
+/** The most tokens that a failing run took from the cache. `null` when the server does not say. */
+function largestHit({ observations }: Experiment): number | null {
+  const hits = observations.filter(didNotPass).flatMap(({ totals }) => totals.cachedTokens ?? [])
+  return hits.length === 0 ? null : Math.max(...hits)
+}
+
+export function missedCache(warm: Experiment): boolean {
+  return largestHit(warm) === 0
+}
+
+/** `culprits` are the cases that warm the cache. With none, the case does so itself. */
+export function cacheFinding({ victim }: Study, warm: Experiment, culprits: string[]): Finding {
+  const hit = largestHit(warm)
+  const evidence =
+    hit === null ? 'the server does not report hits' : `${formatCount(hit)} tokens were cached`
+  const source = culprits.length > 0 ? ` from ${nameCases(culprits)}` : ''
+  return {
+    verdict: 'cache',
+    summary: `Fails on a warm prefix cache${source} (${evidence}) and passes cold: try the server with prefix caching off.`,
+    culprits,
+    sequence: [...(culprits.length > 0 ? culprits : [victim.id]), victim.id],
+    async share(other) {
+      const { lab, design, cold } = other
+      const { id, cause } = other.victim
+      if (cause !== victim.cause || culprits.includes(id)) return undefined
+      const before = culprits.length > 0 ? culprits : [id]
+      const own = design(warm.name, () => runAfter(lab, before, id, privateCache(lab)))
+      const holds = (await alwaysFails(own, 3)) && !missedCache(own) && !(await everFails(cold, 2))
+      return holds ? cacheFinding(other, own, culprits) : undefined
+    },
+  }
+}

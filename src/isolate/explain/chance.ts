@@ -1,0 +1,70 @@
+import { round } from '../../stats/summary.ts'
+import { wilsonInterval } from '../../stats/wilson.ts'
+import { alwaysFails, countOf, everFails } from '../experiment.ts'
+import { weighPeriods } from '../period.ts'
+import { inOrderExperiment } from '../replay.ts'
+import type { Finding, Study } from '../study.ts'
+import { inconclusive } from './inconclusive.ts'
+import { explainByPeriod } from './periodic.ts'
+
+/** A case that fails 1 time in 10 gets through this many runs less than 1 time in 100. */
+const MAX_RUNS = 45
+const MIN_RUNS = 20
+const ENOUGH_FAILURES = 3
+const MAX_REPEATS_IN_COMMAND = 30
+
+/** With no cause found, measures how often the case fails by itself. */
+export async function explainByChance(study: Study): Promise<Finding> {
+  const { repeated, cold, control, inquiry, victim } = study
+  const from = repeated.failures.length
+  const alone = (): boolean[] => [...repeated.failures, ...cold.failures]
+  const enough = (): boolean => alone().length >= MIN_RUNS && countOf(alone()) >= ENOUGH_FAILURES
+  while (alone().length < MAX_RUNS && !enough()) await repeated.run()
+  if (countOf(alone()) === 0) {
+    return inconclusive(study, `Not reproduced: it passed ${alone().length} times alone.`)
+  }
+
+  // A long period can slip through the first few runs.
+  if (weighPeriods(repeated.failures.slice(from)).odds > 1) {
+    const periodic = await explainByPeriod(study, from)
+    if (periodic) return periodic
+  }
+  study.provisional = flakyFinding(study, alone(), false)
+  // A fault that strikes anything spares the other failures a diagnosis each.
+  const alike = [...inquiry.open].filter((other) => other.victim.cause === victim.cause)
+  const strikesAny = control && alike.length > 2 && (await everFails(control, MIN_RUNS))
+  return strikesAny ? flakyFinding(study, alone(), true) : study.provisional
+}
+
+function flakyFinding(study: Study, failures: boolean[], strikesAny: boolean): Finding {
+  const { victim } = study
+  const failed = countOf(failures)
+  const value = failed / failures.length
+  const [low, high] = wilsonInterval(failed, failures.length)
+  const percent = (ratio: number): string => `${Math.round(ratio * 100)}%`
+  // As many runs as show the failure 19 times in 20.
+  const needed = Math.ceil(Math.log(0.05) / Math.log(1 - value))
+  const repeats = Math.min(MAX_REPEATS_IN_COMMAND, Math.max(1, needed))
+  const finding: Finding = {
+    verdict: 'flaky',
+    summary:
+      `Fails at random, in ${failed} of ${failures.length} runs (${percent(value)}, 95% interval ` +
+      `${percent(low)} to ${percent(high)})${strikesAny ? ', and the control fails at times too' : ''}.`,
+    rate: { value: round(value, 4), low: round(low, 4), high: round(high, 4) },
+    sequence: Array<string>(repeats).fill(victim.id),
+  }
+  return {
+    ...finding,
+    async share(other) {
+      const { id, scenario, cause } = other.victim
+      if (cause !== victim.cause || !(strikesAny || scenario === victim.scenario)) return undefined
+      // Where failures are rare, one that comes back alone or in its place has another cause.
+      const rare = value < 0.3
+      if (await alwaysFails(other.repeated, rare ? 2 : 6)) return undefined
+      if (rare && (other.lab.widthOf(id) > 1 || (await inOrderExperiment(other).run()))) {
+        return undefined
+      }
+      return { ...finding, sequence: Array<string>(repeats).fill(id) }
+    },
+  }
+}

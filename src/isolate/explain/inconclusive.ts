@@ -1,0 +1,6 @@
+import type { Finding, Study } from '../study.ts'
+
+export function inconclusive({ victim, ruledOut, suspects = [] }: Study, why: string): Finding {
+  const rest = ruledOut.size > 0 ? ` Ruled out: ${[...ruledOut].join(', ')}.` : ''
+  return { verdict: 'inconclusive', summary: why + rest, sequence: [...suspects, victim.id] }
+}

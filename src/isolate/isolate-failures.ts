@@ -1,0 +1,93 @@
+import { groupBy } from '../group-by.ts'
+import { rerunCommand } from '../run/rerun-command.ts'
+import type { CaseResult } from '../run/result.ts'
+import type { Target } from '../settings/target.ts'
+import { formatCount, formatDuration, plural } from '../text/format.ts'
+import { didNotPass } from './experiment.ts'
+import { type Conclusions, investigate } from './investigate.ts'
+import type { PastCase } from './laboratory.ts'
+import { createLaboratory, type Equipment, type FinishedCases } from './real-laboratory.ts'
+import type { Finding } from './study.ts'
+
+export interface IsolateOptions extends Equipment {
+  run: FinishedCases
+  /** Failures that need no diagnosis. */
+  isKnown(result: CaseResult): boolean
+  /** The ids to diagnose. By default every failure that is not known. */
+  only?: readonly string[]
+}
+
+/** What Ctrl-C can lose. Each entry repeats all the diagnoses, so they are not written more often. */
+const SAVE_EVERY_MS = 250
+const NOTE_EVERY_MS = 15_000
+
+/** Diagnoses a run's failures on its server, and journals what is learnt as it goes. */
+export async function isolateFailures(options: IsolateOptions): Promise<void> {
+  const { run, isKnown, only } = options
+  const { settings } = run.target
+  const budget = { caseRuns: settings.isolateRuns, minutes: settings.isolateMinutes }
+  const planned = new Set(run.cases.map(({ id }) => id))
+  const history = run.results.filter(({ id }) => planned.has(id))
+  const failed = [...groupBy(history.filter(didNotPass), ({ id }) => id).values()].flatMap(
+    (repeats) => repeats.slice(0, 1),
+  )
+  const failures = failed.filter((result) => (only ? only.includes(result.id) : !isKnown(result)))
+  const knownFailures = only ? 0 : failed.length - failures.length
+  const startedAt = performance.now()
+  const elapsed = (): number => Math.round(performance.now() - startedAt)
+
+  const save = ({ diagnoses, spent }: Conclusions): void => {
+    const counts = { failures: failures.length, knownFailures, ...spent }
+    run.journal({
+      type: 'isolation',
+      diagnoses,
+      isolation: { ...counts, durationMs: elapsed(), budget },
+    })
+  }
+  let notedAt = 0
+  const note = (text: string, { caseRuns }: Conclusions['spent']): void => {
+    notedAt = elapsed()
+    const runs = `${formatCount(caseRuns)} of ${plural(budget.caseRuns, 'case run')}`
+    const time = `${formatDuration(notedAt)} of ${budget.minutes}m`
+    run.journal({ type: 'note', text: `${text} [${runs}, ${time}]` })
+  }
+
+  let latest = (): Conclusions => ({ diagnoses: [], spent: { caseRuns: 0, restarts: 0 } })
+  let timer: NodeJS.Timeout | undefined
+  save(latest())
+  try {
+    const conclusions = await investigate({
+      ...{ history, failures, seed: settings.seed, maxCaseRuns: budget.caseRuns },
+      lab: createLaboratory(run, options),
+      commandFor: (finding, victim) => commandFor(run.target, finding, victim),
+      onStart: ({ id }, spent) => note(`isolating ${id}`, spent),
+      onVerdict({ case: id, verdict, sharedWith }, spent) {
+        if (!sharedWith) note(`${id}: ${verdict}`, spent)
+      },
+      onProgress(snapshot) {
+        latest = snapshot
+        if (elapsed() - notedAt > NOTE_EVERY_MS) note('still isolating', snapshot().spent)
+        timer ??= setTimeout(() => {
+          timer = undefined
+          save(snapshot())
+        }, SAVE_EVERY_MS)
+      },
+    })
+    latest = () => conclusions
+  } finally {
+    clearTimeout(timer)
+    save(latest())
+  }
+}
+
+function commandFor(target: Target, { sequence, needs }: Finding, victim: PastCase): string {
+  const { parallel, strict } = target.settings
+  const width = needs?.parallel ?? 1
+  return rerunCommand(target, sequence, [
+    // The config or the environment may set a width of its own.
+    ...(width > 1 || (parallel > 1 && sequence.length > 1) ? ['--parallel', String(width)] : []),
+    ...(needs?.cache ? ['--cache', needs.cache] : []),
+    // A partial outcome exits with 0 otherwise.
+    ...(victim.outcome === 'partial' && !strict ? ['--strict'] : []),
+  ])
+}

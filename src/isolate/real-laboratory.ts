@@ -1,0 +1,80 @@
+import { messageOf } from '../errors.ts'
+import type { Run } from '../run/open-run.ts'
+import { runCase } from '../run/run-case.ts'
+import { waitForServer } from '../server/wait.ts'
+import { Halt, type Laboratory, type Observation } from './laboratory.ts'
+import { runRestartCommand } from './restart-command.ts'
+
+/** The part of a run that its diagnosis needs. A stored run can give it too. */
+export type FinishedCases = Pick<
+  Run,
+  'target' | 'server' | 'signal' | 'attach' | 'cases' | 'results' | 'journal'
+>
+
+export interface Equipment {
+  /** Restarts a server that we launched. The user's own command comes first. */
+  restart?(): Promise<void>
+  runInFreshProcess?(
+    ...job: [...Parameters<Required<Laboratory>['runInFreshProcess']>, signal: AbortSignal]
+  ): Promise<Observation>
+}
+
+/** Runs experiments on a run's server, until the budget in minutes is spent. Nothing is journalled as a case. */
+export function createLaboratory(run: FinishedCases, equipment: Equipment): Laboratory {
+  const { server, attach } = run
+  const { settings, root } = run.target
+  const { restartCommand, baseUrl, isolateMinutes } = settings
+  const { runInFreshProcess } = equipment
+  const cases = new Map(run.cases.map((testCase) => [testCase.id, testCase]))
+  const durations = new Map(run.results.map(({ id, durationMs }) => [id, durationMs]))
+  const budgetMs = Math.ceil(isolateMinutes * 60_000)
+  const endsAt = performance.now() + budgetMs
+  const deadline = AbortSignal.timeout(budgetMs)
+  const signal = AbortSignal.any([run.signal, deadline])
+  const budget = `the budget of ${isolateMinutes} minute${isolateMinutes === 1 ? '' : 's'}`
+
+  /** Work that cannot end in time is not started: an eight-hour soak would only burn the rest. */
+  async function inTime<T>(expectedMs: number, work: () => Promise<T>): Promise<T> {
+    const outOfTime = new Halt(`${budget} leaves no time for more (--isolate-minutes)`)
+    run.signal.throwIfAborted()
+    if (deadline.aborted || performance.now() + expectedMs > endsAt) throw outOfTime
+    try {
+      return await work()
+    } catch (error) {
+      run.signal.throwIfAborted()
+      throw deadline.aborted ? outOfTime : error
+    }
+  }
+
+  const restart =
+    restartCommand && baseUrl
+      ? async (): Promise<void> => {
+          await runRestartCommand(restartCommand, root, signal)
+          const seconds = settings.wait ?? budgetMs / 1000
+          await waitForServer({ server: { ...settings, baseUrl }, seconds, signal })
+        }
+      : equipment.restart
+
+  return {
+    cache: settings.cache,
+    marksColdPrompts: server.engine.cacheSwitch === 'none',
+    widthOf: (id) => cases.get(id)?.concurrency ?? settings.parallel,
+    run: (id, cache) =>
+      inTime(durations.get(id) ?? 0, async () => {
+        const testCase = cases.get(id)
+        if (!testCase) throw new RangeError(`The plan has no case ${id}.`)
+        return (await runCase(testCase, { server, settings, signal, attach, cache })).result
+      }),
+    runInFreshProcess:
+      runInFreshProcess && ((ids, cache) => inTime(0, () => runInFreshProcess(ids, cache, signal))),
+    restart:
+      restart &&
+      (() =>
+        inTime(0, async () => {
+          run.journal({ type: 'note', text: 'restarting the server' })
+          await restart().catch((error: unknown) => {
+            throw new Halt(`the server could not be restarted (${messageOf(error)})`)
+          })
+        })),
+  }
+}

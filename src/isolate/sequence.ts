@@ -1,0 +1,30 @@
+import { type CacheMode, freshNonce } from '../client/cache-mode.ts'
+import { plural } from '../text/format.ts'
+import type { Laboratory, Observation } from './laboratory.ts'
+import { idsOf, type Study } from './study.ts'
+
+/** An empty cache of our own, as at the start of the original run. Nobody else's is touched. */
+export function privateCache(lab: Laboratory): CacheMode {
+  return lab.cache === 'cold' ? 'cold' : { scope: freshNonce() }
+}
+
+/** Runs `before` and then the case `id`, and gives what that one showed. */
+export async function runAfter(
+  lab: Laboratory,
+  before: readonly string[],
+  id: string,
+  cache: CacheMode,
+): Promise<Observation> {
+  for (const other of before) await lab.run(other, cache)
+  return lab.run(id, cache)
+}
+
+export function predecessorsOf({ inquiry, position }: Study): string[] {
+  return idsOf(inquiry.history.slice(0, position).filter(({ outcome }) => outcome !== 'skipped'))
+}
+
+/** Names a few cases, and counts many. */
+export function nameCases(ids: readonly string[]): string {
+  if (ids.length > 3) return `${plural(ids.length, 'case')} from ${ids[0]} to ${ids.at(-1)}`
+  return new Intl.ListFormat('en-GB').format(ids)
+}
