@@ -45,7 +45,9 @@ export async function monitor(servers: Watched[], options: MonitorOptions): Prom
       panel.canary = createRedactor(target.settings)({ healthy, message })
       screen.showCanary(panel)
     }
-    return watchCanary(target, { intervalSeconds, signal, onResult }).finally(quit)
+    // A monitor only watches, so it starts no server and waits for none.
+    const settings = { ...target.settings, launch: undefined, recipe: undefined, wait: undefined }
+    return watchCanary({ ...target, settings }, { intervalSeconds, signal, onResult }).finally(quit)
   })
   // Each server has its own loop, so that one that hangs does not hold up the others.
   const polls = Promise.all(watched.map((one) => poll(one, screen, options, signal))).finally(quit)

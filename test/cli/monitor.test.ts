@@ -2,8 +2,8 @@ import { expect, it } from 'vitest'
 import { renderDashboard } from '../../reporters/monitor/dashboard.ts'
 import { createStyle } from '../../reporters/terminal/style.ts'
 import { widthOf } from '../../reporters/terminal/table.ts'
-import { createProject } from '../support/project.ts'
-import { serve, simulator } from '../support/servers.ts'
+import { config, createProject } from '../support/project.ts'
+import { isCompletion, json, proxy, serve, simulator } from '../support/servers.ts'
 
 it('prints a line for each reading of each server, and carries on across a restart', async () => {
   const counts = [500, 600, undefined, 10]
@@ -24,6 +24,20 @@ it('prints a line for each reading of each server, and carries on across a resta
     expect.stringContaining('no metrics'),
     expect.stringContaining('restarted · output tok/s ?'),
   ])
+})
+
+it('ends with 1 when a canary finds a server degenerate, and launches nothing', async () => {
+  const { baseUrl } = await proxy(await simulator(), (request, response) => {
+    const choices = [{ message: { content: '!'.repeat(100) }, finish_reason: 'stop' }]
+    if (isCompletion(request)) json(response, { choices })
+    return response.headersSent
+  })
+  const project = createProject({
+    'vitest.config.ts': config({ targets: { gpu: { baseUrl, launch: 'exit 1' } } }),
+  })
+  const { code, output } = await project.cli(['monitor', '--canary'])
+  expect(output).toContain('gpu: canary: degenerate-output')
+  expect(code).toBe(1)
 })
 
 const activity = {
