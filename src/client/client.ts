@@ -36,6 +36,8 @@ export interface SendOptions
   cache?: CacheMode
   /** Counts from 1. It changes the sampling seed and nothing else. */
   trial?: number
+  /** Sends reasoning under only the name it came by, even to a proxy that renames it. */
+  plainEcho?: boolean
   /** A body that another client wrote, to go in place of ours. */
   encoded?: Record<string, unknown>
   /** Sees the route and the exact body before they are sent. */
@@ -53,12 +55,13 @@ export function createClient(options: ClientOptions): Client {
   const { temperature, topP, topK, minP } = settings
   const sampling = settings.serverSampling ? {} : { temperature, topP, topK, minP }
 
-  const complete: Client['complete'] = (asked, { cache = settings.cache, trial = 1 } = {}) => {
+  const complete: Client['complete'] = (asked, sendOptions = {}) => {
+    const { cache = settings.cache, trial = 1, plainEcho } = sendOptions
     const api = asked.api ?? settings.api ?? 'chat'
     const extended = api === 'chat' || dialect.extendedApis?.includes(api)
     const request = applyCacheMode(asked, cache, extended ? dialect.cacheSwitch : 'none')
     const noThink = settings.noThink ? dialect.noThink[api] : {}
-    const renamed = dialect.renamesReasoning && api === 'chat'
+    const renamed = dialect.renamesReasoning && api === 'chat' && !plainEcho
     return {
       ...request,
       api,

@@ -107,7 +107,10 @@ const liteLlm: Engine = {
     const groups = listAt(await inquiry.get('/model_group/info'), 'data')
     const group = groups.find((candidate) => textAt(candidate, 'model_group') === inquiry.model)
     return {
-      version: await liteLlmVersion(inquiry),
+      // Recent releases tell their version only on the route that needs a key.
+      version:
+        (await liteLlmVersion(inquiry)) ??
+        textAt(await inquiry.get('/health/readiness/details'), 'litellm_version'),
       contextSize:
         numberAt(group, 'max_input_tokens') ?? numberAt(inquiry.entry, 'max_input_tokens'),
     }

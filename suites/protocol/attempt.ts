@@ -41,6 +41,8 @@ export async function attempt(
       { ...mode, ...request },
       {
         ...options,
+        // As other clients do, or a proxy that loses the one name would go unseen.
+        plainEcho: true,
         onRequest(sent) {
           raw = { ...sent, response: '' }
           exchanges.push(raw)

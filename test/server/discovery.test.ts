@@ -34,7 +34,8 @@ const ENGINES = {
   },
   litellm: {
     '/v1/models': models({ owned_by: 'openai' }),
-    '/health/readiness': { litellm_version: '1.2' },
+    '/health/readiness': { status: 'healthy' },
+    '/health/readiness/details': { litellm_version: '1.2' },
     '/model_group/info': { data: [{ model_group: 'm', max_input_tokens: 4096 }] },
   },
 }

@@ -62,6 +62,22 @@ describe('a failure', () => {
   })
 })
 
+it('finds a proxy that renames reasoning and then drops it under that name', async () => {
+  const upstream = await simulator()
+  const server = await proxy(upstream, async (request, response) => {
+    if (request.path === '/v1/models') {
+      response.writeHead(200, { 'x-litellm-version': '1' }).end('{"data":[{"id":"m"}]}')
+    } else if (isCompletion(request)) {
+      const body = request.raw.replaceAll('"reasoning_content"', '"dropped"')
+      const answer = await fetch(`${upstream.baseUrl}/chat/completions`, { method: 'POST', body })
+      response.end((await answer.text()).replaceAll('"reasoning"', '"reasoning_content"'))
+    }
+    return response.headersSent
+  })
+  const { cases } = await protocol(server, { scenarios: 'chat/reasoning-replay' })
+  expect(cases[0].message).toMatch(/a proxy drops it[\s\S]*chat and messages APIs disagree/)
+})
+
 it('runs only the API that --api names', async () => {
   const { cases } = await run({ simulator: true, suites: 'protocol', api: 'messages', limit: 4 })
   expect(cases.map(({ scenario }) => scenario.split('/')[0])).toEqual(Array(4).fill('messages'))
