@@ -11,6 +11,7 @@ type Values = Record<string, unknown>
 const FREE: readonly string[] = [
   ...Object.keys(SETTING_GROUPS.Server ?? {}).filter((key) => key !== 'api'),
   ...['include', 'dataset', 'corpus', 'soakFile'],
+  ...['harborTasks', 'harborArgs'],
   ...['cache', 'contextSize', 'noWarmup', 'parallel', 'strict', 'perfMax', 'perfMin'],
 ]
 

@@ -10,6 +10,8 @@ import type { Reference, Yardstick } from './yardstick.ts'
 
 /** How unlikely a loss over a whole suite must be, if nothing changed. */
 const SUITE_LEVEL = 0.01
+/** Lower, since it is a second look at the same trials. */
+const SHORTFALL_LEVEL = 0.001
 
 /** One case's scored trials in the run, without the reruns, beside its past. */
 export interface Compared {
@@ -33,47 +35,61 @@ export interface SuiteFinding {
 /** Looks for many small losses, none of which would count alone. */
 export function judgeSuite(cases: readonly Compared[], yardstick: Yardstick): SuiteFinding {
   const sampled = cases.some(({ reference }) => reference.sampled)
-  const { losses, detectable } = sampled ? judgeMean(cases) : judgeSlips(cases)
+  const { losses, detectable } = sampled ? judgeMean(cases) : judgeSlips(cases.map(pool))
   return { losses: [...losses, ...findSpreadDefects(cases, yardstick)], detectable }
 }
 
 const scoresOf = ({ results }: Compared): number[] => results.map(({ score }) => score ?? 0)
 
+/** A case's trials before and now, taken together, against the best score of any of them. */
+function pool(compared: Compared) {
+  const [before, now] = [compared.reference.scores, scoresOf(compared)]
+  const best = Math.max(...before, ...now)
+  return {
+    steady: best > 0 && before.every((score) => score === best),
+    slips: compared.results.filter(({ score }) => (score ?? 0) < best),
+    short: [...before, ...now].filter((score) => score < best).length,
+    trials: now.length,
+    total: before.length + now.length,
+  }
+}
+
+type Pooled = ReturnType<typeof pool>
+
 /**
- * A slip is a case that fell short of its best in this run alone. The baseline's own rare failures
- * tell how many slips are mere noise, so the alarm fits any number of cases and trials.
+ * Counts the steady cases that fell short in this run. The baseline's own rare failures tell how
+ * many of those are mere noise, so the alarm fits any number of cases and trials.
  */
-function judgeSlips(cases: readonly Compared[]): SuiteFinding {
-  const tallies = cases.map((compared) => {
-    const [before, now] = [compared.reference.scores, scoresOf(compared)]
-    const best = Math.max(...before, ...now)
-    const short = [...before, ...now].filter((score) => score < best).length
-    const total = before.length + now.length
-    return {
-      slips: compared.results.filter(({ score }) => (score ?? 0) < best),
-      steady: best > 0 && before.every((score) => score === best),
-      chance: short === 0 ? 0 : chanceOfAll(now.length, total, short),
-      chanceOfOne: now.length / total,
-    }
-  })
-  const steady = tallies.filter(({ steady }) => steady)
+function judgeSlips(cases: readonly Pooled[]): SuiteFinding {
+  const chanceOf = ({ short, trials, total }: Pooled): number => chanceOfAll(trials, total, short)
+  const steady = cases.filter(({ steady }) => steady)
   const slipped = steady.filter(({ slips }) => slips.length > 0)
-  const noise = tallies.filter(({ steady, chance }) => !steady && chance > 0).map((t) => t.chance)
+  const noise = cases.filter(({ steady, short }) => !steady && short > 0).map(chanceOf)
   const isAlarm = (chances: number[]): boolean =>
     chanceOfAtLeast(chances.length, [...noise, ...chances]) <= SUITE_LEVEL
 
-  const singles = steady.map(({ chanceOfOne }) => chanceOfOne)
+  const singles = steady.map(({ trials, total }) => trials / total)
   const needed = singles.findIndex((_, at) => isAlarm(singles.slice(0, at + 1))) + 1
-  const trials = sum(cases.map(({ results }) => results.length))
   const loss = {
     reason: `${slipped.length} of ${plural(steady.length, 'case')} that never varied in the baseline did worse at first try, which is too many for noise.`,
     results: slipped.flatMap(({ slips }) => slips),
     evidence: 'one of many cases that never varied in the baseline and did worse at first try',
   }
   return {
-    losses: isAlarm(slipped.map(({ chance }) => chance)) ? [loss] : [],
-    detectable: needed === 0 ? null : (100 * needed) / trials,
+    losses: isAlarm(slipped.map(chanceOf)) ? [loss] : judgeShortfalls(cases),
+    detectable: needed === 0 ? null : (100 * needed) / sum(cases.map(({ trials }) => trials)),
   }
+}
+
+/** Cases that vary cannot slip, but together they can still fall short far more often than they did. */
+function judgeShortfalls(cases: readonly Pooled[]): SuiteLoss[] {
+  const results = cases.flatMap(({ slips }) => slips)
+  const chances = cases.flatMap(({ short, trials, total }) =>
+    short === 0 ? [] : Array<number>(trials).fill(short / total),
+  )
+  if (chanceOfAtLeast(results.length, chances) > SHORTFALL_LEVEL) return []
+  const reason = `${plural(results.length, 'trial')} fell short of their case's best, which is too many for the baseline's rates.`
+  return [{ reason, results, evidence: 'one of too many trials that fell short' }]
 }
 
 function judgeMean(cases: readonly Compared[]): SuiteFinding {

@@ -16,7 +16,7 @@ const FREE: readonly string[] = [
   ...Object.keys(SETTING_GROUPS.Output ?? {}).filter((key) => key !== 'label'),
   ...Object.keys(SETTING_GROUPS.Gate ?? {}),
   ...Object.keys(SETTING_GROUPS.Isolation ?? {}),
-  ...['timeout', 'wait', 'noWarmup'],
+  ...['timeout', 'harborTimeoutMultiplier', 'harborRerunTimeouts', 'wait', 'noWarmup'],
   // It counts as the window that it gives, with the server's facts.
   'contextSize',
 ]

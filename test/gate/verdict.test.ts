@@ -120,6 +120,13 @@ describe('a whole suite', () => {
     expect(three.gate.regressions).toHaveLength(3)
   })
 
+  it('stops a collapse of cases that all varied in the baseline', async () => {
+    const specs = scenarios(15)
+    const baseline = await simulateBaseline(specs, ({ trial }) => (trial > 4 ? '✗' : '✓'))
+    const { gate } = await simulateRun(specs, () => '✗', { baseline })
+    expect(gate.reasons).toEqual([expect.stringContaining('15 trials fell short')])
+  })
+
   it('passes a run that is too small to see anything', async () => {
     const { gate } = await upgrade({}, {}, { specs: scenarios(1) })
     expect(gate).toMatchObject({ verdict: 'pass', smallestDetectableDrop: null })
