@@ -41,7 +41,8 @@ export async function askGenerated(context: CaseContext, generated: Generated): 
     const message = `the task needs more than ${formatCount(length)} tokens. Give a longer length.`
     return { outcome: 'skipped', message }
   }
-  const size = sizeAround(tokens, exact ? 0 : 2 * TOLERANCE)
+  // An estimate that missed must not be taken for a prompt that the server cut.
+  const size = exact ? sizeAround(tokens, 0) : { least: tokens * 0.9, most: tokens * 1.03 }
   context.metrics.targetPromptTokens = length
   return askAndGrade(context, { ...generated, question, size }, (counted) => {
     if (counted !== null && Math.abs(counted - length) > length * TOLERANCE) {

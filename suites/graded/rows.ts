@@ -51,7 +51,8 @@ async function listFiles(paths: readonly string[], extensions: string[]): Promis
     }
     const { glob } = await import('tinyglobby')
     const patterns = extensions.map((extension) => `**/*.${extension}`)
-    const found = await glob(patterns, { cwd: path, absolute: true })
+    // RULER keeps its predictions, which repeat the rows, beside its data.
+    const found = await glob(patterns, { cwd: path, absolute: true, ignore: '**/pred/**' })
     if (found.length === 0) {
       throw new UsageError(`${path} holds no .${extensions.join(' or .')} file. Check --dataset.`)
     }

@@ -84,7 +84,7 @@ function converse(random: Random, needles: number, characters: number): Question
 
 function write(random: Random, subject: string): string {
   const thing = (noun = random.pick(NOUNS)): string => `${random.pick(ADJECTIVES)} ${noun}`
-  const sentence = (): string =>
-    `The ${thing(subject)} ${random.pick(VERBS)} the ${thing()} ${random.pick(PLACES)} the ${thing()}.`
+  const sentence = (_: unknown, at: number): string =>
+    `The ${thing(at === 0 ? subject : undefined)} ${random.pick(VERBS)} the ${thing()} ${random.pick(PLACES)} the ${thing()}.`
   return Array.from({ length: SENTENCES }, sentence).join(' ')
 }

@@ -62,9 +62,9 @@ function toSpec(point: GridPoint, task: Task, corpus: Corpus, seed: number): Cas
       const random = createRandom(seed, 'ruler', name, length, sample)
       return task.make({ random, corpus, characters, length, sample })
     }
-  // A question has paragraphs of its own and returns at each length. Other samples are all alike.
+  // A sample's question returns at each length.
   const isQuestion = task.needs === 'squad' || task.needs === 'hotpot'
-  const example = isQuestion ? sample : 1
+  const example = task.isUneven?.(length) ? sample : 1
   return {
     ...{ scenario, length, title: task.title, category: name },
     cluster: isQuestion ? `${name}:${sample}` : undefined,

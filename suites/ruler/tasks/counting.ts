@@ -16,6 +16,7 @@ const times = (word: string, count: number): string[] => Array<string>(count).fi
 
 export const commonWords: Task = {
   title: 'finds the ten most common words of a list',
+  isUneven: (length) => length <= 8192,
   make({ random, characters, length }) {
     const [often, seldom] = length < 4096 ? [6, 1] : [30, 3]
     const alphabets = length > 2 ** 21 ? LONGER : SYLLABLES
@@ -37,6 +38,7 @@ export const commonWords: Task = {
 
 export const frequentWords: Task = {
   title: 'finds the three most frequent words of a coded text',
+  isUneven: () => true,
   make({ random, characters, length }) {
     const words = ['...', ...distinct(Math.floor(length / 50), () => spell(random, CODED))]
     // Under a hundred words, the fourth rank could tie with the fifth.

@@ -9,6 +9,7 @@ export function questionTask(title: string, needs: 'squad' | 'hotpot'): Task {
   return {
     title,
     needs,
+    isUneven: () => true,
     make({ random, corpus, characters, sample }) {
       const { questions, paragraphs } = corpus[needs]
       const asked = questions[(sample - 1) % questions.length]

@@ -16,6 +16,8 @@ export interface Task {
   title: string
   /** The part of the corpus that it is made from. */
   needs?: 'essay' | 'squad' | 'hotpot'
+  /** Its samples differ in tokens a character, as when a few words make up much of the text. */
+  isUneven?(length: number): boolean
   make(materials: Materials): Question
 }
 

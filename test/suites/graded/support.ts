@@ -14,7 +14,7 @@ export const jsonLines = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`)
 export const countTokens = (messages) =>
   messages.reduce(
     (total, { content }) =>
-      total + 5 + (String(content).match(/ ?[a-z]{1,5}|\S|\n/gi)?.length ?? 0),
+      total + 5 + (String(content).match(/ ?[b-z]{0,2}[aeiou][a-z]?|\.+|\S|\n/gi)?.length ?? 0),
     0,
   )
 

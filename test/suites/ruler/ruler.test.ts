@@ -108,6 +108,7 @@ it("reads the files of RULER's generator, by task and length", async () => {
   })
   const path = save({
     '4096/data/qa_1/validation.jsonl': jsonLines([row(['Paris', 'Lutetia'], 1900)]),
+    '4096/pred/qa_1.jsonl': jsonLines([row(['Paris'], 1900)]),
     '8192/data/niah_multivalue/validation.jsonl': jsonLines([
       row(['paris', 'rome'], 8100),
       row(['rome'], 8000),
