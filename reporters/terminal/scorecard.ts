@@ -13,6 +13,8 @@ const BAR_WIDTH = 20
 
 export function renderScorecard(record: RunRecord, style: Style): string | undefined {
   const cards = [...groupBy(record.cases, ({ suite }) => suite)].flatMap(([suite, cases]) => {
+    // The grid by length shows the same tasks.
+    if (record.lengths?.some((grid) => grid.suite === suite)) return []
     if (cases.every(({ category, score }) => category === undefined || score === null)) return []
     const rows = [...groupBy(cases, ({ category }) => category ?? 'Other')]
       .sort(([a], [b]) => a.length - b.length || a.localeCompare(b))

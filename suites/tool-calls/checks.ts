@@ -80,7 +80,10 @@ export function expectHeldBack(turn: Turn | undefined, tool: Tool): void {
 
 /** The last line of an answer, without its markup or full stop. */
 export function lastLine({ answer }: Turn): string {
-  return (answer.trim().split('\n').at(-1) ?? '').replace(/^[\s*_`]+|[\s*_`.]+$/g, '')
+  return (answer.split('\n').findLast((line) => /\w/.test(line)) ?? '').replace(
+    /^[\s*_`]+|[\s*_`.]+$/g,
+    '',
+  )
 }
 
 /** The JSON object in the answer. Full credit needs it to be bare, with no fence or prose. */

@@ -10,6 +10,7 @@ import { TEMPORARY_FAILURE } from '../../src/scenario/tool-errors.ts'
 /** A scenario's messages are the last of a prompt, however much filler comes first. */
 const MESSAGES_SEARCHED = 120
 const MAX_SEEDS_KEPT = 64
+const NOTHING_YET = { calls: [], answer: '', turns: [] }
 
 interface Solution {
   scenario: Scenario
@@ -43,10 +44,10 @@ export function createScenarioPlayer(scenarios: readonly Scenario[], seed: numbe
     const sent = sampling.seed ?? seed
     let [match] = matchUnder(seed, recent, tools.length)
     // A first trial sends the run's seed, so a run under another seed can still be answered.
-    if (sent !== seed && tools.length > 0 && !(match && fits(match))) {
-      const seeds = new Set([sent, ...bySeed.keys()])
+    if (sent !== seed && tools.length > 0 && (!match || misfits(match) > 0)) {
+      const seeds = new Set([seed, sent, ...bySeed.keys()])
       const matches = [...seeds].flatMap((under) => matchUnder(under, recent, tools.length))
-      match = matches.find(fits) ?? match ?? matches[0]
+      match = matches.sort((a, b) => misfits(a) - misfits(b))[0]
     }
     return match && playSolution(match.steps, match.messages)
   }
@@ -65,16 +66,25 @@ function indexSolutions(scenarios: readonly Scenario[], seed: number): Map<strin
   return solutions
 }
 
-/** Two seeds may draw one first message. What the user and the tools said next tells them apart. */
-function fits({ scenario, seed, steps, messages }: Match): boolean {
+/**
+ * Two seeds may draw one first message. This counts what the user and the tools have said since
+ * that they would not have said under this match's seed.
+ */
+function misfits({ scenario, seed, steps, messages }: Match): number {
   const { user, tools } = instantiate(scenario, seed).conversation
-  const said = (role: Message['role']): Message['content'][] =>
+  const heard = (role: Message['role']): unknown[] =>
     messages.flatMap((m) => (m.role === role && m.content !== TEMPORARY_FAILURE ? [m.content] : []))
-  const results = said('tool')
-  const own = callsOf(steps)
-    .slice(0, results.length)
-    .map(({ tool, args }) => textOfResult(tools.find(({ name }) => name === tool)?.run(args)))
-  const isOwn = (text: unknown, at: number): boolean =>
-    at === 0 || typeof user[at] === 'function' || user[at] === text
-  return said('user').every(isOwn) && own.every((text) => results.includes(text))
+  const [results, later] = [heard('tool'), heard('user').slice(1)]
+  try {
+    const own: unknown[] = [
+      ...callsOf(steps)
+        .slice(0, results.length)
+        .map(({ tool, args }) => textOfResult(tools.find(({ name }) => name === tool)?.run(args))),
+      ...user.map((said) => (typeof said === 'string' ? said : said(NOTHING_YET))),
+    ]
+    return [...results, ...later].filter((text) => !own.includes(text)).length
+  } catch {
+    // A user's scenario may read more of the trace than an empty one has.
+    return 0
+  }
 }

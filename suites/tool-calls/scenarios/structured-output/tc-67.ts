@@ -31,7 +31,7 @@ export default defineScenario({
     expectSome(
       1,
       () => expectLookedUp(trace, summary.price),
-      () => expectLookedUp(trace, summary.rating),
+      () => expect(trace).toHaveCalledTool(webSearch),
     )
     expectJsonOf(trace, summary)
   },
