@@ -1,10 +1,9 @@
-import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { createServer } from 'node:net'
 import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import { llamaBin, modelFile } from './provision.ts'
+import { startServer } from './start-server.ts'
 
 export const TOOL_TEMPLATE = fileURLToPath(new URL('smollm2-tools.jinja', import.meta.url))
 
@@ -31,25 +30,5 @@ export function llamaCommand(
 /** Starts a real llama-server and waits for it. The caller stops it. */
 export async function startLlamaServer(options = {}) {
   const port = await freePort()
-  const [command, ...args] = llamaCommand(port, options)
-  const child = spawn(command, args, { stdio: ['ignore', 'ignore', 'pipe'] })
-  let log = ''
-  child.stderr.on('data', (text) => {
-    log = (log + text).slice(-4000)
-  })
-  const exited = once(child, 'exit')
-  const origin = `http://127.0.0.1:${port}`
-  while (!(await fetch(`${origin}/health`).catch(() => undefined))?.ok) {
-    if (child.exitCode !== null || child.signalCode)
-      throw new Error(`llama-server stopped:\n${log}`)
-    await sleep(200)
-  }
-  return {
-    origin,
-    baseUrl: `${origin}/v1`,
-    async stop() {
-      child.kill('SIGKILL')
-      await exited
-    },
-  }
+  return startServer(llamaCommand(port, options), { port, path: '/health' })
 }
