@@ -1,3 +1,4 @@
+import { expect } from 'vitest'
 import { z } from 'zod'
 import { defineScenario } from '../../../../src/index.ts'
 import { askForJson, expectJsonOf, expectLookedUp, expectSome } from '../../checks.ts'
