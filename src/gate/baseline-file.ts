@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { UsageError } from '../errors.ts'
 import { writeFileAtomically } from '../files/write-file.ts'
@@ -20,7 +20,7 @@ export function readBaseline(path: string): Baseline {
 
 /** It throws on a file that is not a baseline, so that a wrong path overwrites nothing. */
 export function readBaselineIfAny(path: string): Baseline | undefined {
-  return existsSync(path) ? readBaseline(path) : undefined
+  return statSync(path, { throwIfNoEntry: false })?.size ? readBaseline(path) : undefined
 }
 
 /** Several targets may be held against one baseline, but only one can record it. */

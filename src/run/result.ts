@@ -57,7 +57,15 @@ export function resultOf(testCase: Case, verdict: Verdict): CaseResult {
   const { id, suite, scenario, pressure, trial, title, category, length, cluster } = testCase
   const unscored = verdict.outcome === 'error' || verdict.outcome === 'skipped'
   return {
-    ...{ id, suite, scenario, pressure, trial, title, category, length, cluster },
+    id,
+    suite,
+    scenario,
+    pressure,
+    trial,
+    title,
+    category,
+    length,
+    cluster,
     revision: testCase.revision,
     outcome: verdict.outcome,
     cause: 'cause' in verdict ? verdict.cause : null,

@@ -7,7 +7,7 @@ import { simulateUpgrades } from '../support/upgrades.ts'
 
 const { values } = parseArgs({
   options: {
-    upgrades: { type: 'string', default: '2000' },
+    upgrades: { type: 'string', default: '1000' },
     scenarios: { type: 'string', default: '69' },
     trials: { type: 'string', default: String(BASELINE_TRIALS) },
   },

@@ -41,6 +41,8 @@ it('refuses to record from a run with errors', async () => {
 
 it('updates only the cases of a filtered run, and drops old ones in a whole run', async () => {
   const { update, baseline } = gated()
+  // An empty file, as mktemp leaves one, is no baseline to protect.
+  writeFileSync(baseline, '')
   await update()
   await update({ scenarios: ['TC-01'], fault: ['leak'] }, { filtered: true })
   expect(readBaseline(baseline).cases).toMatchObject({

@@ -4,7 +4,7 @@ import { BROKEN_TEMPLATE, gateLlamaServer } from './gate-run.ts'
 
 it('passes a restarted llama-server, and stops it with a broken chat template', async () => {
   const { dir } = createProject()
-  const flags = ['--scenarios', 'capital-Japan', 'trip-Rome', 'weather']
+  const flags = ['--scenarios', 'capital-France', 'trip-Rome', 'weather']
   const recorded = await gateLlamaServer({}, dir, [...flags, '--update', '--trials', '3'])
   expect(recorded.code).toBe(0)
 
@@ -18,7 +18,7 @@ it('passes a restarted llama-server, and stops it with a broken chat template', 
 
   const broken = await gateLlamaServer({ template: BROKEN_TEMPLATE }, dir, flags)
   expect(broken.record.gate.regressions).toEqual(
-    expect.arrayContaining(['tool-calls/capital-Japan#1', 'tool-calls/trip-Rome#1']),
+    expect.arrayContaining(['tool-calls/capital-France#1', 'tool-calls/trip-Rome#1']),
   )
   expect(broken.record.gate.changes).toMatchObject([{ what: 'chat template' }])
   expect(broken.code).toBe(1)
