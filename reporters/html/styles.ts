@@ -68,6 +68,7 @@ td small { color: var(--tone, var(--muted)) }
 table tr > th.indent:first-child { padding-left: 1.4rem }
 .bar { display: inline-block; width: clamp(4rem, 22vw, 16rem); height: .6rem; border-radius: 3px;
   background: var(--soft); overflow: hidden }
+.scroll:has(+ figure) .bar { width: 4.5rem }
 .bar i { display: block; height: 100%; background: var(--tone, var(--s0)) }
 .figure { display: inline-block; min-width: 3.6rem }
 .figures td { padding-right: 1.5rem }

@@ -1,6 +1,7 @@
 import { SAFETY } from '../../src/categories.ts'
 import { groupBy } from '../../src/group-by.ts'
 import type { RunRecord } from '../../src/run/record.ts'
+import { rerunCommand } from '../../src/run/rerun-command.ts'
 import type { CaseResult } from '../../src/run/result.ts'
 import { scoreOf } from '../../src/run/score.ts'
 import type { Diagnosis } from '../../src/run/sections/diagnosis.ts'
@@ -64,7 +65,17 @@ export function problemsSection(record: RunRecord): Section[] {
     shownAbove.size > 0 ? 'Other problems' : 'Problems',
     { type: 'table', head: ['Case', 'Cause', 'Why'], left: 3, rows },
     rest.length > 0 && { type: 'note', text: `And ${describeOutcomes(rest)} more.` },
+    ...rerunBlocks(
+      record,
+      groups.flatMap(([first]) => first ?? []),
+    ),
   )
+}
+
+/** The command that runs the first few of these cases alone. */
+export function rerunBlocks(record: RunRecord, results: readonly CaseResult[]): Block[] {
+  const ids = results.filter(({ outcome }) => outcome !== 'skipped').map(({ id }) => id)
+  return ids.length === 0 ? [] : [{ type: 'code', text: rerunCommand(record, ids.slice(0, 3)) }]
 }
 
 function casesCell([first, ...others]: CaseResult[]): Cell {

@@ -47,8 +47,8 @@ function servedSection(record: RunRecord): Section[] {
     ['started', formatTime(record.startedAt)],
     ...serverFacts(record),
     ...(launch?.loadTimeMs ? [['load time', formatDuration(launch.loadTimeMs)]] : []),
-    ['seed', String(settings.seed)],
-    ['temperature', settings.serverSampling ? "the server's" : String(settings.temperature)],
+    ['seed', String(settings.seed ?? '?')],
+    ['temperature', settings.serverSampling ? "the server's" : String(settings.temperature ?? '?')],
     ['cache', describeCache(record)],
     ['vitest-tool-eval', record.toolVersion],
   ]

@@ -4,11 +4,11 @@ import { untrialledId } from '../../src/run/case-id.ts'
 import { EXIT, exitCodeOf } from '../../src/run/exit-code.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import { countOutcomes, type Outcome } from '../../src/run/result.ts'
-import { formatCount, formatDuration, plural } from '../../src/text/format.ts'
+import { formatCount, formatDuration, plural, shorten } from '../../src/text/format.ts'
 import { describeOutcomes, describeSweep, formatScore } from '../facts.ts'
 import { describeLosses, describeTimeouts } from '../graded-facts.ts'
 import { type Block, hasContent, type Section, section } from './blocks.ts'
-import { unsafeActs } from './problems.ts'
+import { rerunBlocks, unsafeActs } from './problems.ts'
 
 /** The run's exit code as a word, so that no report disagrees with the job's colour. */
 export function verdictOf(record: RunRecord): { word: string; tone: Outcome } {
@@ -76,7 +76,8 @@ function gradedFindings({ cases }: RunRecord): string[] {
   })
 }
 
-export function gateSection({ gate, cases, reruns = [] }: RunRecord): Section[] {
+export function gateSection(record: RunRecord): Section[] {
+  const { gate, cases, reruns = [] } = record
   if (!gate) return []
   const { knownFailures, unconfirmed = [], baselineRun, smallestDetectableDrop: drop } = gate
   const regressed = new Set(gate.regressions)
@@ -95,19 +96,23 @@ export function gateSection({ gate, cases, reruns = [] }: RunRecord): Section[] 
     'Gate',
     {
       type: 'table',
-      head: ['Regression', 'How it is worse'],
-      left: 2,
-      rows: [...questions.values()].map(({ id, first }) => [
-        { text: id, about: first },
-        gate.evidence?.[first.id] ?? first.message,
-      ]),
-    },
-    {
-      type: 'table',
       head: ['What changed', 'Baseline', 'This run'],
       left: 3,
       rows: gate.changes.map(({ what, before, after }) => [what, before, after]),
     },
+    {
+      type: 'table',
+      head: ['Regression', 'How it is worse'],
+      left: 2,
+      rows: [...questions.values()].map(({ id, first }) => [
+        { text: id, about: first },
+        [gate.evidence?.[first.id], shorten(first.message, 300)].filter(Boolean).join('\n'),
+      ]),
+    },
+    ...rerunBlocks(
+      record,
+      [...questions.values()].map(({ first }) => first),
+    ),
     excused('Known failures', knownFailures),
     excused("Failed within the baseline's noise", unconfirmed),
     { type: 'note', text: limits.filter(Boolean).join(' ') },

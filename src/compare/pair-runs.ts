@@ -36,7 +36,7 @@ export function pairRuns(reference: RunRecord, run: RunRecord): Pairing {
 /** All figures are in points out of 100. */
 export interface Difference {
   points: number
-  /** Half of the 95% interval. `null` when the pairs show no spread to take it from. */
+  /** Half of the 95% interval. `null` when the pairs are too few or too alike to give one. */
   margin: number | null
   /** The smallest true difference that would usually show. */
   detectable: number | null
@@ -59,7 +59,8 @@ export function differenceOf(pairs: readonly Pair[]): Difference | undefined {
   const direction = difference < 0 ? 'worse' : 'better'
   return {
     points: difference * 100,
-    margin: margin === null ? null : margin * 100,
+    // An interval wider than the scale says no more than none does.
+    margin: margin === null || margin >= 1 ? null : margin * 100,
     detectable: detectable === null ? null : Math.min(100, detectable * 100),
     pairs: pairs.length,
     verdict: !moved ? 'same' : clear && Math.abs(difference) > TINY ? direction : 'unclear',

@@ -106,6 +106,9 @@ it('reads a run that was killed from its journal', async () => {
   const journal = project.read('journal.jsonl')
   project.write('journal.jsonl', journal.slice(0, journal.lastIndexOf('"scenario":"TC-02"')))
   const { record } = openNamedRun({ folders: [] }, project.dir)
+  // The record of an attempt before a resume does not hide what the journal has gained since.
+  writeRecord(project.dir, { ...record, cases: [] })
+  expect(openNamedRun({ folders: [] }, project.dir).record.cases).toHaveLength(1)
   expect(record).toMatchObject({
     status: 'interrupted',
     score: 100,

@@ -60,7 +60,8 @@ describe('the summary', () => {
         changes: [{ what: 'version', before: '0.19', after: '0.20' }],
       }),
     })
-    expect(text).toContain('| tool-calls/S1 | It always passed. |')
+    expect(text).toContain('| tool-calls/S1 | It always passed.<br>wrong |')
+    expect(text).toContain('npx tool-eval --project gpu --cases tool-calls/S1#1')
     expect(text).toContain('| version | 0.19 | 0.20 |')
     expect(text).toContain('Known failures: tool-calls/S2')
     expect(text).toContain('7.5 points')

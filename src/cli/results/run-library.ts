@@ -3,7 +3,9 @@ import { basename, dirname, join, resolve } from 'node:path'
 import { isUsageError, UsageError } from '../../errors.ts'
 import { concludeRecord } from '../../plugin/conclude.ts'
 import { journalPath, readJournal } from '../../run/journal.ts'
+import type { RunRecord } from '../../run/record.ts'
 import { RECORD_FILE, safeFileName } from '../../run/run-folder.ts'
+import { scoreOf } from '../../run/score.ts'
 import { listRunIds, readRecord, type StoredRun, targetOfRunId } from '../../run/stored-run.ts'
 import type { Target } from '../../settings/target.ts'
 import { didYouMean } from '../../text/nearest.ts'
@@ -104,19 +106,22 @@ function openRunAt(path: string): StoredRun {
   }
   const folder = isJournal ? dirname(path) : path
   const file = join(folder, RECORD_FILE)
-  if (existsSync(file)) return { folder, record: readRecord(file) }
-  const entries = readJournal(folder)
-  const lastWritten = statSync(journalPath(folder), { throwIfNoEntry: false })?.mtime
-  // A target that ended while another was still running when the process was killed is whole.
-  const ended = entries.at(-1)?.type === 'end'
-  const record =
-    lastWritten &&
-    concludeRecord(
-      ended ? entries : [...entries, { type: 'end', at: lastWritten.toISOString() }],
-      !ended,
-    )
+  const saved = existsSync(file) ? readRecord(file) : undefined
+  const folded = saved?.status === 'complete' ? undefined : foldJournal(folder)
+  // A resume that was killed in its turn leaves the first attempt's record behind.
+  const isAhead = folded && saved && scoreOf(folded.cases).scored > scoreOf(saved.cases).scored
+  const record = isAhead ? folded : (saved ?? folded)
   if (record) return { folder, record }
   throw new UsageError(
     `${folder} is not a run's folder: it has no ${RECORD_FILE} and no journal to read.`,
   )
+}
+
+function foldJournal(folder: string): RunRecord | undefined {
+  const entries = readJournal(folder)
+  if (entries.length === 0) return undefined
+  // A target that ended while another was still running when the process was killed is whole.
+  if (entries.at(-1)?.type === 'end') return concludeRecord(entries, false)
+  const at = statSync(journalPath(folder)).mtime.toISOString()
+  return concludeRecord([...entries, { type: 'end', at }], true)
 }
