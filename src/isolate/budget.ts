@@ -12,7 +12,7 @@ export function withBudget(
   maxCaseRuns: number,
   onRun: () => void,
 ): MeteredLaboratory {
-  const { runInFreshProcess, restart } = lab
+  const { ping, runInFreshProcess, restart } = lab
   const spent = { caseRuns: 0, restarts: 0 }
 
   function charge(caseRuns: number): void {
@@ -31,6 +31,12 @@ export function withBudget(
       charge(1)
       return lab.run(id, cache)
     },
+    ping:
+      ping &&
+      (async () => {
+        charge(1)
+        return ping()
+      }),
     runInFreshProcess:
       runInFreshProcess &&
       (async (ids, cache) => {

@@ -25,13 +25,15 @@ export async function diagnose(study: Study): Promise<Finding> {
   finding ??= await explainByCache(study)
   if (finding) return finding
 
+  // What the run left behind may have worn off by now.
+  if (repeated.failures.every(Boolean)) await repeated.run()
   if (!failsOftenAlone(study)) {
     try {
       const health = { cache: () => lab.cache, earlier: resultsAlone(study) }
       finding = (await explainByConcurrency(study)) ?? (await explainByOrder(study, health))
     } catch (error) {
       if (!(error instanceof StillFailing)) throw error
-      finding = await explainLastingFailure(study, 'after-replay')
+      finding = await explainLastingFailure(study, 'since-passing')
     }
   }
   return finding ?? explainByChance(study)

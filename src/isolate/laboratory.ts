@@ -18,6 +18,8 @@ export interface Laboratory {
   /** How many cases were in flight at once where this one ran. */
   widthOf(id: string): number
   run(id: string, cache: CacheMode): Promise<Observation>
+  /** Sends one tiny request that any working server answers. */
+  ping?(): Promise<Observation>
   /** Runs cases in order in one new process. Absent when no code of the user's is loaded. */
   runInFreshProcess?(ids: readonly string[], cache: CacheMode): Promise<Observation>
   restart?(): Promise<void>

@@ -1,5 +1,6 @@
 import { messageOf } from '../errors.ts'
 import type { Run } from '../run/open-run.ts'
+import { toCase } from '../run/plan.ts'
 import { runCase } from '../run/run-case.ts'
 import { waitForServer } from '../server/wait.ts'
 import { Halt, type Laboratory, type Observation } from './laboratory.ts'
@@ -18,6 +19,18 @@ export interface Equipment {
     ...job: [...Parameters<Required<Laboratory>['runInFreshProcess']>, signal: AbortSignal]
   ): Promise<Observation>
 }
+
+const PING = toCase(
+  'isolate',
+  {
+    ...{ scenario: 'ping', title: 'answers a tiny request', revision: '1' },
+    async run({ send }) {
+      await send({ messages: [{ role: 'user', content: 'Say OK.' }], maxTokens: 8 })
+      return { outcome: 'pass' }
+    },
+  },
+  1,
+)
 
 /** Runs experiments on a run's server, until the budget in minutes is spent. Nothing is journalled as a case. */
 export function createLaboratory(run: FinishedCases, equipment: Equipment): Laboratory {
@@ -65,6 +78,8 @@ export function createLaboratory(run: FinishedCases, equipment: Equipment): Labo
         if (!testCase) throw new RangeError(`The plan has no case ${id}.`)
         return (await runCase(testCase, { server, settings, signal, attach, cache })).result
       }),
+    ping: () =>
+      inTime(0, async () => (await runCase(PING, { server, settings, signal, attach })).result),
     runInFreshProcess:
       runInFreshProcess && ((ids, cache) => inTime(0, () => runInFreshProcess(ids, cache, signal))),
     restart:

@@ -11,15 +11,21 @@ export class StillFailing extends Halt {}
 /** Runs the case after the given ones. */
 export type Replay = (before: readonly string[], cache: CacheMode) => Promise<Observation>
 
-const MAX_RUNS_TO_RECOVER = 20
+const RUNS_BEFORE_CONTROL = 4
+const RUNS_AFTER_CONTROL = 16
 
 /** Pollution may linger, so after a failure the case first runs alone until it passes again. */
-export function createReplay({ lab, victim, design }: Study, healthy: () => CacheMode): Replay {
+export function createReplay(study: Study, healthy: () => CacheMode): Replay {
+  const { lab, victim, control, design } = study
   const recovering = design('alone, between replays', () => lab.run(victim.id, healthy()))
   let dirty = true
   return async (before, cache) => {
-    if (dirty && (await alwaysFails(recovering, MAX_RUNS_TO_RECOVER))) {
-      throw new StillFailing('the case has failed even alone since a replay')
+    if (dirty && (await alwaysFails(recovering, RUNS_BEFORE_CONTROL))) {
+      // Some pollution goes only when a different request comes.
+      await control?.run()
+      if (await alwaysFails(recovering, RUNS_AFTER_CONTROL)) {
+        throw new StillFailing('the case has failed even alone since a replay')
+      }
     }
     const seen = await runAfter(lab, before, victim.id, cache)
     dirty = seen.outcome !== 'pass'

@@ -54,6 +54,8 @@ export interface Study {
     judge?: Judge,
   ): Experiment<Input>
   ruledOut: Set<string>
+  /** Sentences about experiments that could not be made. */
+  caveats: string[]
   /** What to report if the work stops here. */
   provisional?: Finding
   /** The shortest sequence so far that ended in the failure. */
@@ -78,6 +80,7 @@ export function createStudy(inquiry: Inquiry, victim: PastCase): Study {
       ? { id, ...design(`control ${id}, cold`, () => lab.run(id, 'cold'), didNotPass) }
       : undefined,
     ruledOut: new Set(),
+    caveats: [],
   }
 }
 

@@ -5,6 +5,7 @@ import { weighPeriods } from '../period.ts'
 import { inOrderExperiment } from '../replay.ts'
 import type { Finding, Study } from '../study.ts'
 import { inconclusive } from './inconclusive.ts'
+import { explainLastingFailure } from './lasting.ts'
 import { explainByPeriod } from './periodic.ts'
 
 /** A case that fails 1 time in 10 gets through this many runs less than 1 time in 100. */
@@ -20,12 +21,15 @@ export async function explainByChance(study: Study): Promise<Finding> {
   const alone = (): boolean[] => [...repeated.failures, ...cold.failures]
   const enough = (): boolean => alone().length >= MIN_RUNS && countOf(alone()) >= ENOUGH_FAILURES
   while (alone().length < MAX_RUNS && !enough()) await repeated.run()
+  const changed = await explainByChange(study)
+  if (changed) return changed
   if (countOf(alone()) === 0) {
     return inconclusive(study, `Not reproduced: it passed ${alone().length} times alone.`)
   }
 
   // A long period can slip through the first few runs.
-  if (weighPeriods(repeated.failures.slice(from)).odds > 1) {
+  const series = repeated.failures.slice(from)
+  if (series.length > 0 && weighPeriods(series).odds > 1) {
     const periodic = await explainByPeriod(study, from)
     if (periodic) return periodic
   }
@@ -34,6 +38,19 @@ export async function explainByChance(study: Study): Promise<Finding> {
   const alike = [...inquiry.open].filter((other) => other.victim.cause === victim.cause)
   const strikesAny = control && alike.length > 2 && (await everFails(control, MIN_RUNS))
   return strikesAny ? flakyFinding(study, alone(), true) : study.provisional
+}
+
+/** Failures that all come first, or all come last, are a change of state and not chance. */
+async function explainByChange(study: Study): Promise<Finding | undefined> {
+  const { repeated } = study
+  const { failures } = repeated
+  const failed = countOf(failures)
+  if (failed < ENOUGH_FAILURES || failures.length - failed < ENOUGH_FAILURES) return undefined
+  if (failures.indexOf(false) === failed && !(await everFails(repeated, MIN_RUNS))) {
+    return inconclusive(study, `It failed ${failed} times alone, then recovered for good.`)
+  }
+  const wentBad = failures.slice(-failed).every(Boolean) && (await alwaysFails(repeated, 4))
+  return wentBad ? explainLastingFailure(study, 'since-passing') : undefined
 }
 
 function flakyFinding(study: Study, failures: boolean[], strikesAny: boolean): Finding {

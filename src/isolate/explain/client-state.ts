@@ -1,4 +1,4 @@
-import { failsOnlyWhen } from '../contrast.ts'
+import { failsOnlyWhen, rateOf } from '../contrast.ts'
 import { alwaysFails } from '../experiment.ts'
 import { Halt } from '../laboratory.ts'
 import { minimise } from '../minimise.ts'
@@ -16,12 +16,14 @@ export async function explainByClientState(study: Study): Promise<Finding | unde
   // Code that only Vite can load is no reason to give up the other experiments.
   const failsThere = await alwaysFails(fresh, 2).catch((error: unknown) => {
     if (!(error instanceof Halt)) throw error
+    study.caveats.push(`State in your own code is not ruled out, as ${error.message}.`)
   })
   if (failsThere === undefined) return undefined
   // Runs from before the state went bad would water the comparison down.
-  const exposed = repeated.failures.every(Boolean)
-    ? repeated
-    : design('in this process', () => lab.run(victim.id, lab.cache))
+  const exposed =
+    rateOf(repeated.failures) >= 0.4
+      ? repeated
+      : design('in this process', () => lab.run(victim.id, lab.cache))
   const { random } = study.inquiry
   if (failsThere || !(await failsOnlyWhen({ exposed, spared: fresh, random }))) {
     study.ruledOut.add('state in your own code')

@@ -1,23 +1,19 @@
-import { alwaysFails, everFails } from '../experiment.ts'
-import { findPeriod } from '../period.ts'
+import { alwaysFails } from '../experiment.ts'
 import { nameCases, predecessorsOf } from '../sequence.ts'
 import type { Finding, Study } from '../study.ts'
 import { explainByClientState } from './client-state.ts'
+import { consultControl } from './control.ts'
 import { inconclusive } from './inconclusive.ts'
-import { periodicFinding } from './periodic.ts'
 import { findTrigger } from './restarts.ts'
-import { explainStuckServer } from './stuck.ts'
 
 /** With the cold runs that makes eleven, which a case that fails 70% of the time does 1 time in 50. */
 const REPEATS = 8
 const COLD_RUNS = 3
-const CONTROL_RUNS = 4
-const STUCK_RUNS = 6
 
 /** For a case that now fails every time: is it our process, the whole server, or the case? */
 export async function explainLastingFailure(
   study: Study,
-  onset?: 'after-replay',
+  onset?: 'since-passing',
 ): Promise<Finding | undefined> {
   const { repeated, cold } = study
   const finding = (await explainByClientState(study)) ?? (await consultControl(study))
@@ -29,34 +25,17 @@ export async function explainLastingFailure(
   }
 
   if (onset) {
-    const why = 'It passed alone until its predecessors were replayed, and has failed ever since.'
-    study.provisional = inconclusive(study, `${why} Give --restart-command to bisect them.`)
+    const why = 'It passed alone at first, then went bad and stayed bad.'
+    study.provisional = inconclusive(
+      study,
+      `${why} Give --restart-command to bisect its predecessors.`,
+    )
   } else if (repeated.failures.every(Boolean)) {
     study.provisional = consistentFinding(study)
   } else return undefined
   // One restart clears the ground for all the diagnoses that follow.
   const worthRestarting = onset || study.lab.spent.restarts === 0
   return (worthRestarting && (await explainByLastingPollution(study))) || study.provisional
-}
-
-async function consultControl(study: Study): Promise<Finding | undefined> {
-  const { control, inquiry, repeated } = study
-  if (!control) return undefined
-  const from = control.failures.length
-  if (!(await everFails(control, inquiry.controlIsSteady ? 1 : CONTROL_RUNS))) {
-    inquiry.controlIsSteady = true
-    study.ruledOut.add('a stuck server')
-    return undefined
-  }
-  if (await alwaysFails(control, STUCK_RUNS - 1)) return explainStuckServer(study)
-  study.ruledOut.add('a stuck server')
-
-  // Behind a balancer, a case with as many requests as there are replicas meets the bad one each time.
-  const pattern = await findPeriod(control, from)
-  const last = repeated.observations.at(-1)
-  const alike = control.observations.some(({ cause }) => cause === last?.cause)
-  if (!pattern || !alike || (last?.totals.requests ?? 0) < 2) return undefined
-  return periodicFinding(study, pattern, 'spans-period')
 }
 
 async function explainByLastingPollution(study: Study): Promise<Finding | undefined> {
@@ -77,11 +56,11 @@ async function explainByLastingPollution(study: Study): Promise<Finding | undefi
 }
 
 function consistentFinding(study: Study): Finding {
-  const { victim, control } = study
-  const unchecked = control ? '' : ' No case passed, so there was no control for the server itself.'
+  const { victim } = study
+  const caveats = study.caveats.map((caveat) => ` ${caveat}`).join('')
   return {
     verdict: 'consistent',
-    summary: `Fails alone and cold, every time: it is the case or its level, not the order.${unchecked}`,
+    summary: `Fails alone and cold, every time: it is the case or its level, not the order.${caveats}`,
     sequence: [victim.id],
     async share(other) {
       // Two scenarios that a model gets wrong say nothing about each other.
