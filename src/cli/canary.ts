@@ -4,6 +4,7 @@ import { suite } from '../../suites/stability/index.ts'
 import { InfraError } from '../errors.ts'
 import { importOutsideVitest } from '../plugin/import-outside-vitest.ts'
 import { type ReachedServer, reachServer } from '../plugin/reach-server.ts'
+import { EXIT } from '../run/exit-code.ts'
 import { createRedactor } from '../settings/secrets.ts'
 import type { Target } from '../settings/target.ts'
 import { oneLine } from '../text/printable.ts'
@@ -26,7 +27,7 @@ export async function watchCanary(target: Target, options: CanaryOptions): Promi
     onResult({ target: target.name, healthy, message: oneLine(redact(message)) })
   let reached: ReachedServer | undefined
   let canary: Canary | undefined
-  let code = 0
+  let code: number = EXIT.ok
 
   try {
     for (let round = 0; !signal.aborted; round++) {
@@ -38,16 +39,16 @@ export async function watchCanary(target: Target, options: CanaryOptions): Promi
         const health = await canary.check(send, round)
         if (health.state === 'bad' || health.state === 'flooded') {
           tell(false, `${health.defect.cause}: ${health.defect.message}`)
-          return 1
+          return EXIT.failed
         }
         const slip = health.state === 'slipped' ? [`one reply failed (${health.defect.cause})`] : []
         tell(true, ['healthy', ...slip, ...canary.blindSpots].join('; '))
-        code = 0
+        code = EXIT.ok
       } catch (error) {
         if (signal.aborted) break
         if (!(error instanceof InfraError)) throw error
         tell(false, `${error.code}: ${error.message}`)
-        code = 3
+        code = EXIT.unmeasured
       }
       await sleep(intervalSeconds * 1000, undefined, { signal }).catch(() => undefined)
     }
@@ -57,7 +58,7 @@ export async function watchCanary(target: Target, options: CanaryOptions): Promi
   }
 }
 
-/** It only watches, so it launches no recipe. A server without tools still gets the text canary. */
+/** A server without tools still gets the text canary. */
 function reach(target: Target, signal: AbortSignal): Promise<ReachedServer> {
   const { settings, root } = target
   const suites = new Map([['stability', { ...suite, needsTools: false }]])

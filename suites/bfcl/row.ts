@@ -33,7 +33,10 @@ const parameterSchema: z.ZodType<Parameter> = z.lazy(() =>
 const functionSchema = z.object({
   // OpenAI-style APIs take no dot in a name.
   name: z.string().min(1).transform(wireName),
-  description: z.string(),
+  description: z
+    .string()
+    .nullish()
+    .transform((text) => text ?? ''),
   parameters: z.looseObject({
     type: z.literal('dict'),
     properties: z.record(z.string(), parameterSchema),

@@ -120,6 +120,7 @@ function report(history: History, scenario: string, finding: Finding): Finding {
       ...sinceGood.map(({ title }, at) => `  ${ids[at]}  ${title}`),
       'To find the trigger, restart the server and run with:',
       `  --repeat-and-isolate --cases stability/canary-0 ${ids.join(' ')} stability/canary-1`,
+      'If those pass, the damage builds up. Run the whole suite with --repeat-and-isolate and a --restart-command.',
     )
   }
   return { ...finding, message: lines.join('\n') }

@@ -2,7 +2,8 @@ import { describe, expect, it } from 'vitest'
 import { watchCanary } from '../../src/cli/canary.ts'
 import { resolveSettings } from '../../src/settings/resolve.ts'
 import { createTarget } from '../../src/settings/target.ts'
-import { isCompletion, json, proxy, simulator } from '../support/servers.ts'
+import { warehouse } from '../suites/stability/support.ts'
+import { isCompletion, json, proxy } from '../support/servers.ts'
 
 async function watch({ baseUrl }, rounds, afterEach = (_results) => {}) {
   const resolved = resolveSettings({ name: 'default', flags: { baseUrl } })
@@ -21,7 +22,7 @@ async function watch({ baseUrl }, rounds, afterEach = (_results) => {}) {
 
 describe('the canary watch', () => {
   it('costs a healthy server two small requests a round, and ends with 0', async () => {
-    const server = await simulator()
+    const server = await warehouse()
     const served = []
     const result = await watch(server, 3, () => served.push(server.usage.requests))
     expect(result).toEqual({ code: 0, health: [true, true, true], last: 'healthy' })
@@ -29,7 +30,7 @@ describe('the canary watch', () => {
   })
 
   it("ends with 1 once other people's traffic has made the server degenerate", async () => {
-    const server = await simulator({ faults: ['nan-after-text'] })
+    const server = await warehouse({ faults: ['nan-after-text'] })
     let poisoned = false
     const front = await proxy(server, async () => {
       const body = JSON.stringify({ messages: [{ role: 'user', content: 'TRIGGER' }] })
@@ -47,7 +48,7 @@ describe('the canary watch', () => {
     ['leak-after=16', 1],
     ['tools-off', 0],
   ])('ends the fault %s with %i', async (fault, code) => {
-    expect((await watch(await simulator({ faults: [fault] }), 4)).code).toBe(code)
+    expect((await watch(await warehouse({ faults: [fault] }), 4)).code).toBe(code)
   })
 
   it.each([
@@ -55,7 +56,7 @@ describe('the canary watch', () => {
     [3, 0, [true, false, true]],
   ])('outlasts an outage, and stopped after %i rounds gives %i', async (rounds, code, health) => {
     let down = false
-    const front = await proxy(await simulator(), (request, response) => {
+    const front = await proxy(await warehouse(), (request, response) => {
       if (down && isCompletion(request)) json(response, { error: { message: 'Down.' } }, 502)
       return response.headersSent
     })

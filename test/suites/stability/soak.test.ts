@@ -2,13 +2,15 @@ import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { createProject } from '../../support/project.ts'
 import { outcomesOf, run } from '../../support/run.ts'
-import { isCompletion, json, proxy, simulator } from '../../support/servers.ts'
+import { isCompletion, json, proxy } from '../../support/servers.ts'
+import { warehouse } from './support.ts'
 
 const soak = (flags) =>
   run({
     suites: ['stability'],
     ...(flags.baseUrl ? {} : { simulator: true }),
-    ...(flags.soakDuration ? {} : { soakRequests: 26 }),
+    ...(flags.soakDuration ? {} : { soakRequests: 13 }),
+    contextSize: 2048,
     ...flags,
   })
 const firstProblem = ({ cases }) => cases.find(({ cause }) => cause)
@@ -22,7 +24,7 @@ function soakFile(...lines) {
 
 /** The simulator, but for the completions to which `answer` gives a text or a status. */
 async function withAnswers(answer) {
-  return proxy(await simulator(), (request, response) => {
+  return proxy(await warehouse(), (request, response) => {
     const given = isCompletion(request) && answer(request.body)
     if (typeof given === 'number') json(response, { error: { message: 'Engine dead.' } }, given)
     else if (given) {
@@ -50,21 +52,24 @@ describe('the soak', () => {
   })
 
   it.each([
-    ['nan-after-long=2', 'degenerate-output', /a long prompt that is new/],
-    ['nan-after-cancel', 'degenerate-output', /a stream that is cancelled midway/],
-    ['leak-after=70', 'leaked-tool-call', /stability\/soak-\d+ {2}a/],
-  ])('says when %s struck and what came just before', async (fault, cause, named) => {
-    const record = await soak({ fault: [fault], soakRequests: 39 })
-    const first = firstProblem(record)
-    expect(first.cause).toBe(cause)
-    expect(first.message).toMatch(/went bad.*\nIt last passed .* after \d+ requests of traffic/)
-    expect(first.message).toMatch(named)
-    const later = record.cases.slice(record.cases.indexOf(first) + 1)
-    expect(new Set(later.map(({ message }) => message))).toEqual(
-      new Set([`the server's canary still fails, as it has since stability/${first.scenario}`]),
-    )
-    expect(later.filter(({ totals }) => totals.promptTokens > 8192)).toEqual([])
-  })
+    ['nan-after-long=2', 'degenerate-output', /a long prompt that is new/, 14, 16_384],
+    ['nan-after-cancel', 'degenerate-output', /a stream that is cancelled midway/, 14, 2048],
+    ['leak-after=58', 'leaked-tool-call', /stability\/soak-\d+ {2}a/, 14, 2048],
+  ])(
+    'says when %s struck and what came just before',
+    async (fault, cause, named, soakRequests, contextSize) => {
+      const record = await soak({ fault: [fault], soakRequests, contextSize })
+      const first = firstProblem(record)
+      expect(first.cause).toBe(cause)
+      expect(first.message).toMatch(/went bad.*\nIt last passed .* after \d+ requests of traffic/)
+      expect(first.message).toMatch(named)
+      const later = record.cases.slice(record.cases.indexOf(first) + 1)
+      expect(new Set(later.map(({ message }) => message))).toEqual(
+        new Set([`the server's canary still fails, as it has since stability/${first.scenario}`]),
+      )
+      expect(later.filter(({ totals }) => totals.promptTokens > 8192)).toEqual([])
+    },
+  )
 
   it('finds replies that went to the wrong request', async () => {
     const { title, message } = firstProblem(await soak({ fault: ['cross-talk'], soakRequests: 13 }))
@@ -105,7 +110,7 @@ describe("a soak with the user's own requests", () => {
   it('sends each as it was written, to its own API, with the model and a budget', async () => {
     const chat = { model: 'other', ...said('One.'), temperature: 1.3, stop: ['x'] }
     const responses = { input: 'Two.', max_output_tokens: 20, stream: true }
-    const front = await proxy(await simulator())
+    const front = await proxy(await warehouse())
     const record = await run({
       baseUrl: front.baseUrl,
       soakFile: soakFile(chat, { url: '/v1/responses', body: responses }),
@@ -164,7 +169,10 @@ describe('a timed soak', () => {
   })
 
   it('ends at once when the server has gone bad, however long it was to be', async () => {
-    const { cases } = await soak({ soakDuration: '24h', fault: ['nan-after-long=2'], limit: 6 })
+    const { cases } = await run({
+      ...{ simulator: true, soakDuration: '24h', fault: ['nan-after-long=2'] },
+      cases: ['stability/stretch-1', 'stability/stretch-200'],
+    })
     expect(cases.at(-1).cause).toBe('degenerate-output')
   })
 

@@ -1,16 +1,22 @@
 import { describe, expect, it } from 'vitest'
 import { run } from '../../support/run.ts'
-import { isCompletion, json, proxy, simulator } from '../../support/servers.ts'
+import { isCompletion, json, proxy } from '../../support/servers.ts'
+import { warehouse } from './support.ts'
 
 async function warmCache(flags) {
   const server = flags.baseUrl ? {} : { simulator: true }
-  const record = await run({ cases: ['stability/warm-cache'], ...server, ...flags })
+  const record = await run({
+    cases: ['stability/warm-cache'],
+    contextSize: 4096,
+    ...server,
+    ...flags,
+  })
   return record.cases[0]
 }
 
 /** The simulator, with each whole reply changed by `edit`. */
 async function edited(edit, faults = []) {
-  const upstream = await simulator({ faults })
+  const upstream = await warehouse({ faults })
   const { baseUrl } = await proxy(upstream, async (request, response) => {
     if (!isCompletion(request)) return false
     const url = `${upstream.baseUrl}/chat/completions`
@@ -29,13 +35,13 @@ const cachedOf = ({ usage }) => usage.prompt_tokens_details.cached_tokens
 
 describe('the warm cache case', () => {
   it('passes a healthy server, and prefills its prefix of over 13K tokens once', async () => {
-    const { outcome, warnings, metrics, totals } = await warmCache({})
+    const { outcome, warnings, metrics, totals } = await warmCache({ contextSize: 32_768 })
     expect([outcome, warnings]).toEqual(['pass', []])
     expect(metrics.prefixTokens).toBeGreaterThan(13 * 1024)
     expect(totals.promptTokens - totals.cachedTokens).toBeLessThan(metrics.prefixTokens * 1.4)
   })
 
-  it.each([4096, 8192])('fits a window of %i tokens', async (contextSize) => {
+  it.each([2048, 8192])('fits a window of %i tokens', async (contextSize) => {
     expect((await warmCache({ contextSize })).outcome).toBe('pass')
   })
 
@@ -46,14 +52,17 @@ describe('the warm cache case', () => {
     ['leak-after=35', 'leaked-tool-call', /fail cold too, so it is not the cache/],
     ['nan-after-long=1', 'degenerate-output', /got nonsense/],
   ])('finds the fault %s', async (fault, cause, message) => {
-    const result = await warmCache({ fault: [fault] })
+    const result = await warmCache({
+      fault: [fault],
+      contextSize: /long/.test(fault) ? 16_384 : 8192,
+    })
     expect([result.cause, result.message]).toEqual([cause, expect.stringMatching(message)])
   })
 
   it('does not blame the server for a model that fails cold and warm alike', async () => {
     const { outcome, message, totals, metrics } = await warmCache(await edited(shrug))
     expect([outcome, message]).toEqual(['skipped', expect.stringMatching(/cold as well as warm/)])
-    expect(totals.promptTokens - totals.cachedTokens).toBeLessThan(metrics.prefixTokens * 2.4)
+    expect(totals.promptTokens - totals.cachedTokens).toBeLessThan(metrics.prefixTokens * 2 + 4000)
   })
 
   it('holds a model only to the probes that it can do', async () => {
@@ -81,11 +90,11 @@ describe('the warm cache case', () => {
   it('stops early on a server that does not cache', async () => {
     const { message, totals } = await warmCache({ extraBody: { cache_prompt: false } })
     expect(message).toMatch(/could not tell.*did not reuse the prefix/)
-    expect(totals.promptTokens).toBeLessThan(5 * 13_500)
+    expect(totals.promptTokens).toBeLessThan(5 * 2560)
   })
 
   it('reports a prefix that the server cut as an error', async () => {
-    const { cause } = await warmCache({ fault: ['silent-truncation'] })
+    const { cause } = await warmCache({ fault: ['silent-truncation=2000'] })
     expect(cause).toBe('prompt-truncated')
   })
 })
