@@ -8,7 +8,7 @@ import type { Target } from '../settings/target.ts'
 declare module 'vitest' {
   interface ProvidedContext {
     toolEvalTarget: Target
-    /** A flag or a variable narrows the target's own selection. */
+    /** A flag, a variable or a Vitest filter narrows the target's own selection. */
     toolEvalNarrowed: boolean
     toolEvalShard: Shard | undefined
     /** Absent while tests are only being listed. */

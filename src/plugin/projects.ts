@@ -12,7 +12,7 @@ import './channel.ts'
 import type { ToolEvalOptions } from './index.ts'
 import { currentInvocation } from './invocation.ts'
 import { ToolEvalReporter } from './reporter.ts'
-import { adaptVitest, addReporter, wantsUpdate } from './vitest-internals.ts'
+import { adaptVitest, addReporter, filtersTests, wantsUpdate } from './vitest-internals.ts'
 
 const ENTRY = ownModule('src/plugin/tool-eval')
 
@@ -102,6 +102,6 @@ function resolveTarget(
   }
   return {
     target: createTarget(name, root, { ...resolved, settings }, configFlags),
-    narrowed: resolved.overridden.some((key) => SELECTING.includes(key)),
+    narrowed: filtersTests(vitest) || resolved.overridden.some((key) => SELECTING.includes(key)),
   }
 }

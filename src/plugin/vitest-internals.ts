@@ -64,6 +64,11 @@ export function wantsOneAtATime({ config }: Vitest): boolean {
   return (config as { fileParallelism?: boolean }).fileParallelism === false
 }
 
+/** Whether the user gave -t or --tags-filter. A shard cannot tell that from its own tests. */
+export function filtersTests({ config }: Vitest): boolean {
+  return Boolean(config.testNamePattern || config.tagsFilter?.length)
+}
+
 /** Whether the user gave -u. */
 export function wantsUpdate({ config }: Vitest): boolean {
   return config.snapshotOptions.updateSnapshot === 'all'

@@ -14,7 +14,18 @@ export interface ShardReport extends Shard {
 /** The journal that one machine would have written. Empty when no shard ran a case. */
 export function mergeShards(reports: readonly ShardReport[], id: string): JournalEntry[] {
   const ordered = reports.toSorted((a, b) => a.index - b.index)
-  const all = ordered.flatMap(({ entries }) => entries)
+  const allFailed = ordered.every(
+    ({ entries }) => entries.length === 0 || entriesOfType(entries, 'setup-failure').length > 0,
+  )
+  // A setup failure says that no case ran, which one shard cannot say for the others.
+  const all = ordered.flatMap(({ index, entries }) =>
+    entries.map(
+      (entry): JournalEntry =>
+        entry.type === 'setup-failure' && !allFailed
+          ? { type: 'flaw', message: `Shard ${index} ran no case: ${entry.failure.message}` }
+          : entry,
+    ),
+  )
   const starts = entriesOfType(all, 'start')
   const [first] = starts
   if (!first) return []

@@ -137,6 +137,20 @@ it('reruns a case once all of its trials are in, also when they run in parallel'
   expect(record.reruns.map(({ trial }) => trial)).toEqual([3, 4, 5])
 })
 
+it('records a graded suite in one trial, and stops a server that forgets its long prompts', async () => {
+  const { gate, update } = gated({
+    suites: ['ruler'],
+    scenarios: undefined,
+    lengths: '1k 4k',
+    samples: 2,
+  })
+  const { cases } = await update({ trials: 1 })
+  expect(cases.every(({ trial }) => trial === 1)).toBe(true)
+  const record = await gate({ fault: ['forgets-above=2000'] })
+  expect(record.gate.reasons).toEqual([expect.stringMatching(/^ruler: The score fell by/)])
+  expect(record.reruns).toBeUndefined()
+})
+
 it('refuses a minimum score that looks like a ratio', async () => {
   await expect(run({ simulator: true, minScore: '0.8' })).rejects.toThrow('from 1 to 100')
 })

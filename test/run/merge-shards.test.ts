@@ -44,6 +44,17 @@ it.each([
   expect(exitCodeOf(record)).toBe(3)
 })
 
+it("keeps the other shards' results when one could not reach its server", () => {
+  const down = shard(1)
+  const failure = { cause: 'unreachable', message: 'refused' }
+  down.entries.splice(-2, 2, { type: 'setup-failure', failure })
+  expect(merge(down, shard(2), shard(3))).toMatchObject({
+    setupFailure: undefined,
+    score: 100,
+    gate: { verdict: 'inconclusive', reasons: ['Shard 1 ran no case: refused', expect.anything()] },
+  })
+})
+
 it("keeps the plan's order, and a case's trials in one shard", () => {
   const cases = ['A', 'B', 'C'].flatMap((scenario) =>
     [1, 2, 3].map((trial) => toCase('tool-calls', { scenario }, trial)),
