@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import type { Random } from '../random.ts'
+import { type ClientStrain, watchClient } from './watch-client.ts'
 
 export interface LoadOptions<Result> {
   count: number
@@ -15,11 +16,9 @@ export interface LoadOptions<Result> {
   isFatal(result: Result): boolean
 }
 
-export interface Load<Result> {
+export interface Load<Result> extends ClientStrain {
   results: Result[]
   durationMs: number
-  /** The share of the time in which this thread was busy, from 0 to 1. */
-  clientUtilization: number
 }
 
 /** Sends requests at a concurrency or a rate, and waits for all that it started. */
@@ -28,13 +27,13 @@ export async function applyLoad<Result>(options: LoadOptions<Result>): Promise<L
   const started: Promise<Result>[] = []
   let [inFlight, stopped] = [0, false]
   let onSlotFree: (() => void) | undefined
-  const idle = performance.eventLoopUtilization()
+  const stopWatching = watchClient()
   const startedAt = performance.now()
 
   // Arrivals follow the clock and not each other, so a slow server does not lower the rate.
   for (let index = 0, arrival = startedAt; index < count; index++) {
     const early = arrival - performance.now()
-    if (early > 0) await sleep(early, undefined, { signal })
+    if (early > 0) await sleep(early, undefined, { signal }).catch(() => {})
     if (rate) arrival += (-Math.log(1 - random.float()) / rate) * 1000
     if (inFlight >= concurrency) await new Promise<void>((resolve) => (onSlotFree = resolve))
     if (stopped || signal.aborted) break
@@ -53,10 +52,7 @@ export async function applyLoad<Result>(options: LoadOptions<Result>): Promise<L
   }
 
   const results = await Promise.all(started)
+  const load = { results, durationMs: performance.now() - startedAt, ...stopWatching() }
   signal.throwIfAborted()
-  return {
-    results,
-    durationMs: performance.now() - startedAt,
-    clientUtilization: performance.eventLoopUtilization(idle).utilization,
-  }
+  return load
 }

@@ -1,11 +1,11 @@
 import type { Exchange } from '../../src/client/types.ts'
+import type { ClientStrain } from '../../src/load/watch-client.ts'
 import type { Counters } from '../../src/server/metrics.ts'
 import { sum } from '../../src/stats/summary.ts'
 
-export interface Circumstances {
+export interface Circumstances extends ClientStrain {
   successes: readonly Exchange[]
   failed: number
-  clientUtilization: number
   cacheAllowed: boolean
   /** What the whole server counted meanwhile. */
   counted?: Counters
@@ -13,10 +13,14 @@ export interface Circumstances {
 
 /** As in any queue, events wait longer and longer for a thread that is this busy. */
 const BUSY = 0.7
+/** A first token waits for the client about five times, so this share of lag is an error of 5%. */
+const LAG_SHARE = 0.01
+/** Timers are this late on an idle machine. */
+const USUAL_LAG_MS = 1
 
 /** Reasons not to take a load's figures at face value. */
 export function cautionsFor(circumstances: Circumstances): string[] {
-  const { successes, failed, clientUtilization, cacheAllowed, counted } = circumstances
+  const { successes, failed, clientUtilization, clientLagMs, cacheAllowed, counted } = circumstances
   const total = (count: (exchange: Exchange) => number | null): number =>
     sum(successes.map((exchange) => count(exchange) ?? 0))
   const output = total(({ reply }) => reply.usage.completionTokens)
@@ -27,9 +31,11 @@ export function cautionsFor(circumstances: Circumstances): string[] {
       request.extraBody?.ignore_eos &&
       (reply.usage.completionTokens ?? request.maxTokens) < request.maxTokens / 2,
   )
+  const ttft = total(({ timing }) => (timing.outputAt[0] ?? 0) - timing.startedAt)
+  const lagged = clientLagMs > Math.max(USUAL_LAG_MS, (LAG_SHARE * ttft) / (successes.length || 1))
   return [
-    clientUtilization > BUSY &&
-      `the client was the limit: it was busy for over ${BUSY * 100}% of the time, so the server may be faster than shown. Lower the load, or run tool-eval on an idle machine`,
+    (clientUtilization > BUSY || lagged) &&
+      'the client was the limit: it could not keep up, so the server may be faster than shown. Lower the load, or run tool-eval on an idle machine',
     uncounted && 'the server reported no usage, so speeds in tokens are unknown',
     cutShort && 'the server ignored ignore_eos, so replies were shorter than --tg',
     !cacheAllowed &&

@@ -35,7 +35,7 @@ export function presetSettings(preset: Preset, focus: Focus): Partial<Settings> 
 }
 
 /** A scenario is two or three requests, each with the tools and the system prompt. */
-const SCENARIO = { input: 4000, output: 300 }
+const SCENARIO = { input: 3300, output: 300 }
 
 /** How much a run with these settings would ask of the targets together. It contacts none of them. */
 export async function describeCost(targets: Target[], chosen: Partial<Settings>): Promise<string> {

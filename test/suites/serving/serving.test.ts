@@ -118,8 +118,15 @@ it('does not time a prompt that the server cut, or one that its window cannot ho
 })
 
 it('warns when the client was the limit, or another client shared the server', () => {
-  const calm = { successes: [], failed: 0, clientUtilization: 0.2, cacheAllowed: false }
+  const calm = {
+    successes: [],
+    failed: 0,
+    clientUtilization: 0.2,
+    clientLagMs: 0.5,
+    cacheAllowed: false,
+  }
   expect(cautionsFor(calm)).toEqual([])
+  expect(cautionsFor({ ...calm, clientLagMs: 30 })).toHaveLength(1)
   expect(cautionsFor({ ...calm, clientUtilization: 0.9, counted: { outputTokens: 500 } })).toEqual([
     expect.stringContaining('the client was the limit'),
     expect.stringContaining('another client'),
