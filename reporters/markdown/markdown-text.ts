@@ -9,7 +9,10 @@ export function markdownText(text: string): string {
   return oneLine(text)
     .replace(/\||[^\s|]+/g, (word) => {
       if (word === '|') return '\\|'
-      return LINKED.test(word) ? codeSpan(word) : word.replace(MARKUP, '\\$&')
+      if (!LINKED.test(word)) return word.replace(MARKUP, '\\$&')
+      // The sentence's own stop is no part of a case id that someone may copy.
+      const [stop = ''] = /(?<=\d)[.,:]$/.exec(word) ?? []
+      return codeSpan(word.slice(0, word.length - stop.length)) + stop
     })
     .replace(/^[-+=](?![\d.])|(?<=^\d+)[.)](?= |$)/, '\\$&')
 }

@@ -1,8 +1,8 @@
-import { appendFileSync, cpSync, existsSync, rmSync } from 'node:fs'
+import { appendFileSync, cpSync, existsSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { chooseEntrants } from '../../src/cli/results/choose-entrants.ts'
-import { chooseFormat } from '../../src/cli/results/deliver.ts'
+import { chooseFormat, deliver } from '../../src/cli/results/deliver.ts'
 import { openNamedRun } from '../../src/cli/results/run-library.ts'
 import { writePages } from '../../src/plugin/write-pages.ts'
 import { writeRecord } from '../../src/run/run-folder.ts'
@@ -97,6 +97,15 @@ it("takes the format from the flag or the file's name", () => {
   expect(asked.map(choose)).toEqual(['terminal', 'markdown', 'html'])
   expect(() => choose({ format: 'htlm' })).toThrow('Did you mean html?')
   expect(() => choose({ output: 'a.pdf' })).toThrow('Give --format')
+})
+
+it('writes through a link that is given as the output', () => {
+  const said = vi.spyOn(console, 'error').mockImplementation(() => {})
+  onTestFinished(() => said.mockRestore())
+  const project = createProject({ 'real.md': 'old' }, { bare: true })
+  symlinkSync('real.md', join(project.dir, 'link.md'))
+  deliver('new', join(project.dir, 'link.md'))
+  expect(project.read('real.md')).toBe('new')
 })
 
 it('reads a run that was killed from its journal', async () => {

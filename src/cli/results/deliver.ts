@@ -1,3 +1,4 @@
+import { lstatSync, writeFileSync } from 'node:fs'
 import { extname } from 'node:path'
 import { messageOf, UsageError } from '../../errors.ts'
 import { writeFileAtomically } from '../../files/write-file.ts'
@@ -44,7 +45,10 @@ export function deliver(text: string, output: string | undefined): void {
     return
   }
   try {
-    writeFileAtomically(output, text)
+    // A rename would replace a link or a pipe, not write to it.
+    if (lstatSync(output, { throwIfNoEntry: false })?.isFile() === false)
+      writeFileSync(output, text)
+    else writeFileAtomically(output, text)
   } catch (error) {
     throw new UsageError(`Cannot write ${output}: ${messageOf(error)}. Give another --output.`)
   }
