@@ -6,6 +6,7 @@ import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import type { Server } from '../../src/server/connect.ts'
 import { formatCount } from '../../src/text/format.ts'
 import type { Question } from './dataset.ts'
+import { limitGarbage } from './limit-garbage.ts'
 import type { PromptSize } from './measure.ts'
 
 /** With less room than this, a cut-off reply would say nothing about the model. */
@@ -34,6 +35,7 @@ export async function askAndGrade(
 ): Promise<Verdict> {
   const { server } = context
   const { messages, gold } = question
+  limitGarbage()
   const needed = Math.min(server.maxTokens, Math.max(MIN_ROOM, answerTokens?.(gold) ?? 0))
   const tooLong = size && skipIfTooLong(server, (size.least + size.most) / 2, needed)
   if (tooLong) return tooLong

@@ -7,6 +7,7 @@ import { InfraError, isUsageError, UsageError } from '../../src/errors.ts'
 import type { ParquetColumns } from '../../src/files/parquet/read-parquet.ts'
 import { datasetPaths } from '../../src/run/dataset-path.ts'
 import type { Dataset, PlanContext, Player } from '../../src/run/suite.ts'
+import { limitGarbage } from './limit-garbage.ts'
 import { oncePerRun } from './once-per-run.ts'
 import { type Row, readRows } from './rows.ts'
 
@@ -54,6 +55,7 @@ export function datasetScanner<Outline>(
       const revision = digest([format.version, prompt, gold])
       entries.push({ row, outline, revision, load: loader(format, row, context.root, revision) })
       if (context.settings.simulator) solutions.set(prompt, solution)
+      limitGarbage()
     }
     if (entries.length === 0) throw new UsageError(`${paths[0]} has no rows. Check --dataset.`)
     return {
