@@ -18,7 +18,7 @@ for (const type of ['f16', 'q4_0']) {
   try {
     await toolEval(
       ...['--base-url', server.baseUrl, '--output-dir', type, '--label', `ctk=${type}`],
-      ...['--suites', 'ruler', '--lengths', '512', '1k', '--samples', '4', '--max-tokens', '96'],
+      ...['--suites', 'ruler', '--lengths', '512', '--samples', '4', '--max-tokens', '64'],
       ...process.argv.slice(2),
     )
   } finally {
