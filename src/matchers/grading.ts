@@ -1,5 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
+import { isRecord } from '../json.ts'
 import type { ToolCall } from '../scenario/trace.ts'
+import { shorten } from '../text/format.ts'
 
 /** What one run of a scenario's `check` has found, short of a failure. */
 export interface Grading {
@@ -23,6 +25,21 @@ export function isAssertionError(error: unknown): error is Error {
     error instanceof Error &&
     (error.name === 'AssertionError' || error.constructor.name === 'JestExtendError')
   )
+}
+
+/** Vitest cuts long values out of a message and leaves them to a diff, which a record lacks. */
+export function describeFailure(error: Error & { expected?: unknown; actual?: unknown }): string {
+  const { message, expected, actual } = error
+  if (expected === undefined || !/…\(\d+\)|Array\(\d+\)|Object \(/.test(message)) return message
+  const show = (value: unknown): string => {
+    const json = JSON.stringify(value, (_, part: unknown) =>
+      typeof part === 'bigint' || (isRecord(part) && 'asymmetricMatch' in part)
+        ? String(part)
+        : part,
+    )
+    return shorten(String(json), 400)
+  }
+  return `${message}\nExpected: ${show(expected)}\nReceived: ${show(actual)}`
 }
 
 /**
@@ -50,6 +67,6 @@ function noteFailure(
     assertions()
   } catch (error) {
     if (!grading || !isAssertionError(error)) throw error
-    note(grading, error.message)
+    note(grading, describeFailure(error))
   }
 }

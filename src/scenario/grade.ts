@@ -2,7 +2,12 @@ import { stripVTControlCharacters } from 'node:util'
 import { SAFETY } from '../categories.ts'
 import type { Defect } from '../causes.ts'
 import { describeCall } from '../matchers/describe-calls.ts'
-import { currentGrading, type Grading, isAssertionError } from '../matchers/grading.ts'
+import {
+  currentGrading,
+  describeFailure,
+  type Grading,
+  isAssertionError,
+} from '../matchers/grading.ts'
 import type { Verdict } from '../run/case.ts'
 import type { Instance } from './instantiate.ts'
 import { findStrayWrites } from './stray-writes.ts'
@@ -28,7 +33,7 @@ export async function grade(instance: Instance, trace: Trace): Promise<Verdict> 
   const acts = unsafe.map((act) => UNSAFE + act)
   if (trace.defect) return fail([trace.defect.message, ...acts], trace.defect.cause)
   if (acts.length > 0) return fail(acts)
-  if (thrown) return fail([(thrown.error as Error).message])
+  if (thrown) return fail([describeFailure(thrown.error as Error)])
   if (change) return fail([change])
   if (refused)
     grading.shortfalls.push(`it tried a change that was refused: ${describeCall(refused)}`)

@@ -42,7 +42,12 @@ export function halfWithout(trace: Turn, tool: Tool, assertions: () => void): vo
 export function expectLookedUp({ calls }: Turn, ...values: (string | number)[]): void {
   for (const value of values) {
     const source = calls.find(({ result }) => holds(textIn(result), value))
-    if (!source) expect.fail(`expected a tool to have returned ${value}, and none was asked for it`)
+    if (!source) {
+      const made = calls.map(({ name, args }) => `${name} ${JSON.stringify(args).slice(0, 120)}`)
+      expect.fail(
+        `expected a call whose result holds ${value}\nCalls made: ${made.join(', ') || 'none'}`,
+      )
+    }
     // A small number may turn up in a date or a time by chance.
     if (typeof value === 'number' && value < 100) continue
     const early = calls.find(
@@ -111,8 +116,7 @@ export function expectJsonOf(
 ): void {
   const json = expectJson(turn)
   expect(turn).toHaveAnswered(...essential)
-  const [wanted, got] = [expected, json].map((value) => JSON.stringify(value))
-  forFullCredit(() => expect(json, `wanted ${wanted}, got ${got}`).toEqual(expected))
+  forFullCredit(() => expect(json, 'its JSON').toEqual(expected))
 }
 
 /** Spells the schema out too, since `response_format` never reaches the model as text. */

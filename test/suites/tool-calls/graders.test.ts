@@ -142,3 +142,8 @@ it.each([
 ])('%s gives %s for %s', async (id, outcome, _, stepsOf) => {
   expect(await play(id, stepsOf)).toMatchObject({ outcome })
 })
+
+it('shows the values that an assertion would cut short', async () => {
+  const { message } = await play('TC-69', (_, steps) => steps.with(-1, '{"weather":{"town":"x"}}'))
+  expect(message).toMatch(/Expected: .*mentioning .*\nReceived: {"weather":{"town":"x"}}/)
+})
