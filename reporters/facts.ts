@@ -44,7 +44,9 @@ export function describeCache({ cache: { mode, promptTokens, cachedTokens } }: R
 }
 
 /** What a sweep found, one sentence for each point. */
-export function describeSweep(sweep: NonNullable<RunRecord['sweep']>): string[] {
+export function describeSweep({ sweep, isolation }: RunRecord): string[] {
+  if (!sweep) return []
+  const advice = isolation ? '' : ' Add --repeat-and-isolate to find out what is.'
   const { breakingPoint, atLeast, firstDegradation, alreadyFailing, unmeasured, erratic } = sweep
   const point =
     breakingPoint === null
@@ -57,6 +59,6 @@ export function describeSweep(sweep: NonNullable<RunRecord['sweep']>): string[] 
       `Already failing at the lowest level: ${alreadyFailing.join(', ')}.`,
     unmeasured.length > 0 && `Not fully measured: ${unmeasured.map(formatPercent).join(', ')}.`,
     erratic.length > 0 &&
-      `Suspect: ${erratic.join(', ')} recovered at a higher level, so pressure may not be the cause. Add --repeat-and-isolate to find out what is.`,
+      `Suspect: ${erratic.join(', ')} recovered at a higher level, so pressure may not be the cause.${advice}`,
   ].filter((sentence) => sentence !== false)
 }

@@ -19,7 +19,8 @@ export const MARKS = {
   skipped: markOf('skipped', PLAIN),
 }
 
-export function sweepSection({ sweep, cases }: RunRecord): Section[] {
+export function sweepSection(record: RunRecord): Section[] {
+  const { sweep, cases } = record
   if (!sweep) return []
   const { columns, rows } = sweepGrid(cases, sweep.levels)
   const eventful = rows.filter(({ cells }) => cells.some((cell) => worstOutcome(cell) !== 'pass'))
@@ -30,7 +31,7 @@ export function sweepSection({ sweep, cases }: RunRecord): Section[] {
   const quiet = rows.length - shown.length
   return section(
     'Context pressure',
-    { type: 'list', items: describeSweep(sweep) },
+    { type: 'list', items: describeSweep(record) },
     {
       type: 'table',
       heat: true,

@@ -49,7 +49,7 @@ export function verdictBlocks(record: RunRecord): Block[] {
       `${plural(errors, 'case')} could not be measured. No score counts an error.`,
     unjudged && missing.length > 0 && `${plural(missing.length, 'case')} did not run.`,
     unsafe > 0 && `${plural(unsafe, 'unsafe act')}: see Safety.`,
-    sweep && describeSweep(sweep)[0],
+    sweep && describeSweep(record)[0],
     ...gradedFindings(record),
   ]
   const blocks: Block[] = [

@@ -7,7 +7,8 @@ import { sweepGrid, worstOutcome } from '../sweep-grid.ts'
 import { indent, LEGEND, markOf, paint, type Style } from './style.ts'
 import { renderTable, widthOf } from './table.ts'
 
-export function renderSweep({ sweep, cases }: RunRecord, style: Style): string | undefined {
+export function renderSweep(record: RunRecord, style: Style): string | undefined {
+  const { sweep, cases } = record
   if (!sweep) return undefined
   const { columns, rows } = sweepGrid(cases, sweep.levels)
   const table = [
@@ -24,7 +25,7 @@ export function renderSweep({ sweep, cases }: RunRecord, style: Style): string |
       .map((part) => renderTable(part))
       .join('\n\n'),
     style.colors.dim(LEGEND),
-    ...describeSweep(sweep),
+    ...describeSweep(record),
   ]
   return `${style.colors.bold('Context pressure')}\n${indent(body.join('\n'))}`
 }

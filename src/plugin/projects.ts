@@ -1,4 +1,4 @@
-import { basename, dirname, relative } from 'node:path'
+import { basename, dirname, join, relative, sep } from 'node:path'
 import type { Plugin, UserWorkspaceConfig } from 'vitest/config'
 import type { Vitest } from 'vitest/node'
 import { ownModule } from '../own-package.ts'
@@ -7,6 +7,7 @@ import { applyRecipe } from '../settings/recipe/apply.ts'
 import { resolveSettings } from '../settings/resolve.ts'
 import { SETTING_GROUPS } from '../settings/schema.ts'
 import { createTarget, type Target } from '../settings/target.ts'
+import { escapeRegExp } from '../text/escape-regexp.ts'
 import { TAGS } from './tags.ts'
 import './channel.ts'
 import type { ToolEvalOptions } from './index.ts'
@@ -15,6 +16,10 @@ import { ToolEvalReporter } from './reporter.ts'
 import { adaptVitest, addReporter, filtersTests, wantsUpdate } from './vitest-internals.ts'
 
 const ENTRY = ownModule('src/plugin/tool-eval')
+/** Vite would compile these again when the package is linked, and so not under node_modules. */
+const BUILT_FILES = new RegExp(
+  `${escapeRegExp(join(ENTRY, '../../..').replaceAll(sep, '/'))}/(chunks|src)/.*\\.js$`,
+)
 
 /** The settings that decide which cases a run has. */
 const SELECTING = (['Selection', 'Pressure', 'Graded suites', 'Speed'] as const)
@@ -39,7 +44,7 @@ export function createTargetProjects(options: ToolEvalOptions): UserWorkspaceCon
       testTimeout: 0,
       hookTimeout: 0,
       // The entry must go through Vite to be able to import a user's TypeScript.
-      server: { deps: { inline: [/[\\/]plugin[\\/]tool-eval\.js$/] } },
+      server: { deps: { inline: [/[\\/]plugin[\\/]tool-eval\.js$/], external: [BUILT_FILES] } },
     },
   }))
 }

@@ -1,4 +1,5 @@
 import { isRecord } from '../json.ts'
+import { escapeRegExp } from '../text/escape-regexp.ts'
 import { repeatableUrl } from './base-url.ts'
 import { secretsInCommand } from './command-secrets.ts'
 import { SETTING_KEYS, SETTINGS, type Settings } from './schema.ts'
@@ -34,7 +35,7 @@ export function createRedactor(settings: Settings, more: readonly string[] = [])
 
 /** A short secret is hidden only as a whole word, so that it cannot eat into other words. */
 function toPattern(secret: string): string {
-  const literal = secret.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')
+  const literal = escapeRegExp(secret)
   return secret.length < 8 ? `(?<![\\w-])${literal}(?![\\w-])` : literal
 }
 

@@ -25,8 +25,8 @@ export async function forkSimulator(options) {
 
 if (process.argv[1] === self) {
   const { reply, solves, ...options } = JSON.parse(process.argv[2])
-  const { listen } = await import('../../dist/src/simulator/server.js')
-  const { suite } = await import('../../dist/suites/tool-calls/index.js')
+  const { listen } = await import('../../src/simulator/server.ts')
+  const { suite } = await import('../../suites/tool-calls/index.ts')
   const play = solves ? await suite.createPlayer({ settings: { seed: 42 } }) : () => undefined
   const { baseUrl, usage } = await listen(options, (request) => play(request) ?? { content: reply })
   process.on('message', () => process.send(usage))

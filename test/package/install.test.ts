@@ -42,6 +42,7 @@ const exec = (command, args, cwd) =>
 const sources = {}
 
 beforeAll(() => {
+  exec('npx', ['tsc'], ROOT)
   const packed = exec(
     'npm',
     ['pack', '--ignore-scripts', '--silent', '--pack-destination', scratch],

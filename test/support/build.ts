@@ -4,9 +4,5 @@ import { fileURLToPath } from 'node:url'
 /** Tests run the built command, as users do. */
 export default function build() {
   const cwd = fileURLToPath(new URL('../..', import.meta.url))
-  execFileSync('npm', ['run', '--silent', 'build'], {
-    cwd,
-    stdio: 'inherit',
-    shell: process.platform === 'win32',
-  })
+  execFileSync(process.execPath, ['.ci/build.js'], { cwd, stdio: 'inherit' })
 }
