@@ -41,10 +41,13 @@ export async function isolateStoredRun(
     const stop = new AbortController()
     for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop.abort())
     const say = (text: string): void => void output.write(`${oneLine(text)}\n`)
+    const earlier = record.isolation
     await experiment(stored, options, { only, say, signal: stop.signal })
     if (stop.signal.aborted) process.exitCode = EXIT.interrupted
-    const report = renderDiagnoses(record, createStyle(optionsFor(output)))
-    if (report) output.write(`\n${report}\n${save(stored)}\n`)
+    if (record.isolation !== earlier) {
+      const report = renderDiagnoses(record, createStyle(optionsFor(output)))
+      output.write(`\n${report}\n${save(stored)}\n`)
+    }
   } else {
     output.write(`${oneLine(record.id)}: nothing to isolate, as no case failed.\n`)
   }
@@ -76,13 +79,14 @@ async function experiment(
   }
   const { target, plan } = reopened
   const redact = createRedactor(target.settings)
-  const kept = record.diagnoses?.filter((earlier) => only && !only.includes(earlier.case)) ?? []
+  const earlier = record.diagnoses ?? []
   const known = new Set(record.gate?.knownFailures)
   const journal = (given: JournalEntry): void => {
     const entry = redact(given)
     if (entry.type === 'note') say(entry.text)
     if (entry.type !== 'isolation') return
-    const diagnoses = [...kept, ...entry.diagnoses]
+    const byCase = new Map([...earlier, ...entry.diagnoses].map((found) => [found.case, found]))
+    const diagnoses = [...byCase.values()]
     Object.assign(record, { diagnoses, isolation: entry.isolation })
     if (existsSync(journalPath(folder))) appendToJournal(folder, { ...entry, diagnoses })
   }

@@ -51,10 +51,12 @@ export async function reopenRun(
     if (!target) throw new UsageError(`The config no longer has the target ${record.target}.`)
     return target
   }
-  const { parallel } = record.settings
-  let target = await load({ parallel })
+  // A rerun command leaves these two out, and the experiments need them as they were.
+  const { parallel, redactUrl } = record.settings
+  const kept = { parallel, redactUrl: redactUrl || undefined }
+  let target = await load(kept)
   const drifted = driftedSettings(record, target)
-  if (drifted.length > 0) target = await load({ parallel, ...Object.fromEntries(drifted) })
+  if (drifted.length > 0) target = await load({ ...kept, ...Object.fromEntries(drifted) })
 
   const context = { settings: target.settings, root: target.root, importFile: importOutsideVitest }
   const plan = await planCases(context, loadSuite)

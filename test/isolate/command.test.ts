@@ -60,16 +60,23 @@ it("finds state that leaks from a user's scenario, under plain Vitest", async ()
   ])
 })
 
-it('keeps what was learnt on Ctrl-C', async () => {
+it('keeps what was learnt on Ctrl-C, and keeps a hidden address hidden when it goes on', async () => {
   let requests = 0
   const { baseUrl } = await proxy(await simulator(), (request, response) => {
     if (!isCompletion(request)) return false
     // The fifth request is never answered.
-    if (++requests < 5) json(response, {}, 500)
+    if (++requests !== 5) json(response, {}, 500)
     return true
   })
   const project = createProject()
-  const flags = ['--cases', 'TC-10', '--no-warmup', '--repeat-and-isolate', '--json']
+  const flags = [
+    '--cases',
+    'TC-10',
+    '--no-warmup',
+    '--redact-url',
+    '--repeat-and-isolate',
+    '--json',
+  ]
   const { child, done } = project.startCli(['--base-url', baseUrl, ...flags])
   const journal = () => project.read(`${project.runs()[0]}/journal.jsonl`)
   await expect.poll(journal, { timeout: 60_000 }).toContain('["error","error","error"]')
@@ -79,4 +86,8 @@ it('keeps what was learnt on Ctrl-C', async () => {
   expect(record.diagnoses).toMatchObject([
     { verdict: 'inconclusive', experiments: [{ outcomes: ['error', 'error', 'error'] }] },
   ])
+
+  const later = await project.cli(['isolate', '--base-url', baseUrl, '--json'])
+  expect(later.record.diagnoses).toMatchObject([{ verdict: 'consistent' }])
+  expect(later.output + journal()).not.toContain(new URL(baseUrl).host)
 })
