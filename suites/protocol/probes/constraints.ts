@@ -61,7 +61,10 @@ export const CONSTRAINT_PROBES: Probe[] = [
     async run(send) {
       const responseFormat = { name: 'capital', schema: toJsonSchema(CAPITAL) }
       const { defect, reply } = await ask(send, this.prompt, [], { responseFormat })
-      if (defect || CAPITAL.safeParse(tryParseJson(reply.content)).success) return defect
+      // Prose shows that nothing held it back, even when it runs on to the end of the budget.
+      const rambled = defect?.cause === 'truncated' && /^\s*[^\s{]/.test(reply.content)
+      if (defect && !rambled) return defect
+      if (CAPITAL.safeParse(tryParseJson(reply.content)).success) return undefined
       return violation(`the response format was not enforced: got ${quote(reply.content)}`)
     },
   },

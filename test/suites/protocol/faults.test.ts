@@ -82,6 +82,13 @@ describe('the protocol suite', () => {
     expect(cases).toMatchObject([{ outcome: 'pass', warnings: [expect.stringMatching(warning)] }])
   })
 
+  it('blames the format and not the budget when prose runs on in the place of JSON', async () => {
+    const flags = { simulator: true, suites: 'protocol', scenarios: 'chat/structured-output' }
+    const outcomeWith = async (fault) => outcomesOf(await run({ ...flags, maxTokens: 3, fault }))
+    expect(await outcomeWith('ignores-format')).toEqual([VIOLATION])
+    expect(await outcomeWith()).toEqual(['truncated'])
+  })
+
   it('is tried on every wire fault', () => {
     const tried = [...FINDINGS, ...WARNINGS, ['odd-stream']].map(([fault]) => fault.split('=')[0])
     expect(tried).toEqual(expect.arrayContaining(Object.keys(WIRE_FAULTS)))
