@@ -1,4 +1,4 @@
-// Peak memory of the graded suites on long prompts and large datasets, against the simulator.
+// Peak memory of the graded suites on long prompts and large datasets. Every reply is "Ada".
 // Run `npm run build`, then `npx tsx test/bench/graded-memory.ts [NAME...]`. It writes 1 GB files.
 import { execFileSync } from 'node:child_process'
 import { appendFileSync, mkdtempSync, rmSync, statSync } from 'node:fs'
