@@ -1,4 +1,5 @@
 import { replayedArguments } from '../history.ts'
+import { encodeSampling } from '../sampling.ts'
 import type { AssistantMessage, ChatRequest, ContentPart, Message, WireRequest } from '../types.ts'
 
 export function encodeChatRequest(request: WireRequest): Record<string, unknown> {
@@ -11,11 +12,7 @@ export function encodeChatRequest(request: WireRequest): Record<string, unknown>
     response_format: responseFormat && { type: 'json_schema', json_schema: responseFormat },
     // Ollama does not know `max_completion_tokens`.
     max_tokens: maxTokens,
-    seed: sampling.seed,
-    temperature: sampling.temperature,
-    top_p: sampling.topP,
-    top_k: sampling.topK,
-    min_p: sampling.minP,
+    ...encodeSampling(sampling),
     stream,
     stream_options: stream ? { include_usage: true } : undefined,
   }

@@ -1,5 +1,6 @@
 import { tryParseJson } from '../../json.ts'
 import { replayedArguments, systemPromptOf } from '../history.ts'
+import { encodeSampling } from '../sampling.ts'
 import type {
   AssistantMessage,
   ChatRequest,
@@ -19,11 +20,7 @@ export function encodeMessagesRequest(request: WireRequest): Record<string, unkn
       format: { type: 'json_schema', schema: responseFormat.schema },
     },
     max_tokens: maxTokens,
-    seed: sampling.seed,
-    temperature: sampling.temperature,
-    top_p: sampling.topP,
-    top_k: sampling.topK,
-    min_p: sampling.minP,
+    ...encodeSampling(sampling),
     stream,
   }
 }

@@ -1,4 +1,5 @@
 import { replayedArguments, systemPromptOf } from '../history.ts'
+import { encodeSampling } from '../sampling.ts'
 import type { AssistantMessage, ContentPart, Message, Reasoning, WireRequest } from '../types.ts'
 
 export function encodeResponsesRequest(request: WireRequest): Record<string, unknown> {
@@ -17,11 +18,7 @@ export function encodeResponsesRequest(request: WireRequest): Record<string, unk
     tool_choice: typeof toolChoice === 'object' ? { type: 'function', ...toolChoice } : toolChoice,
     text: responseFormat && { format: { type: 'json_schema', ...responseFormat } },
     max_output_tokens: request.maxTokens,
-    seed: sampling.seed,
-    temperature: sampling.temperature,
-    top_p: sampling.topP,
-    top_k: sampling.topK,
-    min_p: sampling.minP,
+    ...encodeSampling(sampling),
     // Most servers keep no state, so each request carries the whole history.
     store: false,
     stream: request.stream,
