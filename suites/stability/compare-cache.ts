@@ -28,6 +28,12 @@ function isWorse(later: readonly Observation[], earlier: readonly Observation[])
   return chanceOfFewer(count(earlier), count(later)) < SIGNIFICANCE
 }
 
+/** Whether enough probes passed that the loss of them all would be a finding. */
+export function canShowLoss(before: readonly Observation[]): boolean {
+  const trials = before.length
+  return chanceOfFewer({ good: countPassed(before), trials }, { good: 0, trials }) < SIGNIFICANCE
+}
+
 function failingProbes(seen: readonly Observation[]): Probe[] {
   return [...new Set(seen.filter(({ defect }) => defect).map(({ probe }) => probe))]
 }

@@ -2,7 +2,13 @@ import { type CacheMode, freshNonce } from '../../src/client/cache-mode.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import { fetchMetrics } from '../../src/server/metrics.ts'
 import { formatCount, plural } from '../../src/text/format.ts'
-import { countPassed, findDamageByCache, findDamageByTraffic, tally } from './compare-cache.ts'
+import {
+  canShowLoss,
+  countPassed,
+  findDamageByCache,
+  findDamageByTraffic,
+  tally,
+} from './compare-cache.ts'
 import { buildLongPrefix, type LongPrefix, type Observation } from './long-prefix.ts'
 import type { Probe } from './probe.ts'
 import { checkBeforeTraffic, type Labelled, track } from './watch.ts'
@@ -92,8 +98,11 @@ async function runWarm(
     return { outcome: 'fail', ...damage }
   }
   const figures = `${tally(before)} warm probes passed before the traffic and ${tally(after)} after it`
-  if (countPassed(before) === 0) {
-    return cannotTell(`the model fails these probes cold as well as warm (${figures}).`)
+  if (!canShowLoss(before)) {
+    const example = before.find(({ defect }) => defect)?.defect?.message
+    return cannotTell(
+      `the model fails too many probes, cold as well as warm (${figures}). One of them: ${example}`,
+    )
   }
   if (!proven) {
     return cannotTell(

@@ -65,9 +65,12 @@ describe('the warm cache case', () => {
     expect(totals.promptTokens - totals.cachedTokens).toBeLessThan(metrics.prefixTokens * 2 + 4000)
   })
 
-  it('holds a model only to the probes that it can do', async () => {
-    const noRecall = (reply, asked) => /shelf/.test(asked) && shrug(reply)
-    expect((await warmCache(await edited(noRecall))).outcome).toBe('pass')
+  it.each([
+    [/Which order/, 'pass'],
+    [/get_order/, 'skipped'],
+  ])('needs a model to pass half of the probes: failing %s gives %s', async (beyond, outcome) => {
+    const weak = (reply, asked) => beyond.test(asked) && shrug(reply)
+    expect((await warmCache(await edited(weak))).outcome).toBe(outcome)
   })
 
   it('lets a cache hit change the wording, or tip one borderline answer', async () => {
