@@ -6,17 +6,6 @@ import { percentile } from '../../src/stats/summary.ts'
 
 // A model of a server, with no socket, on which faults of a known kind are planted by the hundred.
 
-export const KINDS = [
-  'consistent',
-  'periodic',
-  'polluted',
-  'cache',
-  'concurrency',
-  'client-state',
-  'stuck',
-  'flaky',
-]
-
 /**
  * Each gives `fails(run)`, which sees every case run in order, and may keep state. `victim` is the
  * case that the fault is aimed at; a fault without one strikes any case.
@@ -80,6 +69,8 @@ const FAULTS = {
     }
   },
 }
+
+export const KINDS = Object.keys(FAULTS)
 
 function createWorld(fault, noise, random) {
   const caches = new Map()
