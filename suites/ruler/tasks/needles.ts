@@ -1,13 +1,5 @@
 import type { Random } from '../../../src/random.ts'
-import {
-  ADJECTIVES,
-  cutAtWord,
-  distinct,
-  fillWith,
-  insertAt,
-  NOUNS,
-  spell,
-} from '../../graded/words.ts'
+import { ADJECTIVES, distinct, fillWith, insertAt, NOUNS, spell } from '../../graded/words.ts'
 import { type Materials, NOISE, pose, type Task } from './task.ts'
 
 const HEX = '0123456789abcdef'
@@ -77,9 +69,10 @@ function hide(
   }
   // Drawn before the decoys, so that a needle's depth does not depend on how many there are.
   const depths = needles.map(() => random.float()).sort((a, b) => a - b)
+  // The last decoy may break off anywhere: a whole line of UUIDs is a large step in a short prompt.
   const lines =
     haystack === 'noise'
       ? fillWith(characters, () => NOISE)
-      : fillWith(characters, decoy, (_, room) => cutAtWord(`${NOISE} ${NOISE}`, room))
+      : fillWith(characters, decoy, (line, room) => line.slice(0, room))
   return insertAt(depths, needles, lines).join('\n')
 }

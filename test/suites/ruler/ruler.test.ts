@@ -73,6 +73,14 @@ it('gives a clueless model 0 on all 13 tasks, sized by the tokenizer to within 2
   expectSized(record)
 })
 
+it('sizes a short prompt to within 2% although its lines are long', async () => {
+  const { flags } = await model(readOnly)
+  const tasks = { suites: 'ruler', rulerTasks: 'niah_multikey_3', lengths: 512, samples: 6 }
+  const record = await run({ ...flags, ...tasks })
+  expect(record.score).toBe(100)
+  expectSized(record)
+})
+
 it('reports the effective length, and skips the lengths that do not fit', async () => {
   const record = await run({
     ...{ simulator: true, fault: 'forgets-above=5000', contextSize: '16k' },
