@@ -6,7 +6,6 @@ import { mkdtempSync, readdirSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { startLlamaServer } from '../live/llama-server.ts'
-import { modelFile } from '../live/provision.ts'
 import { TOOL_EVAL } from './measure.ts'
 
 const cwd = mkdtempSync(join(tmpdir(), 'tool-eval-ruler-'))
@@ -15,11 +14,11 @@ const toolEval = (...args) =>
 
 const runs = []
 for (const type of ['f16', 'q4_0']) {
-  const server = await startLlamaServer({ model: modelFile('360M'), args: ['-ctk', type] })
+  const server = await startLlamaServer({ args: ['-ctk', type] })
   try {
     await toolEval(
       ...['--base-url', server.baseUrl, '--output-dir', type, '--label', `ctk=${type}`],
-      ...['--suites', 'ruler', '--lengths', '512', '--samples', '3', '--max-tokens', '128'],
+      ...['--suites', 'ruler', '--lengths', '512', '--samples', '4', '--max-tokens', '64'],
       ...process.argv.slice(2),
     )
   } finally {
