@@ -21,11 +21,14 @@ export interface Load<Result> extends ClientStrain {
   durationMs: number
 }
 
+/** Of the last turn of the event loop. With one request a turn, a busy client would never fill its slots. */
+const SENDING_SHARE = 0.25
+
 /** Sends requests at a concurrency or a rate, and waits for all that it started. */
 export async function applyLoad<Result>(options: LoadOptions<Result>): Promise<Load<Result>> {
   const { count, concurrency, rate, random, signal, send, isFatal } = options
   const started: Promise<Result>[] = []
-  let [inFlight, stopped] = [0, false]
+  let [inFlight, stopped, sendUntil] = [0, false, 0]
   let onSlotFree: (() => void) | undefined
   const stopWatching = watchClient()
   const startedAt = performance.now()
@@ -48,7 +51,10 @@ export async function applyLoad<Result>(options: LoadOptions<Result>): Promise<L
     )
     // A request leaves only when the event loop turns. In one burst, the time taken to build all
     // the others would be charged to the first.
+    const now = performance.now()
+    if (now < sendUntil) continue
     await nextTurn()
+    sendUntil = performance.now() + (performance.now() - now) * SENDING_SHARE
   }
 
   const results = await Promise.all(started)

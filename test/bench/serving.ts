@@ -75,6 +75,7 @@ async function measure({ concurrency, ttft, tpot, within }) {
     ...compared.flatMap(({ real, ours, error }) => [
       ...[real.toFixed(2), ours.toFixed(2), `${error.toFixed(1)}%`],
     ]),
+    (metrics.request_throughput * (metrics.mean_e2el_ms / 1000)).toFixed(0),
     `${Math.round(metrics.client_utilization * 100)}%`,
     `${accurate ? 'within' : 'OUTSIDE'} ${within}%${warned ? ', warned' : ''}`,
   ]
@@ -82,7 +83,20 @@ async function measure({ concurrency, ttft, tpot, within }) {
 
 if (process.send) await serve(...process.argv.slice(2).map(Number))
 else {
-  const rows = [['at once', 'TTFT ms', 'ours', 'off', 'TPOT ms', 'ours', 'off', 'client busy', '']]
+  const rows = [
+    [
+      'at once',
+      'TTFT ms',
+      'ours',
+      'off',
+      'TPOT ms',
+      'ours',
+      'off',
+      'mean in flight',
+      'client busy',
+      '',
+    ],
+  ]
   for (const load of LOADS) rows.push(await measure(load))
   console.log(renderTable(rows, 0))
 }

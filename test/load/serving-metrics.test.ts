@@ -128,3 +128,19 @@ it('fills every slot and no more, and starts nothing after a fatal result', asyn
   })
   expect({ most, results }).toEqual({ most: 4, results: [0, 1, 2, 3, 4, 5, 6, 7] })
 })
+
+it('fills its slots in a few turns of the event loop when those are slow', async () => {
+  let turns = 0
+  const busy = () => {
+    turns++
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20)
+    next = setImmediate(busy)
+  }
+  let next = setImmediate(busy)
+  await applyLoad({
+    ...{ count: 100, concurrency: 100, random: createRandom(1), signal: AbortSignal.any([]) },
+    ...{ send: async () => {}, isFatal: () => false },
+  })
+  clearImmediate(next)
+  expect(turns).toBeLessThan(50)
+})
