@@ -6,6 +6,7 @@ import type { Connection } from './connection.ts'
 import { silenceLimits } from './deadline.ts'
 import { WIRE_FORMATS } from './formats.ts'
 import { type PostOptions, postRequest } from './post-request.ts'
+import { serializeBody } from './serialize.ts'
 import type { Api, ChatRequest, Exchange, Message, WireRequest } from './types.ts'
 
 /** What the client must know of an engine. */
@@ -85,8 +86,8 @@ export function createClient(options: ClientOptions): Client {
       )
       // --extra-body may hold a budget of its own, and the reply is judged by the one that was sent.
       request.maxTokens = numberAt(fields, format.budgetField) ?? request.maxTokens
-      const body = JSON.stringify(fields)
-      sendOptions.onRequest?.({ url: connection.api(format.path), body })
+      const body = serializeBody(fields)
+      sendOptions.onRequest?.({ url: connection.api(format.path), body: body.toString() })
       const answer = await postRequest(connection, {
         ...sendOptions,
         format,

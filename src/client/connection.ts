@@ -4,6 +4,7 @@ import { publicUrl } from '../settings/base-url.ts'
 import { basicCredentials } from '../settings/secrets.ts'
 import { createDispatcher } from './dispatcher.ts'
 import { readBody } from './read-body.ts'
+import { serializeBody } from './serialize.ts'
 
 export interface ConnectionOptions {
   /** The API's base, such as `http://localhost:8000/v1`. */
@@ -15,7 +16,7 @@ export interface ConnectionOptions {
 }
 
 export interface SendOptions {
-  body?: string
+  body?: Buffer
   headers?: Record<string, string>
   signal: AbortSignal
 }
@@ -39,7 +40,7 @@ export interface Connection {
   /** POSTs when there is a body, and GETs otherwise. */
   send(url: URL, options: SendOptions): Promise<Dispatcher.ResponseData>
   /** A small side request with a deadline of its own. It throws when no answer comes. */
-  fetchJson(url: URL, body?: unknown): Promise<JsonAnswer>
+  fetchJson(url: URL, body?: object): Promise<JsonAnswer>
   close(): Promise<void>
 }
 
@@ -78,7 +79,7 @@ export function createConnection(options: ConnectionOptions): Connection {
     send,
     async fetchJson(url, body) {
       const response = await send(url, {
-        body: body === undefined ? undefined : JSON.stringify(body),
+        body: body === undefined ? undefined : serializeBody(body),
         signal: AbortSignal.timeout(Math.ceil((options.timeout ?? SIDE_REQUEST_SECONDS) * 1000)),
       })
       const text = await readBody(response.body)

@@ -11,7 +11,7 @@ import type { WireFormat } from './wire-format.ts'
 
 export interface PostOptions {
   format: WireFormat
-  body: string
+  body: Buffer
   headers?: Record<string, string>
   limits: SilenceLimits
   signal?: AbortSignal

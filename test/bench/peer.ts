@@ -42,15 +42,18 @@ const BENCHMARKS = {
   async wall() {
     const [ours, peer, looping] = await medians(
       3,
-      () => against({}, TOOL_EVAL, sweep(260_000), 210),
-      () => against({}, PEER, sweep(260_000), 210),
+      () => against({ instant: true }, TOOL_EVAL, sweep(260_000), 210),
+      () => against({ instant: true }, PEER, sweep(260_000), 210),
       () => against({ solves: true }, TOOL_EVAL, sweep(260_000), 210),
     )
     const ratio = ours.seconds / peer.seconds
     const figures = `${brief(ours)} against ${brief(peer)}, ${ratio.toFixed(2)}×`
     const label = `Sweep with one reply a case, ${ours.requests} and ${peer.requests} requests`
     printLine(label, figures, '0.5× and 350 MB', ratio <= 0.5 && ours.megabytes < 350)
-    printLine(`  with our tool loops played out, ${looping.requests} requests`, brief(looping))
+    printLine(
+      `  on the simulator, which parses prompts and plays tool loops, ${looping.requests} requests`,
+      brief(looping),
+    )
   },
 
   async start() {

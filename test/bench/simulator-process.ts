@@ -6,7 +6,8 @@ const self = fileURLToPath(import.meta.url)
 
 /**
  * A simulator in a process of its own, so that its time and memory are not the client's. It gives
- * every prompt the text `reply`, or with `solves` only those that are not our scenarios.
+ * every prompt the text `reply`, or with `solves` only those that are not our scenarios. With
+ * `instant` it does not even parse the prompt.
  */
 export async function forkSimulator(options) {
   const child = fork(self, [JSON.stringify(options)])
@@ -23,12 +24,16 @@ export async function forkSimulator(options) {
   }
 }
 
-if (process.argv[1] === self) {
-  const { reply, solves, ...options } = JSON.parse(process.argv[2])
+async function start({ reply, solves, instant, ...options }) {
+  if (instant) return (await import('./instant-server.ts')).startInstantServer(reply)
   const { listen } = await import('../../src/simulator/server.ts')
   const { suite } = await import('../../suites/tool-calls/index.ts')
   const play = solves ? await suite.createPlayer({ settings: { seed: 42 } }) : () => undefined
-  const { baseUrl, usage } = await listen(options, (request) => play(request) ?? { content: reply })
+  return listen(options, (request) => play(request) ?? { content: reply })
+}
+
+if (process.argv[1] === self) {
+  const { baseUrl, usage } = await start(JSON.parse(process.argv[2]))
   process.on('message', () => process.send(usage))
   process.on('disconnect', () => process.exit())
   process.send(baseUrl)

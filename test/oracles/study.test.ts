@@ -10,14 +10,15 @@ import { serve } from '../support/servers.ts'
 
 const PAGE = readFileSync(join(ROOT, 'docs/study.md'), 'utf8')
 const blockOf = (language) => new RegExp(`\`\`\`${language}\n(.*?)\n\`\`\``, 's').exec(PAGE)[1]
-const built = (path) => JSON.stringify(pathToFileURL(join(ROOT, 'dist', path)))
+const own = (path) => JSON.stringify(pathToFileURL(join(ROOT, path)))
 
 const VLLM = `#!${process.execPath}
 const args = process.argv.slice(2)
 const option = (flag) => args[args.indexOf(flag) + 1]
-const { startEmbeddedSimulator } = await import(${built('src/plugin/embedded-simulator.js')})
-const { resolveSettings } = await import(${built('src/settings/resolve.js')})
-const { loadSuite } = await import(${built('suites/index.js')})
+await import(${own('node_modules/tsx/dist/loader.mjs')})
+const { startEmbeddedSimulator } = await import(${own('src/plugin/embedded-simulator.ts')})
+const { resolveSettings } = await import(${own('src/settings/resolve.ts')})
+const { loadSuite } = await import(${own('suites/index.ts')})
 const contextSize = Number(option('--max-model-len'))
 const flags = { simulator: true, contextSize, dataset: ['mrcr=data/mrcr', 'docvqa=data/docvqa'] }
 const faults = [

@@ -21,7 +21,7 @@ export function encodeChatRequest(request: WireRequest): Record<string, unknown>
 /** The part of a body that the chat template renders. */
 export function encodeChatPrompt({ messages, tools }: ChatRequest): Record<string, unknown> {
   return {
-    messages: messages.map(encodeMessage),
+    messages: messages.map((message) => (message.filler ? encodeFiller : encodeMessage)(message)),
     // vLLM rejects an empty list.
     tools: tools?.length
       ? tools.map(({ name, description, parameters }) => ({
@@ -30,6 +30,18 @@ export function encodeChatPrompt({ messages, tools }: ChatRequest): Record<strin
         }))
       : undefined,
   }
+}
+
+const encodedFiller = new WeakMap<Message, unknown>()
+
+/** Gives the same object each time, which lets `serializeBody` reuse its bytes. */
+function encodeFiller(message: Message): unknown {
+  let encoded = encodedFiller.get(message)
+  if (!encoded) {
+    encoded = encodeMessage(message)
+    encodedFiller.set(message, encoded)
+  }
+  return encoded
 }
 
 function encodeMessage(message: Message): unknown {
