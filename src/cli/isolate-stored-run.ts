@@ -16,8 +16,8 @@ import { EXIT } from '../run/exit-code.ts'
 import { appendToJournal, type JournalEntry, journalPath } from '../run/journal.ts'
 import type { RunRecord } from '../run/record.ts'
 import { RECORD_FILE } from '../run/run-folder.ts'
+import { createRunRedactor } from '../run/run-redactor.ts'
 import { readRecord, type StoredRun } from '../run/stored-run.ts'
-import { createRedactor } from '../settings/secrets.ts'
 import { didYouMean } from '../text/nearest.ts'
 import { oneLine, printable } from '../text/printable.ts'
 import { reopenRun } from './reopen-run.ts'
@@ -78,7 +78,7 @@ async function experiment(
     throw new UsageError(`The run ${record.id} read saved results, so it has no server to ask.`)
   }
   const { target, plan } = reopened
-  const redact = createRedactor(target.settings)
+  const redact = createRunRedactor(target.settings)
   const earlier = record.diagnoses ?? []
   const known = new Set(record.gate?.knownFailures)
   const journal = (given: JournalEntry): void => {

@@ -2,12 +2,12 @@ import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { appendToJournal } from '../run/journal.ts'
 import type { RunRecord } from '../run/record.ts'
+import { createRunRedactor } from '../run/run-redactor.ts'
 import { type LaunchedServer, launchServer } from '../server/launch.ts'
 import { waitForServer } from '../server/wait.ts'
 import { secretsInCommand } from '../settings/command-secrets.ts'
 import { type Environment, readEnvironment } from '../settings/environment.ts'
 import { planLaunch } from '../settings/recipe/apply.ts'
-import { createRedactor } from '../settings/secrets.ts'
 import type { Target } from '../settings/target.ts'
 import { formatDuration } from '../text/format.ts'
 import { joinLines } from '../text/shell-words.ts'
@@ -35,7 +35,7 @@ export async function readyServer(options: ReadyOptions): Promise<ReadyServer> {
   const { recipe, command } = planLaunch(settings, root)
   const environment = command ? readEnvironment(root) : {}
   const env = { ...environment, ...expandVariables(recipe?.env ?? {}, environment) }
-  const redact = createRedactor(settings, [
+  const redact = createRunRedactor(settings, [
     ...secretsInCommand(command, env),
     ...secretsInCommand(recipe?.command, recipe?.env),
   ])

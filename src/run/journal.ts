@@ -37,6 +37,8 @@ const entrySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('end'), at: z.string() }),
 ])
 
+export const ENTRY_TYPES = entrySchema.options.map(({ shape }) => shape.type.value)
+
 /** One line of a journal. A record is what its lines add up to. */
 export type JournalEntry = z.infer<typeof entrySchema>
 

@@ -3,7 +3,7 @@ import { isUsageError, messageOf } from '../errors.ts'
 import { groupBy } from '../group-by.ts'
 import { ownVersion } from '../own-package.ts'
 import type { Server } from '../server/connect.ts'
-import { createRedactor, publicSettings, type Redact } from '../settings/secrets.ts'
+import { publicSettings, type Redact } from '../settings/secrets.ts'
 import type { Target } from '../settings/target.ts'
 import type { Case } from './case.ts'
 import { entriesOfType, type JournalEntry, outlastsResume } from './journal.ts'
@@ -13,6 +13,7 @@ import { type CaseResult, resultOf } from './result.ts'
 import { refuseOtherRun, refuseOtherServer } from './resume.ts'
 import { type CaseEnvironment, runCase, verdictOfError } from './run-case.ts'
 import { addFile } from './run-folder.ts'
+import { createRunRedactor } from './run-redactor.ts'
 
 export interface RunOptions {
   target: Target
@@ -57,7 +58,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
   const { settings } = target
   const header = headerOf(options)
   if (earlier) refuseOtherRun(earlier, header, cases)
-  const redact = createRedactor(settings)
+  const redact = createRunRedactor(settings)
   const writer = openJournal(folder)
   const journal: Run['journal'] = (entry) => writer.write(redact(entry))
   const close = (): void => {

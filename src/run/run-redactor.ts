@@ -1,0 +1,29 @@
+import { ERROR_CAUSES, FAIL_CAUSES } from '../causes.ts'
+import type { Settings } from '../settings/schema.ts'
+import { createRedactor, type Redact } from '../settings/secrets.ts'
+import { ENTRY_TYPES } from './journal.ts'
+import { OUTCOMES } from './result.ts'
+import { VERDICTS } from './sections/diagnosis.ts'
+
+/** The values that give a journal and a transcript their structure. */
+const OWN_WORDS: readonly string[] = [
+  ...ENTRY_TYPES,
+  ...OUTCOMES,
+  ...FAIL_CAUSES,
+  ...ERROR_CAUSES,
+  ...VERDICTS,
+  ...['usage', 'higher', 'lower', 'system', 'user', 'assistant', 'tool', 'history'],
+]
+
+/**
+ * Hides secrets in what a run writes. The password `pass`, or a hidden host named `server`, must
+ * not take the outcome or the journal line of that name with it.
+ */
+export function createRunRedactor(settings: Settings, more?: readonly string[]): Redact {
+  const redact = createRedactor(settings, more)
+  const spared = new Set(OWN_WORDS.filter((word) => redact(word) !== word))
+  if (spared.size === 0) return redact
+  const hide = (_key: string, part: unknown): unknown =>
+    typeof part === 'string' && !spared.has(part) ? redact(part) : part
+  return (value) => (value === undefined ? value : JSON.parse(JSON.stringify(value, hide)))
+}
