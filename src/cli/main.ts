@@ -5,6 +5,13 @@ import { EXIT } from '../run/exit-code.ts'
 import { printable } from '../text/printable.ts'
 import { createProgram } from './program.ts'
 
+for (const stream of [process.stdout, process.stderr]) {
+  // A reader such as `head` may have seen enough, which must cost neither the run nor its verdict.
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error
+  })
+}
+
 try {
   await createProgram().parseAsync()
 } catch (error) {

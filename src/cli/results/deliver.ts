@@ -37,10 +37,6 @@ export function chooseFormat<Format extends string>(
 /** To the file, or else to stdout. */
 export function deliver(text: string, output: string | undefined): void {
   if (output === undefined) {
-    // A reader such as `head` may have seen enough.
-    process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-      if (error.code !== 'EPIPE') throw error
-    })
     process.stdout.write(text)
     return
   }
