@@ -30,8 +30,11 @@ export function findRunToResume({ name, root, settings }: Target, shard?: Shard)
     if (targetOfRunId(id) !== safeFileName(name)) return false
     const entries = readJournal(join(outputDir, id))
     const [start] = entriesOfType(entries, 'start')
+    if (!start || start.header.shard?.index !== shard?.index) return false
     const misused = entriesOfType(entries, 'setup-failure').at(-1)?.failure.cause === 'usage'
-    return start !== undefined && start.header.shard?.index === shard?.index && !misused
+    // People try the printed rerun command on an error before they resume the run that had it.
+    const isRerun = start.header.settings.cases !== undefined && settings.cases === undefined
+    return !misused && !isRerun
   }
   if (wanted === 'latest' || wanted === name) {
     const id = ids.find(isResumable)
@@ -40,7 +43,7 @@ export function findRunToResume({ name, root, settings }: Target, shard?: Shard)
   }
   const path = resolve(root, wanted)
   const folders = [
-    join(outputDir, wanted),
+    join(outputDir, ids.find((id) => id.slice(-6) === wanted) ?? wanted),
     path,
     ...(/\.jsonl?$/.test(path) ? [dirname(path)] : []),
   ]

@@ -130,3 +130,11 @@ it.skipIf(process.platform === 'win32')(
     expect(sent()).toBe(16)
   },
 )
+
+it('passes over a rerun of single cases, and takes the end of an id', async () => {
+  const { flags } = await setUp(failSecond)
+  const { id } = await run(flags)
+  await run({ ...flags, scenarios: undefined, cases: ['TC-11'] })
+  expect(await run({ ...flags, resume: true })).toMatchObject({ id, status: 'complete' })
+  expect(await run({ ...flags, resume: id.slice(-6) })).toMatchObject({ id })
+})
