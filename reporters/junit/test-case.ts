@@ -53,7 +53,7 @@ export function toJUnitCase(
 
 /** What is wrong with a run as a whole, so that a dashboard never shows it as all green. */
 export function runLevelCases(record: RunRecord): JUnitCase[] {
-  return [...undoneCases(record), ...gateCases(record)]
+  return [...undoneCases(record), ...gateCases(record), ...unsoundCases(record)]
 }
 
 function gateCases({ gate, update }: RunRecord): JUnitCase[] {
@@ -82,4 +82,21 @@ function undoneCases({ status, missing, setupFailure }: RunRecord): JUnitCase[] 
     body: missing.join('\n'),
   }
   return [{ name: 'every selected case ran', seconds: 0, problem }]
+}
+
+/** A gate or a refusal to record would name these itself. */
+function unsoundCases(record: RunRecord): JUnitCase[] {
+  const { gate, update, flaws = [], cases, shard } = record
+  if (gate || update) return []
+  const isBlank = !shard && cases.length > 0 && cases.every(({ outcome }) => outcome === 'skipped')
+  const reasons = isBlank ? [...flaws, 'Every case was skipped, so nothing was scored.'] : flaws
+  const [message] = reasons
+  if (message === undefined) return []
+  const problem = {
+    kind: 'error' as const,
+    type: 'harness-error',
+    message,
+    body: reasons.join('\n'),
+  }
+  return [{ name: 'the run was measured', seconds: 0, problem }]
 }

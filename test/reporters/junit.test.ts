@@ -30,3 +30,11 @@ it('names a test the same whatever its outcome, and tells repeats apart', () => 
   expect(namesOf('✓')).toEqual(namesOf('✗'))
   expect(new Set(namesOf('✓', '✓')).size).toBe(2)
 })
+
+it('is never all green for a run that scored nothing, or whose shards do not agree', () => {
+  expect(renderJUnit([recordOf([result('S', '-')])])).toMatch(/<error [^>]*nothing was scored/)
+  const passed = recordOf([result('S', '✓')])
+  expect(renderJUnit([passed])).not.toContain('<error ')
+  const flawed = { ...passed, status: 'incomplete', flaws: ['Shard 2 differs from shard 1.'] }
+  expect(renderJUnit([flawed])).toMatch(/<error [^>]*Shard 2 differs/)
+})
