@@ -83,7 +83,8 @@ function findUnlike(record: RunRecord, { baseline, mismatch }: Yardstick): strin
   const absent = Object.keys(baseline.cases).filter((id) => !selected.has(id))
   if (absent.length === 0) return []
   return [
-    `The run leaves out ${plural(absent.length, 'case')} of the baseline: ${listSome(absent)}.`,
+    `The run leaves out ${plural(absent.length, 'case')} of the baseline: ${listSome(absent)}. ` +
+      'Select them too, or delete the file and record this selection with --update.',
   ]
 }
 

@@ -21,7 +21,10 @@ export function whatChanged(record: RunRecord, yardstick: Yardstick): Change[] {
 }
 
 /** The same request counts other tokens only when the server renders or splits it another way. */
-function templateChange({ cases }: RunRecord, { referenceOf }: Yardstick): Change[] {
+function templateChange({ cases, cache }: RunRecord, yardstick: Yardstick): Change[] {
+  const { baseline, referenceOf } = yardstick
+  // A cold request may carry a fresh nonce, and its count varies with that.
+  if (cache.mode === 'cold' || baseline.settings.cache === 'cold') return []
   const counts = cases.flatMap((result) => {
     const reference = referenceOf(result)
     const before = typeof reference === 'string' ? undefined : reference.promptTokens

@@ -194,3 +194,17 @@ it.each([
 ])('decides by --min-score a run %s', async (_, marks, code) => {
   expect(exitCodeOf(await simulateRun(TEN, except(marks), { minScore: 80 }))).toBe(code)
 })
+
+it('does not take the nonce of a cold request for a changed chat template', async () => {
+  const counting = (promptTokens) => () => ({ mark: '✓', promptTokens })
+  const baseline = await simulateBaseline(scenarios(1), counting(900))
+  const changesWith = async (cache) => {
+    const { gate } = await simulateRun(scenarios(1), counting(912), {
+      baseline,
+      settings: { cache },
+    })
+    return gate.changes.map(({ what }) => what)
+  }
+  expect(await changesWith('shared')).toEqual(['chat template'])
+  expect(await changesWith('cold')).toEqual(['--cache'])
+})
