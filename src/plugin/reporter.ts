@@ -14,6 +14,7 @@ import { optionsFor } from '../../reporters/terminal/style.ts'
 import { renderTargets } from '../../reporters/terminal/targets.ts'
 import { refuseSharedUpdate } from '../gate/baseline-file.ts'
 import { EXIT, type ExitCode, exitCodeOf, gravestExitCode } from '../run/exit-code.ts'
+import { findUnreached } from '../run/resume.ts'
 import { planWaves } from '../run/waves.ts'
 import type { Target } from '../settings/target.ts'
 import { printable } from '../text/printable.ts'
@@ -21,7 +22,8 @@ import { type FinishedRun, saveRuns } from './conclude.ts'
 import { currentInvocation } from './invocation.ts'
 import { findTroubles, findUnmerged, type Trouble } from './troubles.ts'
 import { runInWaves, stdoutIsTaken, wantsOneAtATime } from './vitest-internals.ts'
-import { type WatchedRun, watchMerge, watchRun } from './watch-run.ts'
+import { watchMerge } from './watch-merge.ts'
+import { type WatchedRun, watchRun } from './watch-run.ts'
 
 /** Follows the targets of one Vitest run, then writes and shows their reports and sets the exit code. */
 export class ToolEvalReporter implements Reporter {
@@ -48,11 +50,23 @@ export class ToolEvalReporter implements Reporter {
   onTestRunStart(specifications: readonly TestSpecification[]): void {
     const { shard, mergeReports } = this.#vitest.config
     this.#runs.clear()
-    for (const [project, target] of this.#targets) {
-      // A target none of whose shards came must not drop out of a merge unseen.
-      if (!mergeReports && !specifications.some((spec) => spec.project === project)) continue
+    // A target none of whose shards came must not drop out of a merge unseen.
+    const selected = [...this.#targets].filter(
+      ([project]) => mergeReports || specifications.some((spec) => spec.project === project),
+    )
+    const unreached = mergeReports
+      ? []
+      : findUnreached(
+          selected.map(([, target]) => target),
+          shard,
+        )
+    for (const [project, given] of selected) {
+      const target = unreached.includes(given)
+        ? { ...given, settings: { ...given.settings, resume: undefined } }
+        : given
       const run = mergeReports ? watchMerge(target) : watchRun(target, shard)
       this.#runs.set(project.name, run)
+      project.provide('toolEvalTarget', target)
       project.provide('toolEvalRunFolder', run.folder)
     }
     const wantsJson = [...this.#targets.values()].some(({ settings }) => settings.json)
@@ -61,6 +75,7 @@ export class ToolEvalReporter implements Reporter {
     const live = this.#output.isTTY === true && currentInvocation() !== undefined
     const progress = createProgress(this.#output, live)
     this.#progress = progress
+    for (const { name } of unreached) progress.note(name, 'nothing to resume, so it starts afresh')
     this.#stopFollowing = [...this.#runs.values()].map((run) => run.follow(progress))
     // On Ctrl-C Vitest exits without ending the run.
     process.once('exit', this.#onExit)

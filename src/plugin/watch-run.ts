@@ -1,26 +1,17 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs'
-import { basename, join } from 'node:path'
+import { existsSync, statSync } from 'node:fs'
 import type { TestModule } from 'vitest/node'
 import type { Progress } from '../../reporters/terminal/progress.ts'
-import { isUsageError, messageOf } from '../errors.ts'
+import { isUsageError } from '../errors.ts'
 import { groupBy } from '../group-by.ts'
-import {
-  appendToJournal,
-  entriesOfType,
-  type JournalEntry,
-  journalPath,
-  readJournal,
-} from '../run/journal.ts'
-import { mergeShards, type ShardReport } from '../run/merge-shards.ts'
+import { entriesOfType, type JournalEntry, journalPath, readJournal } from '../run/journal.ts'
 import type { Shard } from '../run/record.ts'
 import type { CaseResult } from '../run/result.ts'
 import { findRunToResume } from '../run/resume.ts'
-import { addFile, newRunFolder } from '../run/run-folder.ts'
+import { newRunFolder } from '../run/run-folder.ts'
+import { readShardFiles } from '../run/shard-files.ts'
 import type { Target } from '../settings/target.ts'
 import { concludeRecord, type FinishedRun } from './conclude.ts'
 import { followProgress } from './follow-progress.ts'
-
-const SUBFOLDERS = ['transcripts', 'attachments']
 
 /** One target's run, as Vitest's main process sees it. */
 export interface WatchedRun {
@@ -50,7 +41,11 @@ export function watchRun(target: Target, shard: Shard | undefined): WatchedRun {
       const errors = [...module.children.allSuites()].flatMap((suite) => suite.errors())
       refused = lengthBefore > 0 && errors.some(isUsageError)
       if (shard)
-        module.meta().toolEvalShard = { ...shard, entries: entries(), files: readFiles(folder) }
+        module.meta().toolEvalShard = {
+          ...shard,
+          entries: entries(),
+          files: readShardFiles(folder),
+        }
     },
     conclude(interrupted) {
       const record = concludeRecord(entries(), interrupted)
@@ -79,51 +74,4 @@ function withUnsaved(entries: JournalEntry[], shown: readonly CaseResult[]): Jou
   const saved = groupBy(entriesOfType(entries, 'case'), ({ result }) => result.id)
   const unsaved = shown.filter(({ id }) => !saved.get(id)?.pop())
   return [...entries, ...unsaved.map((result) => ({ type: 'case' as const, result }))]
-}
-
-function readFiles(folder: string): ShardReport['files'] {
-  const paths = SUBFOLDERS.filter((name) => existsSync(join(folder, name))).flatMap((name) =>
-    readdirSync(join(folder, name), { withFileTypes: true })
-      .filter((entry) => entry.isFile())
-      .map((file) => `${name}/${file.name}`),
-  )
-  return Object.fromEntries(paths.map((path) => [path, readFileSync(join(folder, path), 'utf8')]))
-}
-
-/** Gathers the shards that Vitest replays from blob reports into one run folder. */
-export function watchMerge(target: Target): WatchedRun {
-  const folder = newRunFolder(target)
-  const reports: ShardReport[] = []
-  return {
-    folder,
-    follow: () => () => {},
-    moduleEnded(module) {
-      const report = module.meta().toolEvalShard
-      // A shard that failed before its journal began is as good as missing.
-      if (report && (report.entries.length > 0 || module.ok())) reports.push(report)
-    },
-    conclude(interrupted) {
-      const entries = mergeShards(reports, basename(folder))
-      if (entries.length === 0) return undefined
-      try {
-        writeFolder(folder, entries, reports)
-      } catch (error) {
-        entries.push({
-          type: 'warning',
-          message: `cannot save the merged run: ${messageOf(error)}`,
-        })
-      }
-      const record = concludeRecord(entries, interrupted)
-      return record && { target, folder, record }
-    },
-  }
-}
-
-function writeFolder(folder: string, entries: JournalEntry[], reports: ShardReport[]): void {
-  mkdirSync(folder, { recursive: true })
-  for (const entry of entries) appendToJournal(folder, entry)
-  for (const [path, content] of reports.flatMap(({ files }) => Object.entries(files))) {
-    const subfolder = SUBFOLDERS.find((name) => path.startsWith(`${name}/`))
-    if (subfolder) addFile(folder, subfolder, basename(path), content)
-  }
 }

@@ -1,7 +1,7 @@
 import { digest } from '../digest.ts'
 import { entriesOfType, type JournalEntry } from './journal.ts'
 import type { Shard } from './record.ts'
-import { describeOtherServer, describeOtherSetup } from './resume.ts'
+import { describeOtherServer, describeOtherSetup } from './same-run.ts'
 
 /** All that one shard did. */
 export interface ShardReport extends Shard {

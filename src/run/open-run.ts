@@ -10,12 +10,12 @@ import { entriesOfType, type JournalEntry, outlastsResume } from './journal.ts'
 import { openJournal } from './open-journal.ts'
 import { FORMAT_VERSION, type RunHeader, type Shard } from './record.ts'
 import { type CaseResult, resultOf } from './result.ts'
-import { refuseOtherRun, refuseOtherServer } from './resume.ts'
 import { type CaseEnvironment, runCase, verdictOfError } from './run-case.ts'
 import { addFile } from './run-folder.ts'
 import { createRunRedactor } from './run-redactor.ts'
+import { refuseOtherRun, refuseOtherServer } from './same-run.ts'
 
-export interface RunOptions {
+interface RunOptions {
   target: Target
   folder: string
   /** The selected cases, in order. */
@@ -114,7 +114,15 @@ export async function openRun(options: RunOptions): Promise<Run> {
   }
 
   const run: Run = {
-    ...{ target, folder, cases, settings, server, signal, redact, journal, close },
+    target,
+    folder,
+    cases,
+    settings,
+    server,
+    signal,
+    redact,
+    journal,
+    close,
     results: kept,
     attach: (name, content) =>
       relative(target.root, join(folder, addFile(folder, 'attachments', name, redact(content)))),

@@ -3,7 +3,7 @@ import { hostname } from 'node:os'
 import { join } from 'node:path'
 import { expect, it, vi } from 'vitest'
 import { journalPath } from '../../src/run/journal.ts'
-import { CLI, createProject, start } from '../support/project.ts'
+import { CLI, config, createProject, start } from '../support/project.ts'
 import { outcomesOf, run } from '../support/run.ts'
 import { isCompletion, json, proxy, simulator } from '../support/servers.ts'
 
@@ -137,4 +137,17 @@ it('passes over a rerun of single cases, and takes the end of an id', async () =
   await run({ ...flags, scenarios: undefined, cases: ['TC-11'] })
   expect(await run({ ...flags, resume: true })).toMatchObject({ id, status: 'complete' })
   expect(await run({ ...flags, resume: id.slice(-6) })).toMatchObject({ id })
+})
+
+it('starts the targets that an interrupted command never reached', async () => {
+  const target = { simulator: true, scenarios: ['TC-10'], noWarmup: true }
+  const targets = { reached: target, unreached: target }
+  const project = createProject({ 'vitest.config.ts': config({ targets }) })
+  const { record: first } = await project.cli(['--project', 'reached', '--json'])
+  const { code, records, stderr } = await project.cli(['--resume', '--json'])
+  expect(stderr).toContain('unreached: nothing to resume, so it starts afresh')
+  expect({ code, records }).toMatchObject({
+    code: 0,
+    records: [{ id: first.id }, { target: 'unreached', score: 100 }],
+  })
 })
