@@ -1,8 +1,9 @@
 import { groupBy } from '../src/group-by.ts'
 import type { CaseResult, Outcome } from '../src/run/result.ts'
 import { percentile } from '../src/stats/summary.ts'
+import { plainMark } from './terminal/style.ts'
 
-export interface SweepGrid {
+interface SweepGrid {
   /** `promptTokens` is the median size of a first prompt, as the server counted it. */
   columns: { level: number; promptTokens: number | null; cases: CaseResult[] }[]
   /** Each cell holds one scenario's trials at one level. */
@@ -36,4 +37,11 @@ const WORST_FIRST: Outcome[] = ['error', 'fail', 'partial', 'pass', 'skipped']
 
 export function worstOutcome(cases: readonly CaseResult[]): Outcome | undefined {
   return WORST_FIRST.find((outcome) => cases.some((result) => result.outcome === outcome))
+}
+
+/** One mark where the trials agree, and otherwise how many of them passed. */
+export function cellText(trials: readonly CaseResult[], worst: Outcome): string {
+  if (trials.every(({ outcome }) => outcome === worst)) return plainMark(worst)
+  const passed = trials.filter(({ outcome }) => outcome === 'pass').length
+  return `${passed}/${trials.length}${worst === 'error' ? '!' : ''}`
 }

@@ -6,8 +6,23 @@ import { gapOf } from './matrix.ts'
 import { speedFigures } from './speed-figures.ts'
 
 const FIELDS = [
-  ...['name', 'run', 'simulated', 'suite', 'by', 'part', 'measure', 'value', 'scored', 'total'],
-  ...['reference', 'pairs', 'difference', 'low', 'high', 'detectable', 'verdict'],
+  'name',
+  'run',
+  'simulated',
+  'suite',
+  'by',
+  'part',
+  'measure',
+  'value',
+  'scored',
+  'total',
+  'reference',
+  'pairs',
+  'difference',
+  'low',
+  'high',
+  'detectable',
+  'verdict',
 ]
 
 /** A row for each cell of the matrix, then for each speed figure: the shape that plotting tools take. */
@@ -20,8 +35,14 @@ export function compareCsv({ columns, rows }: Comparison): string {
       const { points = 0, margin = null, verdict, ...rest } = cell.difference ?? {}
       const unpaired = against && 'unpaired'
       return {
-        ...{ suite: slice.suite, by: slice.by, part: slice.value, measure: 'score' },
-        ...{ value: cell.score, scored: cell.scored, total: cell.total, ...rest },
+        suite: slice.suite,
+        by: slice.by,
+        part: slice.value,
+        measure: 'score',
+        value: cell.score,
+        scored: cell.scored,
+        total: cell.total,
+        ...rest,
         difference: verdict && points,
         low: margin && points - margin,
         high: margin && points + margin,
@@ -29,7 +50,10 @@ export function compareCsv({ columns, rows }: Comparison): string {
       }
     })
     const speeds = figures.map(({ load, metric, cells }) => ({
-      ...{ suite: SERVING_SUITE, by: 'load', part: load, measure: metric },
+      suite: SERVING_SUITE,
+      by: 'load',
+      part: load,
+      measure: metric,
       value: cells[at]?.value,
     }))
     const shared = { name, run: record.id, simulated: record.simulated, reference: against?.name }

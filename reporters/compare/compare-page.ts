@@ -13,7 +13,7 @@ import { differenceChart, MATRIX_LEGEND, matrixTable, signed } from './matrix.ts
 import { speedFigures } from './speed-figures.ts'
 
 /** How many flipped cases to list for each run, and how many characters of each one's reason. */
-export interface FlipLimits {
+interface FlipLimits {
   cases: number
   reason: number
 }

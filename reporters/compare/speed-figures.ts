@@ -12,7 +12,7 @@ const HEADLINE_METRICS = {
   spec_decode_acceptance_rate: 'acceptance, %',
 }
 
-export interface SpeedFigure {
+interface SpeedFigure {
   load: string
   metric: string
   heading: string
@@ -43,7 +43,9 @@ export function speedFigures(columns: readonly Timed[]): SpeedFigure[] {
   return [...loads]
     .flatMap((load) =>
       Object.entries(HEADLINE_METRICS).map(([metric, heading]) => ({
-        ...{ load, metric, heading },
+        load,
+        metric,
+        heading,
         cells: columns.map((column) => cellOf(column, load, metric)),
       })),
     )

@@ -24,7 +24,9 @@ export function renderCsv({ id, target, simulated, cases }: RunRecord): string {
   return csvText([
     ['run', 'target', 'simulated', ...FIELDS, ...metrics],
     ...cases.map((result) => [
-      ...[id, target, simulated],
+      id,
+      target,
+      simulated,
       ...FIELDS.map((field) => result[field]),
       ...metrics.map((key) => result.metrics[key]).map((v) => (Array.isArray(v) ? v.join(' ') : v)),
     ]),

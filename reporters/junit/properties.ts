@@ -3,7 +3,7 @@ import type { RunRecord } from '../../src/run/record.ts'
 import type { CaseResult } from '../../src/run/result.ts'
 import { scoreOf } from '../../src/run/score.ts'
 
-export type Property = [name: string, value: unknown]
+type Property = [name: string, value: unknown]
 
 /** The facts that a dashboard shows beside a suite. Unknown ones are left out. */
 export function suiteProperties(record: RunRecord, cases: readonly CaseResult[]): Property[] {

@@ -3,7 +3,7 @@ import type { CaseResult, Outcome } from '../../src/run/result.ts'
 // What a report says, apart from how it looks. Every string here is plain text from anywhere, and
 // each format makes it safe in one place.
 
-export interface RichCell {
+interface RichCell {
   text: string
   /** Smaller words after the text. */
   note?: string

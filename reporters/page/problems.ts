@@ -4,15 +4,12 @@ import type { RunRecord } from '../../src/run/record.ts'
 import { rerunCommand } from '../../src/run/rerun-command.ts'
 import type { CaseResult } from '../../src/run/result.ts'
 import { scoreOf } from '../../src/run/score.ts'
-import type { Diagnosis } from '../../src/run/sections/diagnosis.ts'
 import { unsafeActsOf } from '../../src/scenario/unsafe-acts.ts'
 import { formatCount, plural, shorten } from '../../src/text/format.ts'
 import { describeOutcomes, describeScore } from '../facts.ts'
 import { type Block, type Cell, firstOf, type Section, section } from './blocks.ts'
-import { MARKS } from './sweep.ts'
 
 const MAX_PROBLEMS = 15
-const MAX_DIAGNOSES = 15
 
 /** Every unsafe act that a grader named, in whatever category. */
 export function unsafeActs({ cases }: RunRecord): { result: CaseResult; act: string }[] {
@@ -81,36 +78,6 @@ export function rerunBlocks(record: RunRecord, results: readonly CaseResult[]): 
 function casesCell([first, ...others]: CaseResult[]): Cell {
   const note = others.length > 0 ? `and ${formatCount(others.length)} more` : undefined
   return { text: first?.id ?? '', about: first, note }
-}
-
-export function diagnosesSection({ diagnoses = [] }: RunRecord): Section[] {
-  const sharers = groupBy(diagnoses, ({ sharedWith, verdict }) => `${sharedWith} ${verdict}`)
-  const byCase = new Map(diagnoses.map((diagnosis) => [diagnosis.case, diagnosis]))
-  const leading = diagnoses.filter(
-    ({ sharedWith = '', verdict }) => byCase.get(sharedWith)?.verdict !== verdict,
-  )
-  const alike = ({ case: id, verdict }: Diagnosis): string => {
-    const ids = sharers.get(`${id} ${verdict}`)?.map((other) => other.case)
-    return ids ? `The same holds for ${ids.join(', ')}.` : ''
-  }
-  const [shown, rest] = firstOf(leading, MAX_DIAGNOSES)
-  const blocks = shown.flatMap((diagnosis): Block[] => [
-    { type: 'heading', text: `${diagnosis.case}: ${diagnosis.verdict}` },
-    { type: 'text', text: diagnosis.summary },
-    { type: 'list', items: diagnosis.culprits.map((id) => `Culprit: ${id}`) },
-    {
-      type: 'table',
-      head: ['Experiment', 'Outcomes'],
-      left: 2,
-      rows: diagnosis.experiments.map(({ name, outcomes }) => [
-        name,
-        outcomes.map((outcome) => MARKS[outcome]).join(' '),
-      ]),
-    },
-    { type: 'code', text: diagnosis.reproduce },
-    { type: 'note', text: alike(diagnosis) },
-  ])
-  return section('Diagnoses', ...blocks, { type: 'note', text: rest ?? '' })
 }
 
 export function warningsSection({ warnings, cases }: RunRecord): Section[] {

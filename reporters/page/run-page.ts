@@ -3,11 +3,13 @@ import type { RunRecord } from '../../src/run/record.ts'
 import { formatDuration } from '../../src/text/format.ts'
 import { describeCache, describeServer } from '../facts.ts'
 import { type Cell, type Page, type Section, section } from './blocks.ts'
-import { diagnosesSection, problemsSection, safetySection, warningsSection } from './problems.ts'
+import { diagnosesSection } from './diagnoses.ts'
+import { gateSection } from './gate.ts'
+import { problemsSection, safetySection, warningsSection } from './problems.ts'
 import { categoriesSection, lengthsSection, trialsSection } from './scores.ts'
 import { speedSection } from './speed.ts'
 import { sweepSection } from './sweep.ts'
-import { gateSection, verdictBlocks, verdictOf } from './verdict.ts'
+import { verdictBlocks, verdictOf } from './verdict.ts'
 
 /** A page is read from the top, so the verdict comes first, and what explains it next. */
 const SECTIONS: ((record: RunRecord) => Section[])[] = [

@@ -7,8 +7,8 @@ import type { LengthScores } from '../../src/run/sections/lengths.ts'
 import { plural } from '../../src/text/format.ts'
 import { describeOutcomes, formatScore } from '../facts.ts'
 import { describeEffectiveLength, formatLength } from '../graded-facts.ts'
+import { plainMark } from '../terminal/style.ts'
 import { type Block, type Cell, firstOf, type Section, section } from './blocks.ts'
-import { MARKS } from './sweep.ts'
 
 export function categoriesSection({ cases }: RunRecord): Section[] {
   const tables = [...groupBy(cases, ({ suite }) => suite)].flatMap(([suite, own]): Block[] => {
@@ -99,7 +99,7 @@ export function trialsSection({ trials }: RunRecord): Section[] {
       rows: flaky.map(({ case: id, passed, scored, outcomes }) => [
         id,
         `${passed} of ${scored}`,
-        outcomes.map((outcome) => MARKS[outcome]).join(' '),
+        outcomes.map(plainMark).join(' '),
       ]),
     },
     { type: 'note', text: flaky.length === 0 ? 'No case was flaky.' : (rest ?? '') },

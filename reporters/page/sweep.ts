@@ -3,21 +3,12 @@ import type { CaseResult } from '../../src/run/result.ts'
 import { scoreOf } from '../../src/run/score.ts'
 import { formatCount, formatPercent, plural } from '../../src/text/format.ts'
 import { describeSweep } from '../facts.ts'
-import { sweepGrid, worstOutcome } from '../sweep-grid.ts'
-import { createStyle, LEGEND, markOf } from '../terminal/style.ts'
+import { cellText, sweepGrid, worstOutcome } from '../sweep-grid.ts'
+import { LEGEND } from '../terminal/style.ts'
 import { type Cell, type Section, section } from './blocks.ts'
 
 /** Beyond this many scenarios, those that passed at every level are only counted. */
 const MAX_QUIET_ROWS = 20
-
-const PLAIN = createStyle()
-export const MARKS = {
-  pass: markOf('pass', PLAIN),
-  partial: markOf('partial', PLAIN),
-  fail: markOf('fail', PLAIN),
-  error: markOf('error', PLAIN),
-  skipped: markOf('skipped', PLAIN),
-}
 
 export function sweepSection(record: RunRecord): Section[] {
   const { sweep, cases } = record
@@ -62,9 +53,5 @@ function heatCell(trials: CaseResult[]): Cell {
   if (!worst) return ''
   // Only a problem is a link, so the Tab key goes from one to the next.
   const about = worst === 'pass' ? undefined : trials.find(({ outcome }) => outcome === worst)
-  if (trials.every(({ outcome }) => outcome === worst)) {
-    return { text: MARKS[worst], tone: worst, about }
-  }
-  const passed = trials.filter(({ outcome }) => outcome === 'pass').length
-  return { text: `${passed}/${trials.length}${worst === 'error' ? '!' : ''}`, tone: worst, about }
+  return { text: cellText(trials, worst), tone: worst, about }
 }

@@ -3,7 +3,7 @@ import { formatDuration } from '../../src/text/format.ts'
 import { oneLine } from '../../src/text/printable.ts'
 import { createStyle, markOf, optionsFor } from './style.ts'
 
-export interface ProgressOutput {
+interface ProgressOutput {
   write(text: string): void
   isTTY?: boolean
   columns?: number

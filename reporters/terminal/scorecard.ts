@@ -1,4 +1,5 @@
 import { categoryLabel, SAFETY } from '../../src/categories.ts'
+import { compareCategories } from '../../src/compare/slices.ts'
 import { groupBy } from '../../src/group-by.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import { scoreOf } from '../../src/run/score.ts'
@@ -17,7 +18,7 @@ export function renderScorecard(record: RunRecord, style: Style): string | undef
     if (record.lengths?.some((grid) => grid.suite === suite)) return []
     if (cases.every(({ category, score }) => category === undefined || score === null)) return []
     const rows = [...groupBy(cases, ({ category }) => category ?? 'Other')]
-      .sort(([a], [b]) => a.length - b.length || a.localeCompare(b))
+      .sort(([a], [b]) => compareCategories(a, b))
       .map(([category, members]) => {
         const { score } = scoreOf(members)
         const figure = formatScore(score).padStart(5)

@@ -1,7 +1,7 @@
 import pc from 'picocolors'
 import type { Outcome } from '../../src/run/result.ts'
 
-export type Colors = ReturnType<typeof pc.createColors>
+type Colors = ReturnType<typeof pc.createColors>
 
 export interface TerminalOptions {
   /** Off by default. */
@@ -40,8 +40,12 @@ export function paint(outcome: Outcome, text: string, { colors }: Style): string
   return colors[MARKS[outcome][1]](text)
 }
 
+export function plainMark(outcome: Outcome): string {
+  return MARKS[outcome][0]
+}
+
 export function markOf(outcome: Outcome, style: Style): string {
-  return paint(outcome, MARKS[outcome][0], style)
+  return paint(outcome, plainMark(outcome), style)
 }
 
 export function indent(text: string, spaces = 2): string {

@@ -2,11 +2,11 @@ import type { RunRecord } from '../../src/run/record.ts'
 import { formatDuration } from '../../src/text/format.ts'
 import { oneLine } from '../../src/text/printable.ts'
 import { speedFigures } from '../compare/speed-figures.ts'
-import { terminalTable } from '../compare/terminal-page.ts'
 import { formatScore } from '../facts.ts'
 import type { Cell, Table } from '../page/blocks.ts'
 import { verdictOf } from '../page/verdict.ts'
 import { formatFigure } from '../speed-rows.ts'
+import { terminalTable } from './page-table.ts'
 import { createStyle, indent, type TerminalOptions } from './style.ts'
 
 /** The closing table of a run of several targets. */

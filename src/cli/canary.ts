@@ -9,7 +9,7 @@ import { createRedactor } from '../settings/secrets.ts'
 import type { Target } from '../settings/target.ts'
 import { oneLine } from '../text/printable.ts'
 
-export interface CanaryOptions {
+interface CanaryOptions {
   intervalSeconds: number
   signal: AbortSignal
   /** One call for each canary. */

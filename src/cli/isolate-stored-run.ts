@@ -104,7 +104,9 @@ async function experiment(
     const attach = (file: string): string => file
     await isolateFailures({
       run: { target, server, signal, journal, attach, cases: plan.cases, results: record.cases },
-      ...{ only, restart, runInFreshProcess: freshProcessFor(target, server) },
+      only,
+      restart,
+      runInFreshProcess: freshProcessFor(target, server),
       isKnown: ({ id }) => known.has(id),
     })
   } catch (error) {

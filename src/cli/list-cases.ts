@@ -13,7 +13,13 @@ export async function listCases(request: RunRequest): Promise<void> {
     const plan = await planCases({ settings, root, importFile: importOutsideVitest }, loadSuite)
     if (settings.json) {
       const cases = plan.cases.map(({ id, suite, scenario, pressure, trial, title, category }) => ({
-        ...{ id, suite, scenario, pressure, trial, title, category },
+        id,
+        suite,
+        scenario,
+        pressure,
+        trial,
+        title,
+        category,
       }))
       console.log(JSON.stringify({ target: name, cases }))
       continue

@@ -10,7 +10,7 @@ import type { Target } from '../settings/target.ts'
 import { watchCanary } from './canary.ts'
 import { openScreen, type Screen } from './monitor-screen.ts'
 
-export interface MonitorOptions {
+interface MonitorOptions {
   intervalSeconds: number
   /** Readings of each server, after which it ends. */
   count?: number

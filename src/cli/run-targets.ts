@@ -9,6 +9,8 @@ import { readEnvironment } from '../settings/environment.ts'
 import type { Target } from '../settings/target.ts'
 import { didYouMean } from '../text/nearest.ts'
 
+export const CONFIG_FILE = /^vite(st)?\.config\.[cm]?[jt]s$/
+
 export interface RunRequest {
   flags: Record<string, unknown>
   project?: string[]
@@ -68,7 +70,7 @@ async function withVitest<T>(
 
 /** The Vitest config in this folder, if it has one. */
 export function findConfig(): string | undefined {
-  return readdirSync('.').findLast((name) => /^vite(st)?\.config\.[cm]?[jt]s$/.test(name))
+  return readdirSync('.').findLast((name) => CONFIG_FILE.test(name))
 }
 
 function usesConfig({ flags, project, config }: RunRequest): boolean {

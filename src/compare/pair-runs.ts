@@ -2,7 +2,7 @@ import type { RunRecord } from '../run/record.ts'
 import { type Pair, pairedDifference } from '../stats/paired.ts'
 import { findMismatch, type Mismatch, type Question, questionsOf } from './questions.ts'
 
-export interface QuestionPair extends Pair {
+interface QuestionPair extends Pair {
   before: Question
   after: Question
 }

@@ -6,7 +6,7 @@ import { formatCount } from '../text/format.ts'
 import { launchFlags } from './launch-flags.ts'
 import { findMismatch, questionsOf } from './questions.ts'
 
-export interface Fact {
+interface Fact {
   name: string
   /** One for each run. `undefined` where it is unknown or not set. */
   values: (string | undefined)[]

@@ -61,7 +61,9 @@ export function compareRun(record: RunRecord, yardstick: Yardstick): Comparison 
     }
   }
   return {
-    ...{ evidence, losses, detectable },
+    evidence,
+    losses,
+    detectable,
     doubts: [...groupBy(doubts, ([what]) => what)].map(([what, cases]) => {
       const ids = cases.map(([, id]) => id)
       return `${plural(ids.length, 'case')} ${ids.length === 1 ? 'is' : 'are'} ${what}: ${listSome(ids)}.`

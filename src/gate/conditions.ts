@@ -10,9 +10,19 @@ type Values = Record<string, unknown>
 /** They may differ from a baseline's: paths count by their content, and the rest is only shown. */
 const FREE: readonly string[] = [
   ...Object.keys(SETTING_GROUPS.Server ?? {}).filter((key) => key !== 'api'),
-  ...['include', 'dataset', 'corpus', 'soakFile'],
-  ...['harborTasks', 'harborArgs'],
-  ...['cache', 'contextSize', 'noWarmup', 'parallel', 'strict', 'perfMax', 'perfMin'],
+  'include',
+  'dataset',
+  'corpus',
+  'soakFile',
+  'harborTasks',
+  'harborArgs',
+  'cache',
+  'contextSize',
+  'noWarmup',
+  'parallel',
+  'strict',
+  'perfMax',
+  'perfMin',
 ]
 
 /** A baseline is committed and shared, and these say only where things are on one machine. */
@@ -39,7 +49,11 @@ export function keptSettings(settings: RunRecord['settings']): Values {
 export function keptServer({ server, launch }: Pick<RunRecord, 'server' | 'launch'>) {
   const { engine, version, model, modelSource, fingerprint } = server
   const facts = {
-    ...{ engine, version, model, modelSource, fingerprint },
+    engine,
+    version,
+    model,
+    modelSource,
+    fingerprint,
     window: server.reportedContextSize,
     command: launch?.command,
     container: launch?.recipe?.container,

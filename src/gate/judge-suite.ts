@@ -19,14 +19,14 @@ export interface Compared {
   reference: Reference
 }
 
-export interface SuiteLoss {
+interface SuiteLoss {
   reason: string
   /** The results that make it up, and what is wrong with each. */
   results: CaseResult[]
   evidence: string
 }
 
-export interface SuiteFinding {
+interface SuiteFinding {
   losses: SuiteLoss[]
   /** In points out of 100. */
   detectable: number | null

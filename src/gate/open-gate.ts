@@ -8,7 +8,7 @@ import { type Target, toFlag } from '../settings/target.ts'
 import { readBaseline, readBaselineIfAny } from './baseline-file.ts'
 import { whyNotBeside } from './record-baseline.ts'
 
-export interface OpenedGate {
+interface OpenedGate {
   /** With the baseline's window, where that is pinned. */
   target: Target
   /** `undefined` when single failures decide. */

@@ -10,7 +10,7 @@ import type { Yardstick } from './yardstick.ts'
 export type Standing =
   { state: 'regressed'; evidence: string } | { state: 'known' | 'unconfirmed' | 'incomparable' }
 
-export interface RefereeOptions {
+interface RefereeOptions {
   yardstick: Yardstick
   cases: readonly Case[]
   /** Those that a resumed run has made already. */

@@ -59,7 +59,9 @@ export function createYardstick(
   }
 
   return {
-    ...{ baseline, mismatch, referenceOf },
+    baseline,
+    mismatch,
+    referenceOf,
     knownDefects: new Set(cases.flatMap(({ defects }) => defects ?? [])),
     caseLevel: 0.07 / Math.max(70, cases.filter(({ scores }) => scores.length > 1).length),
     shrunkWindow: window !== null && window < windowBefore ? window : undefined,

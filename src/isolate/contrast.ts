@@ -1,7 +1,8 @@
+import { chanceOfFewer } from '../gate/odds.ts'
 import type { Random } from '../random.ts'
 import { countOf, type Experiment } from './experiment.ts'
 
-export interface Contrast {
+interface Contrast {
   /** The condition with the suspected cause. */
   exposed: Experiment
   /** The same without it. */
@@ -42,16 +43,9 @@ export function rateOf(failures: readonly boolean[]): number {
 
 /** The chance of this many failures or more among `exposed`, were the two alike (one-sided). */
 export function fisherExact(exposed: readonly boolean[], spared: readonly boolean[]): number {
-  const failed = countOf(exposed) + countOf(spared)
-  let ways = 0
-  for (let among = countOf(exposed); among <= Math.min(failed, exposed.length); among++) {
-    ways += choose(exposed.length, among) * choose(spared.length, failed - among)
-  }
-  return ways / choose(exposed.length + spared.length, failed)
-}
-
-function choose(total: number, picked: number): number {
-  let ways = 1
-  for (let step = 1; step <= picked; step++) ways *= (total - picked + step) / step
-  return ways
+  const tally = (failures: readonly boolean[]) => ({
+    good: failures.length - countOf(failures),
+    trials: failures.length,
+  })
+  return chanceOfFewer(tally(spared), tally(exposed))
 }

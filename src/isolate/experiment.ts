@@ -23,7 +23,9 @@ export function createExperiment<Input = void>(
   const observations: Observation[] = []
   const failures: boolean[] = []
   return {
-    ...{ name, observations, failures },
+    name,
+    observations,
+    failures,
     async run(input) {
       for (let tries = 1; ; tries++) {
         const seen = await act(input)

@@ -6,7 +6,7 @@ import { inconclusive } from './explain/inconclusive.ts'
 import { Halt, type Laboratory, type PastCase } from './laboratory.ts'
 import { byCost, createStudy, type Finding, type Inquiry, type Study } from './study.ts'
 
-export interface Investigation {
+interface Investigation {
   lab: Laboratory
   /** The original run, in order. */
   history: readonly PastCase[]
@@ -33,8 +33,12 @@ export async function investigate(investigation: Investigation): Promise<Conclus
   const { history, failures, seed, maxCaseRuns, commandFor } = investigation
   const lab = withBudget(investigation.lab, maxCaseRuns, () => investigation.onProgress?.(snapshot))
   const inquiry: Inquiry = {
-    ...{ lab, history, random: createRandom(seed, 'isolate') },
-    ...{ open: new Set(), replayed: [], controlIsSteady: false },
+    lab,
+    history,
+    random: createRandom(seed, 'isolate'),
+    open: new Set(),
+    replayed: [],
+    controlIsSteady: false,
   }
   for (const victim of inOrderOfWork(failures, history)) {
     inquiry.open.add(createStudy(inquiry, victim))
@@ -45,7 +49,10 @@ export async function investigate(investigation: Investigation): Promise<Conclus
   function toDiagnosis(study: Study, finding: Finding, sharedWith?: string): Diagnosis {
     const { sequence, needs, share, culprits = [], ...facts } = finding
     return {
-      ...{ case: study.victim.id, ...facts, culprits, sharedWith },
+      case: study.victim.id,
+      ...facts,
+      culprits,
+      sharedWith,
       reproduce: commandFor(finding, study.victim),
       experiments: study.experiments
         .filter(({ observations }) => observations.length > 0)

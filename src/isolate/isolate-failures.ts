@@ -9,7 +9,7 @@ import type { PastCase } from './laboratory.ts'
 import { createLaboratory, type Equipment, type FinishedCases } from './real-laboratory.ts'
 import type { Finding } from './study.ts'
 
-export interface IsolateOptions extends Equipment {
+interface IsolateOptions extends Equipment {
   run: FinishedCases
   /** Failures that need no diagnosis. */
   isKnown(result: CaseResult): boolean
@@ -57,7 +57,10 @@ export async function isolateFailures(options: IsolateOptions): Promise<void> {
   save(latest())
   try {
     const conclusions = await investigate({
-      ...{ history, failures, seed: settings.seed, maxCaseRuns: budget.caseRuns },
+      history,
+      failures,
+      seed: settings.seed,
+      maxCaseRuns: budget.caseRuns,
       lab: createLaboratory(run, options),
       commandFor: (finding, victim) => commandFor(run.target, finding, victim),
       onStart: ({ id }, spent) => note(`isolating ${id}`, spent),

@@ -23,7 +23,9 @@ export interface Equipment {
 const PING = toCase(
   'isolate',
   {
-    ...{ scenario: 'ping', title: 'answers a tiny request', revision: '1' },
+    scenario: 'ping',
+    title: 'answers a tiny request',
+    revision: '1',
     async run({ send }) {
       await send({ messages: [{ role: 'user', content: 'Say OK.' }], maxTokens: 8 })
       return { outcome: 'pass' }

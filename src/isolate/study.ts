@@ -73,7 +73,12 @@ export function createStudy(inquiry: Inquiry, victim: PastCase): Study {
   }
   const id = pickControl(history, victim, position)?.id
   return {
-    ...{ inquiry, lab, victim, position, experiments, design },
+    inquiry,
+    lab,
+    victim,
+    position,
+    experiments,
+    design,
     repeated: design('alone, back to back', () => lab.run(victim.id, lab.cache)),
     cold: design('alone, cold cache', () => lab.run(victim.id, 'cold')),
     control: id

@@ -1,7 +1,7 @@
 import type { Run } from '../run/open-run.ts'
 import { freshProcessFor } from './fresh-process.ts'
 
-export interface IsolateRunOptions {
+interface IsolateRunOptions {
   run: Run
   /** Restarts a server that we launched. Absent otherwise. */
   restart?(): Promise<void>

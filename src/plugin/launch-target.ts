@@ -14,7 +14,7 @@ import { joinLines } from '../text/shell-words.ts'
 
 const LOG_FILE = 'server.log'
 
-export interface ReadyOptions {
+interface ReadyOptions {
   target: Target
   baseUrl: string
   /** The run's folder, for the server's log and for notes on progress. */
@@ -69,7 +69,11 @@ export async function readyServer(options: ReadyOptions): Promise<ReadyServer> {
 
   note('starting the server')
   const launched = await launchServer({
-    ...{ command, env, server, signal, redact },
+    command,
+    env,
+    server,
+    signal,
+    redact,
     cwd: root,
     waitSeconds: settings.wait,
     onLine: (line) => folder && keepLine(join(folder, LOG_FILE), line),

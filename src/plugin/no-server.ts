@@ -21,12 +21,22 @@ export async function reachNoServer({
   }
   const server: Server = {
     facts: {
-      ...{ engine: UNKNOWN_ENGINE.name, version: null, model, modelSource: null },
-      ...{ contextSize: null, reportedContextSize: null, fingerprint: null, url: '' },
+      engine: UNKNOWN_ENGINE.name,
+      version: null,
+      model,
+      modelSource: null,
+      contextSize: null,
+      reportedContextSize: null,
+      fingerprint: null,
+      url: '',
     },
     engine: UNKNOWN_ENGINE,
     connection: {
-      ...{ url: '', api: refuse, root: refuse, send: refuse, fetchJson: refuse },
+      url: '',
+      api: refuse,
+      root: refuse,
+      send: refuse,
+      fetchJson: refuse,
       close: async () => {},
     },
     client: { send: refuse, complete: refuse },

@@ -17,7 +17,7 @@ import { isolateAfterRun } from './isolate-run.ts'
 import { reachNoServer } from './no-server.ts'
 import { type ReachedServer, type ReachOptions, reachServer } from './reach-server.ts'
 
-export interface SessionOptions extends ReachOptions {
+interface SessionOptions extends ReachOptions {
   folder: string
   /** Set for a target's own run. Any other ignores `baseline`, `minScore` and `resume`. */
   gated?: {
@@ -54,7 +54,12 @@ export async function startSession(options: SessionOptions): Promise<Session> {
     if (gated?.shard) preamble.push({ type: 'shards', slices: gated.shard.slices })
 
     const run = await openRun({
-      ...{ target, folder, signal, shard, preamble, earlier },
+      target,
+      folder,
+      signal,
+      shard,
+      preamble,
+      earlier,
       cases: plan.cases,
       datasets: plan.datasets,
       async connect() {
@@ -69,7 +74,8 @@ export async function startSession(options: SessionOptions): Promise<Session> {
     run.isKnownFailure = (result) =>
       result.outcome !== 'error' && standingOf(result).state === 'known'
     return {
-      ...{ run, standingOf },
+      run,
+      standingOf,
       resultAt: scheduleCases(run, referee),
       finish: () => isolateAfterRun({ run, restart: reached?.restart }),
       async close() {

@@ -3,7 +3,7 @@ import { isUsageError, messageOf, PlainError, UsageError } from '../errors.ts'
 import { lockFolder } from './folder-lock.ts'
 import { appendToJournal, type JournalEntry } from './journal.ts'
 
-export interface JournalWriter {
+interface JournalWriter {
   /** It never throws, so that a result that could not be saved is still reported. */
   write(entry: JournalEntry): void
   /** Throws once a write has failed, since more work would only be lost. */

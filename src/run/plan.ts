@@ -9,7 +9,7 @@ import { sampleEvenly } from './sample.ts'
 import type { Dataset, PlanContext, Suite } from './suite.ts'
 import { trialCount } from './trial-count.ts'
 
-export const MAX_CASES = 100_000
+const MAX_CASES = 100_000
 
 export interface Plan {
   /** The selected suites by name, in the order they were named. */

@@ -26,7 +26,7 @@ export const serverSchema = z.object({
 })
 
 /** Counts from 1. */
-export const shardSchema = z.object({ index: z.number(), count: z.number() })
+const shardSchema = z.object({ index: z.number(), count: z.number() })
 
 /** What is known of a run before the server is asked anything. */
 export const headerSchema = z.object({

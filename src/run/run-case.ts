@@ -17,7 +17,7 @@ export interface CaseEnvironment {
   attach: CaseContext['attach']
 }
 
-export interface CaseRun {
+interface CaseRun {
   result: CaseResult
   transcript: Transcript
 }
@@ -46,7 +46,12 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
   }
 
   const context: CaseContext = {
-    ...{ server, settings, trial, cache, signal, attach },
+    server,
+    settings,
+    trial,
+    cache,
+    signal,
+    attach,
     metrics: {},
     warn: (message) => warnings.add(message),
     note: (content) => log({ role: 'note', content }),
@@ -55,7 +60,9 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
       previous = request.messages
       totals.requests++
       const exchange = await server.client.send(request, {
-        ...{ cache, trial, onRetry },
+        cache,
+        trial,
+        onRetry,
         ...options,
         signal: options?.signal ? AbortSignal.any([signal, options.signal]) : signal,
       })

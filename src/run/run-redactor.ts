@@ -12,7 +12,14 @@ const OWN_WORDS: readonly string[] = [
   ...FAIL_CAUSES,
   ...ERROR_CAUSES,
   ...VERDICTS,
-  ...['usage', 'higher', 'lower', 'system', 'user', 'assistant', 'tool', 'history'],
+  'usage',
+  'higher',
+  'lower',
+  'system',
+  'user',
+  'assistant',
+  'tool',
+  'history',
 ]
 
 /**

@@ -1,4 +1,4 @@
-export interface ScheduleOptions<Item, Result> {
+interface ScheduleOptions<Item, Result> {
   items: readonly Item[]
   /** How many may be in flight. Items with different limits never overlap. */
   limitOf(item: Item): number

@@ -10,7 +10,7 @@ export interface Pair {
   cluster: string
 }
 
-export interface PairedDifference {
+interface PairedDifference {
   pairs: number
   clusters: number
   /** The mean of candidate − baseline: negative is worse. */

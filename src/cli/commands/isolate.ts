@@ -15,8 +15,16 @@ export function addIsolateCommand(program: Command): void {
       ),
     )
   addSettingFlags(command, [
-    ...(['isolateRuns', 'isolateMinutes', 'restartCommand'] as const),
-    ...(['baseUrl', 'apiKey', 'header', 'launch', 'wait', 'junit', 'json'] as const),
+    'isolateRuns',
+    'isolateMinutes',
+    'restartCommand',
+    'baseUrl',
+    'apiKey',
+    'header',
+    'launch',
+    'wait',
+    'junit',
+    'json',
   ])
   addLibraryFlags(command).action(async (name: string, options: IsolateCommandOptions) => {
     const { isolateStoredRun } = await import('../isolate-stored-run.ts')

@@ -1,17 +1,14 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
-import { basename, dirname, join, resolve } from 'node:path'
+import { basename, join, resolve } from 'node:path'
 import { isUsageError, UsageError } from '../../errors.ts'
-import { concludeRecord } from '../../plugin/conclude.ts'
-import { journalPath, readJournal } from '../../run/journal.ts'
-import type { RunRecord } from '../../run/record.ts'
-import { RECORD_FILE, safeFileName } from '../../run/run-folder.ts'
-import { scoreOf } from '../../run/score.ts'
-import { listRunIds, readRecord, type StoredRun, targetOfRunId } from '../../run/stored-run.ts'
+import { safeFileName } from '../../run/run-folder.ts'
+import { listRunIds, newestFirst, type StoredRun, targetOfRunId } from '../../run/stored-run.ts'
 import type { Target } from '../../settings/target.ts'
 import { didYouMean } from '../../text/nearest.ts'
 import { printable } from '../../text/printable.ts'
-import { loadTargets } from '../run-targets.ts'
+import { CONFIG_FILE, loadTargets } from '../run-targets.ts'
 import { settingsFrom } from '../setting-flags.ts'
+import { openRunAt } from './open-run-at.ts'
 
 export interface LibraryOptions {
   outputDir?: string
@@ -38,18 +35,16 @@ export async function openLibrary(options: LibraryOptions): Promise<RunLibrary> 
   const notFolder = places.find((place) => statSync(place, { throwIfNoEntry: false })?.isFile())
   if (notFolder)
     throw new UsageError(`${notFolder} is a file. Give the folder that holds the runs.`)
-  const second = (folder: string): string => basename(folder).slice(0, 'YYYYMMDD-HHMMSS'.length)
   const folders = places
     .flatMap((place) => listRunIds(place).map((id) => join(place, id)))
-    .sort((a, b) => second(b).localeCompare(second(a)))
+    .sort((a, b) => newestFirst(basename(a), basename(b)))
   return { targets, folders, place: places.join(' or ') }
 }
 
 async function configuredTargets({ config }: LibraryOptions): Promise<Target[]> {
   if (config) return loadTargets({ flags: {}, config })
   const ours = readdirSync('.').some(
-    (name) =>
-      /^vite(st)?\.config\.[cm]?[jt]s$/.test(name) && /toolEval/.test(readFileSync(name, 'utf8')),
+    (name) => CONFIG_FILE.test(name) && /toolEval/.test(readFileSync(name, 'utf8')),
   )
   if (!ours) return []
   // A config that has broken since is no reason to keep anyone from their results.
@@ -96,32 +91,4 @@ export function openIfReadable(folder: string): StoredRun | undefined {
   } catch (error) {
     return warnOf(error)
   }
-}
-
-/** A run that was killed, or is still going, has only its journal. */
-function openRunAt(path: string): StoredRun {
-  const isJournal = path === journalPath(dirname(path))
-  if (!isJournal && !statSync(path).isDirectory()) {
-    return { folder: dirname(path), record: readRecord(path) }
-  }
-  const folder = isJournal ? dirname(path) : path
-  const file = join(folder, RECORD_FILE)
-  const saved = existsSync(file) ? readRecord(file) : undefined
-  const folded = saved?.status === 'complete' ? undefined : foldJournal(folder)
-  // A resume that was killed in its turn leaves the first attempt's record behind.
-  const isAhead = folded && saved && scoreOf(folded.cases).scored > scoreOf(saved.cases).scored
-  const record = isAhead ? folded : (saved ?? folded)
-  if (record) return { folder, record }
-  throw new UsageError(
-    `${folder} is not a run's folder: it has no ${RECORD_FILE} and no journal to read.`,
-  )
-}
-
-function foldJournal(folder: string): RunRecord | undefined {
-  const entries = readJournal(folder)
-  if (entries.length === 0) return undefined
-  // A target that ended while another was still running when the process was killed is whole.
-  if (entries.at(-1)?.type === 'end') return concludeRecord(entries, false)
-  const at = statSync(journalPath(folder)).mtime.toISOString()
-  return concludeRecord([...entries, { type: 'end', at }], true)
 }

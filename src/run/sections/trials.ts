@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { OUTCOMES } from '../result.ts'
 
 const suiteTrialsSchema = z.object({
   suite: z.string(),
@@ -33,7 +34,7 @@ export const trialsSchema = z.object({
       passed: z.number(),
       scored: z.number(),
       /** Of every trial, in order. */
-      outcomes: z.array(z.enum(['pass', 'partial', 'fail', 'error', 'skipped'])),
+      outcomes: z.array(z.enum(OUTCOMES)),
     }),
   ),
 })
