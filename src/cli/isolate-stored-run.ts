@@ -7,7 +7,7 @@ import { InfraError, UsageError } from '../errors.ts'
 import { writeFileAtomically } from '../files/write-file.ts'
 import { didNotPass } from '../isolate/experiment.ts'
 import { isolateFailures } from '../isolate/isolate-failures.ts'
-import { writeRunFiles } from '../plugin/conclude.ts'
+import { tryWriting, writeRunFiles } from '../plugin/conclude.ts'
 import { freshProcessFor } from '../plugin/fresh-process.ts'
 import { reachNoServer } from '../plugin/no-server.ts'
 import { reachServer } from '../plugin/reach-server.ts'
@@ -51,7 +51,7 @@ export async function isolateStoredRun(
   } else {
     output.write(`${oneLine(record.id)}: nothing to isolate, as no case failed.\n`)
   }
-  if (junit) writeFileAtomically(resolve(junit), renderJUnit([record]))
+  if (junit) write(junit, () => writeFileAtomically(resolve(junit), renderJUnit([record])))
   if (json) process.stdout.write(`${JSON.stringify(record)}\n`)
 }
 
@@ -127,6 +127,15 @@ function save(stored: StoredRun): string {
     ? readRecord(file).id === record.id
     : existsSync(journalPath(folder))
   if (!isOwn) return "Not saved, as this record is not in a run's folder. Add --json to keep it."
-  writeRunFiles(stored)
+  if (!write(folder, () => writeRunFiles(stored))) return 'Not saved.'
   return `Saved in ${printable(relative(process.cwd(), folder) || '.')}`
+}
+
+/** Tells whether it worked. What the experiments found is still printed when it did not. */
+function write(path: string, writeFile: () => void): boolean {
+  const problem = tryWriting(path, writeFile)
+  if (problem === undefined) return true
+  console.error(printable(problem))
+  process.exitCode ||= EXIT.unmeasured
+  return false
 }

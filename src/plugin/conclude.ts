@@ -55,17 +55,22 @@ export function writeRunFiles({ folder, record }: StoredRun): void {
   writePages({ folder, record })
 }
 
+/** Gives the reason when it fails, since one lost file must not cost the others. */
+export function tryWriting(path: string, write: () => void): string | undefined {
+  try {
+    write()
+    return undefined
+  } catch (error) {
+    return `Cannot write ${path}: ${messageOf(error)}. Free some space, or pick another path.`
+  }
+}
+
 /** Writes every file that it can, and says which it could not. */
 export function saveRuns(runs: readonly FinishedRun[]): string[] {
   const problems: string[] = []
   const attempt = (path: string, write: () => void): void => {
-    try {
-      write()
-    } catch (error) {
-      problems.push(
-        `Cannot write ${path}: ${messageOf(error)}. Free some space, or pick another path.`,
-      )
-    }
+    const problem = tryWriting(path, write)
+    if (problem) problems.push(problem)
   }
   runs.forEach(saveBaseline)
   for (const run of runs) attempt(run.folder, () => writeRunFiles(run))

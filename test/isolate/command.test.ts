@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest'
 import { config, createProject } from '../support/project.ts'
+import { recordOf, result } from '../support/records.ts'
 import { isCompletion, json, proxy, simulator } from '../support/servers.ts'
 
 it('diagnoses a stored run, and prints a command that reproduces the failure', async () => {
@@ -90,4 +91,13 @@ it('keeps what was learnt on Ctrl-C, and keeps a hidden address hidden when it g
   const later = await project.cli(['isolate', '--base-url', baseUrl, '--json'])
   expect(later.record.diagnoses).toMatchObject([{ verdict: 'consistent' }])
   expect(later.output + journal()).not.toContain(new URL(baseUrl).host)
+})
+
+it('still prints the record when its JUnit file cannot be written', async () => {
+  const project = createProject({ taken: '' }, { bare: true })
+  project.write('record.json', JSON.stringify(recordOf([result('S', '✓')])))
+  const args = ['isolate', 'record.json', '--json', '--junit', 'taken/junit.xml']
+  const { code, record, stderr } = await project.cli(args)
+  expect({ code, id: record.id }).toEqual({ code: 3, id: 'run' })
+  expect(stderr).toContain('Cannot write taken/junit.xml')
 })
