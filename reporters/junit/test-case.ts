@@ -57,10 +57,7 @@ export function runLevelCases(record: RunRecord): JUnitCase[] {
 }
 
 function gateCases({ gate, update }: RunRecord): JUnitCase[] {
-  if (update?.refusal) {
-    const problem = { kind: 'error' as const, type: 'harness-error', message: update.refusal }
-    return [{ name: 'the baseline was recorded', seconds: 0, problem }]
-  }
+  if (update?.refusal) return [runError('the baseline was recorded', update.refusal)]
   if (!gate || gate.verdict === 'pass') return []
   const problem = {
     kind: gate.verdict === 'regressed' ? ('failure' as const) : ('error' as const),
@@ -75,13 +72,7 @@ function undoneCases({ status, missing, setupFailure }: RunRecord): JUnitCase[] 
   if (missing.length === 0 && status !== 'interrupted') return []
   const message =
     setupFailure?.message ?? `the run is ${status}: ${missing.length} of its cases did not run`
-  const problem = {
-    kind: 'error' as const,
-    type: 'harness-error',
-    message,
-    body: missing.join('\n'),
-  }
-  return [{ name: 'every selected case ran', seconds: 0, problem }]
+  return [runError('every selected case ran', message, missing.join('\n'))]
 }
 
 /** A gate or a refusal to record would name these itself. */
@@ -92,11 +83,9 @@ function unsoundCases(record: RunRecord): JUnitCase[] {
   const reasons = isBlank ? [...flaws, 'Every case was skipped, so nothing was scored.'] : flaws
   const [message] = reasons
   if (message === undefined) return []
-  const problem = {
-    kind: 'error' as const,
-    type: 'harness-error',
-    message,
-    body: reasons.join('\n'),
-  }
-  return [{ name: 'the run was measured', seconds: 0, problem }]
+  return [runError('the run was measured', message, reasons.join('\n'))]
+}
+
+function runError(name: string, message: string, body?: string): JUnitCase {
+  return { name, seconds: 0, problem: { kind: 'error', type: 'harness-error', message, body } }
 }
