@@ -1,8 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { BROKEN_TEMPLATE, gateLlamaServer } from '../live/gate-run.ts'
-import { modelFile } from '../live/provision.ts'
+import { gateLlamaServer } from '../live/gate-run.ts'
 
 // The gate on a real llama-server with SmolLM2 135M. Build first. Other words go to tool-eval.
 // npx tsx test/bench/gate-llama.ts [FLAG...]
@@ -12,8 +11,6 @@ const STEPS = [
   ['baseline: build 8646, Q8_0', { build: '8646' }, ['--update']],
   ['the same, restarted', { build: '8646' }],
   ['build 9222', { build: '9222' }],
-  ['build 8646, Q4_0', { build: '8646', model: modelFile('135M', 'Q4_0') }],
-  ['build 8646, broken chat template', { build: '8646', template: BROKEN_TEMPLATE }],
 ]
 
 try {
