@@ -44,8 +44,12 @@ export async function discover(connection: Connection, wanted?: string): Promise
       `the server has no model ${model}.${didYouMean(model, names)} It has: ${listNames(names)}.`,
     )
   }
-  const facts = await engine.describe(inquiry)
-  return { engine, model, modelSource: textAt(listed, 'root'), ...facts }
+  // Among several models, the first one's window says nothing of one that is not listed.
+  const entry = entries.length > 1 ? listed : inquiry.entry
+  const facts = await engine.describe({ ...inquiry, entry })
+  // Gateways write 0 or -1 for a window that they do not know.
+  const contextSize = (facts.contextSize ?? 0) > 0 ? facts.contextSize : null
+  return { engine, model, modelSource: textAt(listed, 'root'), ...facts, contextSize }
 }
 
 async function listModels(connection: Connection, wanted?: string): Promise<JsonAnswer> {

@@ -1,6 +1,6 @@
 import type { Client } from '../client/client.ts'
 import type { Connection } from '../client/connection.ts'
-import type { ChatRequest, Exchange } from '../client/types.ts'
+import type { ChatRequest, Exchange, Message, WireRequest } from '../client/types.ts'
 import { InfraError } from '../errors.ts'
 import { createMemo } from '../memoize.ts'
 import type { Engine } from './engines.ts'
@@ -14,6 +14,10 @@ export interface TokenCounter {
 }
 
 const SAMPLE: ChatRequest = { messages: [{ role: 'user', content: 'Hello.' }] }
+const MANY_TURNS = Array.from(
+  { length: 9 },
+  (_, at): Message => ({ role: at % 2 === 0 ? 'user' : 'assistant', content: 'Hello.' }),
+)
 const PROBE_TRIES = 3
 
 export interface CounterOptions {
@@ -29,35 +33,44 @@ export function createTokenCounter(options: CounterOptions): TokenCounter {
   const { connection, client, engine, witness, signal } = options
   const memo = createMemo<Tokenizer | undefined>()
 
-  async function probe(request: ChatRequest): Promise<number> {
-    for (let tries = 1; ; tries++) {
-      try {
-        const { reply } = await client.send({ ...request, maxTokens: 1 }, { signal })
-        if (reply.usage.promptTokens) return reply.usage.promptTokens
-        throw new InfraError(
-          'harness-error',
-          'the server has no tokenizer route and reports no usage, so prompts cannot be sized. ' +
-            'Turn usage reporting on, or try --no-stream.',
-        )
-      } catch (error) {
-        // A probe is not a case, so asking again hides no result.
-        const passing =
-          error instanceof InfraError && /^(http-error|broken-stream)$/.test(error.code)
-        if (!passing || tries === PROBE_TRIES) throw error
-      }
-    }
+  /** Some servers and proxies report usage only in a stream, or only outside one. */
+  let stream: boolean | undefined
+
+  async function sendForCount(request: ChatRequest): Promise<Exchange> {
+    const first = await sendProbe(client, { ...request, stream }, signal)
+    if (first.reply.usage.promptTokens) return first
+    const other = await sendProbe(client, { ...request, stream: !first.request.stream }, signal)
+    if (other.reply.usage.promptTokens) stream = other.request.stream
+    return other
+  }
+
+  async function countByUsage(request: ChatRequest): Promise<number> {
+    const { promptTokens } = (await sendForCount(request)).reply.usage
+    if (promptTokens) return promptTokens
+    throw new InfraError(
+      'harness-error',
+      'the server has no tokenizer route for chats and reports no usage, so prompts cannot be ' +
+        'sized. Turn its usage reporting on.',
+    )
+  }
+
+  /** A route that skips the tools or the template would size every prompt wrongly. */
+  async function isFaithful(tokenize: Tokenizer): Promise<boolean> {
+    // llama.cpp answers a body of the wrong shape with 200 and no tokens, so zero is "unsupported".
+    const countOf = (request: WireRequest): Promise<number> =>
+      tokenize(connection, request).catch(() => 0)
+    const tokens = await countOf(witness?.request ?? client.complete(SAMPLE))
+    if (tokens === 0 || !witness) return tokens > 0
+    if (tokens === witness.reply.usage.promptTokens) return true
+    if (!agrees(tokens, witness)) return false
+    // A few tokens missed once do no harm. Missed in every message, they overflow the window.
+    const longer = await sendForCount({ messages: MANY_TURNS, tools: witness.request.tools })
+    return agrees(await countOf(longer.request), longer)
   }
 
   async function findTokenizer(): Promise<Tokenizer | undefined> {
-    const request = witness?.request ?? client.complete(SAMPLE)
-    for (const tokenize of tokenizersFor(engine, request.api)) {
-      // llama.cpp answers a body of the wrong shape with 200 and no tokens, so zero is "unsupported".
-      const tokens = await tokenize(connection, request).catch(() => 0)
-      const served = witness?.reply.usage.promptTokens ?? tokens
-      // A route that skips the tools or the template would size every prompt wrongly. Another API
-      // may render each tool a little differently, and that adds up, so there it must be exact.
-      const tolerance = request.api === 'chat' ? 4 + served * 0.02 : 0
-      if (tokens > 0 && Math.abs(tokens - served) <= tolerance) return tokenize
+    for (const tokenize of tokenizersFor(engine, client.complete(SAMPLE).api)) {
+      if (await isFaithful(tokenize)) return tokenize
     }
     return undefined
   }
@@ -67,10 +80,34 @@ export function createTokenCounter(options: CounterOptions): TokenCounter {
     method: async () => ((await tokenizer()) ? 'tokenizer' : 'usage'),
     async count(request) {
       const tokenize = await tokenizer()
-      if (!tokenize) return probe(request)
+      if (!tokenize) return countByUsage(request)
       const tokens = await tokenize(connection, client.complete(request))
       if (tokens > 0) return tokens
       throw new InfraError('http-error', "the server's tokenizer refused a prompt. See its log.")
     },
+  }
+}
+
+/** Whether a route's count matches the one that the server gave with its reply, if it gave any. */
+function agrees(tokens: number, { request, reply }: Exchange): boolean {
+  const served = reply.usage.promptTokens ?? tokens
+  // Another API may render each tool a little differently, and that adds up, so it must be exact.
+  const tolerance = request.api === 'chat' ? 4 + served * 0.02 : 0
+  return tokens > 0 && Math.abs(tokens - served) <= tolerance
+}
+
+async function sendProbe(
+  client: Client,
+  request: ChatRequest,
+  signal: AbortSignal | undefined,
+): Promise<Exchange> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await client.send({ ...request, maxTokens: 1 }, { signal })
+    } catch (error) {
+      // A probe is not a case, so asking again hides no result.
+      const passing = error instanceof InfraError && /^(http-error|broken-stream)$/.test(error.code)
+      if (!passing || tries === PROBE_TRIES) throw error
+    }
   }
 }

@@ -74,6 +74,42 @@ describe('discovery', () => {
     expect([await tokens.method(), await tokens.count(HELLO)]).toEqual(['usage', 20])
   })
 
+  /** A server whose template takes four tokens a message, and whose route counts by `count`. */
+  const counting = (count, reports = () => true) =>
+    serve(({ path, body }, response) => {
+      if (path === '/v1/models') return json(response, models({ owned_by: 'other' }))
+      if (path === '/tokenize') return json(response, { count: count(body.messages.length) })
+      if (!body) return json(response, {}, 404)
+      sayOk(response, reports(body) ? { prompt_tokens: 20 + 4 * body.messages.length } : null)
+    })
+
+  it.each([
+    ['a few tokens once', (messages) => 17 + 4 * messages, 'tokenizer'],
+    ['the template around each message', () => 20, 'usage'],
+  ])('tells a tokenizer route that misses %s', async (_, count, method) => {
+    const { tokens } = await connectTo(await counting(count))
+    expect(await tokens.method()).toBe(method)
+  })
+
+  it('counts by whole replies where streams have no usage, and asks twice only once', async () => {
+    const server = await counting(
+      () => 0,
+      ({ stream }) => !stream,
+    )
+    const { tokens } = await connectTo(server)
+    expect([await tokens.count(HELLO), await tokens.count(HELLO)]).toEqual([24, 24])
+    const streamed = server.requests.filter(isCompletion).map(({ body }) => body.stream)
+    expect(streamed).toEqual([true, true, false, false])
+  })
+
+  it.each([
+    ["another model's", models({ id: 'a', max_model_len: 4096 }, { id: 'b' })],
+    ['zero', models({ max_model_len: 0 })],
+  ])('takes no window that is %s', async (_, listing) => {
+    const { facts } = await connectTo(await fake({ '/v1/models': listing }), { model: 'm' })
+    expect(facts.contextSize).toBeNull()
+  })
+
   it('counts a Messages prompt on the route of that API', async () => {
     const routes = { ...ENGINES.vllm, '/v1/messages/count_tokens': { input_tokens: 31 } }
     const { tokens } = await connectTo(await fake(routes), { api: 'messages', noWarmup: true })
