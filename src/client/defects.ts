@@ -2,7 +2,7 @@ import type { Defect } from '../causes.ts'
 import { isRecord, tryParseJson } from '../json.ts'
 import { formatCount, quote, shorten } from '../text/format.ts'
 import { findDegeneration } from './degeneration.ts'
-import { findBareCall, findCallMarkup } from './leaks.ts'
+import { findBareCall, findCallMarkup, spellsCall } from './leaks.ts'
 import type { Deviation, Exchange, RawCall } from './types.ts'
 
 /** The parts of an exchange that defects are read from. */
@@ -121,8 +121,11 @@ function leaked({ request, reply }: Evidence): string | undefined {
   const places: [string, string | undefined][] = [
     ['content', findCallMarkup(reply.content)],
     ['content', called ? undefined : findBareCall(reply.content, names)],
-    // A model may think about a call and then make it. That is no leak.
-    ['reasoning', called ? undefined : findCallMarkup(reasoning)],
+    // A model may think about a call and then make it, or name the marks and then answer.
+    [
+      'reasoning',
+      called || (answered && !spellsCall(reasoning, names)) ? undefined : findCallMarkup(reasoning),
+    ],
     ['reasoning', called || answered ? undefined : findBareCall(reasoning, names)],
     ["a tool's name", firstOf(reply.calls, (call) => findCallMarkup(call.name))],
   ]

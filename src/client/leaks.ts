@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../text/escape-regexp.ts'
 import { quote } from '../text/format.ts'
 
 /** Marks that model families write around a call, and that a server's parser should consume. */
@@ -5,7 +6,7 @@ const CALL_SYNTAXES: [family: string, mark: RegExp][] = [
   ['Hermes, Qwen or GLM', /<\/?tool_calls?\b|<\/?arg_(key|value)>/],
   ['Qwen3-Coder or Llama', /<(function|parameter)(=|\s+name=|\s*$)|<\/(function|parameter)>/],
   ['Llama', /<\|python_(tag|start|end)\|>/],
-  ['Mistral', /\[TOOL_CALLS\]|\[ARGS\]|\[CALL_ID\]/],
+  ['Mistral', /\[TOOL_CALLS\]|\w\[ARGS\]|\[ARGS\]\s*\{|\[CALL_ID\]/],
   ['DeepSeek', /<[｜|]tool[▁_ ](calls?[▁_ ](begin|end)|sep)|<\/?[｜|]DSML[｜|]/],
   ['Kimi, Granite, LFM or Phi', /<\|\/?tool_call|<\|tool_calls_section|\bfunctools\[/],
   ['Kimi', /\bfunctions\.[\w-]+:\d+/],
@@ -27,6 +28,12 @@ export function findCallMarkup(text: string): string | undefined {
     if (at >= 0) return `${family} call syntax: ${quote(text.slice(at), 140)}`
   }
   return undefined
+}
+
+/** Whether a tool's name stands as it does in a call, after a mark or a quote, and not in prose. */
+export function spellsCall(text: string, toolNames: readonly string[]): boolean {
+  const name = `(?:${toolNames.map(escapeRegExp).join('|')})`
+  return new RegExp(`(?:["'=.:[\\]>]|>\\s*\\n)${name}(?![\\w-])|\\b${name}[({[]`).test(text)
 }
 
 /**

@@ -99,8 +99,12 @@ function endOfStream(reply: Reply): Reply {
   )
 }
 
+/** Finish reasons by which the server, and not the model, ended the reply. */
+const GIVEN_UP =
+  /^(abort(ed)?|error|cancell?ed|timeout|content_filter|insufficient_system_resource)$/
+
 function refuseAborted(reply: Reply): Reply {
-  if (reply.finishReason !== 'abort' && reply.finishReason !== 'error') return reply
+  if (!GIVEN_UP.test(reply.finishReason ?? '')) return reply
   throw new InfraError(
     'broken-stream',
     `the server gave the reply up ("${reply.finishReason}") before it ended. See its log.`,

@@ -4,7 +4,7 @@ import { shorten } from '../text/format.ts'
 import { oneLine } from '../text/printable.ts'
 
 const CONTEXT_OVERFLOW =
-  /maximum context length|maximum model length|exceed_context_size|exceeds the (available )?context|larger than the max context size|longer than the (model's )?context length|ContextWindowExceeded|max_completion_tokens'? is too large|prompt is too long|(exceeds the|greater than) max_model_len/i
+  /maximum context length|maximum model length|exceed_context_size|exceeds the (available )?context|larger than the max context size|longer than the (model's )?context length|ContextWindowExceeded|max_completion_tokens'? is too large|context_length_exceeded|context overflows|(prompt|input) is too long|(exceeds the|greater than) max_model_len/i
 
 // The last three are Python's JSON errors, which vLLM's Messages API passes on for a broken call.
 const PARSER_FAILURE =

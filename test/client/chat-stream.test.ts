@@ -87,6 +87,7 @@ describe('a stream that breaks the contract', () => {
   it.each([
     ['no finish reason', sse(opening, '[DONE]'), /no finish reason/],
     ['an aborted reply', sse(chunk({ content: 'a' }, 'abort')), /gave the reply up/],
+    ['a filtered reply', sse(chunk({}, 'content_filter')), /gave the reply up/],
     ['an error event', sse(opening, { error: { message: 'CUDA died' } }, '[DONE]'), /CUDA died/],
     ['half an event', plain.slice(0, 40), /not JSON/],
     ['an empty body', '', /empty body/],
@@ -95,5 +96,19 @@ describe('a stream that breaks the contract', () => {
       code: 'broken-stream',
       message: expect.stringMatching(message),
     })
+  })
+})
+
+describe('a whole message inside a stream', () => {
+  const whole = { choices: [{ message: { content: 'Hi.' }, finish_reason: 'stop' }] }
+
+  it('is read, with a deviation, when no delta came', async () => {
+    const reply = await read(sse(whole))
+    expect([reply.content, kindsOf(reply)]).toEqual(['Hi.', ['whole-message']])
+  })
+
+  it('is not added to the deltas that it repeats', async () => {
+    const reply = await read(sse(chunk({ content: 'Hi.' }), whole))
+    expect([reply.content, kindsOf(reply)]).toEqual(['Hi.', []])
   })
 })

@@ -46,6 +46,17 @@ describe('the cause of a defect', () => {
     ['truncated', 'nothing at the budget, labelled stop', { used: 100 }],
     ['empty-answer', 'an answer filed as reasoning', { reasoning: 'It is 4.', content: '\n' }],
     ['degenerate-output', "the server's own verdict", { content: 'a', finishReason: 'repetition' }],
+    [
+      undefined,
+      'reasoning that names the marks before an answer',
+      { reasoning: 'No <tool_call> is needed, as get_weather cannot add.', content: '4' },
+    ],
+    [
+      'leaked-tool-call',
+      'a whole call in the reasoning before an answer',
+      { reasoning: '<tool_call>\n<function=get_weather>', content: 'Let me look.' },
+    ],
+    [undefined, 'a usage line', { content: 'Run it as: docker run IMAGE [ARGS]' }],
     [undefined, 'no arguments at all', { args: '' }],
     [undefined, 'whitespace around a call', { args: '{}', content: '\n\n' }],
     [undefined, 'an answer that ends on its last token', { content: 'Four.', used: 100 }],

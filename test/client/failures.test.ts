@@ -139,6 +139,8 @@ describe('a request', () => {
 it.each([
   "This model's maximum context length is 8 tokens. However, your prompt contains 9 input tokens",
   'The decoder prompt (length 9) is longer than the maximum model length of 8.',
+  'Trying to keep the first 9 tokens when context overflows.',
+  'Too many tokens: context_length_exceeded',
   'The engine prompt length 9 exceeds the max_model_len 8.',
   'max_tokens=9 cannot be greater than max_model_len=8.',
   'request (9 tokens) exceeds the available context size (8 tokens), try increasing it',

@@ -18,7 +18,7 @@ export function createChatAssembler(carrier: 'delta' | 'message' = 'delta'): Ass
   const draft = createDraft()
   const calls = createCallAssembler(draft)
 
-  function readDelta(delta: unknown): boolean {
+  function readOutput(delta: unknown, pushCall: (entry: unknown) => boolean): boolean {
     const text = textOfParts(valueAt(delta, 'content')) || (textAt(delta, 'refusal') ?? '')
     draft.content += text
 
@@ -26,7 +26,7 @@ export function createChatAssembler(carrier: 'delta' | 'message' = 'delta'): Ass
     const fields = REASONING_FIELDS.filter((name) => textAt(delta, name))
     if (fields[0]) draft.think(textAt(delta, fields[0]), ...fields)
 
-    const grew = listAt(delta, 'tool_calls').map(carrier === 'delta' ? calls.push : calls.pushWhole)
+    const grew = listAt(delta, 'tool_calls').map(pushCall)
     return text !== '' || fields.length > 0 || grew.includes(true)
   }
 
@@ -50,7 +50,13 @@ export function createChatAssembler(carrier: 'delta' | 'message' = 'delta'): Ass
       readFigures(event)
       const choice = valueAt(event, 'choices', 0)
       draft.finishReason = textAt(choice, 'finish_reason') ?? draft.finishReason
-      return readDelta(valueAt(choice, carrier))
+      if (carrier === 'message') return readOutput(valueAt(choice, 'message'), calls.pushWhole)
+      if (readOutput(valueAt(choice, 'delta'), calls.push)) return true
+      // After deltas, a `message` only repeats them.
+      if (draft.content || draft.reasoning || draft.calls.length > 0) return false
+      const whole = readOutput(valueAt(choice, 'message'), calls.pushWhole)
+      if (whole) draft.note('whole-message', 'a stream held a whole message in place of deltas')
+      return whole
     },
     reply: draft.snapshot,
   }
