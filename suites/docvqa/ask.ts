@@ -14,6 +14,9 @@ export const BE_BRIEF = '\nReply with one word or a short phrase, and nothing el
 const NO_IMAGES =
   /not a multimodal model|at most 0 image|image input is not supported|mmproj|missing data required for image|(does not|doesn't) (support|accept) (\w+ )?(image|vision|multi-?modal)|(image|vision|multi-?modal)[\w -]{0,30} (is |are )?(not supported|not enabled|disabled|only supported by)/i
 
+/** A refusal of one page, by a server that takes others. */
+const THIS_IMAGE = /\b(format|size|dimensions?|resolution|too large)\b/i
+
 /** Vision models spend at least this on a page, and chat templates less on their own words. */
 const LEAST_IMAGE_TOKENS = 64
 
@@ -46,7 +49,8 @@ export async function askAboutPages(
       }
     })
   } catch (error) {
-    if (!(error instanceof InfraError && NO_IMAGES.test(error.message))) throw error
+    if (!(error instanceof InfraError)) throw error
+    if (!NO_IMAGES.test(error.message) || THIS_IMAGE.test(error.message)) throw error
     const said = /\(.*\)/.exec(error.message)?.[0] ?? `(${error.message})`
     const refusal: Verdict = { outcome: 'skipped', message: `the server takes no images ${said}` }
     refusals.set(server, refusal)

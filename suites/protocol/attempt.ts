@@ -1,4 +1,5 @@
 import { findDeviations } from '../../src/client/defects.ts'
+import { isHtml } from '../../src/client/server-errors.ts'
 import type { Api, Deviation } from '../../src/client/types.ts'
 import { InfraError } from '../../src/errors.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
@@ -36,7 +37,7 @@ export async function attempt(
   const deviations: Deviation[] = []
 
   const recorded: Send = async (request, options) => {
-    let raw: RawExchange
+    let raw: RawExchange | undefined
     const exchange = await send(
       { ...mode, ...request },
       {
@@ -48,20 +49,38 @@ export async function attempt(
           exchanges.push(raw)
         },
         onRaw(text, status) {
-          keepResponse(raw, text, status)
+          if (raw) keepResponse(raw, text, status)
           options?.onRaw?.(text, status)
         },
       },
     )
     deviations.push(...findDeviations(exchange).filter(({ kind }) => !TOLERATED.includes(kind)))
+    deviations.push(...findWrongFraming(exchange.request.stream, raw?.response ?? ''))
     return exchange
   }
 
   const verdict = await probe
     .run(recorded, { server, settings, stream: mode.stream })
     .then((finding) => verdictOf(finding, deviations[0]), verdictOfRefusal)
-  const absent = [404, 405, 501].includes(exchanges[0]?.status ?? 0)
+  const absent = verdict.outcome !== 'pass' && exchanges.slice(0, 1).some(foundNoRoute)
   return { ...mode, verdict, exchanges, absent }
+}
+
+/** Our client reads either form whatever it asked for, and most others do not. */
+function findWrongFraming(stream: boolean, response: string): Deviation[] {
+  if (stream !== /^\s*\{/.test(response)) return []
+  const message = stream
+    ? 'a request for a stream was answered with one JSON body'
+    : 'a request for a whole reply was not answered with one JSON body'
+  return [{ kind: 'framing', message }]
+}
+
+const NO_ROUTE = /\b(unexpected|unknown|unsupported|no such) (endpoint|route|path|url)\b/i
+
+/** LM Studio says so with status 200, and a web interface serves its page at any path. */
+function foundNoRoute({ status = 0, response }: RawResponse): boolean {
+  if ([404, 405, 501].includes(status)) return true
+  return status < 500 && (NO_ROUTE.test(response) || (status === 200 && isHtml(response)))
 }
 
 function verdictOf(finding: Finding, deviation: Deviation | undefined): Verdict {

@@ -34,8 +34,8 @@ function cutOff(id: string, what: string, prompt: string, tools: Tool[], turn: M
 const COUNTING = Array.from({ length: 200 }, (_, index) => index + 1).join(', ')
 const LONG_CALL = { ...LONG_FILE, path: 'src/copy.js' }
 
-/** Each is at least a token in any vocabulary. */
-const WORDS = 'that with have this from they will time year good some them look only'.split(' ')
+/** Each is at least a token in any vocabulary, and to a gateway that counts by characters. */
+const WORDS = 'because between another through against without example country'.split(' ')
 
 function overflowing(window: number): string {
   const random = createRandom('overlong')
@@ -65,6 +65,9 @@ const overlong: Probe = {
     )
     if (counted === 'refused') return undefined
     const size = `a prompt of over ${formatCount(window)} tokens`
+    if (counted === null && facts.reportedContextSize === null) {
+      return { skipped: `it answered ${size}, but tells neither its window nor what it read.` }
+    }
     if (counted === null) return violation(`${size} was answered, with no count of what was read`)
     if (counted > window) return { skipped: `it read ${size}, so its window is larger than that.` }
     return violation(`${size} was silently cut to ${formatCount(counted)} and answered`)

@@ -4,7 +4,7 @@ import { exitCodeOf } from '../../../src/run/exit-code.ts'
 import { anls } from '../../../suites/docvqa/anls.ts'
 import { printPage, readPage } from '../../../suites/docvqa/page.ts'
 import { outcomesOf, run } from '../../support/run.ts'
-import { isCompletion, proxy, simulator } from '../../support/servers.ts'
+import { isCompletion, json, proxy, simulator } from '../../support/servers.ts'
 import { jsonLines, model, save } from '../graded/support.ts'
 
 const PAGE = printPage(['HELLO'])
@@ -92,6 +92,17 @@ it('skips the suite after one refusal when the server takes no images', async ()
   expect(record.cases[9].message).toMatch(/takes no images.*not a multimodal model/)
   expect(server.requests.filter(isCompletion)).toHaveLength(1)
   expect(exitCodeOf(record)).toBe(3)
+})
+
+it('errs on one page that the server cannot read, and asks the others', async () => {
+  let asked = 0
+  const server = await proxy(await simulator(), (request, response) => {
+    if (!isCompletion(request) || ++asked !== 2) return false
+    json(response, { error: { message: 'This image format is not supported' } }, 400)
+    return true
+  })
+  const record = await run({ baseUrl: server.baseUrl, noWarmup: true, suites: 'docvqa', limit: 3 })
+  expect(outcomesOf(record)).toEqual(['pass', 'http-error', 'pass'])
 })
 
 it('names the row whose image or answers are missing', async () => {

@@ -114,3 +114,43 @@ it("runs tool loops through the project's own AI SDK, and reports where it diffe
   expect(replayed[0].body.messages[1].reasoning_content).toBeDefined()
   expect(replayed.at(-1).body.messages[1].content[0].signature).toMatch(/^sig_/)
 })
+
+describe('a server of another make', () => {
+  it('fails the streamed half of a probe when it never streams', async () => {
+    const server = await proxy(await simulator(), (request) => {
+      request.raw = request.raw.replace('"stream":true', '"stream":false')
+    })
+    const [result] = (await protocol(server, { scenarios: 'chat/answer' })).cases
+    expect(result.cause).toBe('protocol-violation')
+    expect(result.message).toContain('answered with one JSON body')
+  })
+
+  it.each([
+    ['an error', JSON.stringify({ error: 'Unexpected endpoint or method. (POST /v1/messages)' })],
+    ['a web page', '<!doctype html>'],
+  ])('has no API where it answers 200 with %s', async (_, body) => {
+    const server = await proxy(
+      await simulator(),
+      ({ path }, response) => path === '/v1/messages' && response.end(body),
+    )
+    const record = await protocol(server, { scenarios: 'messages/answer' })
+    expect(outcomesOf(record)).toEqual(['skipped'])
+  })
+
+  it('is sent a prompt over its window however long its tokens are', async () => {
+    const server = await simulator({ contextSize: 8192, charactersPerToken: 7 })
+    expect(outcomesOf(await protocol(server, { scenarios: 'chat/overlong' }))).toEqual(['pass'])
+  })
+
+  it('is not blamed for answering past a window that only the user named', async () => {
+    const server = await proxy(await simulator(), (request, response) => {
+      if (request.path === '/v1/models') json(response, { data: [{ id: 'm' }] })
+      if (isCompletion(request)) {
+        json(response, { choices: [{ message: { content: 'OK' }, finish_reason: 'stop' }] })
+      }
+      return response.headersSent
+    })
+    const record = await protocol(server, { scenarios: 'chat/overlong', contextSize: 8192 })
+    expect(outcomesOf(record)).toEqual(['skipped'])
+  })
+})
