@@ -1,12 +1,7 @@
 import { z } from 'zod'
-import { api } from './groups/api.ts'
-import { catalogue } from './groups/catalogue.ts'
-import { comparison } from './groups/comparison.ts'
-import { dataset } from './groups/dataset.ts'
 import { gate } from './groups/gate.ts'
 import { graded } from './groups/graded.ts'
 import { isolation } from './groups/isolation.ts'
-import { launch } from './groups/launch.ts'
 import { output } from './groups/output.ts'
 import { pressure } from './groups/pressure.ts'
 import { run } from './groups/run.ts'
@@ -19,13 +14,13 @@ import type { Setting } from './setting.ts'
 
 /** The settings under the headings of `--help` and the reference page. */
 export const SETTING_GROUPS: Record<string, Record<string, Setting>> = {
-  Server: { ...server, ...api, ...launch },
-  Selection: { ...selection, ...catalogue, ...dataset },
+  Server: server,
+  Selection: selection,
   Sampling: sampling,
   Run: run,
   Pressure: pressure,
   Isolation: isolation,
-  Gate: { ...gate, ...comparison },
+  Gate: gate,
   Stability: stability,
   'Graded suites': graded,
   Speed: speed,
@@ -38,17 +33,12 @@ const definitions = {
   ...sampling,
   ...run,
   ...pressure,
-  ...output,
-  ...catalogue,
   ...isolation,
   ...gate,
-  ...comparison,
-  ...api,
   ...stability,
   ...graded,
   ...speed,
-  ...launch,
-  ...dataset,
+  ...output,
 }
 
 export type SettingKey = keyof typeof definitions

@@ -29,4 +29,9 @@ export const gate = {
     value: '[RUN]',
     description: "Finish an earlier run, by default the target's newest. What it measured is kept.",
   }),
+  reference: setting(text().optional(), {
+    value: 'TARGET',
+    description:
+      'The target that `tool-eval compare` holds this one against. By default the first.',
+  }),
 }

@@ -1,4 +1,4 @@
-import { integer, toggle } from '../fields.ts'
+import { decimal, integer, toggle } from '../fields.ts'
 import { setting } from '../setting.ts'
 
 export const run = {
@@ -13,6 +13,11 @@ export const run = {
   maxTurns: setting(integer(1, 1000).optional(), {
     value: 'N',
     description: 'Replies allowed for each user message. By default 8, or what a scenario needs.',
+    shapesCases: true,
+  }),
+  errorRate: setting(decimal(0, 1).default(0), {
+    value: 'R',
+    description: 'The chance that a mock tool fails once and has to be called again.',
     shapesCases: true,
   }),
   noWarmup: setting(toggle().default(false), {

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import { UsageError } from '../../errors.ts'
 import { normalizeBaseUrl } from '../base-url.ts'
-import { RECIPE_COMMAND } from '../groups/launch.ts'
+import { RECIPE_COMMAND } from '../groups/server.ts'
 import type { Settings } from '../schema.ts'
 import { type Recipe, readRecipe } from './read.ts'
 import { defaultPort, detaches, readServerFlags, type ServerFlags } from './server-flags.ts'

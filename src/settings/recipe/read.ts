@@ -24,8 +24,12 @@ const recipeSchema = z.object({
     .string()
     .regex(/^[12](\.0)?$/, 'only versions 1 and 2 are known')
     .optional(),
-  ...{ model: text, runtime: text, container: text, command: text },
-  ...{ defaults: values, env: values },
+  model: text,
+  runtime: text,
+  container: text,
+  command: text,
+  defaults: values,
+  env: values,
 })
 
 const INDENTATION =
