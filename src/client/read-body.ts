@@ -1,7 +1,7 @@
 import { InfraError } from '../errors.ts'
 
 /** Room for the token list of a 4M-token prompt, and for any reply that a model can write. */
-export const MAX_REPLY_BYTES = 64 * 1024 * 1024
+const MAX_REPLY_BYTES = 64 * 1024 * 1024
 
 /** Decodes a body as it arrives. A character split between reads comes out whole. */
 export async function* decodeBody(body: AsyncIterable<Uint8Array>): AsyncGenerator<string> {

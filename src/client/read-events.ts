@@ -2,7 +2,7 @@ import { createParser, type EventSourceMessage } from 'eventsource-parser'
 import { InfraError } from '../errors.ts'
 
 /** Room for a reply of a million tokens in one event. */
-export const MAX_EVENT_CHARACTERS = 16 * 1024 * 1024
+const MAX_EVENT_CHARACTERS = 16 * 1024 * 1024
 
 /** A body's events, in the batches in which they arrive. A body with none comes as its text. */
 export async function* readEvents(

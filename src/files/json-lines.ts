@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto'
 import { type FileHandle, open } from 'node:fs/promises'
 import type { z } from 'zod'
-import { isUsageError, messageOf, UsageError } from '../errors.ts'
+import { messageOf, UsageError } from '../errors.ts'
 import { shorten } from '../text/format.ts'
 import { oneLine } from '../text/printable.ts'
 import { sniffEncoding } from './read-text.ts'
+import { unreadable } from './unreadable.ts'
 
 /** A prompt of a million tokens takes about 5 MB. A longer line is a file in another format. */
 export const MAX_LINE_BYTES = 64 * 1024 * 1024
@@ -77,22 +77,6 @@ export function parseRow<T>(
   throw new UsageError(`${where}: ${oneLine(`${field}${issue?.message}`)}. ${expected}`)
 }
 
-/** The SHA-256 of a file's bytes, in hexadecimal. */
-export async function hashFile(path: string, what: string): Promise<string> {
-  const hash = createHash('sha256')
-  const file = await open(path).catch(unreadable(path, what))
-  try {
-    const buffer = Buffer.allocUnsafe(CHUNK_BYTES)
-    for (;;) {
-      const { bytesRead } = await file.read(buffer).catch(unreadable(path, what))
-      if (bytesRead === 0) return hash.digest('hex')
-      hash.update(buffer.subarray(0, bytesRead))
-    }
-  } finally {
-    await file.close()
-  }
-}
-
 /** Splits on bytes, not on decoded text, so that each line's offset is known. */
 async function* splitLines(
   file: FileHandle,
@@ -155,12 +139,5 @@ function parseLine(content: Buffer, place: LinePlace): unknown {
     throw new UsageError(
       `${describeLine(place)}: it is not JSON (${oneLine(shorten(messageOf(error), 160))}). Write one JSON object on each line.`,
     )
-  }
-}
-
-function unreadable(path: string, what: string): (error: unknown) => never {
-  return (error) => {
-    if (isUsageError(error)) throw error
-    throw new UsageError(`Cannot read ${what} ${path}: ${messageOf(error)}. Check the path.`)
   }
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
-import { messageOf, UsageError } from '../errors.ts'
+import { UsageError } from '../errors.ts'
+import { unreadable } from './unreadable.ts'
 
 /** Tells the encoding from a file's first bytes. UTF-16 without a mark shows by its zero bytes. */
 export function sniffEncoding(bytes: Uint8Array): 'utf-8' | 'utf-16le' | 'utf-16be' {
@@ -18,7 +19,7 @@ export function readText(path: string, what: string): string {
   try {
     bytes = readFileSync(path)
   } catch (error) {
-    throw new UsageError(`Cannot read ${what} ${path}: ${messageOf(error)}. Check the path.`)
+    return unreadable(path, what)(error)
   }
   try {
     const decoder = new TextDecoder(sniffEncoding(bytes), { fatal: true })

@@ -25,7 +25,12 @@ export function toAnswer(turn: ModelTurn, job: Job, tokenizer: Tokenizer, budget
       : []
   })
   return {
-    ...{ id: String(serial), content, reasoning, calls, promptTokens, cachedTokens },
+    id: String(serial),
+    content,
+    reasoning,
+    calls,
+    promptTokens,
+    cachedTokens,
     finishReason: cut ? 'length' : calls.length > 0 ? 'tool_calls' : 'stop',
     completionTokens: Math.min(tokens, budget),
   }

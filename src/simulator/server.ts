@@ -47,7 +47,9 @@ export async function listen(options: SimulatorOptions, play: Player): Promise<S
   const { port = 0, seed = 42, contextSize = 262_144, faults = [] } = options
   const tokenizer = createTokenizer(options.charactersPerToken ?? 4)
   const engine: SimulatedEngine = {
-    ...{ contextSize, tokenizer, play },
+    contextSize,
+    tokenizer,
+    play,
     cache: createPrefixCache(options.cacheBlockSize ?? 16),
     hooks: [
       ...faults.map((fault) => createFault(fault, seed, { contextSize, tokenizer })),

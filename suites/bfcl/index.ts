@@ -2,9 +2,10 @@ import { digest } from '../../src/digest.ts'
 import { UsageError } from '../../src/errors.ts'
 import type { CaseSpec } from '../../src/run/case.ts'
 import { datasetPaths } from '../../src/run/dataset-path.ts'
-import type { PlanContext, Suite } from '../../src/run/suite.ts'
+import type { Suite } from '../../src/run/suite.ts'
 import { shorten } from '../../src/text/format.ts'
 import { oneLine } from '../../src/text/printable.ts'
+import { oncePerRun } from '../graded/once-per-run.ts'
 import { findImpossibleArgument, gradeReply } from './grade.ts'
 import { writeLiterals } from './literals.ts'
 import { loadRows } from './load.ts'
@@ -14,13 +15,7 @@ import { type Row, requestOf } from './row.ts'
 /** Raise it when the matching rules or the form of a request change. */
 const RULES_VERSION = 1
 
-const loaded = new WeakMap<object, Promise<Row[]>>()
-
-function rowsOf(context: PlanContext): Promise<Row[]> {
-  const rows = loaded.get(context.settings) ?? loadRows(datasetPaths('bfcl', context))
-  loaded.set(context.settings, rows)
-  return rows
-}
+const rowsOf = oncePerRun((context) => loadRows(datasetPaths('bfcl', context)))
 
 export const suite: Suite = {
   needsTools: true,

@@ -30,7 +30,9 @@ export async function planGenerated({ settings: { seed } }: PlanContext): Promis
     return random.sample(fields, QUESTIONS_A_PAGE).map(({ name, value }): CaseSpec => {
       const title = `What does this invoice give as its ${name}?`
       return {
-        ...{ scenario: `${page}:${name}`, title, cluster: page },
+        scenario: `${page}:${name}`,
+        title,
+        cluster: page,
         revision: digest([VERSION, seed]),
         run: (context) =>
           askAboutPages(context, async () => {

@@ -31,7 +31,9 @@ export async function planGenerated(context: PlanContext): Promise<CaseSpec[]> {
         return converse(random, Number.parseInt(task, 10), characters)
       }
     return {
-      ...{ scenario, length, category: task },
+      scenario,
+      length,
+      category: task,
       title: 'repeats the right piece of a generated conversation',
       revision: revisionWith(digest([VERSION, seed]), mrcrTrim),
       run: (running) =>

@@ -88,7 +88,9 @@ function readSquad(json: unknown, path: string): CorpusQuestion[] {
     const related = paragraphs.map(({ context }) => context)
     return paragraphs.flatMap(({ context, qas }) =>
       qas.map(({ question, answers }) => ({
-        ...{ question, related, sources: [context] },
+        question,
+        related,
+        sources: [context],
         answers: answers.map(({ text }) => text),
       })),
     )

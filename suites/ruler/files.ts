@@ -48,7 +48,9 @@ export function planRows(entries: Entry<{ tokens: number }>[], context: PlanCont
       return {
         scenario: pointAt(task, length, sample).scenario,
         title: `answers ${task}/${basename(row.where)}`,
-        ...{ category: task, length, revision },
+        category: task,
+        length,
+        revision,
         async run(running) {
           const question = await load()
           const size = await measureRow(running.server, question.messages)

@@ -66,7 +66,10 @@ function toSpec(point: GridPoint, task: Task, corpus: Corpus, seed: number): Cas
   const isQuestion = task.needs === 'squad' || task.needs === 'hotpot'
   const example = task.isUneven?.(length) ? sample : 1
   return {
-    ...{ scenario, length, title: task.title, category: name },
+    scenario,
+    length,
+    title: task.title,
+    category: name,
     cluster: isQuestion ? `${name}:${sample}` : undefined,
     revision: digest([VERSION, seed, task.needs && corpus.hash]),
     run: (context) =>

@@ -65,7 +65,9 @@ function numberedSpec(scenario: string, seed: number): CaseSpec | undefined {
 function canarySpec(round: number): CaseSpec {
   const scenario = `canary-${round}`
   return toSpec({
-    ...{ scenario, title: 'still answers a one-line prompt', category: 'canary' },
+    scenario,
+    title: 'still answers a one-line prompt',
+    category: 'canary',
     run: async (context) => (await checkHealth(context, scenario, round)) ?? { outcome: 'pass' },
   })
 }

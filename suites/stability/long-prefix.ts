@@ -91,7 +91,8 @@ export async function buildLongPrefix(context: CaseContext): Promise<LongPrefix>
     tokens,
     floods,
     probes: questions.map(([text, code, within]) => ({
-      ...{ code, within },
+      code,
+      within,
       request: requestOf(opening, text),
     })),
     async ask(probe, cache) {

@@ -58,7 +58,10 @@ function parseRequest(value: unknown, place: LinePlace) {
 function toStep(place: LinePlace, content: string): Step {
   const title = oneLine(`your request at ${basename(place.path)}:${place.line}`)
   return {
-    ...{ scenario: `own-${place.line}`, title, requests: 1, content },
+    scenario: `own-${place.line}`,
+    title,
+    requests: 1,
+    content,
     async run({ send, server }) {
       const { api, budget, body } = parseRequest(await readJsonLineAt(place, WHAT), place)
       // A server that has gone bad writes until the window is full.

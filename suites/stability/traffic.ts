@@ -117,7 +117,10 @@ export function trafficStep(seed: number, number: number, stretch?: number): Ste
   const { title, requests, run } = order[(number - 1) % STEPS_PER_ROUND] as Kind
   const scenario = `soak-${stretch === undefined ? '' : `${stretch}.`}${number}`
   return {
-    ...{ scenario, title, requests, content: title },
+    scenario,
+    title,
+    requests,
+    content: title,
     run: (context) => run(context, createRandom(seed, scenario)),
   }
 }

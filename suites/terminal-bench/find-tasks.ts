@@ -12,7 +12,7 @@ import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { glob } from 'tinyglobby'
 import { UsageError } from '../../src/errors.ts'
-import { hashFile } from '../../src/files/json-lines.ts'
+import { hashFile } from '../../src/files/hash-file.ts'
 import { runHarbor } from './harbor.ts'
 
 /** The task folders under a local folder, or those of a dataset that Harbor downloads once. */

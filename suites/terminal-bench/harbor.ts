@@ -50,7 +50,8 @@ async function execute(
   { cwd, env, signal }: Options,
 ): Promise<Finished | undefined> {
   const child = spawn(program, args, {
-    ...{ cwd, signal },
+    cwd,
+    signal,
     env: { ...process.env, ...env },
     stdio: ['ignore', 'pipe', 'pipe'],
     // On an interrupt, Harbor removes its containers before it exits.

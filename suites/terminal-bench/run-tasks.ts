@@ -99,8 +99,10 @@ function agentOptions({ server, trial }: CaseContext): string[] {
     api_base: server.connection.url,
     temperature,
     model_info: window && {
-      ...{ max_input_tokens: window - maxTokens, max_output_tokens: maxTokens },
-      ...{ input_cost_per_token: 0, output_cost_per_token: 0 },
+      max_input_tokens: window - maxTokens,
+      max_output_tokens: maxTokens,
+      input_cost_per_token: 0,
+      output_cost_per_token: 0,
     },
     llm_call_kwargs: {
       max_tokens: maxTokens,

@@ -17,9 +17,14 @@ const call = fc.record({ name: fc.stringMatching(/^\w{1,9}$/), value: text })
 const answers = fc
   .record({ content: text, reasoning: text, calls: fc.array(call, { maxLength: 3 }) })
   .map((said) => ({
-    ...{ ...said, id: '1', promptTokens: 50, completionTokens: 9, cachedTokens: 16 },
+    ...said,
+    id: '1',
+    promptTokens: 50,
+    completionTokens: 9,
+    cachedTokens: 16,
     calls: said.calls.map(({ name, value }, at) => ({
-      ...{ id: `call_${at}`, name },
+      id: `call_${at}`,
+      name,
       arguments: JSON.stringify({ value }),
     })),
     finishReason: said.calls.length > 0 ? 'tool_calls' : 'stop',

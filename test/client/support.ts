@@ -32,7 +32,9 @@ export const chunk = (delta, finish_reason = null) => ({
 })
 export const calls = (...tool_calls) => chunk({ tool_calls })
 export const open = (index, id, name, args = '') => ({
-  ...{ index, id, type: 'function' },
+  index,
+  id,
+  type: 'function',
   function: { name, arguments: args },
 })
 export const fragment = (index, text) => ({ index, function: { arguments: text } })

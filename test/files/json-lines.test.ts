@@ -3,12 +3,8 @@ import { mkdtempSync, rmSync, truncateSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, expect, it } from 'vitest'
-import {
-  hashFile,
-  MAX_LINE_BYTES,
-  readJsonLineAt,
-  readJsonLines,
-} from '../../src/files/json-lines.ts'
+import { hashFile } from '../../src/files/hash-file.ts'
+import { MAX_LINE_BYTES, readJsonLineAt, readJsonLines } from '../../src/files/json-lines.ts'
 
 const folder = mkdtempSync(join(tmpdir(), 'json lines '))
 afterAll(() => rmSync(folder, { recursive: true }))

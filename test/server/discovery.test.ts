@@ -160,7 +160,8 @@ describe('a request', () => {
     const { content, reasoning } = (await client.send(HELLO)).reply
     await client.send({ messages: [...HELLO.messages, { role: 'assistant', content, reasoning }] })
     expect(server.requests.at(-1).body.messages[1]).toEqual({
-      ...{ role: 'assistant', content: 'OK' },
+      role: 'assistant',
+      content: 'OK',
       ...Object.fromEntries(names.map((name) => [name, 'Hm.'])),
     })
   })

@@ -50,7 +50,9 @@ it('fills placeholders within placeholders in version 2, and keeps nested JSON a
 defaults: { n: 2, spec: '{"a": {"n": {n}}}' }
 command: vllm serve {model} --spec '{spec}' --other {unknown} --max-model-len auto`
   expect(apply({}, recipe)).toMatchObject({
-    ...{ baseUrl: 'http://127.0.0.1:8000/v1', model: 'org/big', contextSize: undefined },
+    baseUrl: 'http://127.0.0.1:8000/v1',
+    model: 'org/big',
+    contextSize: undefined,
     command: `vllm serve org/big --spec '{"a": {"n": 2}}' --other {unknown} --max-model-len auto`,
   })
 })

@@ -11,7 +11,10 @@ export function encodeResponsesRequest(request: WireRequest): Record<string, unk
     // Tools are strict by default here, which would constrain decoding and hide the parser.
     tools: tools?.length
       ? tools.map(({ name, description, parameters }) => ({
-          ...{ type: 'function', name, description, parameters },
+          type: 'function',
+          name,
+          description,
+          parameters,
           strict: false,
         }))
       : undefined,
@@ -46,7 +49,10 @@ function encodePart(part: ContentPart): object {
 function encodeAssistant(message: AssistantMessage, position: number): object[] {
   const { content, reasoning, calls = [] } = message
   const text = {
-    ...{ type: 'message', id: `msg_${position}`, role: 'assistant', status: 'completed' },
+    type: 'message',
+    id: `msg_${position}`,
+    role: 'assistant',
+    status: 'completed',
     content: [{ type: 'output_text', text: content, annotations: [] }],
   }
   return [

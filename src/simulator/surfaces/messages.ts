@@ -69,8 +69,13 @@ function blocksOf({ id, reasoning, content, calls, finishReason }: Answer): Bloc
 
 function envelope(answer: Answer, { model }: WireRequest): object {
   return {
-    ...{ id: `msg_${answer.id}`, type: 'message', role: 'assistant', model },
-    ...{ content: [], stop_reason: null, stop_sequence: null },
+    id: `msg_${answer.id}`,
+    type: 'message',
+    role: 'assistant',
+    model,
+    content: [],
+    stop_reason: null,
+    stop_sequence: null,
     usage: {
       input_tokens: answer.promptTokens - answer.cachedTokens,
       cache_read_input_tokens: answer.cachedTokens,

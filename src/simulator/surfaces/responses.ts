@@ -87,7 +87,10 @@ function responseOf(answer: Answer, { model }: WireRequest): { status: string } 
   const { promptTokens, completionTokens, cachedTokens } = answer
   const cut = answer.finishReason === 'length'
   const response = {
-    ...{ id: `resp_${answer.id}`, object: 'response', model, error: null },
+    id: `resp_${answer.id}`,
+    object: 'response',
+    model,
+    error: null,
     created_at: Math.floor(Date.now() / 1000),
     status: cut ? 'incomplete' : 'completed',
     incomplete_details: cut ? { reason: 'max_output_tokens' } : null,

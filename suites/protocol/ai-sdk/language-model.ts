@@ -22,7 +22,9 @@ export async function callModel(
     ...sampling,
     prompt: request.messages.map((message) => toPrompt(message, request.messages)),
     tools: request.tools?.map(({ name, description, parameters }) => ({
-      ...{ type: 'function', name, description },
+      type: 'function',
+      name,
+      description,
       inputSchema: parameters,
     })),
     toolChoice: { type: 'auto' },
@@ -75,7 +77,9 @@ function toPrompt(message: Message, history: readonly Message[]): object {
       ...(reasoning ? [{ type: 'reasoning', text: reasoning.text, providerOptions }] : []),
       ...(content ? [{ type: 'text', text: content }] : []),
       ...calls.map((call) => ({
-        ...{ type: 'tool-call', toolCallId: call.id, toolName: call.name },
+        type: 'tool-call',
+        toolCallId: call.id,
+        toolName: call.name,
         input: tryParseJson(replayedArguments(call)),
       })),
     ],

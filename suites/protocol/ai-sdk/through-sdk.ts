@@ -44,7 +44,9 @@ async function relay(
 ): Promise<{ exchange: Exchange; seen: Seen }> {
   let sent: Promise<Exchange> | undefined
   const provider = createProvider({
-    ...{ name: 'server', baseURL: server.facts.url, includeUsage: true },
+    name: 'server',
+    baseURL: server.facts.url,
+    includeUsage: true,
     // The request leaves through our own connection, which has the key, the proxy and the deadline.
     apiKey: 'unused',
     async fetch(_url, { body }) {

@@ -12,7 +12,9 @@ function exact(id: string, what: string, tool: Tool, args: object): Probe {
   const prompt = dictation(tool, args)
   const calls = [callOf(tool, args)]
   return {
-    ...{ id, prompt, title: `passes ${what} exactly` },
+    id,
+    prompt,
+    title: `passes ${what} exactly`,
     play: () => ({ calls }),
     async run(send) {
       const { defect, reply } = await ask(send, prompt, [tool])

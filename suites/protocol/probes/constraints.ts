@@ -18,7 +18,9 @@ interface Choice extends Pick<Probe, 'title' | 'prompt'> {
 
 function choice(id: string, { title, prompt, toolChoice, unconstrained, holds }: Choice): Probe {
   return {
-    ...{ id, title, prompt },
+    id,
+    title,
+    prompt,
     play: () => unconstrained,
     async run(send) {
       const { defect, reply } = await ask(send, prompt, [getWeather, getPopulation], { toolChoice })

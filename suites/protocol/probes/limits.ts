@@ -15,7 +15,9 @@ const OVERSHOOT = 8
 
 function cutOff(id: string, what: string, prompt: string, tools: Tool[], turn: ModelTurn): Probe {
   return {
-    ...{ id, prompt, title: `stops ${what} at max_tokens, and says so` },
+    id,
+    prompt,
+    title: `stops ${what} at max_tokens, and says so`,
     play: () => turn,
     async run(send) {
       const { defect, request, reply } = await ask(send, prompt, tools, { maxTokens: BUDGET })

@@ -83,8 +83,13 @@ it('sizes a short prompt to within 2% although its lines are long', async () => 
 
 it('reports the effective length, and skips the lengths that do not fit', async () => {
   const record = await run({
-    ...{ simulator: true, fault: 'forgets-above=5000', contextSize: '16k' },
-    ...{ suites: 'ruler', lengths: '2k 4k 8k 16k', rulerTasks: 'vt qa_1', corpus: corpus() },
+    simulator: true,
+    fault: 'forgets-above=5000',
+    contextSize: '16k',
+    suites: 'ruler',
+    lengths: '2k 4k 8k 16k',
+    rulerTasks: 'vt qa_1',
+    corpus: corpus(),
     samples: 1,
   })
   expect(record.lengths[0].overall.map(({ score }) => score)).toEqual([100, 100, 0, null])

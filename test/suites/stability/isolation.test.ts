@@ -26,7 +26,9 @@ describe('isolating what the stability suite found', () => {
     const { dir } = createProject({ 'own.jsonl': lines.join('\n') }, { bare: true })
     const { diagnoses } = await run({
       ...(await restartable('nan-after-text')),
-      ...{ soakFile: join(dir, 'own.jsonl'), contextSize: 2048, repeatAndIsolate: true },
+      soakFile: join(dir, 'own.jsonl'),
+      contextSize: 2048,
+      repeatAndIsolate: true,
       cases: 'canary-0 own-1 soak-1 own-2 soak-2 own-3 canary-1'
         .split(' ')
         .map((id) => `stability/${id}`),
@@ -36,7 +38,9 @@ describe('isolating what the stability suite found', () => {
 
   it('calls a server stuck whose fault only the canary can see', async () => {
     const { diagnoses } = await run({
-      ...{ simulator: true, fault: ['leak-after=15'], repeatAndIsolate: true },
+      simulator: true,
+      fault: ['leak-after=15'],
+      repeatAndIsolate: true,
       cases: ['canary-0', 'soak-1', 'soak-2', 'canary-1'].map((id) => `stability/${id}`),
     })
     expect(diagnoses).toMatchObject([{ verdict: 'stuck', firstBad: 'stability/canary-1#1' }])
@@ -44,7 +48,10 @@ describe('isolating what the stability suite found', () => {
 
   it('puts a failure of the warm cache case down to the cache', async () => {
     const { diagnoses } = await run({
-      ...{ simulator: true, fault: ['mtp-cache'], contextSize: 2400, repeatAndIsolate: true },
+      simulator: true,
+      fault: ['mtp-cache'],
+      contextSize: 2400,
+      repeatAndIsolate: true,
       cases: ['stability/canary-0', 'stability/warm-cache'],
     })
     expect(diagnoses).toMatchObject([{ case: 'stability/warm-cache#1', verdict: 'cache' }])

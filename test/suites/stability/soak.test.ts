@@ -170,7 +170,9 @@ describe('a timed soak', () => {
 
   it('ends at once when the server has gone bad, however long it was to be', async () => {
     const { cases } = await run({
-      ...{ simulator: true, soakDuration: '24h', fault: ['nan-after-long=2'] },
+      simulator: true,
+      soakDuration: '24h',
+      fault: ['nan-after-long=2'],
       cases: ['stability/stretch-1', 'stability/stretch-200'],
     })
     expect(cases.at(-1).cause).toBe('degenerate-output')
