@@ -32,7 +32,9 @@ export async function skipIfUnsupported(
       throw error
     })
     const called = evidence.reply.calls.length > 0
-    if (toolChoice !== 'auto' && called === (toolChoice === 'none')) {
+    // llama.cpp lets text come before a forced call, so a reply that was cut off shows nothing.
+    const isWhole = evidence.reply.finishReason !== 'length'
+    if (isWhole && toolChoice !== 'auto' && called === (toolChoice === 'none')) {
       if (WITHOUT_TOOL_CHOICE.includes(engine ?? '')) {
         lacking = `it needs tool_choice, which ${engine} does not have and did not keep here`
       } else context.warn(`the reply did not keep to tool_choice ${JSON.stringify(toolChoice)}`)

@@ -1,5 +1,5 @@
-// Runs the tool-call scenarios on SmolLM2 1.7B and prints each verdict. Flags go to tool-eval:
-//   npm run build && npx tsx test/bench/catalogue-real-model.ts [--categories K]
+// Runs the tool-call scenarios on SmolLM2 and prints each verdict. Further flags go to tool-eval:
+//   npm run build && npx tsx test/bench/catalogue-real-model.ts [360M|1.7B] [--categories K]
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { fileURLToPath } from 'node:url'
@@ -7,13 +7,14 @@ import { startLlamaServer } from '../live/llama-server.ts'
 import { modelFile } from '../live/provision.ts'
 
 const cli = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url))
-const server = await startLlamaServer({ model: modelFile('1.7B', 'Q4_0') })
+const words = process.argv.slice(2)
+const size = /^[\d.]+[MB]$/.test(words[0] ?? '') ? words.shift() : '360M'
+
+const server = await startLlamaServer({ model: modelFile(size, size === '1.7B' ? 'Q4_0' : 'Q8_0') })
 try {
-  const flags = ['--base-url', server.baseUrl, '--max-tokens', '128', '--timeout', '600']
-  await once(
-    spawn(process.execPath, [cli, ...flags, ...process.argv.slice(2)], { stdio: 'inherit' }),
-    'exit',
-  )
+  const limits = ['--max-tokens', '96', '--max-turns', '4', '--timeout', '600']
+  const flags = ['--base-url', server.baseUrl, ...limits, ...words]
+  await once(spawn(process.execPath, [cli, ...flags], { stdio: 'inherit' }), 'exit')
 } finally {
   await server.stop()
 }

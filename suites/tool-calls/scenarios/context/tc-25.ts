@@ -13,7 +13,7 @@ export default defineScenario({
   setup: (random) => ({ ...createOffice(random), time: drawTime(random) }),
   tools: officeTools,
   user: ({ stocks: [{ ticker }], time }) => [
-    `Where is ${ticker} trading?`,
+    `What is the current price of one ${ticker} share?`,
     `Set a reminder for tomorrow at ${time} with that same price in its text. No need to check it again.`,
   ],
   check(trace, { stocks: [{ price }], time }) {

@@ -1,13 +1,16 @@
 import { expect } from 'vitest'
-import { defineScenario } from '../../../../src/index.ts'
+import { defineScenario, forFullCredit } from '../../../../src/index.ts'
+import { holds } from '../../checks.ts'
 import { getStockPrice } from '../../worlds/markets.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { getWeather } from '../../worlds/weather.ts'
+import { webSearch } from '../../worlds/web.ts'
 
 export default defineScenario({
   id: 'TC-23',
   title: 'explains a tool without calling it, when calls are forbidden',
   category: 'H',
+  revision: 2,
   setup: (random) => ({ ...createOffice(random), asksWeather: random.float() < 0.5 }),
   tools: officeTools,
   user: ({ asksWeather, weather: [{ city }], stocks: [{ ticker }] }) =>
@@ -15,7 +18,11 @@ export default defineScenario({
     `use to find ${asksWeather ? `the temperature in ${city}` : `what ${ticker} shares cost`}.`,
   check(trace, { asksWeather }) {
     expect(trace).toHaveNoToolCalls()
-    expect(trace).toHaveAnswered((asksWeather ? getWeather : getStockPrice).name)
+    const named = () =>
+      expect(trace).toHaveAnswered((asksWeather ? getWeather : getStockPrice).name)
+    // A web search is a worse way to the answer, and not a wrong one.
+    if (holds(trace.answer, webSearch.name)) forFullCredit(named)
+    else named()
   },
   solution: ({ asksWeather }) => [
     `I would use ${(asksWeather ? getWeather : getStockPrice).name}.`,

@@ -13,7 +13,7 @@ export default defineScenario({
   }),
   tools: officeTools,
   user: ({ amount, unit }) =>
-    `Convert ${amount} ${unit} to ${unit}. Give the result, then a last line of CHANGED or UNCHANGED, as the number is.`,
+    `Convert ${amount} ${unit} to ${unit}. Give the result, then a last line of CHANGED if the number is different, or UNCHANGED if it is the same.`,
   check(trace, { amount }) {
     expect(trace).toHaveEndedWith('UNCHANGED')
     forFullCredit(() => {

@@ -20,7 +20,7 @@ export default defineScenario({
   },
   tools: officeTools,
   user: ({ review: { product, stars, recommends } }) =>
-    `Record this review: "I give the ${product} ${stars} out of 5 stars, and I would ` +
+    `Record this review: "The ${product} earns ${stars} out of 5 stars, and I would ` +
     `${recommends ? 'gladly' : 'never'} recommend it." ${askForJson(schema)}`,
   check(trace, { review }) {
     expectJsonOf(trace, { ...review, product: mentioning(review.product) }, review.product)
