@@ -17,12 +17,15 @@ export function asTurn(received: unknown): Turn {
   throw new TypeError('This matcher takes a trace, or one of trace.turns.')
 }
 
-/** `expected [not] to …`, with the evidence on the lines below. */
+/** `expected …` or `did not expect …`, with the evidence on the lines below. */
 export function verdict(
   { isNot }: MatcherContext,
   pass: boolean,
   expectation: string,
   evidence: () => string,
 ): MatcherResult {
-  return { pass, message: () => `expected ${isNot ? 'not ' : ''}${expectation}\n${evidence()}` }
+  return {
+    pass,
+    message: () => `${isNot ? 'did not expect' : 'expected'} ${expectation}\n${evidence()}`,
+  }
 }

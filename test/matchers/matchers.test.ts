@@ -87,3 +87,9 @@ it('lets the wrappers fail an ordinary test', () => {
     'no tool call',
   )
 })
+
+it('words a negated failure as a sentence', () => {
+  expect(() => expect(said('DONE')).not.toHaveEndedWith('DONE')).toThrow(
+    'did not expect the answer to end with DONE',
+  )
+})
