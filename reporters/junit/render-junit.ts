@@ -9,14 +9,13 @@ import { type JUnitCase, runLevelCases, toJUnitCase } from './test-case.ts'
 import { finishXml, xmlAttribute, xmlBody } from './xml-text.ts'
 
 /** Loaded on first use, and synchronously, since a report may be written as the process exits. */
-function newBuilder(): Builder {
-  const library = createRequire(import.meta.url)('junit-report-builder') as Builder
-  return library.newBuilder()
+export function loadJUnitLibrary(): Builder {
+  return createRequire(import.meta.url)('junit-report-builder') as Builder
 }
 
 /** JUnit XML that is valid against Jenkins' schema, with a suite for each target and suite. */
 export function renderJUnit(records: readonly RunRecord[]): string {
-  const builder = newBuilder().name('vitest-tool-eval')
+  const builder = loadJUnitLibrary().newBuilder().name('vitest-tool-eval')
   for (const record of records) {
     const viewOf = gateViews(record)
     for (const [index, name] of record.suites.entries()) {

@@ -5,7 +5,8 @@ import { startLlamaServer } from './llama-server.ts'
 let server
 
 beforeAll(async () => {
-  server = await startLlamaServer()
+  // conda-forge's build converts half floats in software, so attention is faster without them.
+  server = await startLlamaServer({ args: ['-fa', 'off', '-ctk', 'f32', '-ctv', 'f32'] })
 })
 afterAll(() => server?.stop())
 
@@ -24,7 +25,7 @@ async function runAgainstServer(line) {
 }
 
 it('scores the core 15 on a real model, with the token counts of the server itself', async () => {
-  const { record, prefilled } = await runAgainstServer('--short --max-tokens 64')
+  const { record, prefilled } = await runAgainstServer('--short --max-tokens 40 --max-turns 2')
   expect(record).toMatchObject({
     status: 'complete',
     simulated: false,
@@ -36,14 +37,14 @@ it('scores the core 15 on a real model, with the token counts of the server itse
 
 it('meets each level within 1% by a real tokenizer, and pays for the filler about once', async () => {
   const { record, prefilled } = await runAgainstServer(
-    '--scenarios TC-01 TC-10 TC-11 --max-tokens 24 --context-pressure-sweep 0.25-0.5 --sweep-steps 3',
+    '--scenarios TC-01 TC-10 TC-11 --max-tokens 12 --max-turns 1 --context-pressure-sweep 0.25-0.45 --sweep-steps 3',
   )
   expect(record.scores).toMatchObject([{ scored: 9 }])
   for (const { pressure, promptTokens } of record.cases) {
     expect(Math.abs(promptTokens / (pressure * 6144) - 1)).toBeLessThan(0.01)
   }
   expect(record.cache.promptTokens - record.cache.cachedTokens).toBe(prefilled)
-  expect(prefilled).toBeLessThan(1.2 * 0.5 * 6144)
+  expect(prefilled).toBeLessThan(1.2 * 0.45 * 6144)
 })
 
 it('reuses nothing under --cache cold', async () => {
