@@ -4,7 +4,7 @@ import { startLlamaServer } from '../live/llama-server.ts'
 import { modelFile } from '../live/provision.ts'
 import { measure, printLine, TOOL_EVAL } from './measure.ts'
 
-const flags = `--short --no-think --max-tokens 16 --sweep-steps 5 --context-pressure-sweep ${process.argv[2] ?? '0.25-0.45'}`
+const flags = `--short --no-think --max-tokens 16 --sweep-steps 5 --context-pressure-sweep ${process.argv[2] ?? '0.22-0.34'}`
 
 async function sweep(cache) {
   const server = await startLlamaServer({ model: modelFile('135M', 'Q4_0') })

@@ -42,6 +42,11 @@ it('runs a level below the bare prompt with no filler, and shows its real size',
   expect(low).toMatchObject({ outcome: 'pass', promptTokens: bare.promptTokens })
 })
 
+it('leaves room for the answer at 100% of a window of millions', async () => {
+  const record = await run({ simulator: true, contextSize: '2m', scenarios: 'TC-10', contextPressure: 1 })
+  expect(outcomesOf(record)).toEqual(['pass'])
+})
+
 it('refuses a window that is too small for real pressure', async () => {
   const record = await run({
     simulator: true,
