@@ -49,7 +49,12 @@ function badge({ outcome }: CaseResult): Markup {
   return html`<span class="badge ${outcome}">${outcome}</span>`
 }
 
-function side(name: string | undefined, result: CaseResult, turns?: Turn[], other?: Turn[]): Markup {
+function side(
+  name: string | undefined,
+  result: CaseResult,
+  turns?: Turn[],
+  other?: Turn[],
+): Markup {
   const { score, promptTokens, totals, durationMs, message, warnings, transcript } = result
   const facts = [
     score !== null && `score ${Number(score.toFixed(3))}`,

@@ -89,5 +89,8 @@ function renderCell(cell: Cell): string {
   const drawn = typeof value === 'number' && `\`${bar(value, createStyle())}\``
   const lines = shorten(text, MAX_TEXT).trim().split('\n').map(markdownText).join('<br>')
   const words = strong && lines ? `**${lines}**` : lines
-  return (indent ? '&emsp;' : '') + [drawn, words, note && `&ensp;${line(note)}`].filter(Boolean).join(' ')
+  return (
+    (indent ? '&emsp;' : '') +
+    [drawn, words, note && `&ensp;${line(note)}`].filter(Boolean).join(' ')
+  )
 }

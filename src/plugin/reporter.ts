@@ -8,7 +8,6 @@ import type {
   TestSpecification,
   Vitest,
 } from 'vitest/node'
-import { loadJUnitLibrary } from '../../reporters/junit/render-junit.ts'
 import { createProgress, type Progress } from '../../reporters/terminal/progress.ts'
 import { renderReport } from '../../reporters/terminal/report.ts'
 import { optionsFor } from '../../reporters/terminal/style.ts'
@@ -80,11 +79,6 @@ export class ToolEvalReporter implements Reporter {
     this.#stopFollowing = [...this.#runs.values()].map((run) => run.follow(progress))
     // On Ctrl-C Vitest exits without ending the run.
     process.once('exit', this.#onExit)
-  }
-
-  /** This thread is idle while the cases run, so the slow load costs no time here. */
-  onTestModuleStart(): void {
-    if (this.#runs.size > 0) setTimeout(loadJUnitLibrary, 50).unref()
   }
 
   onTestModuleEnd(module: TestModule): void {

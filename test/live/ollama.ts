@@ -42,7 +42,12 @@ export async function startOllama(model, contextSize = 8192) {
     const recipe = join(home, 'Modelfile')
     // llama-server's own variable. On a busy machine one thread is faster, since threads spin.
     const threads = `PARAMETER num_thread ${process.env.LLAMA_ARG_THREADS ?? 0}`
-    const lines = [`FROM ${model}`, `TEMPLATE """${TEMPLATE}"""`, 'PARAMETER stop <|im_end|>', threads]
+    const lines = [
+      `FROM ${model}`,
+      `TEMPLATE """${TEMPLATE}"""`,
+      'PARAMETER stop <|im_end|>',
+      threads,
+    ]
     writeFileSync(recipe, lines.join('\n'))
     execFileSync(ollama, ['create', 'smollm2', '-f', recipe], { env, stdio: 'pipe' })
   } catch (error) {

@@ -43,7 +43,12 @@ it('runs a level below the bare prompt with no filler, and shows its real size',
 })
 
 it('leaves room for the answer at 100% of a window of millions', async () => {
-  const record = await run({ simulator: true, contextSize: '2m', scenarios: 'TC-10', contextPressure: 1 })
+  const record = await run({
+    simulator: true,
+    contextSize: '2m',
+    scenarios: 'TC-10',
+    contextPressure: 1,
+  })
   expect(outcomesOf(record)).toEqual(['pass'])
 })
 
