@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { once } from 'node:events'
+import { request } from 'node:http'
 import { createServer } from 'node:https'
 import { join } from 'node:path'
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest'
@@ -104,13 +105,20 @@ it.skipIf(!hasOpenssl)('trusts a private CA only when it is named, and says how'
   const more = '-addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out ca.pem'
   execFileSync('openssl', `${words} ${more}`.split(' '), { cwd: project.dir, stdio: 'pipe' })
   const tls = { key: project.read('key.pem'), cert: project.read('ca.pem') }
-  const server = createServer(tls, (_, response) => sayOk(response)).listen(0, '127.0.0.1')
+  const upstream = (await simulator()).baseUrl
+  const server = createServer(tls, (incoming, response) => {
+    const { url, method, headers } = incoming
+    const forwarded = request(new URL(url, upstream), { method, headers }, (answer) =>
+      answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
+    )
+    incoming.pipe(forwarded)
+  }).listen(0, '127.0.0.1')
   onTestFinished(() => void server.close())
   await once(server, 'listening')
   const baseUrl = `https://127.0.0.1:${server.address().port}/v1`
 
   await expect(clientFor(baseUrl).send(HELLO)).rejects.toThrow(/set NODE_EXTRA_CA_CERTS/)
-  const flags = '--model m --suites protocol --scenarios chat/answer --json'.split(' ')
+  const flags = '--suites protocol --scenarios chat/answer --json'.split(' ')
   const env = { NODE_EXTRA_CA_CERTS: join(project.dir, 'ca.pem') }
   expect(outcomesOf((await project.cli(['--base-url', baseUrl, ...flags], env)).record)).toEqual([
     'pass',
