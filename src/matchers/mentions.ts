@@ -1,3 +1,5 @@
+import { escapeRegExp } from '../text/escape-regexp.ts'
+
 /** A value to find in text. `HH:MM` is read as a time of day and `YYYY-MM-DD` as a date. */
 export type Mentionable = string | number | RegExp
 
@@ -20,7 +22,7 @@ function normalize(text: string): string {
 }
 
 function literal(text: string): string {
-  return text.replace(/[.*+?^${}()|[\]\\/]/g, '\\$&').replace(/\s+/g, '\\s+')
+  return escapeRegExp(text).replace(/\s+/g, '\\s+')
 }
 
 /** Scripts that are written without spaces have no word boundary to look for. */
