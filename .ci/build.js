@@ -3,13 +3,13 @@
 import { chmodSync, rmSync } from 'node:fs'
 import { build } from 'esbuild'
 
-const EXPORTED = ['src/index', 'src/plugin/index', 'src/plugin/simulator', 'reporters/index']
+const EXPORTED = ['src/index', 'src/plugin/index', 'src/session/simulator', 'reporters/index']
 /** Loaded by path: the command, and each argument of `ownModule`. */
 const STARTED = [
   'src/cli/main',
   'src/plugin/tool-eval',
-  'src/plugin/resolve-hooks',
-  'src/plugin/fresh-process-main',
+  'src/session/resolve-hooks',
+  'src/session/fresh-process-main',
   'src/server/supervisor',
 ]
 

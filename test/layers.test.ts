@@ -7,6 +7,7 @@ import { ROOT } from './support/project.ts'
 /** From the top down. Whatever is not named here is the base. */
 const LAYERS = [
   /^src\/(plugin|cli)\//,
+  /^src\/session\//,
   /^(suites|reporters)\//,
   /^src\/(index\.ts|(scenario|matchers|pressure|isolate|gate|compare|load|simulator)\/)/,
   /^src\/run\//,
@@ -34,7 +35,7 @@ it('leaves it to the front doors to wire suites, reporters and the simulator tog
   const partOf = (path) => /^(suites|reporters|src\/simulator)\//.exec(path)?.[1]
   const crossing = imports.filter(
     ({ file, imported }) =>
-      depthOf(file) > 0 && partOf(imported) && partOf(imported) !== partOf(file),
+      depthOf(file) > 1 && partOf(imported) && partOf(imported) !== partOf(file),
   )
   expect(crossing).toEqual([])
 })

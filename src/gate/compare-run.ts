@@ -4,9 +4,9 @@ import { untrialledId } from '../run/case-id.ts'
 import type { RunRecord } from '../run/record.ts'
 import type { CaseResult } from '../run/result.ts'
 import { formatPercent, plural } from '../text/format.ts'
+import type { Yardstick } from './baseline-lookup.ts'
 import { judgeCase, metricValues } from './judge-case.ts'
 import { type Compared, judgeSuite } from './judge-suite.ts'
-import type { Yardstick } from './yardstick.ts'
 
 export interface Comparison {
   /** By case id: how it is worse. */

@@ -1,9 +1,9 @@
 import type { CaseResult } from '../run/result.ts'
 import { percentile } from '../stats/summary.ts'
 import { formatCount, plural } from '../text/format.ts'
+import type { Reference, Yardstick } from './baseline-lookup.ts'
 import { defectKinds } from './defect-kinds.ts'
 import { chanceOfFewer } from './odds.ts'
-import type { Reference, Yardstick } from './yardstick.ts'
 
 /** A case is given up on after this many tries in all. */
 const MAX_TRIES = 12

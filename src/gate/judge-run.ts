@@ -5,10 +5,10 @@ import type { Standard } from '../run/sections/baseline.ts'
 import type { Gate } from '../run/sections/gate.ts'
 import { round } from '../stats/summary.ts'
 import { plural } from '../text/format.ts'
+import { createYardstick, type Yardstick } from './baseline-lookup.ts'
 import { compareRun, listSome } from './compare-run.ts'
 import { isKnown } from './judge-case.ts'
 import { whatChanged } from './what-changed.ts'
-import { createYardstick, type Yardstick } from './yardstick.ts'
 
 /** The record's `gate`, or its `update` when it records a baseline. Nothing else is read. */
 export function judgeRun(

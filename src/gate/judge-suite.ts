@@ -4,9 +4,9 @@ import { pairedDifference } from '../stats/paired.ts'
 import { chanceOfAll } from '../stats/pass-at-k.ts'
 import { mean, sum } from '../stats/summary.ts'
 import { plural } from '../text/format.ts'
+import type { Reference, Yardstick } from './baseline-lookup.ts'
 import { defectKinds } from './defect-kinds.ts'
 import { chanceOfAtLeast } from './odds.ts'
-import type { Reference, Yardstick } from './yardstick.ts'
 
 /** How unlikely a loss over a whole suite must be, if nothing changed. */
 const SUITE_LEVEL = 0.01

@@ -2,8 +2,8 @@ import { differences, settingDifferences } from '../run/differences.ts'
 import type { RunRecord } from '../run/record.ts'
 import type { Change } from '../run/sections/gate.ts'
 import { formatCount, plural } from '../text/format.ts'
+import type { Yardstick } from './baseline-lookup.ts'
 import { keptServer, keptSettings } from './conditions.ts'
-import type { Yardstick } from './yardstick.ts'
 
 /** How what served a run differs from what served its baseline. None of it decides the verdict. */
 export function whatChanged(record: RunRecord, yardstick: Yardstick): Change[] {

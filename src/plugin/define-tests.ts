@@ -12,9 +12,9 @@ import type { PlanContext } from '../run/suite.ts'
 import { printable } from '../text/printable.ts'
 import { tagsOf } from './tags.ts'
 import './channel.ts'
+import { type Session, startSession } from '../session/session.ts'
 import { presentResult } from './present-result.ts'
-import { type Session, startSession } from './session.ts'
-import { GATE_FAILURE } from './troubles.ts'
+import { GATE_FAILURE } from './unrecorded-failures.ts'
 
 /** Registers one test for each of the target's cases. Nothing is contacted until they run. */
 export async function defineTargetTests(importFile: PlanContext['importFile']): Promise<void> {

@@ -1,6 +1,6 @@
 import type { TestContext } from 'vitest'
 import { PlainError } from '../errors.ts'
-import type { Standing } from '../gate/referee.ts'
+import type { Standing } from '../gate/confirm-failures.ts'
 import { rerunCommand } from '../run/rerun-command.ts'
 import { type CaseResult, isFailure } from '../run/result.ts'
 import { EXCUSES } from '../run/sections/gate.ts'

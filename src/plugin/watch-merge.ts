@@ -3,8 +3,8 @@ import { messageOf } from '../errors.ts'
 import { mergeShards, type ShardReport } from '../run/merge-shards.ts'
 import { newRunFolder } from '../run/run-folder.ts'
 import { writeMergedFolder } from '../run/shard-files.ts'
+import { concludeRecord } from '../session/conclude.ts'
 import type { Target } from '../settings/target.ts'
-import { concludeRecord } from './conclude.ts'
 import type { WatchedRun } from './watch-run.ts'
 
 /** Gathers the shards that Vitest replays from blob reports into one run folder. */

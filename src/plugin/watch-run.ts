@@ -9,9 +9,9 @@ import type { CaseResult } from '../run/result.ts'
 import { findRunToResume } from '../run/resume.ts'
 import { newRunFolder } from '../run/run-folder.ts'
 import { readShardFiles } from '../run/shard-files.ts'
+import { concludeRecord, type FinishedRun } from '../session/conclude.ts'
+import { followProgress } from '../session/follow-progress.ts'
 import type { Target } from '../settings/target.ts'
-import { concludeRecord, type FinishedRun } from './conclude.ts'
-import { followProgress } from './follow-progress.ts'
 
 /** One target's run, as Vitest's main process sees it. */
 export interface WatchedRun {

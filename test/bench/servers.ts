@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { startSimulator } from '../../src/plugin/simulator.ts'
+import { startSimulator } from '../../src/session/simulator.ts'
 import { startLiteLlm } from '../live/litellm.ts'
 import { startLlamaServer } from '../live/llama-server.ts'
 import { startOllama } from '../live/ollama.ts'

@@ -16,7 +16,7 @@ const VLLM = `#!${process.execPath}
 const args = process.argv.slice(2)
 const option = (flag) => args[args.indexOf(flag) + 1]
 await import(${own('node_modules/tsx/dist/loader.mjs')})
-const { startEmbeddedSimulator } = await import(${own('src/plugin/embedded-simulator.ts')})
+const { startEmbeddedSimulator } = await import(${own('src/session/embedded-simulator.ts')})
 const { resolveSettings } = await import(${own('src/settings/resolve.ts')})
 const { loadSuite } = await import(${own('suites/index.ts')})
 const contextSize = Number(option('--max-model-len'))

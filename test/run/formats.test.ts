@@ -4,9 +4,9 @@ import { expect, it } from 'vitest'
 import { renderJUnit, renderReport } from '../../reporters/index.ts'
 import { readBaseline } from '../../src/gate/baseline-file.ts'
 import { judgeRun } from '../../src/gate/judge-run.ts'
-import { concludeRecord } from '../../src/plugin/conclude.ts'
 import { journalPath, readJournal } from '../../src/run/journal.ts'
 import { readRecord } from '../../src/run/stored-run.ts'
+import { concludeRecord } from '../../src/session/conclude.ts'
 import { createProject, ROOT } from '../support/project.ts'
 
 const folder = join(ROOT, 'test/fixtures/format-1')

@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest'
-import { concludeRecord } from '../../src/plugin/conclude.ts'
 import { exitCodeOf } from '../../src/run/exit-code.ts'
 import { mergeShards } from '../../src/run/merge-shards.ts'
 import { toCase } from '../../src/run/plan.ts'
 import { sliceCases } from '../../src/run/slice-cases.ts'
+import { concludeRecord } from '../../src/session/conclude.ts'
 import { result } from '../support/records.ts'
 
 const slices = [['tool-calls/S1#1'], ['tool-calls/S2#1'], []]

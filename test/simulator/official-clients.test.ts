@@ -1,7 +1,7 @@
 import Anthropic from '@anthropic-ai/sdk'
 import OpenAI from 'openai'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
-import { startSimulator } from '../../src/plugin/simulator.ts'
+import { startSimulator } from '../../src/session/simulator.ts'
 import { turns } from '../../suites/protocol/probes/conversation.ts'
 import { getWeather } from '../../suites/protocol/probes/tools.ts'
 

@@ -1,6 +1,6 @@
-import { concludeRecord } from '../../src/plugin/conclude.ts'
 import { toCase } from '../../src/run/plan.ts'
 import { resultOf } from '../../src/run/result.ts'
+import { concludeRecord } from '../../src/session/conclude.ts'
 
 export const VERDICTS = {
   '✓': { outcome: 'pass' },

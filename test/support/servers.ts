@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { onTestFinished } from 'vitest'
-import { startSimulator } from '../../src/plugin/simulator.ts'
+import { startSimulator } from '../../src/session/simulator.ts'
 
 /** A simulator that lasts for one test. */
 export async function simulator(options = {}) {

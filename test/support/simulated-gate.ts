@@ -1,10 +1,10 @@
+import { createYardstick } from '../../src/gate/baseline-lookup.ts'
+import { createReferee } from '../../src/gate/confirm-failures.ts'
 import { toBaseline } from '../../src/gate/record-baseline.ts'
-import { createReferee } from '../../src/gate/referee.ts'
-import { createYardstick } from '../../src/gate/yardstick.ts'
-import { concludeRecord } from '../../src/plugin/conclude.ts'
 import { toCase } from '../../src/run/plan.ts'
 import { resultOf } from '../../src/run/result.ts'
 import { BASELINE_TRIALS } from '../../src/run/trial-count.ts'
+import { concludeRecord } from '../../src/session/conclude.ts'
 import { resolveSettings } from '../../src/settings/resolve.ts'
 import { VERDICTS } from './records.ts'
 

@@ -17,7 +17,7 @@ export function addSimulateCommand(program: Command): void {
       if (port === undefined) throw new UsageError('--port must be a number from 0 to 65535.')
 
       const { seed, contextSize, fault: faults } = settingsFrom(options)
-      const { startSimulator } = await import('../../plugin/simulator.ts')
+      const { startSimulator } = await import('../../session/simulator.ts')
       const { baseUrl } = await startSimulator({ port, seed, contextSize, faults })
       console.log(baseUrl)
       console.error('This server is simulated. Stop it with Ctrl-C.')

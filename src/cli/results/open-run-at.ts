@@ -1,12 +1,12 @@
 import { existsSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { UsageError } from '../../errors.ts'
-import { concludeRecord } from '../../plugin/conclude.ts'
 import { journalPath, readJournal } from '../../run/journal.ts'
 import type { RunRecord } from '../../run/record.ts'
 import { RECORD_FILE } from '../../run/run-folder.ts'
 import { scoreOf } from '../../run/score.ts'
 import { readRecord, type StoredRun } from '../../run/stored-run.ts'
+import { concludeRecord } from '../../session/conclude.ts'
 
 /** A run that was killed, or is still going, has only its journal. */
 export function openRunAt(path: string): StoredRun {

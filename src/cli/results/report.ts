@@ -5,8 +5,8 @@ import { renderMarkdown } from '../../../reporters/markdown/render-markdown.ts'
 import { renderReport } from '../../../reporters/terminal/report.ts'
 import { optionsFor } from '../../../reporters/terminal/style.ts'
 import { UsageError } from '../../errors.ts'
-import { htmlOfRun } from '../../plugin/write-pages.ts'
 import { RECORD_FILE } from '../../run/run-folder.ts'
+import { htmlOfRun } from '../../session/write-pages.ts'
 import { chooseFormat, deliver, type OutputOptions } from './deliver.ts'
 import { type LibraryOptions, openLibrary, openNamedRun } from './run-library.ts'
 
@@ -30,7 +30,7 @@ export async function report(name: string, options: ReportOptions): Promise<void
   }
   const old = beside === undefined ? undefined : openNamedRun(library, beside)
   const record = options.regrade
-    ? await (await import('../../plugin/regrade.ts')).regrade(stored)
+    ? await (await import('../../session/regrade.ts')).regrade(stored)
     : stored.record
 
   const renderers = {

@@ -3,8 +3,8 @@ import type { Case } from '../run/case.ts'
 import { untrialledId } from '../run/case-id.ts'
 import { toCase } from '../run/plan.ts'
 import type { CaseResult } from '../run/result.ts'
+import type { Yardstick } from './baseline-lookup.ts'
 import { isKnown, judgeCase } from './judge-case.ts'
-import type { Yardstick } from './yardstick.ts'
 
 /** How one result stands against the baseline, before the suites are judged as wholes. */
 export type Standing =

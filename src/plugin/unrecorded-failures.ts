@@ -2,7 +2,7 @@ import type { TestModule } from 'vitest/node'
 import { isUsageError } from '../errors.ts'
 import { textAt } from '../json.ts'
 import { EXIT, type ExitCode } from '../run/exit-code.ts'
-import type { FinishedRun } from './conclude.ts'
+import type { FinishedRun } from '../session/conclude.ts'
 
 /** The error by which Vitest's own reporters learn of a verdict. The record has it already. */
 export const GATE_FAILURE = 'GateFailure'

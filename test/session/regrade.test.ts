@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
-import { regrade } from '../../src/plugin/regrade.ts'
+import { regrade } from '../../src/session/regrade.ts'
 import { outcomesOf, run } from '../support/run.ts'
 
 const scenarios = 'TC-01 TC-07 TC-47 TC-86'

@@ -23,7 +23,7 @@ export function freshProcessFor(
   { facts }: Server,
 ): Equipment['runInFreshProcess'] {
   if (!settings.include) return undefined
-  const script = ownModule('src/plugin/fresh-process-main')
+  const script = ownModule('src/session/fresh-process-main')
   const execArgv = script.endsWith('.ts') ? ['--import', 'tsx'] : []
   const baseUrl = (!settings.simulator && settings.baseUrl) || facts.url
 

@@ -15,5 +15,5 @@ async function installLoaders(): Promise<void> {
   const tsx = await import('tsx/esm/api')
   tsx.register()
   const data = { entry: pathToFileURL(ownModule('src/index')).href }
-  register(pathToFileURL(ownModule('src/plugin/resolve-hooks')), { data })
+  register(pathToFileURL(ownModule('src/session/resolve-hooks')), { data })
 }
