@@ -1,5 +1,6 @@
-import { mergeDeep, numberAt } from '../json.ts'
+import { mergeDeep } from '../json.ts'
 import type { Settings } from '../settings/schema.ts'
+import { budgetOf, overrideFields } from './build-body.ts'
 import { applyCacheMode, type CacheMode, type CacheSwitch } from './cache-mode.ts'
 import { REASONING_FIELDS } from './chat/assemble.ts'
 import type { Connection } from './connection.ts'
@@ -80,12 +81,15 @@ export function createClient(options: ClientOptions): Client {
     async send(asked, sendOptions = {}) {
       const request = complete(asked, sendOptions)
       const format = WIRE_FORMATS[request.api ?? 'chat']
-      const fields = mergeDeep(
-        sendOptions.encoded ?? format.encode(request),
+      const own = asked.body && { ...asked.body, model }
+      // A ready-made body that names no budget gets one only when the caller gives it.
+      const bound = own && !budgetOf(own, format) && { [format.budgetFields[0]]: asked.maxTokens }
+      const fields = overrideFields(
+        own ? { ...own, ...bound } : (sendOptions.encoded ?? format.encode(request)),
         request.extraBody ?? {},
       )
       // --extra-body may hold a budget of its own, and the reply is judged by the one that was sent.
-      request.maxTokens = numberAt(fields, format.budgetField) ?? request.maxTokens
+      request.maxTokens = budgetOf(fields, format) ?? Number.POSITIVE_INFINITY
       const body = serializeBody(fields)
       sendOptions.onRequest?.({ url: connection.api(format.path), body: body.toString() })
       const answer = await postRequest(connection, {

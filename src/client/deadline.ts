@@ -7,6 +7,8 @@ const BASE_SECONDS = 120
 const PREFILL_CHARACTERS_PER_SECOND = 100
 /** A reply that is not streamed stays silent while it is being written. */
 const OUTPUT_TOKENS_PER_SECOND = 5
+/** What a request that names no budget is given time for. */
+const UNBOUNDED_TOKENS = 8192
 /** Some servers hold a tool call back until it is whole. */
 const BETWEEN_TOKENS_SECONDS = 300
 /** Node fires a longer timer at once. */
@@ -22,7 +24,8 @@ export function silenceLimits(
   timeout: number | undefined,
 ): SilenceLimits {
   const prefill = request.characters / PREFILL_CHARACTERS_PER_SECOND
-  const writing = request.stream ? 0 : request.maxTokens / OUTPUT_TOKENS_PER_SECOND
+  const tokens = Number.isFinite(request.maxTokens) ? request.maxTokens : UNBOUNDED_TOKENS
+  const writing = request.stream ? 0 : tokens / OUTPUT_TOKENS_PER_SECOND
   return {
     firstTokenSeconds: timeout ?? BASE_SECONDS + prefill + writing,
     betweenTokensSeconds: timeout ?? BETWEEN_TOKENS_SECONDS,

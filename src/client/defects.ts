@@ -104,6 +104,9 @@ function truncated(evidence: Evidence): string | undefined {
   if (!ranOutOfBudget(evidence)) return undefined
   const { request, reply } = evidence
   const thinking = reply.reasoning && !reply.content.trim() && reply.calls.length === 0
+  if (!Number.isFinite(request.maxTokens)) {
+    return "the reply was cut off. The request named no budget, so the server's window or its own limit ended it."
+  }
   const used = reply.usage.completionTokens ?? request.maxTokens
   const advice =
     used < request.maxTokens

@@ -1,7 +1,8 @@
 import { InfraError } from '../errors.ts'
-import { MAX_JSON_DEPTH, textAt, tryParseJson } from '../json.ts'
+import { MAX_JSON_DEPTH, textAt } from '../json.ts'
 import { formatCount, quote } from '../text/format.ts'
 import { createDegenerationWatch } from './degeneration.ts'
+import { parseWireJson } from './parse-wire-json.ts'
 import { readEvents } from './read-events.ts'
 import {
   errorMessageOf,
@@ -27,6 +28,11 @@ const WATCH_INTERVAL = 2048
 /** Four times what prose and code average. */
 const MAX_CHARACTERS_PER_TOKEN = 16
 
+const NOT_JSON = {
+  kind: 'non-finite-number',
+  message: 'a logprob came as a bare NaN or Infinity, which is not JSON',
+}
+
 /** Reads a 200 response. The body, not the request, tells whether it is a stream. */
 export async function readReply(
   pieces: AsyncIterable<string>,
@@ -42,7 +48,8 @@ export async function readReply(
     for (const { event, data } of events) {
       if (data.trim() === '[DONE]') return endOfStream(assembler.reply())
       if (data.trim() === '') continue
-      const json = parseEvent(data)
+      const { json, strict } = parseEvent(data)
+      if (!strict) assembler.note(NOT_JSON.kind, NOT_JSON.message)
       const failure =
         errorMessageOf(json) ?? (event === 'error' ? (textAt(json, 'message') ?? data) : null)
       if (failure !== null) return failedReply(assembler.reply(), failure)
@@ -71,9 +78,9 @@ export function failedReply(sofar: Reply, message: string, status?: number): Rep
   return { ...sofar, ...failure }
 }
 
-function parseEvent(data: string): unknown {
-  const json = tryParseJson(data)
-  if (json !== undefined) return json
+function parseEvent(data: string): ReturnType<typeof parseWireJson> {
+  const parsed = parseWireJson(data)
+  if (parsed.json !== undefined) return parsed
   throw new InfraError(
     'broken-stream',
     `an event of the stream is not JSON, or is nested over ${MAX_JSON_DEPTH} deep: ${quote(data)}`,
@@ -112,10 +119,11 @@ function refuseAborted(reply: Reply): Reply {
 }
 
 function readWhole(text: string, format: WireFormat): Reply {
-  const body = tryParseJson(text)
+  const { json: body, strict } = parseWireJson(text)
   const failure = errorMessageOf(body)
   if (failure !== null) return failedReply(format.createAssembler().reply(), failure, 200)
   const reply = format.decode(body)
+  if (!strict) reply?.deviations.push(NOT_JSON)
   if (reply) return refuseAborted(reply)
   if (isHtml(text)) throw explainHtml()
   throw new InfraError(

@@ -57,11 +57,15 @@ export interface ChatRequest {
   stream?: boolean
   /** By default the target's. */
   api?: Api
-  /** Fields for this request's body alone. */
+  /** Asks Chat Completions for each token's log probability, and for this many alternatives. */
+  logprobs?: number
+  /** Fields for this request's body alone. `null` removes a field. */
   extraBody?: Record<string, unknown>
+  /** A ready-made body to send in place of ours. `requestOfBody` sets it. */
+  body?: Record<string, unknown>
 }
 
-/** A request with nothing left to decide, ready for a wire format. */
+/** A request with nothing left to decide. Once sent, `maxTokens` is infinite if it named none. */
 export interface WireRequest extends ChatRequest {
   model: string
   maxTokens: number
@@ -84,6 +88,17 @@ export interface Deviation {
   message: string
 }
 
+/** `logprob` is as it came: `null` where there was no number, and NaN or infinite where it was. */
+export interface TokenOdds {
+  token: string
+  logprob: number | null
+  bytes?: number[]
+}
+
+export interface TokenLogprobs extends TokenOdds {
+  top: TokenOdds[]
+}
+
 /** A reply as the server sent it, assembled but never mended. */
 export interface Reply {
   content: string
@@ -97,7 +112,11 @@ export interface Reply {
   parserError?: string
   /** Set when the output degenerated and the request was stopped early. */
   degeneration?: string
+  /** The model and the `system_fingerprint` that the reply named. */
+  model?: string
   fingerprint?: string
+  /** Absent when the server sent none. Transcripts leave them out. */
+  logprobs?: TokenLogprobs[]
   /** Per-request figures that the server adds, such as llama.cpp's `timings`. */
   serverTimings?: Record<string, unknown>
 }

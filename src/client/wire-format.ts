@@ -4,6 +4,8 @@ import type { Reply, WireRequest } from './types.ts'
 export interface Assembler {
   /** Takes one event's JSON and tells whether it carried output. */
   push(event: unknown): boolean
+  /** Records a departure that shows outside the events' JSON. */
+  note(kind: string, message: string): void
   /** The reply so far. */
   reply(): Reply
 }
@@ -12,8 +14,8 @@ export interface Assembler {
 export interface WireFormat {
   /** Relative to the API's base. */
   path: string
-  /** The body field that holds the output budget. */
-  budgetField: string
+  /** The body fields that may hold the output budget. Ours goes in the first. */
+  budgetFields: readonly [string, ...string[]]
   /** The types of event that close a stream, besides `[DONE]`. */
   lastEvents?: readonly string[]
   headers?(apiKey: string | undefined): Record<string, string>

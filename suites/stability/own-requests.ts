@@ -1,5 +1,6 @@
 import { basename } from 'node:path'
 import { z } from 'zod'
+import { requestOfBody } from '../../src/client/request-of-body.ts'
 import type { Api } from '../../src/client/types.ts'
 import { digest } from '../../src/digest.ts'
 import { UsageError } from '../../src/errors.ts'
@@ -25,10 +26,10 @@ const withMessages = z.looseObject({
 const withInput = z.looseObject({ input: z.union([z.string(), z.array(z.unknown())]) })
 
 const ROUTES = {
-  '/v1/chat/completions': { api: 'chat', schema: withMessages, budget: 'max_tokens' },
-  '/v1/messages': { api: 'messages', schema: withMessages, budget: 'max_tokens' },
-  '/v1/responses': { api: 'responses', schema: withInput, budget: 'max_output_tokens' },
-} satisfies Record<string, { api: Api; schema: z.ZodType; budget: string }>
+  '/v1/chat/completions': { api: 'chat', schema: withMessages },
+  '/v1/messages': { api: 'messages', schema: withMessages },
+  '/v1/responses': { api: 'responses', schema: withInput },
+} satisfies Record<string, { api: Api; schema: z.ZodType }>
 
 const envelopeSchema = z.object({
   url: z.enum(Object.keys(ROUTES) as (keyof typeof ROUTES)[]).default('/v1/chat/completions'),
@@ -49,10 +50,10 @@ function parseRequest(value: unknown, place: LinePlace) {
   const where = describeLine(place)
   const wrapped = isRecord(value) && 'body' in value ? value : { body: value }
   const { url, body } = parseRow(envelopeSchema, wrapped, where, SHAPE)
-  const { api, schema, budget } = ROUTES[url]
+  const { api, schema } = ROUTES[url]
   parseRow<unknown>(schema, body, where, SHAPE)
   // The parsed copy would have its keys in another order, and a template may render them in order.
-  return { api, budget, body: body as Record<string, unknown> }
+  return { api, body: body as Record<string, unknown> }
 }
 
 function toStep(place: LinePlace, content: string): Step {
@@ -63,17 +64,9 @@ function toStep(place: LinePlace, content: string): Step {
     requests: 1,
     content,
     async run({ send, server }) {
-      const { api, budget, body } = parseRequest(await readJsonLineAt(place, WHAT), place)
+      const { api, body } = parseRequest(await readJsonLineAt(place, WHAT), place)
       // A server that has gone bad writes until the window is full.
-      const bounded = (body[budget] ?? body.max_completion_tokens) != null
-      const encoded = {
-        ...body,
-        ...(bounded ? {} : { [budget]: server.maxTokens }),
-        model: server.facts.model,
-      }
-      // This message only stands for the body in the transcript.
-      const messages = [{ role: 'user' as const, content: `(${title})` }]
-      await send({ api, messages, stream: body.stream === true }, { encoded })
+      await send({ ...requestOfBody(api, body, `(${title})`), maxTokens: server.maxTokens })
       return undefined
     },
   }

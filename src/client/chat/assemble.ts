@@ -3,6 +3,7 @@ import { createDraft, textOfParts } from '../draft.ts'
 import type { Reply } from '../types.ts'
 import type { Assembler } from '../wire-format.ts'
 import { createCallAssembler } from './assemble-calls.ts'
+import { readLogprobs } from './logprobs.ts'
 
 export const REASONING_FIELDS = ['reasoning', 'reasoning_content']
 
@@ -40,6 +41,7 @@ export function createChatAssembler(carrier: 'delta' | 'message' = 'delta'): Ass
       numberAt(event, 'usage', 'prompt_tokens_details', 'cached_tokens') ??
       numberAt(event, 'timings', 'cache_n') ??
       usage.cachedTokens
+    draft.model = textAt(event, 'model') ?? draft.model
     draft.fingerprint = textAt(event, 'system_fingerprint') ?? draft.fingerprint
     const timings = valueAt(event, 'timings') ?? valueAt(event, 'metrics')
     if (isRecord(timings)) draft.serverTimings = timings
@@ -49,6 +51,10 @@ export function createChatAssembler(carrier: 'delta' | 'message' = 'delta'): Ass
     push(event) {
       readFigures(event)
       const choice = valueAt(event, 'choices', 0)
+      for (const token of readLogprobs(choice)) {
+        draft.logprobs ??= []
+        draft.logprobs.push(token)
+      }
       draft.finishReason = textAt(choice, 'finish_reason') ?? draft.finishReason
       if (carrier === 'message') return readOutput(valueAt(choice, 'message'), calls.pushWhole)
       if (readOutput(valueAt(choice, 'delta'), calls.push)) return true
@@ -58,6 +64,7 @@ export function createChatAssembler(carrier: 'delta' | 'message' = 'delta'): Ass
       if (whole) draft.note('whole-message', 'a stream held a whole message in place of deltas')
       return whole
     },
+    note: draft.note,
     reply: draft.snapshot,
   }
 }

@@ -13,6 +13,8 @@ export function encodeChatRequest(request: WireRequest): Record<string, unknown>
     // Ollama does not know `max_completion_tokens`.
     max_tokens: maxTokens,
     ...encodeSampling(sampling),
+    logprobs: request.logprobs === undefined ? undefined : true,
+    top_logprobs: request.logprobs,
     stream,
     stream_options: stream ? { include_usage: true } : undefined,
   }

@@ -4,7 +4,7 @@ import { encodeChatRequest } from './encode.ts'
 
 export const chatFormat: WireFormat = {
   path: '/chat/completions',
-  budgetField: 'max_tokens',
+  budgetFields: ['max_tokens', 'max_completion_tokens'],
   encode: encodeChatRequest,
   createAssembler: createChatAssembler,
   decode: decodeChatReply,

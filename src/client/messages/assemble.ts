@@ -30,7 +30,7 @@ export function decodeMessagesReply(body: unknown): Reply | undefined {
   if (!hasContent && textAt(body, 'type') !== 'message') return undefined
   const draft = createDraft()
   if (!hasContent) draft.note('missing-field', 'the message has no list of content')
-  checkEnvelope(body, draft)
+  readEnvelope(body, draft)
   for (const block of listAt(body, 'content')) {
     const { call } = openBlock(block, draft)
     if (call) call.arguments ||= '{}'
@@ -73,7 +73,7 @@ export function createMessagesAssembler(): Assembler {
       if (type === 'content_block_start') return startBlock(event)
       if (type === 'content_block_delta') return extendBlock(event)
       if (type === 'message_start') {
-        checkEnvelope(valueAt(event, 'message'), draft)
+        readEnvelope(valueAt(event, 'message'), draft)
         readUsage(valueAt(event, 'message', 'usage'), draft)
       } else if (type === 'message_delta') {
         readStopReason(valueAt(event, 'delta'), draft)
@@ -81,6 +81,7 @@ export function createMessagesAssembler(): Assembler {
       }
       return false
     },
+    note: draft.note,
     reply() {
       const reply = draft.snapshot()
       const absent = ['message_start', 'message_stop'].find((type) => !seen.has(type))
@@ -92,8 +93,9 @@ export function createMessagesAssembler(): Assembler {
   }
 }
 
-/** Claude Code rejects a message without these, and retries for ever. */
-function checkEnvelope(message: unknown, draft: Draft): void {
+function readEnvelope(message: unknown, draft: Draft): void {
+  draft.model = textAt(message, 'model') ?? undefined
+  // Claude Code rejects a message without these, and retries for ever.
   const absent = ['id', 'type', 'role'].filter((field) => !textAt(message, field))
   if (absent.length > 0) draft.note('missing-field', `the message has no ${absent.join(' or ')}`)
 }

@@ -4,7 +4,7 @@ import { encodeMessagesRequest } from './encode.ts'
 
 export const messagesFormat: WireFormat = {
   path: '/messages',
-  budgetField: 'max_tokens',
+  budgetFields: ['max_tokens'],
   lastEvents: ['message_stop'],
   // The bearer token goes as well, since that is the one that vLLM reads.
   headers: (apiKey) => ({

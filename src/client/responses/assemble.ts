@@ -65,6 +65,7 @@ export function createResponsesAssembler(): Assembler {
           return false
       }
     },
+    note: draft.note,
     reply: draft.snapshot,
   }
 }
@@ -91,6 +92,7 @@ function readEnding(response: unknown, draft: Draft, byEvent?: string): void {
   if (status === 'completed') draft.finishReason = draft.calls.length > 0 ? 'tool_calls' : 'stop'
   if (status === 'incomplete') draft.finishReason = reason.startsWith('max_') ? 'length' : reason
   if (status === 'failed' || status === 'cancelled') draft.finishReason = 'abort'
+  draft.model = textAt(response, 'model') ?? undefined
   draft.usage = {
     promptTokens: numberAt(response, 'usage', 'input_tokens') || null,
     completionTokens: numberAt(response, 'usage', 'output_tokens'),

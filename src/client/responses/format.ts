@@ -4,7 +4,7 @@ import { encodeResponsesRequest } from './encode.ts'
 
 export const responsesFormat: WireFormat = {
   path: '/responses',
-  budgetField: 'max_output_tokens',
+  budgetFields: ['max_output_tokens'],
   lastEvents: LAST_EVENTS,
   encode: encodeResponsesRequest,
   createAssembler: createResponsesAssembler,

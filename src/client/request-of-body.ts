@@ -1,0 +1,34 @@
+import { isRecord, listAt, textAt, valueAt } from '../json.ts'
+import type { Api, ChatRequest, ToolChoice, ToolSpec } from './types.ts'
+
+/**
+ * A request that sends another client's body as it is, but for the model's name and `extraBody`.
+ * The tools and the choice are read from it, so that the reply's defects can be found.
+ * `label` stands for the body in the transcript.
+ */
+export function requestOfBody(api: Api, body: Record<string, unknown>, label: string): ChatRequest {
+  return {
+    api,
+    body,
+    messages: [{ role: 'user', content: label }],
+    tools: listAt(body, 'tools').flatMap(readTool),
+    toolChoice: readToolChoice(body.tool_choice),
+    stream: body.stream === true,
+  }
+}
+
+function readTool(entry: unknown): ToolSpec[] {
+  const tool = valueAt(entry, 'function') ?? entry
+  const name = textAt(tool, 'name')
+  const schema = valueAt(tool, 'parameters') ?? valueAt(tool, 'input_schema')
+  const description = textAt(tool, 'description') ?? ''
+  return name ? [{ name, description, parameters: isRecord(schema) ? schema : {} }] : []
+}
+
+function readToolChoice(choice: unknown): ToolChoice | undefined {
+  const name = textAt(choice, 'function', 'name') ?? textAt(choice, 'name')
+  if (name) return { name }
+  const mode = textAt(choice) ?? textAt(choice, 'type')
+  if (mode === 'any' || mode === 'required') return 'required'
+  return mode === 'auto' || mode === 'none' ? mode : undefined
+}
