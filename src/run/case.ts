@@ -6,12 +6,15 @@ import type { Server } from '../server/connect.ts'
 import type { Settings } from '../settings/schema.ts'
 import type { CaseIdentity } from './case-id.ts'
 
-/** How a case ended. A graded suite adds its own `score`, from 0 to 1. */
+/**
+ * How a case ended. A graded suite adds its own `score`, from 0 to 1. Cases that give the same
+ * `finding` are reported as one, whatever their messages.
+ */
 export type Verdict =
   | { outcome: 'pass'; score?: number; message?: string }
-  | { outcome: 'partial'; message: string; score?: number }
-  | { outcome: 'fail'; cause: FailCause; message: string; score?: number }
-  | { outcome: 'error'; cause: ErrorCause; message: string }
+  | { outcome: 'partial'; message: string; score?: number; finding?: string }
+  | { outcome: 'fail'; cause: FailCause; message: string; score?: number; finding?: string }
+  | { outcome: 'error'; cause: ErrorCause; message: string; finding?: string }
   | { outcome: 'skipped'; message: string }
 
 /** What a running case may use. It is the case's own and shares nothing with another. */

@@ -21,6 +21,8 @@ export const caseResultSchema = z.object({
   outcome: z.enum(OUTCOMES),
   cause: z.enum([...FAIL_CAUSES, ...ERROR_CAUSES]).nullable(),
   message: z.string(),
+  /** The case's own name for its fault. Without one, cause and message tell faults apart. */
+  finding: z.string().optional(),
   warnings: z.array(z.string()),
   /** The kinds of departure from the wire contract that the replies showed. */
   deviations: z.array(z.string()),
@@ -70,6 +72,7 @@ export function resultOf(testCase: Case, verdict: Verdict): CaseResult {
     outcome: verdict.outcome,
     cause: 'cause' in verdict ? verdict.cause : null,
     message: verdict.message ?? '',
+    finding: 'finding' in verdict ? verdict.finding : undefined,
     warnings: [],
     deviations: [],
     score: unscored ? null : (verdict.score ?? SCORES[verdict.outcome]),

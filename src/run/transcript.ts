@@ -73,3 +73,11 @@ export function excerptOf(entries: readonly TranscriptEntry[]): string {
   if (shown.length > EXCERPT_LINES) shown.splice(2, shown.length - EXCERPT_LINES, '…')
   return shown.join('\n')
 }
+
+/** What the model said or called last, from an excerpt. */
+export function lastReplyOf(excerpt: string): string | undefined {
+  return excerpt
+    .match(/^(?:assistant|call|reasoning): .*/gm)
+    ?.at(-1)
+    ?.replace(/^assistant: /, '')
+}
