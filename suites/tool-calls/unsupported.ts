@@ -26,7 +26,7 @@ export async function skipIfUnsupported(
     const evidence = await send(request).catch(async (error: unknown) => {
       const fields = [toolChoice !== 'auto' && 'tool_choice', responseFormat && 'response_format']
       const used = fields.filter(Boolean).join(' with ')
-      if (used && isRejection(error) && (await isTakenPlain(request, context))) {
+      if (used && isRejection(error) && (await isTakenPlain(request, send))) {
         lacking = `it needs ${used}, and the server takes this request only without that: ${error.message}`
       }
       throw error
@@ -56,11 +56,9 @@ function isRejection(error: unknown): error is InfraError {
   return REJECTIONS.includes(error.status ?? 0) || NAMES_FEATURE.test(error.message)
 }
 
-async function isTakenPlain(
-  { messages, tools }: ChatRequest,
-  context: CaseContext,
-): Promise<boolean> {
-  return context.send({ messages, tools, maxTokens: 1 }).then(
+/** The control drops those fields and changes nothing else, not even the output limit. */
+function isTakenPlain(request: ChatRequest, send: Send): Promise<boolean> {
+  return send({ ...request, toolChoice: undefined, responseFormat: undefined }).then(
     () => true,
     () => false,
   )

@@ -97,6 +97,12 @@ describe('a server without tool_choice or response_format', () => {
     expect(outcomesOf(record)).toEqual(['http-error', 'http-error'])
   })
 
+  it('does not take a cap on max_tokens for a lack of tool_choice', async () => {
+    const { baseUrl } = await refusing((body) => body.max_tokens > 100)
+    const record = await run({ baseUrl, scenarios: 'TC-45 TC-64', noWarmup: true })
+    expect(outcomesOf(record)).toEqual(['http-error', 'http-error'])
+  })
+
   it('fails a choice that an engine should have kept', async () => {
     const server = await answering((body) => body.tool_choice, { content: 'I would rather not.' })
     const [result] = (await run({ ...server, scenarios: 'TC-45' })).cases
