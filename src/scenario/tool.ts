@@ -1,13 +1,17 @@
 import { z } from 'zod'
 import type { ToolSpec } from '../client/types.ts'
 import { UsageError } from '../errors.ts'
-import { tryParseJson, valueAt } from '../json.ts'
+import { isRecord, valueAt } from '../json.ts'
+import { compileJsonSchema, quotedJsonHint } from '../json-schema.ts'
 import type { SolutionCall } from './solution.ts'
 
-export interface ToolOptions<Schema extends z.ZodObject> {
+export interface ToolOptions<Schema> {
   name: string
   description: string
-  /** Arguments outside it are a schema violation, unless it is a `z.looseObject`. */
+  /**
+   * A zod object, outside which no argument is allowed unless it is a `z.looseObject`. Or a JSON
+   * Schema, which goes out exactly as written.
+   */
   parameters: Schema
   /** It changes the world, so a call that the scenario did not expect fails the case. */
   writes?: boolean
@@ -32,34 +36,54 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
 }
 
 /** Defines a mock tool. Until `returns` gives it a result, it answers `{ ok: true }`. */
-export function defineTool<Schema extends z.ZodObject>(options: ToolOptions<Schema>): Tool<Schema> {
+export function defineTool<Schema extends z.ZodObject>(options: ToolOptions<Schema>): Tool<Schema>
+export function defineTool(options: ToolOptions<Record<string, unknown>>): Tool
+export function defineTool(options: ToolOptions<unknown>): Tool {
   const { name, description, writes = false } = options
   if (!/^[\w-]{1,64}$/.test(name)) {
     throw new UsageError(`The tool name "${name}" must be 1 to 64 letters, digits, _ or -.`)
   }
-  if (typeof options.parameters?.strict !== 'function') {
-    throw new UsageError(
-      `The parameters of the tool ${name} must be a zod 4 object: z.object({…}).`,
-    )
-  }
-  const parameters = (
-    options.parameters.def.catchall ? options.parameters : options.parameters.strict()
-  ) as Schema
+  const written = isJsonSchema(options.parameters) ? options.parameters : undefined
+  const parameters = written ? checkedBy(written, name) : strictly(options.parameters, name)
   let spec: ToolSpec | undefined
 
-  const withResult = (result: unknown): Tool<Schema> => ({
+  const withResult = (result: unknown): Tool => ({
     name,
     writes,
     parameters,
     returns: withResult,
     call: (args, { free } = {}) => ({ tool: name, args, free }),
     spec: () => {
-      spec ??= { name, description, parameters: toJsonSchema(parameters) }
+      spec ??= { name, description, parameters: written ?? toJsonSchema(parameters) }
       return spec
     },
     run: (args) => (typeof result === 'function' ? result(parameters.parse(args)) : result),
   })
   return withResult({ ok: true })
+}
+
+function isJsonSchema(value: unknown): value is Record<string, unknown> {
+  // A bare shape, such as { city: z.string() }, would otherwise pass for a schema that allows all.
+  const isZod = (part: unknown): boolean => typeof valueAt(part, 'safeParse') === 'function'
+  if (!isRecord(value) || [value, ...Object.values(value)].some(isZod)) return false
+  return [value.type ?? 'object'].flat().includes('object')
+}
+
+function checkedBy(schema: object, name: string): z.ZodObject {
+  const check = compileJsonSchema(schema, `the tool ${name}`)
+  return z.looseObject({}).superRefine((args, context) => {
+    for (const problem of check(args)) context.addIssue(problem)
+  })
+}
+
+function strictly(parameters: unknown, name: string): z.ZodObject {
+  if (valueAt(parameters, 'def', 'type') !== 'object') {
+    throw new UsageError(
+      `The parameters of the tool ${name} must be a zod 4 object, z.object({…}), or a JSON Schema of type "object".`,
+    )
+  }
+  const schema = parameters as z.ZodObject
+  return schema.def.catchall ? schema : schema.strict()
 }
 
 /** A mock's result as the model reads it. */
@@ -89,11 +113,7 @@ export function checkArguments(tool: Tool, args: Record<string, unknown>): strin
     const value = valueAt(args, ...path)
     if (path.length === 0) return issue.message
     if (value === undefined) return `${path.join('.')} is missing`
-    const quoted =
-      issue.code.startsWith('invalid_') &&
-      typeof value === 'string' &&
-      tryParseJson(value) !== undefined
-    const hint = quoted ? " (it is JSON inside a string, which points at the server's parser)" : ''
+    const hint = issue.code.startsWith('invalid_') ? quotedJsonHint(value) : ''
     return `${path.join('.')}: ${issue.message}${hint}`
   })
   return `the arguments of ${tool.name} break its schema: ${problems.join('; ')}`

@@ -1,0 +1,133 @@
+import { createRequire } from 'node:module'
+import type { Ajv, ErrorObject, Options, ValidateFunction } from 'ajv'
+import { messageOf, UsageError } from './errors.ts'
+import { isRecord, tryParseJson } from './json.ts'
+import { shorten } from './text/format.ts'
+
+/** Says in plain words how a value breaks a schema. A valid value gives an empty list. */
+export type SchemaCheck = (value: unknown) => string[]
+
+const DRAFTS = { 7: 'ajv', 2019: 'ajv/dist/2019.js', 2020: 'ajv/dist/2020.js' }
+const MAX_KEPT = 1000
+
+// Loaded on first use, so that a run without a JSON Schema does not pay for it.
+const load = createRequire(import.meta.url)
+const compiled = new Map<string, SchemaCheck>()
+
+/**
+ * Compiles a user's JSON Schema, of draft 7, 2019 or 2020. Unknown keywords and formats are
+ * passed over, and nothing is coerced. `owner` names the schema in the error for a broken one.
+ */
+export function compileJsonSchema(schema: object, owner: string): SchemaCheck {
+  const text = JSON.stringify(schema)
+  let check = compiled.get(text)
+  if (!check) {
+    const validate = compile(JSON.parse(text), owner)
+    check = (value) => (validate(value) ? [] : describeErrors(validate.errors ?? []))
+    if (compiled.size >= MAX_KEPT) compiled.clear()
+    compiled.set(text, check)
+  }
+  return check
+}
+
+/** What to add to a type error when the value would have been right without its quotes. */
+export function quotedJsonHint(value: unknown): string {
+  const isQuoted = typeof value === 'string' && tryParseJson(value) !== undefined
+  return isQuoted ? " (it is JSON inside a string, which points at the server's parser)" : ''
+}
+
+const OPTIONS: Options = {
+  strict: false,
+  logger: false,
+  meta: false,
+  validateSchema: false,
+  allErrors: true,
+  verbose: true,
+  ownProperties: true,
+  multipleOfPrecision: 9,
+  code: { regExp: Object.assign(toRegExp, { code: 'toRegExp' }) },
+}
+
+function compile({ $schema, ...schema }: Record<string, unknown>, owner: string): ValidateFunction {
+  modernize(schema)
+  const named = /draft-0|2019/.exec(String($schema))?.[0]
+  // Without `$schema`, only a list under `items` shows the older drafts, and 2020 refuses it.
+  const drafts = named
+    ? [named === '2019' ? DRAFTS[2019] : DRAFTS[7]]
+    : [DRAFTS[2020], DRAFTS[2019]]
+  let failure: unknown
+  for (const draft of drafts) {
+    const ajv = new (load(draft) as typeof Ajv)(OPTIONS)
+    ;(load('ajv-formats') as (ajv: Ajv) => void)(ajv)
+    try {
+      return ajv.removeKeyword('id').compile(schema)
+    } catch (error) {
+      failure ??= error
+    }
+  }
+  throw new UsageError(`The JSON Schema of ${owner} is not valid: ${messageOf(failure)}.`)
+}
+
+/** Patterns are often written for Python. One that JavaScript cannot read forbids nothing. */
+function toRegExp(pattern: string): RegExp {
+  for (const flags of ['u', '']) {
+    try {
+      return new RegExp(pattern, flags)
+    } catch {}
+  }
+  return /(?:)/
+}
+
+const HOLDS_DATA = ['const', 'enum', 'default', 'examples']
+const HOLDS_NAMES = ['properties', 'patternProperties', '$defs', 'definitions', 'dependentSchemas']
+
+/** Rewrites the habits of OpenAPI and of draft 4, which real tool lists have and Ajv refuses. */
+function modernize(schema: unknown): void {
+  if (Array.isArray(schema)) schema.forEach(modernize)
+  if (!isRecord(schema)) return
+  delete schema.$async
+  if (schema.type === undefined) delete schema.nullable
+  if (typeof schema.required === 'boolean' || schema.required === null) delete schema.required
+  for (const [flag, limit] of [
+    ['exclusiveMinimum', 'minimum'],
+    ['exclusiveMaximum', 'maximum'],
+  ] as const) {
+    if (typeof schema[flag] === 'boolean') schema[flag] = schema[flag] ? schema[limit] : undefined
+  }
+  for (const [key, part] of Object.entries(schema)) {
+    if (HOLDS_DATA.includes(key)) continue
+    modernize(HOLDS_NAMES.includes(key) && isRecord(part) ? Object.values(part) : part)
+  }
+}
+
+function describeErrors(errors: ErrorObject[]): string[] {
+  // The faults of each branch of a choice would contradict each other.
+  const choices = errors.filter(({ keyword }) => keyword === 'anyOf' || keyword === 'oneOf')
+  const own = errors.filter(
+    (error) =>
+      error.keyword !== 'if' &&
+      !choices.some(({ schemaPath }) => error.schemaPath.startsWith(`${schemaPath}/`)),
+  )
+  return [...new Set(own.map(describeError))]
+}
+
+function describeError({ instancePath, keyword, params, message, data }: ErrorObject): string {
+  const path = instancePath
+    .split('/')
+    .slice(1)
+    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'))
+  const at = (...keys: string[]): string =>
+    shorten([...path, ...keys].join('.'), 120) || 'the value'
+  const unknown = params.additionalProperty ?? params.unevaluatedProperty
+  if (keyword === 'required') return `${at(params.missingProperty)} is missing`
+  if (unknown !== undefined) return `${at(unknown)} is not allowed`
+  const show = (value: unknown): string => shorten(String(JSON.stringify(value)), 80)
+  const rules: Record<string, () => string> = {
+    type: () => `must be of type ${[params.type].flat().join(' or ')}${quotedJsonHint(data)}`,
+    enum: () => `must be one of ${show(params.allowedValues)}`,
+    const: () => `must be ${show(params.allowedValue)}`,
+    anyOf: () => `fits none of its allowed forms${quotedJsonHint(data)}`,
+    oneOf: () => 'must fit exactly one of its allowed forms',
+  }
+  return `${at()} is ${show(data)}, and ${rules[keyword]?.() ?? message}`
+}
