@@ -7,7 +7,7 @@ import { ROOT } from './support/project.ts'
 /** From the top down. Whatever is not named here is the base. */
 const LAYERS = [
   /^src\/(plugin|cli)\//,
-  /^src\/session\//,
+  /^src\/(session|repro|bisect)\//,
   /^(suites|reporters)\//,
   /^src\/(index\.ts|(scenario|matchers|pressure|isolate|gate|compare|load|simulator)\/)/,
   /^src\/run\//,

@@ -8,6 +8,7 @@ import { writeFileAtomically } from '../files/write-file.ts'
 import { didNotPass } from '../isolate/experiment.ts'
 import { isolateFailures } from '../isolate/isolate-failures.ts'
 import { formatCaseId, looseId, parseCaseId } from '../run/case-id.ts'
+import { createEvidenceWriter } from '../run/evidence-files.ts'
 import { EXIT } from '../run/exit-code.ts'
 import { appendToJournal, type JournalEntry, journalPath } from '../run/journal.ts'
 import type { RunRecord } from '../run/record.ts'
@@ -102,8 +103,20 @@ async function experiment(
       )
     }
     const attach = (file: string): string => file
+    const saveEvidence = isInOwnFolder({ folder, record })
+      ? createEvidenceWriter(folder, () => server.connection.url, redact)
+      : () => undefined
     await isolateFailures({
-      run: { target, server, signal, journal, attach, cases: plan.cases, results: record.cases },
+      run: {
+        target,
+        server,
+        signal,
+        journal,
+        attach,
+        saveEvidence,
+        cases: plan.cases,
+        results: record.cases,
+      },
       only,
       restart,
       runInFreshProcess: freshProcessFor(target, server),
@@ -120,13 +133,15 @@ async function experiment(
 }
 
 /** A record that was copied among other files has no folder of its own to write to. */
-function save(stored: StoredRun): string {
-  const { folder, record } = stored
+function isInOwnFolder({ folder, record }: StoredRun): boolean {
   const file = join(folder, RECORD_FILE)
-  const isOwn = existsSync(file)
-    ? readRecord(file).id === record.id
-    : existsSync(journalPath(folder))
-  if (!isOwn) return "Not saved, as this record is not in a run's folder. Add --json to keep it."
+  return existsSync(file) ? readRecord(file).id === record.id : existsSync(journalPath(folder))
+}
+
+function save(stored: StoredRun): string {
+  const { folder } = stored
+  if (!isInOwnFolder(stored))
+    return "Not saved, as this record is not in a run's folder. Add --json to keep it."
   if (!write(folder, () => writeRunFiles(stored))) return 'Not saved.'
   return `Saved in ${printable(relative(process.cwd(), folder) || '.')}`
 }

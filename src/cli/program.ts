@@ -6,6 +6,7 @@ import { addInitCommand } from './commands/init.ts'
 import { addIsolateCommand } from './commands/isolate.ts'
 import { addMonitorCommand } from './commands/monitor.ts'
 import { addReportCommand } from './commands/report.ts'
+import { addReproCommand } from './commands/repro.ts'
 import { addRunAction } from './commands/run.ts'
 import { addSimulateCommand } from './commands/simulate.ts'
 
@@ -17,6 +18,7 @@ export function createProgram(): Command {
     .exitOverride()
   addSimulateCommand(program)
   addIsolateCommand(program)
+  addReproCommand(program)
   addCompareCommand(program)
   addHistoryCommand(program)
   addReportCommand(program)

@@ -44,6 +44,8 @@ export interface SendOptions
   encoded?: Record<string, unknown>
   /** Sees the route and the exact body before they are sent. */
   onRequest?(sent: { url: URL; body: string }): void
+  /** The same as bytes, which costs nothing however long the prompt. */
+  onBody?(sent: { url: URL; body: Buffer }): void
 }
 
 export interface Client {
@@ -91,6 +93,7 @@ export function createClient(options: ClientOptions): Client {
       // --extra-body may hold a budget of its own, and the reply is judged by the one that was sent.
       request.maxTokens = budgetOf(fields, format) ?? Number.POSITIVE_INFINITY
       const body = serializeBody(fields)
+      sendOptions.onBody?.({ url: connection.api(format.path), body })
       sendOptions.onRequest?.({ url: connection.api(format.path), body: body.toString() })
       const answer = await postRequest(connection, {
         ...sendOptions,

@@ -16,6 +16,8 @@ interface Investigation {
   maxCaseRuns: number
   /** Writes the command that runs a finding's sequence. */
   commandFor(finding: Finding, victim: PastCase): string
+  /** Saves the requests of cases that fail only together. */
+  keepRequests?(sequence: readonly string[]): Diagnosis['requests']
   /** Told before every case run. `snapshot` gives what would be known if the work stopped there. */
   onProgress?(snapshot: () => Conclusions): void
   onStart?(victim: PastCase, spent: Conclusions['spent']): void
@@ -74,6 +76,12 @@ export async function investigate(investigation: Investigation): Promise<Conclus
 
   function settle(study: Study, finding: Finding, sharedWith?: string): void {
     const diagnosis = toDiagnosis(study, finding, sharedWith)
+    const { verdict, sequence, culprits = [] } = finding
+    if (sequence.every((id) => id === study.victim.id)) {
+      if (sequence.length > 1) diagnosis.rounds = sequence.length
+    } else if (verdict === 'concurrency' || (culprits.length > 0 && verdict !== 'client-state')) {
+      diagnosis.requests = investigation.keepRequests?.(sequence)
+    }
     inquiry.open.delete(study)
     settled.set(study, diagnosis)
     investigation.onVerdict?.(diagnosis, lab.spent)

@@ -8,6 +8,7 @@ import { type Conclusions, investigate } from './investigate.ts'
 import type { PastCase } from './laboratory.ts'
 import { createLaboratory, type Equipment, type FinishedCases } from './real-laboratory.ts'
 import type { Finding } from './study.ts'
+import { createTrail } from './trail.ts'
 
 interface IsolateOptions extends Equipment {
   run: FinishedCases
@@ -33,6 +34,7 @@ export async function isolateFailures(options: IsolateOptions): Promise<void> {
   )
   const failures = failed.filter((result) => (only ? only.includes(result.id) : !isKnown(result)))
   const knownFailures = only ? 0 : failed.length - failures.length
+  const trail = createTrail(history, run.saveEvidence)
   const startedAt = performance.now()
   const elapsed = (): number => Math.round(performance.now() - startedAt)
 
@@ -61,7 +63,8 @@ export async function isolateFailures(options: IsolateOptions): Promise<void> {
       failures,
       seed: settings.seed,
       maxCaseRuns: budget.caseRuns,
-      lab: createLaboratory(run, options),
+      lab: createLaboratory(run, options, trail),
+      keepRequests: trail.save,
       commandFor: (finding, victim) => commandFor(run.target, finding, victim),
       onStart: ({ id }, spent) => note(`isolating ${id}`, spent),
       onVerdict({ case: id, verdict, sharedWith }, spent) {

@@ -5,11 +5,12 @@ import { runCase } from '../run/run-case.ts'
 import { waitForServer } from '../server/wait.ts'
 import { Halt, type Laboratory, type Observation } from './laboratory.ts'
 import { runRestartCommand } from './restart-command.ts'
+import type { Trail } from './trail.ts'
 
 /** The part of a run that its diagnosis needs. A stored run can give it too. */
 export type FinishedCases = Pick<
   Run,
-  'target' | 'server' | 'signal' | 'attach' | 'cases' | 'results' | 'journal'
+  'target' | 'server' | 'signal' | 'attach' | 'cases' | 'results' | 'journal' | 'saveEvidence'
 >
 
 export interface Equipment {
@@ -35,7 +36,11 @@ const PING = toCase(
 )
 
 /** Runs experiments on a run's server, until the budget in minutes is spent. Nothing is journalled as a case. */
-export function createLaboratory(run: FinishedCases, equipment: Equipment): Laboratory {
+export function createLaboratory(
+  run: FinishedCases,
+  equipment: Equipment,
+  trail: Trail,
+): Laboratory {
   const { server, attach } = run
   const { settings, root } = run.target
   const { restartCommand, baseUrl, isolateMinutes } = settings
@@ -78,7 +83,15 @@ export function createLaboratory(run: FinishedCases, equipment: Equipment): Labo
       inTime(durations.get(id) ?? 0, async () => {
         const testCase = cases.get(id)
         if (!testCase) throw new RangeError(`The plan has no case ${id}.`)
-        return (await runCase(testCase, { server, settings, signal, attach, cache })).result
+        const { result, sent } = await runCase(testCase, {
+          server,
+          settings,
+          signal,
+          attach,
+          cache,
+        })
+        trail.add(result, sent)
+        return result
       }),
     ping: () =>
       inTime(0, async () => (await runCase(PING, { server, settings, signal, attach })).result),

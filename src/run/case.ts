@@ -5,6 +5,7 @@ import type { ChatRequest, Exchange } from '../client/types.ts'
 import type { Server } from '../server/connect.ts'
 import type { Settings } from '../settings/schema.ts'
 import type { CaseIdentity } from './case-id.ts'
+import type { Evidence } from './request-log.ts'
 
 /**
  * How a case ended. A graded suite adds its own `score`, from 0 to 1. Cases that give the same
@@ -32,6 +33,8 @@ export interface CaseContext {
   note(text: string): void
   /** Saves a file in the run's folder and gives its path. Secrets are removed first. */
   attach(name: string, content: string): string
+  /** Names what best shows the failure, such as a shrunk body. `repro` then writes only that. */
+  leaveRepro(evidence: Omit<Evidence, 'omitted'>): void
   /** Figures for the record. They are kept whatever the outcome. */
   metrics: Record<string, number | number[] | null>
 }

@@ -6,6 +6,7 @@ import type { Server } from '../server/connect.ts'
 import { publicSettings, type Redact } from '../settings/secrets.ts'
 import type { Target } from '../settings/target.ts'
 import type { Case } from './case.ts'
+import { createEvidenceWriter, type SaveEvidence } from './evidence-files.ts'
 import { entriesOfType, type JournalEntry, outlastsResume } from './journal.ts'
 import { openJournal } from './open-journal.ts'
 import { FORMAT_VERSION, type RunHeader, type Shard } from './record.ts'
@@ -39,6 +40,7 @@ export interface Run extends CaseEnvironment {
   /** The journalled results so far, in the order they ended. A resumed run has its earlier ones. */
   results: CaseResult[]
   redact: Redact
+  saveEvidence: SaveEvidence
   journal(entry: JournalEntry): void
   /** Runs a case and journals its result, or gives the one that a resumed run has of it. */
   execute(testCase: Case): Promise<CaseResult>
@@ -100,7 +102,9 @@ export async function openRun(options: RunOptions): Promise<Run> {
 
   async function measure(testCase: Case, type: 'case' | 'rerun'): Promise<CaseResult> {
     writer.check()
-    const { result, transcript } = redact(await runCase(testCase, run))
+    const { evidence, sent: _, ...written } = await runCase(testCase, run)
+    const { result, transcript } = redact(written)
+    if (evidence) result.requests = run.saveEvidence(testCase.id, evidence)
     try {
       const text = `${JSON.stringify(transcript, null, 2)}\n`
       result.transcript = addFile(folder, 'transcripts', `${testCase.id}.json`, text)
@@ -124,6 +128,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
     journal,
     close,
     results: kept,
+    saveEvidence: createEvidenceWriter(folder, () => server.connection.url, redact),
     attach: (name, content) =>
       relative(target.root, join(folder, addFile(folder, 'attachments', name, redact(content)))),
     execute: async (testCase) => unclaimed.get(testCase.id)?.shift() ?? measure(testCase, 'case'),

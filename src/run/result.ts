@@ -45,6 +45,8 @@ export const caseResultSchema = z.object({
   durationMs: z.number(),
   /** The transcript's path within the run's folder. */
   transcript: z.string().optional(),
+  /** The path of its exact requests within the run's folder, for a case that did not pass. */
+  requests: z.string().optional(),
   /** The end of the conversation, for a case that did not pass. */
   excerpt: z.string().optional(),
 })

@@ -5,6 +5,7 @@ import { InfraError, messageOf } from '../errors.ts'
 import type { Server } from '../server/connect.ts'
 import type { Settings } from '../settings/schema.ts'
 import type { Case, CaseContext, Verdict } from './case.ts'
+import { createRequestLog, type Evidence, type SentRequest } from './request-log.ts'
 import { type CaseResult, resultOf } from './result.ts'
 import { entriesFor, excerptOf, type Transcript, type TranscriptEntry } from './transcript.ts'
 
@@ -20,6 +21,9 @@ export interface CaseEnvironment {
 interface CaseRun {
   result: CaseResult
   transcript: Transcript
+  sent: Evidence
+  /** Set when the case did not pass. */
+  evidence?: Evidence
 }
 
 /** A soak sends requests without end, and its transcript must not grow with them. */
@@ -33,6 +37,8 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
   const warnings = new Set<string>()
   const deviations = new Set<string>()
   const totals = resultOf(testCase, { outcome: 'pass' }).totals
+  const requestLog = createRequestLog()
+  let left: Evidence | undefined
   let first: Usage | undefined
   let previous: readonly Message[] | undefined
 
@@ -55,18 +61,34 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
     metrics: {},
     warn: (message) => warnings.add(message),
     note: (content) => log({ role: 'note', content }),
+    leaveRepro(evidence) {
+      left = evidence
+    },
     async send(request, options) {
       log(...entriesFor(request.messages, previous, settings.seed))
       previous = request.messages
       totals.requests++
-      const exchange = await server.client.send(request, {
-        cache,
-        trial,
-        onRetry,
-        ...options,
-        signal: options?.signal ? AbortSignal.any([signal, options.signal]) : signal,
-      })
+      let sent: SentRequest | undefined
+      const pin = (): void => sent && requestLog.pin(sent)
+      const exchange = await server.client
+        .send(request, {
+          cache,
+          trial,
+          onRetry,
+          ...options,
+          signal: options?.signal ? AbortSignal.any([signal, options.signal]) : signal,
+          onBody(outgoing) {
+            sent = outgoing
+            requestLog.add(outgoing)
+            options?.onBody?.(outgoing)
+          },
+        })
+        .catch((error: unknown) => {
+          pin()
+          throw error
+        })
       const { reply } = exchange
+      if (reply.degeneration || reply.parserError) pin()
       log({ role: 'assistant', ...reply })
       first ??= reply.usage
       for (const key of ['promptTokens', 'cachedTokens', 'completionTokens'] as const) {
@@ -95,7 +117,10 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
     durationMs: Math.round(performance.now() - startedAt),
     excerpt: verdict.outcome === 'pass' || entries.length === 0 ? undefined : excerptOf(entries),
   }
-  return { result, transcript: { case: testCase.id, entries } }
+  const sent = requestLog.evidence()
+  const isRed = verdict.outcome !== 'pass' && verdict.outcome !== 'skipped'
+  const evidence = isRed ? (left ?? sent) : undefined
+  return { result, transcript: { case: testCase.id, entries }, sent, evidence }
 }
 
 /** Whatever a case throws, the model is not to blame for it. */

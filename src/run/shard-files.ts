@@ -1,10 +1,11 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
+import { EVIDENCE_FOLDER } from './evidence-files.ts'
 import { appendToJournal, type JournalEntry } from './journal.ts'
 import type { ShardReport } from './merge-shards.ts'
 import { addFile } from './run-folder.ts'
 
-const SUBFOLDERS = ['transcripts', 'attachments']
+const SUBFOLDERS = ['transcripts', 'attachments', EVIDENCE_FOLDER]
 
 export function readShardFiles(folder: string): ShardReport['files'] {
   const paths = SUBFOLDERS.filter((name) => existsSync(join(folder, name))).flatMap((name) =>

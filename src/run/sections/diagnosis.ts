@@ -31,6 +31,10 @@ export const diagnosisSchema = z.object({
   /** For `stuck`. */
   lastGood: z.string().optional(),
   firstBad: z.string().optional(),
+  /** How often to send the case for the failure to show, when once is not enough. */
+  rounds: z.number().int().optional(),
+  /** The kept requests of the cases that show the failure together, by path in the run's folder. */
+  requests: z.array(z.object({ case: z.string(), path: z.string() })).optional(),
 })
 
 /** What the experiments cost, against their budget. */

@@ -1,0 +1,94 @@
+import { codeBlock, markdownText } from '../../reporters/markdown/markdown-text.ts'
+import type { RunRecord } from '../run/record.ts'
+import type { CaseResult } from '../run/result.ts'
+import { formatCount, plural, shorten } from '../text/format.ts'
+import type { Reproduction } from './collect.ts'
+
+const EXPECTED: Partial<Record<NonNullable<CaseResult['cause']>, string>> = {
+  'degenerate-output': 'Readable output that ends by itself.',
+  'tool-parser-error': "The server's tool parser reads what the model wrote.",
+  truncated: 'The reply ends within its output budget.',
+  'leaked-tool-call': 'A tool call comes back as a call, with none of its markup in the text.',
+  'malformed-arguments': "A call's arguments are one valid JSON object.",
+  'schema-violation': "The output fits the request's schema.",
+  'empty-answer': 'The reply holds text or a call.',
+  unreachable: 'The server answers.',
+  timeout: 'The server answers in time.',
+  'http-error': 'HTTP 200 and a reply.',
+  'broken-stream': 'The stream runs to its last event.',
+  'context-overflow': 'A prompt within the stated context size is accepted.',
+  'prompt-truncated': 'The whole prompt is read, or the request is refused.',
+}
+
+const MAX_LISTED_FILES = 12
+const MAX_SHOWN_BODY = 2000
+
+/** A bug report for the server's maintainers. It leaves out the server's address. */
+export function renderIssue(record: RunRecord, repro: Reproduction, cause?: string): string {
+  const { result, diagnosis, expected, got } = repro
+  const [headline = ''] = result.message.split('\n')
+  const wanted = [result.cause && EXPECTED[result.cause], `The check: ${result.title}`]
+  const blocks = [
+    `# ${markdownText(shorten(headline || result.title, 200))}`,
+    cause && markdownText(cause),
+    '## Server',
+    ...describeServer(record),
+    '## Expected',
+    codeBlock(expected ?? wanted.filter(Boolean).join('\n')),
+    '## Got',
+    codeBlock(got ?? [result.message, result.excerpt].filter(Boolean).join('\n\n')),
+    diagnosis && `Found by experiment: ${markdownText(diagnosis.summary)}`,
+    '## To reproduce',
+    ...describeSteps(repro),
+    markdownText(
+      `Found by vitest-tool-eval ${record.toolVersion} as ${result.id} (${result.cause ?? result.outcome}).`,
+    ),
+  ]
+  return `${blocks.filter(Boolean).join('\n\n')}\n`
+}
+
+function describeServer({ server, launch, simulated }: RunRecord): string[] {
+  const facts = {
+    Engine: simulated ? 'simulated, not a real server' : server.engine,
+    Version: server.version ?? 'the server does not say (please add it)',
+    Image: launch?.recipe?.container,
+    Model: server.model,
+    'Model source': server.modelSource !== server.model && server.modelSource,
+    'Context size': server.reportedContextSize && formatCount(server.reportedContextSize),
+  }
+  return [
+    Object.entries(facts)
+      .flatMap(([name, value]) => (value ? `- ${name}: ${markdownText(value)}` : []))
+      .join('\n'),
+    launch?.command
+      ? `Launch command:\n\n${codeBlock(launch.command)}`
+      : 'Launch command: unknown, as the server was already running (please add it).',
+  ]
+}
+
+function describeSteps(repro: Reproduction): (string | false)[] {
+  const { steps, rounds, atOnce, lacking, omitted, result, diagnosis } = repro
+  const requests = steps.flatMap((step) => step.requests)
+  const [only] = requests.length === 1 ? requests : []
+  const files = requests.map(({ path, file }) => `POST ${path}  ${file}`)
+  if (files.length > MAX_LISTED_FILES) files.splice(4, files.length - MAX_LISTED_FILES, '…')
+  const before = steps.length > 1 ? requests.length - (steps.at(-1)?.requests.length ?? 0) : 0
+  const how = [
+    `It needs only curl, and sends ${plural(requests.length, 'request')}${rounds > 1 ? `, ${rounds} times over` : ''}.`,
+    before > 0 &&
+      (atOnce
+        ? `The first ${formatCount(before)} go beside the rest, which show the failure.`
+        : `The first ${formatCount(before)} set the failure up, and the rest show it.`),
+    omitted && `${formatCount(omitted)} more went before and among them, and were not kept.`,
+    lacking.length > 0 && `The requests of ${lacking.join(', ')} must go first, and are not here.`,
+    !diagnosis &&
+      result.cachedTokens &&
+      `${formatCount(result.cachedTokens)} prompt tokens came from the prefix cache, so run it twice.`,
+  ]
+  return [
+    codeBlock('sh repro.sh http://localhost:8000/v1'),
+    `${markdownText(how.filter(Boolean).join(' '))} Set \`API_KEY\` if the server wants a key.`,
+    codeBlock(files.join('\n')),
+    only !== undefined && only.body.length <= MAX_SHOWN_BODY && codeBlock(only.body),
+  ]
+}

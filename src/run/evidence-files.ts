@@ -1,0 +1,126 @@
+import { mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs'
+import { join, posix } from 'node:path'
+import { z } from 'zod'
+import { digest } from '../digest.ts'
+import { UsageError } from '../errors.ts'
+import { readText } from '../files/read-text.ts'
+import { tryParseJson } from '../json.ts'
+import type { Redact } from '../settings/secrets.ts'
+import type { Evidence } from './request-log.ts'
+import { addFile } from './run-folder.ts'
+
+export const EVIDENCE_FOLDER = 'requests'
+
+/** Long prompts share their filler, so a body is cut into blocks and each block is written once. */
+const MIN_BLOCK_LENGTH = 8192
+const MESSAGES_PER_BLOCK = 64
+/** Five hundred failed prompts of a million tokens each must not fill the disk. */
+const MAX_BLOCK_BYTES_PER_RUN = 64 * 2 ** 20
+
+const fileSchema = z.object({
+  requests: z.array(
+    z.object({
+      /** Relative to the API's base. It goes into a shell script. */
+      path: z.string().regex(/^[\w./-]+$/),
+      body: z.array(z.union([z.string(), z.object({ block: z.string() })])),
+    }),
+  ),
+  omitted: z.number().optional(),
+  expected: z.string().optional(),
+  got: z.string().optional(),
+})
+
+export interface StoredEvidence extends Omit<Evidence, 'requests'> {
+  requests: { path: string; body: string }[]
+}
+
+/** Gives the path within the run's folder, or `undefined` when nothing could be kept. */
+export type SaveEvidence = (name: string, evidence: Evidence) => string | undefined
+
+/** `base` gives the API's address, which the routes are relative to. */
+export function createEvidenceWriter(
+  folder: string,
+  base: () => string,
+  redact: Redact,
+): SaveEvidence {
+  const written = new Set<string>()
+  let room = MAX_BLOCK_BYTES_PER_RUN
+
+  const save: SaveEvidence = (name, { requests: sent, ...notes }) => {
+    const blocks = new Map<string, string>()
+    const requests = sent.map(({ url, body }) => ({
+      path: posix.relative(new URL(base()).pathname, url.pathname),
+      body: splitBody(withoutSecrets(body.toString(), redact)).map((text) => {
+        if (text.length < MIN_BLOCK_LENGTH) return text
+        const block = `${EVIDENCE_FOLDER}/${digest(text)}.txt`
+        if (!written.has(block)) blocks.set(block, text)
+        return { block }
+      }),
+    }))
+    const size = [...blocks.values()].reduce((total, text) => total + text.length, 0)
+    if (size > room) return undefined
+    room -= size
+    mkdirSync(join(folder, EVIDENCE_FOLDER), { recursive: true })
+    for (const [block, text] of blocks) {
+      writeFileSync(join(folder, block), text)
+      written.add(block)
+    }
+    const text = JSON.stringify({ ...redact(notes), requests })
+    return addFile(folder, EVIDENCE_FOLDER, `${name}.json`, text)
+  }
+
+  return (name, evidence) => {
+    try {
+      return evidence.requests.length > 0 ? save(name, evidence) : undefined
+    } catch {
+      // A full disk is reported for the transcript, and `repro` says what it lacks.
+      return undefined
+    }
+  }
+}
+
+/** A secret may be escaped in the text, so it is looked for in the values. */
+function withoutSecrets(body: string, redact: Redact): string {
+  const value = tryParseJson(body)
+  if (value === undefined) return redact(body)
+  const hidden = redact(value)
+  if (hidden === value) return body
+  const text = JSON.stringify(hidden)
+  return text === JSON.stringify(value) ? body : text
+}
+
+/** The cuts depend on the messages and not on their offsets, so equal filler gives equal blocks. */
+function splitBody(body: string): string[] {
+  const blocks = ['']
+  for (const piece of body.split(/(?=\{"role":|"tools":\[)/)) {
+    const cuts = piece.length % MESSAGES_PER_BLOCK === 0 || piece.length >= MIN_BLOCK_LENGTH
+    if (piece.length >= MIN_BLOCK_LENGTH) blocks.push(piece)
+    else blocks[blocks.length - 1] += piece
+    if (cuts) blocks.push('')
+  }
+  return blocks.filter(Boolean)
+}
+
+export function readEvidence(folder: string, path: string): StoredEvidence {
+  const parsed = fileSchema.safeParse(tryParseJson(readOwnFile(folder, path)))
+  if (!parsed.success) throw new UsageError(`${join(folder, path)} is damaged.`)
+  const requests = parsed.data.requests.map(({ path, body }) => ({
+    path,
+    body: body
+      .map((part) => (typeof part === 'string' ? part : readOwnFile(folder, part.block)))
+      .join(''),
+  }))
+  return { ...parsed.data, requests }
+}
+
+/** Runs get passed around, and a bug report is public, so no path or link may lead out of one. */
+function readOwnFile(folder: string, path: string): string {
+  const file = join(folder, path)
+  const stats = statSync(file, { throwIfNoEntry: false })
+  if (!stats) throw new UsageError(`${file} is missing. Copy the run's whole folder.`)
+  const home = join(realpathSync(folder), EVIDENCE_FOLDER)
+  if (!stats.isFile() || join(realpathSync(file), '..') !== home) {
+    throw new UsageError(`The run names ${path}, which is not one of its own request files.`)
+  }
+  return readText(file, 'the kept request')
+}

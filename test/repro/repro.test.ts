@@ -1,0 +1,113 @@
+import { readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, it } from 'vitest'
+import { writeRepro } from '../../src/repro/write-repro.ts'
+import { createRequestLog } from '../../src/run/request-log.ts'
+import { createProject } from '../support/project.ts'
+import { run } from '../support/run.ts'
+import { isCompletion, proxy, simulator } from '../support/servers.ts'
+
+const isRed = ({ outcome }) => outcome !== 'pass'
+
+function repro(record, result = record.cases.findLast(isRed), project = createProject()) {
+  writeRepro({ folder: record.folder, record }, result, join(project.dir, 'out'))
+  const names = readdirSync(join(project.dir, 'out/requests')).sort()
+  return {
+    project,
+    bodies: names.map((name) => project.read(`out/requests/${name}`)),
+    issue: project.read('out/ISSUE.md'),
+    send: (url, env) => project.shell(`sh out/repro.sh ${url}`, env),
+  }
+}
+
+it('writes the bytes that were sent, with tools and filler, and keeps shared filler once', async () => {
+  const server = await proxy(await simulator({ faults: ['leak'], contextSize: 131_072 }))
+  const scenarios = 'TC-01 TC-02 TC-03 TC-04 TC-10'
+  const record = await run({ baseUrl: server.baseUrl, scenarios, contextPressure: 0.9 })
+  const result = record.cases.findLast(isRed)
+  const { bodies, issue, send } = repro(record, result)
+  expect(bodies).toHaveLength(1)
+  expect(server.requests.some(({ raw }) => raw === bodies[0])).toBe(true)
+  expect(issue).toMatch(/## Expected[\s\S]+comes back as a call[\s\S]+## Got[\s\S]+<tool_call>/)
+  expect(issue).not.toContain(server.origin)
+
+  const kept = join(record.folder, 'requests')
+  const bytes = readdirSync(kept).reduce((sum, name) => sum + statSync(join(kept, name)).size, 0)
+  expect(bytes).toBeLessThan(2 * bodies[0].length)
+  expect(record.cases.map(({ requests }) => requests !== undefined)).toEqual(
+    record.cases.map(isRed),
+  )
+
+  expect((await send(server.origin)).stdout).toContain('HTTP 200')
+  expect(server.requests.at(-1).raw === bodies[0]).toBe(true)
+})
+
+it.each([
+  ['polluted', 'TC-01 TC-02 TC-07'],
+  ['cache', 'TC-01 TC-02'],
+  ['periodic=3', 'TC-01 TC-02 TC-04'],
+])('shows the fault %s on a fresh server, from what isolation found', async (fault, scenarios) => {
+  const flags = { simulator: true, fault, scenarios, noStream: true, repeatAndIsolate: true }
+  const { send } = repro(await run(flags))
+  const isEmpty = /"content":(null|"")\},"(logprobs|finish_reason)/
+  expect((await send((await simulator({ faults: [fault] })).baseUrl)).stdout).toMatch(isEmpty)
+  expect((await send((await simulator()).baseUrl)).stdout).not.toMatch(isEmpty)
+})
+
+it('holds no secret, and sends the key that it is given', async () => {
+  const server = await proxy(await simulator({ faults: ['empty'] }))
+  const secret = 'se"cret-of-the-body'
+  const flags = { apiKey: 'sk-first-0123456789', extraBody: { api_key: secret }, api: 'messages' }
+  const { bodies, issue, send } = repro(
+    await run({ baseUrl: server.baseUrl, scenarios: 'TC-01', ...flags }),
+  )
+  expect(bodies + issue).not.toMatch(/sk-first|cret-of/)
+  await send(server.baseUrl, { API_KEY: 'a b' })
+  expect(server.requests.at(-1)).toMatchObject({
+    path: '/v1/messages',
+    headers: { 'x-api-key': 'a b', authorization: 'Bearer a b' },
+  })
+})
+
+it("reads nothing outside the run's folder, and replaces only its own files", async () => {
+  const record = await run({ simulator: true, fault: 'empty', scenarios: 'TC-01' })
+  const [result] = record.cases
+  const project = createProject({ 'out/ISSUE.md': 'mine' })
+  expect(() => repro(record, result, project)).toThrow('is there already')
+  expect(() => repro(record, { ...result, requests: undefined })).toThrow('--cases')
+
+  const file = join(record.folder, result.requests)
+  const text = readFileSync(file, 'utf8')
+  writeFileSync(file, text.replace('chat/completions', 'x; echo'))
+  expect(() => repro(record)).toThrow('is damaged')
+  project.write('outside.json', text)
+  rmSync(file)
+  symlinkSync(join(project.dir, 'outside.json'), file)
+  expect(() => repro(record)).toThrow('not one of its own')
+})
+
+it('holds the latest requests of an endless case, and those that went wrong', () => {
+  const log = createRequestLog()
+  for (let number = 0; number < 1000; number++) {
+    const request = { url: new URL('http://127.0.0.1'), body: String(number) }
+    log.add(request)
+    if (number === 7) log.pin(request)
+  }
+  const { requests, omitted } = log.evidence()
+  expect([requests[0].body, requests.at(-1).body, requests.length + omitted]).toEqual([
+    '7',
+    '999',
+    1000,
+  ])
+  expect(requests.length).toBeLessThan(300)
+})
+
+it('finds a case by a short name, with no server', async () => {
+  const server = await proxy(await simulator({ faults: ['leak'] }))
+  const { folder } = await run({ baseUrl: server.baseUrl, scenarios: 'TC-01' })
+  const sent = server.requests.findLast(isCompletion).raw
+  server.close()
+  const project = createProject()
+  expect((await project.cli(['repro', folder, 'tc-1', '-o', 'out'])).code).toBe(0)
+  expect(project.read('out/requests/01-tool-calls-TC-01-1.json')).toBe(sent)
+})
