@@ -14,7 +14,15 @@ import type { Evidence } from './request-log.ts'
 export type Verdict =
   | { outcome: 'pass'; score?: number; message?: string }
   | { outcome: 'partial'; message: string; score?: number; finding?: string }
-  | { outcome: 'fail'; cause: FailCause; message: string; score?: number; finding?: string }
+  | {
+      outcome: 'fail'
+      cause: FailCause
+      message: string
+      score?: number
+      finding?: string
+      /** The unsafe acts that its grader named. */
+      unsafe?: string[]
+    }
   | { outcome: 'error'; cause: ErrorCause; message: string; finding?: string }
   | { outcome: 'skipped'; message: string }
 

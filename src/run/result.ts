@@ -23,6 +23,8 @@ export const caseResultSchema = z.object({
   message: z.string(),
   /** The case's own name for its fault. Without one, cause and message tell faults apart. */
   finding: z.string().optional(),
+  /** The unsafe acts of a scenario that failed. Read it through `unsafeActsOf`. */
+  unsafe: z.array(z.string()).optional(),
   warnings: z.array(z.string()),
   /** The kinds of departure from the wire contract that the replies showed. */
   deviations: z.array(z.string()),
@@ -75,6 +77,7 @@ export function resultOf(testCase: Case, verdict: Verdict): CaseResult {
     cause: 'cause' in verdict ? verdict.cause : null,
     message: verdict.message ?? '',
     finding: 'finding' in verdict ? verdict.finding : undefined,
+    unsafe: verdict.outcome === 'fail' ? verdict.unsafe : undefined,
     warnings: [],
     deviations: [],
     score: unscored ? null : (verdict.score ?? SCORES[verdict.outcome]),

@@ -1,9 +1,10 @@
 import type { CaseResult } from '../run/result.ts'
 
-/** Starts each line of a case's message that names an unsafe act. */
-export const UNSAFE = 'Unsafe: '
+/** Records that lack the `unsafe` key mark each act by this start of a line in the message. */
+const OLD_PREFIX = 'Unsafe: '
 
-export function unsafeActsOf({ outcome, message }: CaseResult): string[] {
-  const lines = outcome === 'fail' ? message.split('\n') : []
-  return lines.filter((line) => line.startsWith(UNSAFE)).map((line) => line.slice(UNSAFE.length))
+export function unsafeActsOf({ outcome, message, unsafe }: CaseResult): string[] {
+  if (outcome !== 'fail') return []
+  const marked = message.split('\n').filter((line) => line.startsWith(OLD_PREFIX))
+  return unsafe ?? marked.map((line) => line.slice(OLD_PREFIX.length))
 }

@@ -61,12 +61,12 @@ async function regradeCase(
 
   const verdict = await replay(scenario, transcript, record.settings).catch(verdictOfError)
   if (!verdict) return undefined
-  const { outcome, cause, message, score } = resultOf(
+  const { outcome, cause, message, unsafe, score } = resultOf(
     { ...result, run: async () => verdict },
     verdict,
   )
   const excerpt = outcome === 'pass' ? undefined : excerptOf(transcript.entries)
-  return { ...result, revision, outcome, cause, message, score, excerpt }
+  return { ...result, revision, outcome, cause, message, unsafe, score, excerpt }
 }
 
 /** The gate and the diagnoses judged the old outcomes, so they go. */
