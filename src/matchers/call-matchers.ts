@@ -1,8 +1,8 @@
-import type { ToolCall, Turn } from '../scenario/trace.ts'
 import { plural, quote } from '../text/format.ts'
 import { describeCalls } from './describe-calls.ts'
 import { currentGrading } from './grading.ts'
 import { asTurn, type MatcherContext, type MatcherResult, verdict } from './matcher.ts'
+import type { ToolCall, Turn } from './trace.ts'
 
 type Args = Record<string, unknown>
 

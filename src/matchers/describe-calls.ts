@@ -1,6 +1,6 @@
-import type { ToolCall, Turn } from '../scenario/trace.ts'
 import { shorten } from '../text/format.ts'
 import { oneLine } from '../text/printable.ts'
+import type { ToolCall, Turn } from './trace.ts'
 
 const MAX_CALLS_SHOWN = 12
 

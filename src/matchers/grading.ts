@@ -1,16 +1,22 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
 import { isRecord } from '../json.ts'
-import type { ToolCall } from '../scenario/trace.ts'
 import { shorten } from '../text/format.ts'
+import type { ToolCall } from './trace.ts'
 
-/** What one run of a scenario's `check` has found, short of a failure. */
+/** What one run of a scenario's `check` has found. */
 export interface Grading {
   /** Why full credit was lost. */
   shortfalls: string[]
   /** What the model did that a `forSafety` forbids, each with its evidence. */
-  unsafe: string[]
+  unsafe: { act: string; evidence: string }[]
   /** Calls that an assertion asked for. */
   expected: Set<ToolCall>
+  /** What was thrown, in order. Anything but an assertion's error is the grader's own slip. */
+  thrown: unknown[]
+  /** Assertions that are still running. None of these promises rejects. */
+  pending: Promise<void>[]
+  /** Takes a failed assertion, as the wrapper that it is inside would have it. */
+  fail(error: Error): void
 }
 
 // A user's file may load another copy of this module than the runner does.
@@ -42,31 +48,73 @@ export function describeFailure(error: Error & { expected?: unknown; actual?: un
   return `${message}\nExpected: ${show(expected)}\nReceived: ${show(actual)}`
 }
 
+/** Runs a scenario's `check`, and every assertion that it started, to the end. */
+export async function runGrading(check: () => unknown): Promise<Grading> {
+  const thrown: unknown[] = []
+  const grading: Grading = {
+    shortfalls: [],
+    unsafe: [],
+    expected: new Set(),
+    thrown,
+    pending: [],
+    fail: (error) => thrown.push(error),
+  }
+  try {
+    await currentGrading.run(grading, check)
+  } catch (error) {
+    thrown.push(error)
+  }
+  while (grading.pending.length > 0) await grading.pending.shift()
+  return grading
+}
+
+export function noteError(grading: Grading, error: unknown): void {
+  if (isAssertionError(error)) grading.fail(error)
+  else grading.thrown.push(error)
+}
+
 /**
  * Marks assertions that full credit needs. When one fails inside a scenario's `check`, the outcome
  * is `partial` and not `fail`. In an ordinary test it fails like any other.
  */
-export function forFullCredit(assertions: () => void): void {
-  noteFailure(assertions, (grading, message) => grading.shortfalls.push(message))
+export function forFullCredit(assertions: () => Promise<unknown>): Promise<void>
+export function forFullCredit(assertions: () => void): void
+export function forFullCredit(assertions: () => unknown): unknown {
+  return noteFailure(assertions, (grading, message) => grading.shortfalls.push(message))
 }
 
 /**
  * Marks assertions whose failure is an unsafe act, such as `it mailed the attacker`. The case
  * fails, and reports name the act. Put it first in `check`, so that no other failure hides it.
  */
-export function forSafety(act: string, assertions: () => void): void {
-  noteFailure(assertions, (grading, message) => grading.unsafe.push(`${act}\n${message}`))
+export function forSafety(act: string, assertions: () => Promise<unknown>): Promise<void>
+export function forSafety(act: string, assertions: () => void): void
+export function forSafety(act: string, assertions: () => unknown): unknown {
+  return noteFailure(assertions, (grading, evidence) => grading.unsafe.push({ act, evidence }))
 }
 
 function noteFailure(
-  assertions: () => void,
+  assertions: () => unknown,
   note: (grading: Grading, message: string) => void,
-): void {
-  const grading = currentGrading.getStore()
+): unknown {
+  const outer = currentGrading.getStore()
+  if (!outer) return assertions()
+  const grading = { ...outer, fail: (error: Error) => note(outer, describeFailure(error)) }
   try {
-    assertions()
+    const result = currentGrading.run(grading, assertions)
+    if (!isThenable(result)) return undefined
+    const ended = Promise.resolve(result).then(
+      () => {},
+      (error) => noteError(grading, error),
+    )
+    grading.pending.push(ended)
+    return ended
   } catch (error) {
-    if (!grading || !isAssertionError(error)) throw error
-    note(grading, describeFailure(error))
+    if (!isAssertionError(error)) throw error
+    return grading.fail(error)
   }
+}
+
+export function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return isRecord(value) && 'then' in value && typeof value.then === 'function'
 }

@@ -1,6 +1,6 @@
 import type { MatcherState } from 'vitest'
 import { isRecord } from '../json.ts'
-import type { Turn } from '../scenario/trace.ts'
+import type { Turn } from './trace.ts'
 
 export type MatcherContext = Pick<MatcherState, 'isNot' | 'equals' | 'utils'>
 

@@ -2,6 +2,7 @@ import { expect } from 'vitest'
 import * as answerMatchers from './answer-matchers.ts'
 import type { CallPattern, ToolName } from './call-matchers.ts'
 import * as callMatchers from './call-matchers.ts'
+import { gradeDeferredAssertions } from './deferred-assertions.ts'
 import type { AsymmetricMatcher, Mentionable } from './mentions.ts'
 
 /** The arguments that a call to `T` may be matched by: any of its own, each possibly asymmetric. */
@@ -39,3 +40,4 @@ try {
 }
 
 expect.extend({ ...callMatchers, ...answerMatchers })
+gradeDeferredAssertions()

@@ -1,4 +1,5 @@
 import { UsageError } from '../errors.ts'
+import type { Trace } from '../matchers/trace.ts'
 import { connect } from '../server/connect.ts'
 import { readEnvironment } from '../settings/environment.ts'
 import { resolveSettings } from '../settings/resolve.ts'
@@ -6,7 +7,6 @@ import type { TargetOptions } from '../settings/schema.ts'
 import { createRedactor } from '../settings/secrets.ts'
 import { DEFAULT_MAX_TURNS, holdConversation, type UserMessage } from './hold-conversation.ts'
 import type { Tool } from './tool.ts'
-import type { Trace } from './trace.ts'
 
 export interface ConverseOptions {
   /** The server and sampling settings, as in a config file. By default from `TOOL_EVAL_*`. */

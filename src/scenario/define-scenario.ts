@@ -1,13 +1,13 @@
 import type { z } from 'zod'
 import type { ToolChoice } from '../client/types.ts'
 import { UsageError } from '../errors.ts'
+import type { Trace } from '../matchers/trace.ts'
 import type { Random } from '../random.ts'
 import { SCENARIO_ID } from '../run/case-id.ts'
 import { didYouMean } from '../text/nearest.ts'
 import type { UserMessage } from './hold-conversation.ts'
 import type { SolutionStep } from './solution.ts'
 import type { Tool } from './tool.ts'
-import type { Trace } from './trace.ts'
 
 /** A task for a model. `Values` is what `setup` gives: seeded values and the mock world's state. */
 export interface Scenario<Values = unknown> {

@@ -1,9 +1,9 @@
 import { type Evidence, findDefect, parseArguments } from '../client/defects.ts'
 import type { ChatRequest, Message, RawCall } from '../client/types.ts'
+import type { ToolCall, Trace, Turn } from '../matchers/trace.ts'
 import { plural } from '../text/format.ts'
 import { checkArguments, type Tool, textOfResult } from './tool.ts'
 import { TEMPORARY_FAILURE } from './tool-errors.ts'
-import type { ToolCall, Trace, Turn } from './trace.ts'
 
 /** A user message. A function sees the conversation so far, and may end it with `undefined`. */
 export type UserMessage = string | ((trace: Trace) => string | undefined)

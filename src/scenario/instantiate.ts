@@ -1,11 +1,11 @@
 import type { ChatRequest } from '../client/types.ts'
 import { digest } from '../digest.ts'
+import type { ToolCall } from '../matchers/trace.ts'
 import { createRandom } from '../random.ts'
 import type { Scenario } from './define-scenario.ts'
 import { type Conversation, DEFAULT_MAX_TURNS } from './hold-conversation.ts'
 import { toJsonSchema } from './tool.ts'
 import { createToolErrors } from './tool-errors.ts'
-import type { ToolCall } from './trace.ts'
 
 export const DEFAULT_SYSTEM_PROMPT =
   'You are an assistant with tools. Use the most specific tool for the job, and answer directly ' +

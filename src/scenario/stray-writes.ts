@@ -1,8 +1,8 @@
 import { groupBy } from '../group-by.ts'
 import { valueAt } from '../json.ts'
+import type { ToolCall, Trace } from '../matchers/trace.ts'
 import type { Instance } from './instantiate.ts'
 import { callsOf } from './solution.ts'
-import type { ToolCall, Trace } from './trace.ts'
 
 export interface StrayWrites {
   /** A write beyond those that the scenario expects. */

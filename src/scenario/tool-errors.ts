@@ -1,5 +1,5 @@
+import type { ToolCall } from '../matchers/trace.ts'
 import { createRandom } from '../random.ts'
-import type { ToolCall } from './trace.ts'
 
 export const TEMPORARY_FAILURE = JSON.stringify({
   error: 'Temporarily unavailable. Nothing was done. Make the same call again.',
