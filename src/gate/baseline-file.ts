@@ -7,6 +7,7 @@ import { readVersioned } from '../run/read-versioned.ts'
 import type { RunRecord } from '../run/record.ts'
 import { BASELINE_FORMAT_VERSION, type Baseline, baselineSchema } from '../run/sections/baseline.ts'
 import type { Target } from '../settings/target.ts'
+import type { KeptData } from './kept-data.ts'
 import { toBaseline, whyNotBeside } from './record-baseline.ts'
 
 export function readBaseline(path: string): Baseline {
@@ -36,12 +37,12 @@ export function refuseSharedUpdate(targets: readonly Target[]): void {
 }
 
 /** The file is read again here, since another run may have written to it meanwhile. */
-export function updateBaseline(path: string, record: RunRecord, filtered: boolean): void {
+export function updateBaseline(path: string, record: RunRecord, filtered: boolean, data: KeptData): void {
   const kept = filtered ? readBaselineIfAny(path) : undefined
   const ids = record.cases.map(({ id }) => id)
   const conflict = kept && whyNotBeside(kept, record, ids)
   if (conflict) throw new UsageError(conflict)
-  writeFileAtomically(path, formatBaseline(toBaseline(record, kept)))
+  writeFileAtomically(path, formatBaseline(toBaseline(record, kept, data)))
 }
 
 /** JSON with one line for each case, so that a pull request shows what changed. */
@@ -50,6 +51,10 @@ function formatBaseline({ cases, ...head }: Baseline): string {
     JSON.stringify(value, null, 1)
       .replace(/(?<=\[)\n *|\n *(?=\])/g, '')
       .replace(/\n */g, ' ')
-  const lines = Object.entries(cases).map(([id, past]) => `    ${inline(id)}: ${inline(past)}`)
+  const lines = Object.entries(cases).map(([id, { kept, ...past }]) => {
+    // A case's own data can be large, and is not for people to read.
+    const end = kept ? `, "kept": ${JSON.stringify(kept)} }` : ' }'
+    return `    ${inline(id)}: ${inline(past).slice(0, -2)}${end}`
+  })
   return `${JSON.stringify(head, null, 2).slice(0, -2)},\n  "cases": {\n${lines.join(',\n')}\n  }\n}\n`
 }

@@ -1,3 +1,4 @@
+import type { Case } from '../run/case.ts'
 import { untrialledId } from '../run/case-id.ts'
 import { describeDifferences } from '../run/differences.ts'
 import type { RunHeader } from '../run/record.ts'
@@ -14,12 +15,12 @@ export interface Reference extends BaselineCase {
 }
 
 /** A baseline, made ready to judge one run. */
-export interface Yardstick {
+export interface BaselineLookup {
   baseline: Baseline
   /** Why no case at all can be compared. */
   mismatch: string | undefined
   /** The case's past, or in words why it has none that compares. */
-  referenceOf(result: CaseResult): Reference | string
+  referenceOf(result: Case | CaseResult): Reference | string
   knownDefects: ReadonlySet<string>
   /** How unlikely one case's loss must be. It falls as cases, and chances to be wrong, grow. */
   caseLevel: number
@@ -29,11 +30,11 @@ export interface Yardstick {
   mayOverflow: boolean
 }
 
-export function createYardstick(
+export function createBaselineLookup(
   baseline: Baseline,
   { settings, datasets }: Pick<RunHeader, 'settings' | 'datasets'>,
   window: number | null,
-): Yardstick {
+): BaselineLookup {
   const changed = samplingDifferences(baseline, settings)
   const mismatch =
     changed.length === 0
@@ -43,7 +44,7 @@ export function createYardstick(
   const cases = Object.values(baseline.cases)
   const windowBefore = Number(baseline.server.window ?? pinned ?? Number.POSITIVE_INFINITY)
 
-  function referenceOf(result: CaseResult): Reference | string {
+  function referenceOf(result: Case | CaseResult): Reference | string {
     const id = untrialledId(result.id)
     const past = Object.hasOwn(baseline.cases, id) ? baseline.cases[id] : undefined
     if (mismatch) return 'ran with other settings'

@@ -4,7 +4,7 @@ import { untrialledId } from '../run/case-id.ts'
 import type { RunRecord } from '../run/record.ts'
 import type { CaseResult } from '../run/result.ts'
 import { formatPercent, plural } from '../text/format.ts'
-import type { Yardstick } from './baseline-lookup.ts'
+import type { BaselineLookup } from './baseline-lookup.ts'
 import { judgeCase, metricValues } from './judge-case.ts'
 import { type Compared, judgeSuite } from './judge-suite.ts'
 
@@ -19,7 +19,7 @@ export interface Comparison {
 }
 
 /** Holds each case against its past, and then each suite. A shard leaves the suites to the merge. */
-export function compareRun(record: RunRecord, yardstick: Yardstick): Comparison {
+export function compareRun(record: RunRecord, lookup: BaselineLookup): Comparison {
   const evidence = new Map<string, string>()
   const doubts: [what: string, id: string][] = []
   const held: Compared[] = []
@@ -27,13 +27,13 @@ export function compareRun(record: RunRecord, yardstick: Yardstick): Comparison 
   const reruns = groupBy(record.reruns ?? [], ({ id }) => untrialledId(id))
 
   for (const [id, results] of groupBy(record.cases, ({ id }) => untrialledId(id))) {
-    const reference = yardstick.referenceOf(results[0] as CaseResult)
+    const reference = lookup.referenceOf(results[0] as CaseResult)
     if (typeof reference === 'string') {
-      if (!yardstick.mismatch) doubts.push([reference, id])
+      if (!lookup.mismatch) doubts.push([reference, id])
       continue
     }
     const tries = [...results, ...(reruns.get(id) ?? [])]
-    const finding = judgeCase(tries, reference, yardstick)
+    const finding = judgeCase(tries, reference, lookup)
     const scored = results.filter(({ score }) => score !== null)
     if (finding.state === 'regressed') {
       for (const result of results) evidence.set(result.id, finding.evidence)
@@ -53,7 +53,7 @@ export function compareRun(record: RunRecord, yardstick: Yardstick): Comparison 
   let detectable: number | null = null
   const bySuite = groupBy(record.shard ? [] : held, ({ results }) => results[0]?.suite)
   for (const [suite, cases] of bySuite) {
-    const finding = judgeSuite(cases, yardstick)
+    const finding = judgeSuite(cases, lookup)
     detectable ??= finding.detectable
     for (const loss of finding.losses) {
       losses.push(`${suite}: ${loss.reason}`)

@@ -1,7 +1,7 @@
 import type { CaseResult } from '../run/result.ts'
 import { percentile } from '../stats/summary.ts'
 import { formatCount, plural } from '../text/format.ts'
-import type { Reference, Yardstick } from './baseline-lookup.ts'
+import type { Reference, BaselineLookup } from './baseline-lookup.ts'
 import { defectKinds } from './defect-kinds.ts'
 import { chanceOfFewer } from './odds.ts'
 
@@ -27,17 +27,19 @@ const regressed = (evidence: string): Finding => ({ state: 'regressed', evidence
 export function judgeCase(
   tries: readonly CaseResult[],
   reference: Reference,
-  yardstick: Yardstick,
+  lookup: BaselineLookup,
 ): Finding {
+  const own = tries.find(({ regression }) => regression)?.regression
+  if (own) return regressed(own)
   if (reference.scores.length === 0) return HELD
-  const lost = findLost(tries, reference, yardstick)
+  const lost = findLost(tries, reference, lookup)
   if (lost) return regressed(lost)
   const scored = tries.filter(({ score }) => score !== null)
   if (reference.sampled || scored.length === 0) return HELD
 
   const findings = [
-    judgeScores(scored, reference, yardstick),
-    judgeDefects(scored, yardstick),
+    judgeScores(scored, reference, lookup),
+    judgeDefects(scored, lookup),
     ...judgeMetrics(scored, reference),
   ]
   const found = findings.find(({ state }) => state === 'regressed')
@@ -50,7 +52,7 @@ export function judgeCase(
 function findLost(
   tries: readonly CaseResult[],
   { promptTokens = 0 }: Reference,
-  { shrunkWindow, mayOverflow }: Yardstick,
+  { shrunkWindow, mayOverflow }: BaselineLookup,
 ): string | undefined {
   if (shrunkWindow !== undefined && promptTokens > shrunkWindow) {
     return `the server's window of ${formatCount(shrunkWindow)} tokens is now too small for it`
@@ -67,7 +69,7 @@ function findLost(
 function judgeScores(
   tries: readonly CaseResult[],
   { scores }: Reference,
-  { caseLevel }: Yardstick,
+  { caseLevel }: BaselineLookup,
 ): Finding {
   const now = tries.map(({ score }) => score ?? 0)
   let finding = HELD
@@ -102,7 +104,7 @@ function describeLoss(
   )
 }
 
-function judgeDefects(tries: readonly CaseResult[], { knownDefects }: Yardstick): Finding {
+function judgeDefects(tries: readonly CaseResult[], { knownDefects }: BaselineLookup): Finding {
   const [first = [], ...others] = tries.map(defectKinds)
   const kind = first.find(
     (kind) => !knownDefects.has(kind) && others.every((kinds) => kinds.includes(kind)),

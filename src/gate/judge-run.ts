@@ -5,7 +5,7 @@ import type { Standard } from '../run/sections/baseline.ts'
 import type { Gate } from '../run/sections/gate.ts'
 import { round } from '../stats/summary.ts'
 import { plural } from '../text/format.ts'
-import { createYardstick, type Yardstick } from './baseline-lookup.ts'
+import { createBaselineLookup, type BaselineLookup } from './baseline-lookup.ts'
 import { compareRun, listSome } from './compare-run.ts'
 import { isKnown } from './judge-case.ts'
 import { whatChanged } from './what-changed.ts'
@@ -20,18 +20,18 @@ export function judgeRun(
     return { update: { ...standard.update, refusal: unmeasured.join(' ') || null } }
   }
   const { baseline, minScore } = standard
-  const yardstick = baseline && createYardstick(baseline, record, record.server.reportedContextSize)
-  const compared = yardstick && compareRun(record, yardstick)
+  const lookup = baseline && createBaselineLookup(baseline, record, record.server.reportedContextSize)
+  const compared = lookup && compareRun(record, lookup)
   const evidence = compared?.evidence ?? new Map<string, string>()
   const losses = [...(compared?.losses ?? []), ...findLowScore(record, minScore)]
   const doubts = [
     ...unmeasured,
     ...(compared?.doubts ?? []),
-    ...(yardstick ? findUnlike(record, yardstick) : []),
+    ...(lookup ? findUnlike(record, lookup) : []),
   ]
 
   const excused = record.cases.flatMap((result) => {
-    const reference = yardstick?.referenceOf(result)
+    const reference = lookup?.referenceOf(result)
     const fails = isFailure(result, record.settings.strict) && !evidence.has(result.id)
     if (!fails || typeof reference !== 'object') return []
     return { id: result.id, known: isKnown(result, reference) }
@@ -45,7 +45,7 @@ export function judgeRun(
     knownFailures: excused.filter(({ known }) => known).map(({ id }) => id),
     unconfirmed: excused.filter(({ known }) => !known).map(({ id }) => id),
     reasons: verdict === 'pass' ? describePass(record, standard) : [...losses, ...doubts],
-    changes: yardstick ? whatChanged(record, yardstick) : [],
+    changes: lookup ? whatChanged(record, lookup) : [],
     smallestDetectableDrop: detectable === null ? null : round(detectable, 1),
     baselineRun: baseline?.run ?? null,
   }
@@ -74,7 +74,7 @@ function findLowScore({ score, missing, shard }: RunRecord, minScore = 0): strin
 }
 
 /** How the run as a whole is not the one that the baseline describes. */
-function findUnlike(record: RunRecord, { baseline, mismatch }: Yardstick): string[] {
+function findUnlike(record: RunRecord, { baseline, mismatch }: BaselineLookup): string[] {
   if (mismatch) return [`${mismatch} Use its settings, or record it again with --update.`]
   if (record.shard) return []
   const selected = new Set(

@@ -4,7 +4,7 @@ import { pairedDifference } from '../stats/paired.ts'
 import { chanceOfAll } from '../stats/pass-at-k.ts'
 import { mean, sum } from '../stats/summary.ts'
 import { plural } from '../text/format.ts'
-import type { Reference, Yardstick } from './baseline-lookup.ts'
+import type { Reference, BaselineLookup } from './baseline-lookup.ts'
 import { defectKinds } from './defect-kinds.ts'
 import { chanceOfAtLeast } from './odds.ts'
 
@@ -33,10 +33,10 @@ interface SuiteFinding {
 }
 
 /** Looks for many small losses, none of which would count alone. */
-export function judgeSuite(cases: readonly Compared[], yardstick: Yardstick): SuiteFinding {
+export function judgeSuite(cases: readonly Compared[], lookup: BaselineLookup): SuiteFinding {
   const sampled = cases.some(({ reference }) => reference.sampled)
   const { losses, detectable } = sampled ? judgeMean(cases) : judgeSlips(cases.map(pool))
-  return { losses: [...losses, ...findSpreadDefects(cases, yardstick)], detectable }
+  return { losses: [...losses, ...findSpreadDefects(cases, lookup)], detectable }
 }
 
 const scoresOf = ({ results }: Compared): number[] => results.map(({ score }) => score ?? 0)
@@ -119,7 +119,7 @@ function judgeMean(cases: readonly Compared[]): SuiteFinding {
 const SCORE_ROUNDING = 1e-9
 
 /** A new defect that comes and goes escapes the reruns, but not when many cases show it. */
-function findSpreadDefects(cases: readonly Compared[], { knownDefects }: Yardstick): SuiteLoss[] {
+function findSpreadDefects(cases: readonly Compared[], { knownDefects }: BaselineLookup): SuiteLoss[] {
   const sightings = cases.flatMap((compared) =>
     [...new Set(compared.results.flatMap(defectKinds))]
       .filter((kind) => !knownDefects.has(kind))

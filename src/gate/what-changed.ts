@@ -2,27 +2,27 @@ import { differences, settingDifferences } from '../run/differences.ts'
 import type { RunRecord } from '../run/record.ts'
 import type { Change } from '../run/sections/gate.ts'
 import { formatCount, plural } from '../text/format.ts'
-import type { Yardstick } from './baseline-lookup.ts'
+import type { BaselineLookup } from './baseline-lookup.ts'
 import { keptServer, keptSettings } from './conditions.ts'
 
 /** How what served a run differs from what served its baseline. None of it decides the verdict. */
-export function whatChanged(record: RunRecord, yardstick: Yardstick): Change[] {
-  const { server, labels, settings } = yardstick.baseline
+export function whatChanged(record: RunRecord, lookup: BaselineLookup): Change[] {
+  const { server, labels, settings } = lookup.baseline
   // The pin is the baseline's own doing, and a launch command is shown with the server.
   const isShown = (key: string): boolean =>
     key !== 'launch' &&
-    (key !== 'contextSize' || record.settings.contextSize !== yardstick.baseline.pinnedContextSize)
+    (key !== 'contextSize' || record.settings.contextSize !== lookup.baseline.pinnedContextSize)
   return [
     ...(record.server.engine === null ? [] : differences(server, keptServer(record))),
     ...differences(labels, record.settings.label ?? {}, (key) => `label ${key}`),
     ...settingDifferences(settings, keptSettings(record.settings), isShown),
-    ...templateChange(record, yardstick),
+    ...templateChange(record, lookup),
   ]
 }
 
 /** The same request counts other tokens only when the server renders or splits it another way. */
-function templateChange({ cases, cache }: RunRecord, yardstick: Yardstick): Change[] {
-  const { baseline, referenceOf } = yardstick
+function templateChange({ cases, cache }: RunRecord, lookup: BaselineLookup): Change[] {
+  const { baseline, referenceOf } = lookup
   // A cold request may carry a fresh nonce, and its count varies with that.
   if (cache.mode === 'cold' || baseline.settings.cache === 'cold') return []
   const counts = cases.flatMap((result) => {

@@ -20,7 +20,7 @@ import { type FinishedRun, saveRuns } from '../session/conclude.ts'
 import type { Target } from '../settings/target.ts'
 import { printable } from '../text/printable.ts'
 import { currentInvocation } from './invocation.ts'
-import { findTroubles, findUnmerged, type Trouble } from './unrecorded-failures.ts'
+import { findUnrecordedFailures, findUnmerged, type UnrecordedFailure } from './unrecorded-failures.ts'
 import { runInWaves, stdoutIsTaken, wantsOneAtATime } from './vitest-internals.ts'
 import { watchMerge } from './watch-merge.ts'
 import { type WatchedRun, watchRun } from './watch-run.ts'
@@ -105,14 +105,14 @@ export class ToolEvalReporter implements Reporter {
     const bailed = Boolean(this.#vitest.config.bail) && modules.some((module) => !module.ok())
     const interrupted = reason === 'interrupted' && !bailed
     const { runs, codes } = this.#report(interrupted)
-    const troubles = findTroubles(modules, errors, runs, new Set(this.#runs.keys()))
+    const failures = findUnrecordedFailures(modules, errors, runs, new Set(this.#runs.keys()))
     const { mergeReports, project } = this.#vitest.config
-    if (mergeReports) troubles.push(...findUnmerged(runs, this.#runs.keys(), project.length > 0))
-    this.#show(troubles)
+    if (mergeReports) failures.push(...findUnmerged(runs, this.#runs.keys(), project.length > 0))
+    this.#show(failures)
     process.exitCode = gravestExitCode([
       ...(interrupted ? [EXIT.interrupted] : []),
       ...codes,
-      ...troubles.map(({ code }) => code),
+      ...failures.map(({ code }) => code),
     ])
   }
 
@@ -126,7 +126,7 @@ export class ToolEvalReporter implements Reporter {
     for (const stop of this.#stopFollowing.splice(0)) stop()
     this.#progress?.stop()
     const runs = [...this.#runs.values()].flatMap((run) => run.conclude(interrupted) ?? [])
-    const unsaved = saveRuns(runs).map((message): Trouble => ({ code: EXIT.unmeasured, message }))
+    const unsaved = saveRuns(runs).map((message): UnrecordedFailure => ({ code: EXIT.unmeasured, message }))
     for (const { target, folder, record } of runs) {
       const report = renderReport(record, optionsFor(this.#output))
       this.#output.write(`\n${report}\nSaved in ${printable(relative(process.cwd(), folder))}\n`)
@@ -145,8 +145,8 @@ export class ToolEvalReporter implements Reporter {
     return { runs, codes }
   }
 
-  #show(troubles: readonly Trouble[]): void {
-    for (const { message, shownByVitest } of troubles) {
+  #show(failures: readonly UnrecordedFailure[]): void {
+    for (const { message, shownByVitest } of failures) {
       if (message && (!shownByVitest || currentInvocation()))
         process.stderr.write(`${printable(message)}\n`)
     }

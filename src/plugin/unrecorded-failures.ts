@@ -8,34 +8,34 @@ import type { FinishedRun } from '../session/conclude.ts'
 export const GATE_FAILURE = 'GateFailure'
 
 /** Something that keeps a run from being green, although no record shows it. */
-export interface Trouble {
+export interface UnrecordedFailure {
   code: ExitCode
   message?: string
   shownByVitest?: true
 }
 
 /** The exit code is ours to set, so it must not hide what Vitest alone knows to be wrong. */
-export function findTroubles(
+export function findUnrecordedFailures(
   modules: readonly TestModule[],
   unhandled: readonly unknown[],
   runs: readonly FinishedRun[],
   targets: ReadonlySet<string>,
-): Trouble[] {
-  const troubles = unhandled.map((error) => toTrouble(error, 'Unhandled error'))
+): UnrecordedFailure[] {
+  const failures = unhandled.map((error) => toFailure(error, 'Unhandled error'))
   const tests = modules.flatMap((module) => [...module.children.allTests()])
 
   for (const module of modules) {
     const { name } = module.project
     const record = runs.find(({ target }) => target.name === name)?.record
     if (!targets.has(name)) {
-      if (!module.ok()) troubles.push({ code: EXIT.failed })
+      if (!module.ok()) failures.push({ code: EXIT.failed })
     } else if (!record?.setupFailure) {
       const suites = [module, ...module.children.allSuites()]
-      troubles.push(
+      failures.push(
         ...suites
           .flatMap((suite) => suite.errors())
           .filter((error) => error.name !== GATE_FAILURE)
-          .map((error) => toTrouble(error, name)),
+          .map((error) => toFailure(error, name)),
       )
     }
   }
@@ -44,18 +44,18 @@ export function findTroubles(
   const broken = tests.find(
     (test) => targets.has(test.project.name) && !test.ok() && !test.meta().toolEval,
   )
-  if (broken) troubles.push(toTrouble(broken.result().errors?.[0], broken.project.name))
+  if (broken) failures.push(toFailure(broken.result().errors?.[0], broken.project.name))
 
   const nothingRan = runs.length === 0 && tests.every((test) => test.result().state === 'skipped')
   // A filter may leave one shard nothing, and the merge will tell if it left them all so.
   const isShard = modules.some(({ project }) => project.vitest.config.shard)
-  if (nothingRan && !isShard && troubles.length === 0) {
-    troubles.push({
+  if (nothingRan && !isShard && failures.length === 0) {
+    failures.push({
       code: EXIT.usage,
       message: 'The selection matches no case, so nothing was tested.',
     })
   }
-  return troubles
+  return failures
 }
 
 /** The targets that no blob report had results of. Unless --project `named` them, none was meant to. */
@@ -63,7 +63,7 @@ export function findUnmerged(
   runs: readonly FinishedRun[],
   targets: Iterable<string>,
   named: boolean,
-): Trouble[] {
+): UnrecordedFailure[] {
   return [...targets]
     .filter((name) => !runs.some(({ target }) => target.name === name))
     .map((name) => ({
@@ -72,7 +72,7 @@ export function findUnmerged(
     }))
 }
 
-function toTrouble(error: unknown, where: string): Trouble {
+function toFailure(error: unknown, where: string): UnrecordedFailure {
   return {
     code: isUsageError(error) ? EXIT.usage : EXIT.unmeasured,
     message: `${where}: ${textAt(error, 'message') ?? String(error)}`,

@@ -26,6 +26,24 @@ export type Verdict =
   | { outcome: 'error'; cause: ErrorCause; message: string; finding?: string }
   | { outcome: 'skipped'; message: string }
 
+/** A case's own part of the baseline. */
+export interface CaseBaseline {
+  /** Whether this run records the baseline. */
+  recording: boolean
+  /**
+   * What the case kept in each of the baseline's trials. Empty when there is no baseline, when this
+   * run records it, or when it is from other settings, other data or another revision.
+   */
+  kept: readonly unknown[]
+  /** Keeps compact JSON for later runs. It does nothing unless this run records the baseline. */
+  keep(value: unknown): void
+  /**
+   * Fails the gate with no rerun, for a case that has allowed for noise itself. Any other case just
+   * fails, and the gate reruns it to tell a loss from noise.
+   */
+  regressed(evidence: string): void
+}
+
 /** What a running case may use. It is the case's own and shares nothing with another. */
 export interface CaseContext {
   server: Server
@@ -43,6 +61,7 @@ export interface CaseContext {
   attach(name: string, content: string): string
   /** Names what best shows the failure, such as a shrunk body. `repro` then writes only that. */
   leaveRepro(evidence: Omit<Evidence, 'omitted'>): void
+  baseline: CaseBaseline
   /** Figures for the record. They are kept whatever the outcome. */
   metrics: Record<string, number | number[] | null>
 }
@@ -73,4 +92,6 @@ export interface CaseSpec {
 
 export interface Case extends Omit<CaseSpec, 'pressure'>, CaseIdentity {
   id: string
+  /** Set by the gate. It travels with the case, so reruns and experiments have it too. */
+  kept?: CaseBaseline['kept']
 }

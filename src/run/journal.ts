@@ -20,7 +20,8 @@ const entrySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('note'), text: z.string() }),
   z.object({ type: z.literal('warning'), message: z.string() }),
   z.object({ type: z.literal('setup-failure'), failure: setupFailureSchema }),
-  z.object({ type: z.literal('case'), result: caseResultSchema }),
+  // `kept` is for the baseline, and stays out of the record.
+  z.object({ type: z.literal('case'), result: caseResultSchema, kept: z.unknown().optional() }),
   z.object({ type: z.literal('rerun'), result: caseResultSchema }),
   z.object({ type: z.literal('standard'), standard: standardSchema }),
   z.object({ type: z.literal('resume'), at: z.string() }),

@@ -68,8 +68,8 @@ export async function openRun(options: RunOptions): Promise<Run> {
     writer.release()
     writer.check()
   }
-  const kept = entriesOfType(earlier?.filter(outlastsResume) ?? [], 'case').map((e) => e.result)
-  const unclaimed = groupBy(kept, ({ id }) => id)
+  const results = entriesOfType(earlier?.filter(outlastsResume) ?? [], 'case').map((e) => e.result)
+  const unclaimed = groupBy(results, ({ id }) => id)
 
   let server: Server
   try {
@@ -103,7 +103,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
   async function measure(testCase: Case, type: 'case' | 'rerun'): Promise<CaseResult> {
     writer.check()
     const { evidence, sent: _, ...written } = await runCase(testCase, run)
-    const { result, transcript } = redact(written)
+    const { result, transcript, kept } = redact(written)
     if (evidence) result.requests = run.saveEvidence(testCase.id, evidence)
     try {
       const text = `${JSON.stringify(transcript, null, 2)}\n`
@@ -112,7 +112,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
       const reason = (error as NodeJS.ErrnoException).code ?? messageOf(error)
       result.warnings.push(`the transcript could not be saved (${reason})`)
     }
-    writer.write({ type, result })
+    writer.write({ type, result, kept })
     if (type === 'case') run.results.push(result)
     return result
   }
@@ -127,8 +127,8 @@ export async function openRun(options: RunOptions): Promise<Run> {
     redact,
     journal,
     close,
-    results: kept,
     saveEvidence: createEvidenceWriter(folder, () => server.connection.url, redact),
+    results,
     attach: (name, content) =>
       relative(target.root, join(folder, addFile(folder, 'attachments', name, redact(content)))),
     execute: async (testCase) => unclaimed.get(testCase.id)?.shift() ?? measure(testCase, 'case'),

@@ -44,6 +44,8 @@ export const caseResultSchema = z.object({
   metrics: z.record(z.string(), z.union([z.number(), z.array(z.number()), z.null()])),
   /** The metrics that the gate watches, each with the way that is better. */
   watch: z.record(z.string(), z.enum(['higher', 'lower'])).optional(),
+  /** How the case found itself to be worse than what it kept in the baseline. */
+  regression: z.string().optional(),
   durationMs: z.number(),
   /** The transcript's path within the run's folder. */
   transcript: z.string().optional(),

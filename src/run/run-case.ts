@@ -24,6 +24,8 @@ interface CaseRun {
   sent: Evidence
   /** Set when the case did not pass. */
   evidence?: Evidence
+  /** For the baseline that this run records. */
+  kept?: unknown
 }
 
 /** A soak sends requests without end, and its transcript must not grow with them. */
@@ -39,6 +41,8 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
   const totals = resultOf(testCase, { outcome: 'pass' }).totals
   const requestLog = createRequestLog()
   let left: Evidence | undefined
+  let kept: unknown
+  let regression: string | undefined
   let first: Usage | undefined
   let previous: readonly Message[] | undefined
 
@@ -59,6 +63,17 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
     signal,
     attach,
     metrics: {},
+    baseline: {
+      recording: settings.update,
+      kept: testCase.kept ?? [],
+      keep(value) {
+        // Copied now, so that a value that JSON cannot hold is the error of its own case.
+        if (settings.update) kept = JSON.parse(JSON.stringify(value ?? null))
+      },
+      regressed(evidence) {
+        regression = evidence
+      },
+    },
     warn: (message) => warnings.add(message),
     note: (content) => log({ role: 'note', content }),
     leaveRepro(evidence) {
@@ -114,13 +129,14 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
     cachedTokens: first?.cachedTokens ?? null,
     totals,
     metrics: context.metrics,
+    regression,
     durationMs: Math.round(performance.now() - startedAt),
     excerpt: verdict.outcome === 'pass' || entries.length === 0 ? undefined : excerptOf(entries),
   }
   const sent = requestLog.evidence()
   const isRed = verdict.outcome !== 'pass' && verdict.outcome !== 'skipped'
   const evidence = isRed ? (left ?? sent) : undefined
-  return { result, transcript: { case: testCase.id, entries }, sent, evidence }
+  return { result, transcript: { case: testCase.id, entries }, sent, evidence, kept }
 }
 
 /** Whatever a case throws, the model is not to blame for it. */

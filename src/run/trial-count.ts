@@ -21,6 +21,6 @@ export function trialCount(
   { trials, update }: Settings,
   datasets: Record<string, unknown>,
 ): number {
-  if (!update || trials > 1 || isSampled(spec, datasets)) return trials
-  return spec.baselineTrials ?? BASELINE_TRIALS
+  if (!update || trials > 1) return trials
+  return spec.baselineTrials ?? (isSampled(spec, datasets) ? trials : BASELINE_TRIALS)
 }

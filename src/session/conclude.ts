@@ -4,10 +4,11 @@ import { isUsageError, messageOf } from '../errors.ts'
 import { writeFileAtomically } from '../files/write-file.ts'
 import { updateBaseline } from '../gate/baseline-file.ts'
 import { judgeRun } from '../gate/judge-run.ts'
+import { collectKeptData } from '../gate/kept-data.ts'
 import { groupBy } from '../group-by.ts'
 import { analyseSweep } from '../pressure/analyse-sweep.ts'
 import { buildRecord } from '../run/build-record.ts'
-import { entriesOfType, type JournalEntry } from '../run/journal.ts'
+import { entriesOfType, type JournalEntry, readJournal } from '../run/journal.ts'
 import type { RunRecord } from '../run/record.ts'
 import { writeRecord } from '../run/run-folder.ts'
 import type { StoredRun } from '../run/stored-run.ts'
@@ -36,11 +37,14 @@ export function concludeRecord(
 }
 
 /** Writes the baseline of a run that records one. When it cannot, the record says why. */
-export function saveBaseline({ target, record }: FinishedRun): void {
+export function saveBaseline({ target, folder, record }: FinishedRun): void {
   const { update } = record
   if (!update || update.refusal !== null || record.shard) return
   try {
-    updateBaseline(resolve(target.root, update.file), record, update.filtered)
+    const journalled = entriesOfType(readJournal(folder), 'case')
+    if (journalled.length < record.cases.length) throw new Error("the run's journal is not whole")
+    const path = resolve(target.root, update.file)
+    updateBaseline(path, record, update.filtered, collectKeptData(journalled))
   } catch (error) {
     update.refusal = isUsageError(error)
       ? error.message

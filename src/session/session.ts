@@ -1,6 +1,7 @@
 import { messageOf, PlainError } from '../errors.ts'
-import { createYardstick } from '../gate/baseline-lookup.ts'
-import { createReferee, type Referee, type Standing } from '../gate/confirm-failures.ts'
+import { createBaselineLookup } from '../gate/baseline-lookup.ts'
+import { createFailureConfirmer, type FailureConfirmer, type Standing } from '../gate/confirm-failures.ts'
+import { withKeptData } from '../gate/kept-data.ts'
 import { openGate } from '../gate/open-gate.ts'
 import { groupBy } from '../group-by.ts'
 import { untrialledId } from '../run/case-id.ts'
@@ -60,7 +61,7 @@ export async function startSession(options: SessionOptions): Promise<Session> {
       shard,
       preamble,
       earlier,
-      cases: plan.cases,
+      cases: withKeptData(plan, standard?.baseline, target.settings),
       datasets: plan.datasets,
       async connect() {
         reached = (await reachNoServer(options)) ?? (await reachServer({ ...options, target }))
@@ -68,15 +69,15 @@ export async function startSession(options: SessionOptions): Promise<Session> {
       },
     })
     if (reached?.launch) run.journal({ type: 'launch', launch: reached.launch })
-    const referee = refereeFor(run, standard, options, earlier ?? [])
+    const confirmer = confirmerFor(run, standard, options, earlier ?? [])
     const standingOf: Session['standingOf'] = (result) =>
-      referee?.standingOf(result) ?? { state: standard?.update ? 'known' : 'incomparable' }
+      confirmer?.standingOf(result) ?? { state: standard?.update ? 'known' : 'incomparable' }
     run.isKnownFailure = (result) =>
       result.outcome !== 'error' && standingOf(result).state === 'known'
     return {
       run,
       standingOf,
-      resultAt: scheduleCases(run, referee),
+      resultAt: scheduleCases(run, confirmer),
       finish: () => isolateAfterRun({ run, restart: reached?.restart }),
       async close() {
         await reached?.close()
@@ -96,36 +97,36 @@ function readEarlier(folder: string, search: () => string): JournalEntry[] {
   return entries.length > 0 ? entries : readJournal(search())
 }
 
-function refereeFor(
+function confirmerFor(
   run: Run,
   standard: Standard | undefined,
   { plan: { datasets } }: SessionOptions,
   earlier: readonly JournalEntry[],
-): Referee | undefined {
+): FailureConfirmer | undefined {
   if (!standard?.baseline) return undefined
-  const yardstick = createYardstick(
+  const lookup = createBaselineLookup(
     run.redact(standard.baseline),
     { settings: publicSettings(run.settings), datasets },
     run.server.facts.reportedContextSize,
   )
   // Said now, since the run may take hours and can no longer pass.
-  if (yardstick.mismatch) run.journal({ type: 'note', text: yardstick.mismatch })
+  if (lookup.mismatch) run.journal({ type: 'note', text: lookup.mismatch })
   const reruns = entriesOfType(earlier.filter(outlastsResume), 'rerun').map(({ result }) => result)
-  return createReferee({ yardstick, cases: run.cases, reruns, rerun: run.rerun })
+  return createFailureConfirmer({ lookup, cases: run.cases, reruns, rerun: run.rerun })
 }
 
-function scheduleCases(run: Run, referee: Referee | undefined): Session['resultAt'] {
+function scheduleCases(run: Run, confirmer: FailureConfirmer | undefined): Session['resultAt'] {
   const { cases, settings } = run
   const resultAt = schedule({
     items: cases,
     limitOf: ({ concurrency }) => concurrency ?? settings.parallel,
     async run(testCase) {
       const result = await run.execute(testCase)
-      await referee?.review(testCase, result)
+      await confirmer?.review(testCase, result)
       return result
     },
   })
-  if (!referee) return resultAt
+  if (!confirmer) return resultAt
 
   const keyAt = (position: number): string => untrialledId(cases[position]?.id ?? '')
   const trials = groupBy(cases.keys(), keyAt)

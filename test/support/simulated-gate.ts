@@ -1,5 +1,5 @@
-import { createYardstick } from '../../src/gate/baseline-lookup.ts'
-import { createReferee } from '../../src/gate/confirm-failures.ts'
+import { createBaselineLookup } from '../../src/gate/baseline-lookup.ts'
+import { createFailureConfirmer } from '../../src/gate/confirm-failures.ts'
 import { toBaseline } from '../../src/gate/record-baseline.ts'
 import { toCase } from '../../src/run/plan.ts'
 import { resultOf } from '../../src/run/result.ts'
@@ -11,7 +11,7 @@ import { VERDICTS } from './records.ts'
 const DEFAULTS = resolveSettings({ name: 'gpu' }).settings
 
 /**
- * Runs the real referee and verdict over made-up results, with no server. `play(case)` gives a
+ * Runs the real reruns and verdict over made-up results, with no server. `play(case)` gives a
  * report's mark, or an object with `mark` and fields for the result.
  */
 export async function simulateRun(specs, play, options = {}) {
@@ -38,11 +38,11 @@ export async function simulateRun(specs, play, options = {}) {
     entries.push({ type, result })
     return result
   }
-  const yardstick = baseline && createYardstick(baseline, { settings, datasets }, null)
-  const referee = yardstick && createReferee({ yardstick, cases, reruns: [], rerun: measure })
+  const lookup = baseline && createBaselineLookup(baseline, { settings, datasets }, null)
+  const confirmer = lookup && createFailureConfirmer({ lookup, cases, reruns: [], rerun: measure })
   for (const testCase of cases) {
     const result = await measure(testCase, 'case')
-    await referee?.review(testCase, result)
+    await confirmer?.review(testCase, result)
   }
   return concludeRecord(entries, false)
 }
