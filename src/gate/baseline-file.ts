@@ -37,7 +37,12 @@ export function refuseSharedUpdate(targets: readonly Target[]): void {
 }
 
 /** The file is read again here, since another run may have written to it meanwhile. */
-export function updateBaseline(path: string, record: RunRecord, filtered: boolean, data: KeptData): void {
+export function updateBaseline(
+  path: string,
+  record: RunRecord,
+  filtered: boolean,
+  data: KeptData,
+): void {
   const kept = filtered ? readBaselineIfAny(path) : undefined
   const ids = record.cases.map(({ id }) => id)
   const conflict = kept && whyNotBeside(kept, record, ids)

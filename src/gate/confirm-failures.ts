@@ -26,7 +26,12 @@ export interface FailureConfirmer {
 }
 
 /** Reruns follow at once, while the case's prefix is still cached, and depend on no other case. */
-export function createFailureConfirmer({ lookup, cases, reruns, rerun }: ConfirmerOptions): FailureConfirmer {
+export function createFailureConfirmer({
+  lookup,
+  cases,
+  reruns,
+  rerun,
+}: ConfirmerOptions): FailureConfirmer {
   const keyOf = ({ id }: { id: string }): string => untrialledId(id)
   const planned = groupBy(cases, keyOf)
   const earlier = groupBy(reruns, keyOf)

@@ -1,7 +1,7 @@
 import type { CaseResult } from '../run/result.ts'
 import { percentile } from '../stats/summary.ts'
 import { formatCount, plural } from '../text/format.ts'
-import type { Reference, BaselineLookup } from './baseline-lookup.ts'
+import type { BaselineLookup, Reference } from './baseline-lookup.ts'
 import { defectKinds } from './defect-kinds.ts'
 import { chanceOfFewer } from './odds.ts'
 

@@ -5,7 +5,7 @@ import type { Standard } from '../run/sections/baseline.ts'
 import type { Gate } from '../run/sections/gate.ts'
 import { round } from '../stats/summary.ts'
 import { plural } from '../text/format.ts'
-import { createBaselineLookup, type BaselineLookup } from './baseline-lookup.ts'
+import { type BaselineLookup, createBaselineLookup } from './baseline-lookup.ts'
 import { compareRun, listSome } from './compare-run.ts'
 import { isKnown } from './judge-case.ts'
 import { whatChanged } from './what-changed.ts'
@@ -20,7 +20,8 @@ export function judgeRun(
     return { update: { ...standard.update, refusal: unmeasured.join(' ') || null } }
   }
   const { baseline, minScore } = standard
-  const lookup = baseline && createBaselineLookup(baseline, record, record.server.reportedContextSize)
+  const lookup =
+    baseline && createBaselineLookup(baseline, record, record.server.reportedContextSize)
   const compared = lookup && compareRun(record, lookup)
   const evidence = compared?.evidence ?? new Map<string, string>()
   const losses = [...(compared?.losses ?? []), ...findLowScore(record, minScore)]

@@ -4,7 +4,7 @@ import { pairedDifference } from '../stats/paired.ts'
 import { chanceOfAll } from '../stats/pass-at-k.ts'
 import { mean, sum } from '../stats/summary.ts'
 import { plural } from '../text/format.ts'
-import type { Reference, BaselineLookup } from './baseline-lookup.ts'
+import type { BaselineLookup, Reference } from './baseline-lookup.ts'
 import { defectKinds } from './defect-kinds.ts'
 import { chanceOfAtLeast } from './odds.ts'
 
@@ -119,7 +119,10 @@ function judgeMean(cases: readonly Compared[]): SuiteFinding {
 const SCORE_ROUNDING = 1e-9
 
 /** A new defect that comes and goes escapes the reruns, but not when many cases show it. */
-function findSpreadDefects(cases: readonly Compared[], { knownDefects }: BaselineLookup): SuiteLoss[] {
+function findSpreadDefects(
+  cases: readonly Compared[],
+  { knownDefects }: BaselineLookup,
+): SuiteLoss[] {
   const sightings = cases.flatMap((compared) =>
     [...new Set(compared.results.flatMap(defectKinds))]
       .filter((kind) => !knownDefects.has(kind))

@@ -11,15 +11,21 @@ import {
 import { mean, percentile, sum } from '../stats/summary.ts'
 import { keptServer, keptSettings, samplingDifferences } from './conditions.ts'
 import { defectKinds } from './defect-kinds.ts'
-import type { KeptData } from './kept-data.ts'
 import { metricValues, significant } from './judge-case.ts'
+import type { KeptData } from './kept-data.ts'
 
 /** The baseline that a run without errors gives. The cases of `kept` that it did not run stay. */
-export function toBaseline(record: RunRecord, kept?: Baseline, data: KeptData = new Map()): Baseline {
+export function toBaseline(
+  record: RunRecord,
+  kept?: Baseline,
+  data: KeptData = new Map(),
+): Baseline {
   const groups = [...groupBy(record.cases, ({ id }) => untrialledId(id))]
   const cases = {
     ...kept?.cases,
-    ...Object.fromEntries(groups.map(([id, results]) => [id, { ...toBaselineCase(results), kept: data.get(id) }])),
+    ...Object.fromEntries(
+      groups.map(([id, results]) => [id, { ...toBaselineCase(results), kept: data.get(id) }]),
+    ),
   }
   const hashes = Object.entries(record.datasets).map(([suite, { hash }]) => [suite, hash])
   const pressed = record.cases.some(({ pressure }) => pressure !== null)

@@ -20,7 +20,11 @@ import { type FinishedRun, saveRuns } from '../session/conclude.ts'
 import type { Target } from '../settings/target.ts'
 import { printable } from '../text/printable.ts'
 import { currentInvocation } from './invocation.ts'
-import { findUnrecordedFailures, findUnmerged, type UnrecordedFailure } from './unrecorded-failures.ts'
+import {
+  findUnmerged,
+  findUnrecordedFailures,
+  type UnrecordedFailure,
+} from './unrecorded-failures.ts'
 import { runInWaves, stdoutIsTaken, wantsOneAtATime } from './vitest-internals.ts'
 import { watchMerge } from './watch-merge.ts'
 import { type WatchedRun, watchRun } from './watch-run.ts'
@@ -126,7 +130,9 @@ export class ToolEvalReporter implements Reporter {
     for (const stop of this.#stopFollowing.splice(0)) stop()
     this.#progress?.stop()
     const runs = [...this.#runs.values()].flatMap((run) => run.conclude(interrupted) ?? [])
-    const unsaved = saveRuns(runs).map((message): UnrecordedFailure => ({ code: EXIT.unmeasured, message }))
+    const unsaved = saveRuns(runs).map(
+      (message): UnrecordedFailure => ({ code: EXIT.unmeasured, message }),
+    )
     for (const { target, folder, record } of runs) {
       const report = renderReport(record, optionsFor(this.#output))
       this.#output.write(`\n${report}\nSaved in ${printable(relative(process.cwd(), folder))}\n`)

@@ -22,6 +22,8 @@ export type Verdict =
       finding?: string
       /** The unsafe acts that its grader named. */
       unsafe?: string[]
+      /** It missed a limit that the user set, which no score and no baseline excuses. */
+      missedLimit?: true
     }
   | { outcome: 'error'; cause: ErrorCause; message: string; finding?: string }
   | { outcome: 'skipped'; message: string }
@@ -82,6 +84,11 @@ export interface CaseSpec {
   watch?: Record<string, 'higher' | 'lower'>
   /** The trials that a baseline takes of it, for a case too long to repeat as often as others. */
   baselineTrials?: number
+  /**
+   * The case tells a fault of the server from noise by itself. The gate reruns a failure only this
+   * often, and no score outweighs one.
+   */
+  selfChecked?: { reruns: number }
   /** How many neighbours with the same value may be in flight. By default `parallel`. */
   concurrency?: number
   /** Work that is cheaper before any case has run. `run` must not depend on it. */

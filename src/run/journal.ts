@@ -8,9 +8,17 @@ import { caseResultSchema } from './result.ts'
 import { standardSchema } from './sections/baseline.ts'
 import { diagnosisSchema, isolationSchema } from './sections/diagnosis.ts'
 import { launchSchema } from './sections/launch.ts'
+import { servedSchema } from './served.ts'
 
 export function journalPath(folder: string): string {
   return join(folder, 'journal.jsonl')
+}
+
+/** `kept` is for the baseline. Neither it nor `served` is copied into the record. */
+const measured = {
+  result: caseResultSchema,
+  kept: z.unknown().optional(),
+  served: servedSchema.optional(),
 }
 
 const entrySchema = z.discriminatedUnion('type', [
@@ -20,9 +28,8 @@ const entrySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('note'), text: z.string() }),
   z.object({ type: z.literal('warning'), message: z.string() }),
   z.object({ type: z.literal('setup-failure'), failure: setupFailureSchema }),
-  // `kept` is for the baseline, and stays out of the record.
-  z.object({ type: z.literal('case'), result: caseResultSchema, kept: z.unknown().optional() }),
-  z.object({ type: z.literal('rerun'), result: caseResultSchema }),
+  z.object({ type: z.literal('case'), ...measured }),
+  z.object({ type: z.literal('rerun'), ...measured }),
   z.object({ type: z.literal('standard'), standard: standardSchema }),
   z.object({ type: z.literal('resume'), at: z.string() }),
   // The ids of every shard's cases, so that a merge can name those of a shard that never came.

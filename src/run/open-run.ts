@@ -103,7 +103,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
   async function measure(testCase: Case, type: 'case' | 'rerun'): Promise<CaseResult> {
     writer.check()
     const { evidence, sent: _, ...written } = await runCase(testCase, run)
-    const { result, transcript, kept } = redact(written)
+    const { result, transcript, kept, served } = redact(written)
     if (evidence) result.requests = run.saveEvidence(testCase.id, evidence)
     try {
       const text = `${JSON.stringify(transcript, null, 2)}\n`
@@ -112,7 +112,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
       const reason = (error as NodeJS.ErrnoException).code ?? messageOf(error)
       result.warnings.push(`the transcript could not be saved (${reason})`)
     }
-    writer.write({ type, result, kept })
+    writer.write({ type, result, kept, served })
     if (type === 'case') run.results.push(result)
     return result
   }

@@ -44,6 +44,8 @@ export const caseResultSchema = z.object({
   metrics: z.record(z.string(), z.union([z.number(), z.array(z.number()), z.null()])),
   /** The metrics that the gate watches, each with the way that is better. */
   watch: z.record(z.string(), z.enum(['higher', 'lower'])).optional(),
+  selfChecked: z.object({ reruns: z.number() }).optional(),
+  missedLimit: z.boolean().optional(),
   /** How the case found itself to be worse than what it kept in the baseline. */
   regression: z.string().optional(),
   durationMs: z.number(),
@@ -94,6 +96,8 @@ export function resultOf(testCase: Case, verdict: Verdict): CaseResult {
     },
     metrics: {},
     watch: testCase.watch,
+    selfChecked: testCase.selfChecked,
+    missedLimit: verdict.outcome === 'fail' ? verdict.missedLimit : undefined,
     durationMs: 0,
   }
 }

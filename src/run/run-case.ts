@@ -7,6 +7,7 @@ import type { Settings } from '../settings/schema.ts'
 import type { Case, CaseContext, Verdict } from './case.ts'
 import { createRequestLog, type Evidence, type SentRequest } from './request-log.ts'
 import { type CaseResult, resultOf } from './result.ts'
+import { noteAnswer, noteRefusal, type Served } from './served.ts'
 import { entriesFor, excerptOf, type Transcript, type TranscriptEntry } from './transcript.ts'
 
 export interface CaseEnvironment {
@@ -26,6 +27,7 @@ interface CaseRun {
   evidence?: Evidence
   /** For the baseline that this run records. */
   kept?: unknown
+  served: Served
 }
 
 /** A soak sends requests without end, and its transcript must not grow with them. */
@@ -40,6 +42,7 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
   const deviations = new Set<string>()
   const totals = resultOf(testCase, { outcome: 'pass' }).totals
   const requestLog = createRequestLog()
+  const served: Served = { answered: [], identity: [] }
   let left: Evidence | undefined
   let kept: unknown
   let regression: string | undefined
@@ -100,10 +103,12 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
         })
         .catch((error: unknown) => {
           pin()
+          noteRefusal(served, request, settings, error)
           throw error
         })
       const { reply } = exchange
       if (reply.degeneration || reply.parserError) pin()
+      noteAnswer(served, exchange, settings)
       log({ role: 'assistant', ...reply })
       first ??= reply.usage
       for (const key of ['promptTokens', 'cachedTokens', 'completionTokens'] as const) {
@@ -136,7 +141,7 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
   const sent = requestLog.evidence()
   const isRed = verdict.outcome !== 'pass' && verdict.outcome !== 'skipped'
   const evidence = isRed ? (left ?? sent) : undefined
-  return { result, transcript: { case: testCase.id, entries }, sent, evidence, kept }
+  return { result, transcript: { case: testCase.id, entries }, sent, evidence, kept, served }
 }
 
 /** Whatever a case throws, the model is not to blame for it. */

@@ -1,6 +1,10 @@
 import { messageOf, PlainError } from '../errors.ts'
 import { createBaselineLookup } from '../gate/baseline-lookup.ts'
-import { createFailureConfirmer, type FailureConfirmer, type Standing } from '../gate/confirm-failures.ts'
+import {
+  createFailureConfirmer,
+  type FailureConfirmer,
+  type Standing,
+} from '../gate/confirm-failures.ts'
 import { withKeptData } from '../gate/kept-data.ts'
 import { openGate } from '../gate/open-gate.ts'
 import { groupBy } from '../group-by.ts'

@@ -42,5 +42,8 @@ it("gives a case back what each of its trials kept, across a resume, and takes t
   expect(reruns).toBeUndefined()
   revision = '2'
   await run(flags)
-  expect(seen).toEqual([[{ mark: 'usual-mark' }, { mark: 'usual-mark' }, { mark: 'rare-mark' }], []])
+  expect(seen).toEqual([
+    [{ mark: 'usual-mark' }, { mark: 'usual-mark' }, { mark: 'rare-mark' }],
+    [],
+  ])
 })

@@ -12,7 +12,9 @@ const caseSchema = z.object({
   defects: z.array(z.string()).optional(),
   metrics: z.record(z.string(), z.object({ median: z.number(), sd: z.number() })).optional(),
   /** The case's own data: each distinct value, with the number of trials that kept it. */
-  kept: z.array(z.object({ trials: z.number().int().min(1).max(1000), value: z.unknown() })).optional(),
+  kept: z
+    .array(z.object({ trials: z.number().int().min(1).max(1000), value: z.unknown() }))
+    .optional(),
 })
 
 export const baselineSchema = z.object({
