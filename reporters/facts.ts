@@ -1,9 +1,20 @@
 import type { RunRecord, Score } from '../src/run/record.ts'
-import { type CaseResult, countOutcomes, OUTCOMES } from '../src/run/result.ts'
+import { type CaseResult, countOutcomes, OUTCOMES, type Outcome } from '../src/run/result.ts'
 import { formatCount, formatPercent } from '../src/text/format.ts'
 import { oneLine } from '../src/text/printable.ts'
 
 // Sentences about a run that every kind of report shares.
+
+export const MARKS = { pass: '✓', partial: '◐', fail: '✗', error: '!', skipped: '-' }
+
+export function marksOf(outcomes: readonly Outcome[]): string {
+  return outcomes.map((outcome) => MARKS[outcome]).join('')
+}
+
+export function nameSome(ids: readonly string[], most = 6): string {
+  const more = ids.length > most ? ` and ${formatCount(ids.length - most)} more` : ''
+  return ids.slice(0, most).join(', ') + more
+}
 
 export function describeServer({
   server,

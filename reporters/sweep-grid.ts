@@ -1,7 +1,7 @@
 import { groupBy } from '../src/group-by.ts'
 import type { CaseResult, Outcome } from '../src/run/result.ts'
 import { percentile } from '../src/stats/summary.ts'
-import { plainMark } from './terminal/style.ts'
+import { MARKS } from './facts.ts'
 
 interface SweepGrid {
   /** `promptTokens` is the median size of a first prompt, as the server counted it. */
@@ -41,7 +41,7 @@ export function worstOutcome(cases: readonly CaseResult[]): Outcome | undefined 
 
 /** One mark where the trials agree, and otherwise how many of them passed. */
 export function cellText(trials: readonly CaseResult[], worst: Outcome): string {
-  if (trials.every(({ outcome }) => outcome === worst)) return plainMark(worst)
+  if (trials.every(({ outcome }) => outcome === worst)) return MARKS[worst]
   const passed = trials.filter(({ outcome }) => outcome === 'pass').length
   return `${passed}/${trials.length}${worst === 'error' ? '!' : ''}`
 }

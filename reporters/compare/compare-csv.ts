@@ -2,8 +2,8 @@ import type { Comparison } from '../../src/compare/compare-runs.ts'
 import { SERVING_SUITE } from '../../src/settings/selected-suites.ts'
 import { round } from '../../src/stats/summary.ts'
 import { type CsvValue, csvText } from '../csv/csv-text.ts'
+import { speedFigures } from '../page/speed-figures.ts'
 import { gapOf } from './matrix.ts'
-import { speedFigures } from './speed-figures.ts'
 
 const FIELDS = [
   'name',

@@ -5,12 +5,20 @@ import { servedDifferences } from '../../src/compare/served.ts'
 import { groupBy } from '../../src/group-by.ts'
 import { formatDuration, plural, shorten } from '../../src/text/format.ts'
 import { describeServer } from '../facts.ts'
-import { type Block, type Cell, firstOf, type Page, type Section, section } from '../page/blocks.ts'
+import {
+  type Block,
+  type Cell,
+  firstOf,
+  note,
+  type Page,
+  type Section,
+  section,
+} from '../page/blocks.ts'
+import { speedFigures } from '../page/speed-figures.ts'
 import { formatFigure } from '../speed-rows.ts'
 import { worstOutcome } from '../sweep-grid.ts'
 import { findingsOf } from './findings.ts'
 import { differenceChart, MATRIX_LEGEND, matrixTable, signed } from './matrix.ts'
-import { speedFigures } from './speed-figures.ts'
 
 /** How many flipped cases to list for each run, and how many characters of each one's reason. */
 interface FlipLimits {
@@ -21,14 +29,13 @@ interface FlipLimits {
 export function comparePage(comparison: Comparison, flips: FlipLimits): Page {
   const { columns } = comparison
   const names = columns.map(({ name }) => name)
-  const legend = MATRIX_LEGEND.map((text): Block => ({ type: 'note', text }))
   return {
     title: `Comparison of ${plural(columns.length, 'run')}`,
     subtitle: names.join(' · '),
     simulated: columns.filter(({ record }) => record.simulated).map(({ name }) => name),
     lead: [{ type: 'list', items: findingsOf(comparison) }],
     sections: [
-      ...section('Scores', matrixTable(comparison), ...legend),
+      ...section('Scores', matrixTable(comparison), ...MATRIX_LEGEND.map((text) => note(text))),
       ...section('Differences', differenceChart(comparison)),
       ...speedSection(columns),
       ...section('Cases that flipped', ...columns.flatMap((column) => flipBlocks(column, flips))),
@@ -73,10 +80,7 @@ function speedSection(columns: readonly Column[]): Section[] {
   return section(
     'Speed',
     { type: 'table', head, rows, left: head.length, figures: true },
-    timed && {
-      type: 'note',
-      text: 'Changes in speed are from the reference, and have no interval.',
-    },
+    timed && note('Changes in speed are from the reference, and have no interval.'),
   )
 }
 
@@ -102,7 +106,7 @@ function flipBlocks({ name, against }: Column, limits: FlipLimits): Block[] {
       text: `${name} against ${against.name}: ${worse} worse, ${flips.length - worse} better`,
     },
     { type: 'table', head, left: 4, rows: rows.map((row) => row.slice(0, head.length)) },
-    { type: 'note', text: rest ?? '' },
+    note(rest),
   ]
 }
 

@@ -2,9 +2,9 @@ import type { Comparison } from '../../src/compare/compare-runs.ts'
 import { htmlPage } from '../html/html-page.ts'
 import { markdownPage } from '../markdown/markdown-page.ts'
 import { createStyle, type TerminalOptions } from '../terminal/style.ts'
+import { terminalPage } from '../terminal/terminal-page.ts'
 import { compareCsv } from './compare-csv.ts'
 import { comparePage } from './compare-page.ts'
-import { terminalPage } from './terminal-page.ts'
 
 export const COMPARISON_RENDERERS = {
   terminal: (comparison: Comparison, options?: TerminalOptions): string =>

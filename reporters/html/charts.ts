@@ -1,6 +1,6 @@
 import { round } from '../../src/stats/summary.ts'
 import type { IntervalChart, LineChart } from '../page/blocks.ts'
-import { placeMark, reachOf } from '../page/text-charts.ts'
+import { placeMark, reachOf } from '../page/intervals.ts'
 import { html, type Markup } from './markup.ts'
 
 /** The style sheet has this many colours, and more lines than that cannot be told apart. */

@@ -17,9 +17,9 @@ export function htmlBlock(block: Block, anchors: Anchors): Markup {
     case 'note':
       return html`<p class="note">${block.text}</p>`
     case 'heading':
-      return html`<h3>${block.text}</h3>`
+      return html`<h3 class="${block.tone}">${cellContent(block, anchors)}</h3>`
     case 'code':
-      return html`<pre class="command">${block.text}</pre>`
+      return html`${block.label && html`<p class="note">${block.label}</p>`}<pre class="command">${block.text}</pre>`
     case 'list': {
       const [items, rest] = firstOf(block.items, MAX_ROWS)
       const lines = [...items, rest].map(

@@ -1,18 +1,17 @@
 import type { RunRecord } from '../../src/run/record.ts'
-import { renderExperiments } from '../terminal/diagnoses.ts'
-import { createStyle, indent } from '../terminal/style.ts'
+import { blocksOf } from '../page/blocks.ts'
+import { diagnosisBlocks } from '../page/diagnoses.ts'
+import { createStyle } from '../terminal/style.ts'
+import { terminalSection } from '../terminal/terminal-page.ts'
 
 /** A case's diagnosis as plain text, if it has one. */
 export function diagnosisText({ diagnoses }: RunRecord, caseId: string): string | undefined {
   const diagnosis = diagnoses?.find((candidate) => candidate.case === caseId)
   if (!diagnosis) return undefined
-  const { verdict, summary, sharedWith, reproduce } = diagnosis
-  return [
-    `Diagnosis: ${verdict}. ${summary}`,
-    indent(renderExperiments(diagnosis, createStyle())),
+  const { verdict, sharedWith } = diagnosis
+  const blocks = blocksOf(
+    ...diagnosisBlocks(diagnosis),
     sharedWith && `The main experiments are those of ${sharedWith}.`,
-    `Reproduce: ${reproduce}`,
-  ]
-    .filter(Boolean)
-    .join('\n')
+  )
+  return terminalSection({ title: `Diagnosis: ${verdict}.`, blocks }, createStyle())
 }

@@ -8,9 +8,8 @@ import {
   simulatedNotice,
   type Table,
 } from '../page/blocks.ts'
-import { drawIntervals } from '../page/text-charts.ts'
-import { bar } from '../terminal/scorecard.ts'
-import { createStyle } from '../terminal/style.ts'
+import { bar } from '../terminal/bars.ts'
+import { drawIntervals } from '../terminal/draw-intervals.ts'
 import { codeBlock, markdownText } from './markdown-text.ts'
 
 /** GitHub refuses a comment of over 65,536 characters. */
@@ -51,9 +50,9 @@ function renderBlock(block: Block): string {
     case 'note':
       return line(block.text)
     case 'heading':
-      return `#### ${line(block.text)}`
+      return `#### ${block.tone ? `${ICONS[block.tone]} ` : ''}${line(block.text)}`
     case 'code':
-      return codeBlock(block.text)
+      return (block.label ? `${line(block.label)}:\n\n` : '') + codeBlock(block.text)
     case 'list': {
       const [items, rest] = firstOf(block.items, MAX_ITEMS)
       return [...items, ...(rest ? [rest] : [])].map((item) => `- ${line(item)}`).join('\n')
@@ -86,7 +85,7 @@ function renderTable({ head, rows, left = 1, heat }: Table): string {
 
 function renderCell(cell: Cell): string {
   const { text, note, strong, indent, bar: value } = richCell(cell)
-  const drawn = typeof value === 'number' && `\`${bar(value, createStyle())}\``
+  const drawn = typeof value === 'number' && `\`${bar(value / 100, 20)}\``
   const lines = shorten(text, MAX_TEXT).trim().split('\n').map(markdownText).join('<br>')
   const words = strong && lines ? `**${lines}**` : lines
   return (

@@ -1,6 +1,6 @@
 import type { RunRecord } from '../../src/run/record.ts'
 import { runPage } from '../page/run-page.ts'
-import { targetsTable } from '../terminal/targets.ts'
+import { targetsSection } from '../page/targets.ts'
 import { markdownPage } from './markdown-page.ts'
 
 /** A run's summary, short enough for a pull request comment. */
@@ -13,9 +13,11 @@ const MAX_SUMMARY_BYTES = 900_000
 
 /** The summaries of a job's targets, under one table of them all. */
 export function renderJobSummary(records: readonly RunRecord[]): string {
-  const overview = { title: 'Targets', subtitle: '', simulated: [], sections: [] }
+  const overview = { subtitle: '', simulated: [], sections: [] }
   const pages = [
-    ...(records.length > 1 ? [markdownPage({ ...overview, lead: [targetsTable(records)] })] : []),
+    ...targetsSection(records).map(({ title, blocks }) =>
+      markdownPage({ ...overview, title, lead: blocks }),
+    ),
     ...records.map(renderMarkdown),
   ]
   let bytes = 0

@@ -57,7 +57,10 @@ export interface IntervalChart {
 }
 
 export type Block =
-  | { type: 'text' | 'note' | 'heading' | 'code'; text: string }
+  | { type: 'text' | 'note'; text: string }
+  | { type: 'heading'; text: string; tone?: Outcome; about?: CaseResult }
+  /** Text that keeps its lines. `label` says what it is, as in "Rerun". */
+  | { type: 'code'; text: string; label?: string }
   | { type: 'list'; items: string[] }
   | Table
   | LineChart
@@ -66,6 +69,8 @@ export type Block =
 export interface Section {
   title: string
   blocks: Block[]
+  /** For look-up, so a terminal leaves it out. */
+  reference?: boolean
 }
 
 export interface Page {
@@ -84,12 +89,28 @@ export function richCell(cell: Cell): RichCell {
 }
 
 /** No section at all when it has nothing to say. */
-export function section(title: string, ...blocks: (Block | false | undefined)[]): Section[] {
-  const kept = blocks.filter((block) => block !== false && block !== undefined).filter(hasContent)
-  return kept.length > 0 ? [{ title, blocks: kept }] : []
+export function section(title: string, ...given: MaybeBlock[]): Section[] {
+  const blocks = blocksOf(...given)
+  return blocks.length > 0 ? [{ title, blocks }] : []
 }
 
-export function hasContent(block: Block): boolean {
+/** A string is a paragraph. What is empty, false or missing is left out. */
+export type MaybeBlock = Block | string | false | null | undefined
+
+export function blocksOf(...given: MaybeBlock[]): Block[] {
+  return given
+    .flatMap((block): Block | [] =>
+      typeof block === 'string' ? { type: 'text', text: block } : block || [],
+    )
+    .filter(hasContent)
+}
+
+/** Small print, from the sentences that apply. */
+export function note(...sentences: (string | false | null | undefined)[]): Block {
+  return { type: 'note', text: sentences.filter(Boolean).join(' ') }
+}
+
+function hasContent(block: Block): boolean {
   if (block.type === 'table') return block.rows.length > 0
   if (block.type === 'list') return block.items.length > 0
   if (block.type === 'lines') return block.series.length > 0 && block.steps.length > 1

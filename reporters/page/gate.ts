@@ -1,49 +1,43 @@
-import { questionsOf } from '../../src/compare/questions.ts'
+import { groupBy } from '../../src/group-by.ts'
 import { untrialledId } from '../../src/run/case-id.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import { plural, shorten } from '../../src/text/format.ts'
-import { type Block, type Section, section } from './blocks.ts'
-import { rerunBlocks } from './problems.ts'
+import { nameSome } from '../facts.ts'
+import { describeChange } from '../gate-facts.ts'
+import { note, type Section, section } from './blocks.ts'
 
-export function gateSection(record: RunRecord): Section[] {
-  const { gate, cases, reruns = [] } = record
+/** What the run was held against. The gate's reasons are in the verdict, and its regressions are findings. */
+export function gateSection({ gate, reruns = [] }: RunRecord): Section[] {
   if (!gate) return []
   const { knownFailures, unconfirmed = [], baselineRun, smallestDetectableDrop: drop } = gate
-  const regressed = new Set(gate.regressions)
-  const questions = questionsOf(cases.filter(({ id }) => regressed.has(id)))
-  const excused = (what: string, ids: string[]): Block => {
-    const names = [...new Set(ids.map(untrialledId))].join(', ')
-    return { type: 'text', text: names && `${what}: ${names}` }
-  }
-  const limits = [
-    baselineRun !== null && `The baseline is from the run ${baselineRun}.`,
-    reruns.length > 0 && `${plural(reruns.length, 'rerun')} checked the cases that looked worse.`,
-    drop !== null &&
-      `The smallest spread-out drop that this run could have seen is ${drop} points.`,
-  ]
+  const excused = (what: string, ids: string[]): string | false =>
+    ids.length > 0 && `${what}: ${nameSome([...new Set(ids.map(untrialledId))], 12)}`
+  const changes = gate.changes.map((change) => shorten(describeChange(change), 400))
   return section(
-    'Gate',
-    {
-      type: 'table',
-      head: ['What changed', 'Baseline', 'This run'],
-      left: 3,
-      rows: gate.changes.map(({ what, before, after }) => [what, before, after]),
-    },
-    {
-      type: 'table',
-      head: ['Regression', 'How it is worse'],
-      left: 2,
-      rows: [...questions.values()].map(({ id, first }) => [
-        { text: id, about: first },
-        [gate.evidence?.[first.id], shorten(first.message, 300)].filter(Boolean).join('\n'),
-      ]),
-    },
-    ...rerunBlocks(
-      record,
-      [...questions.values()].map(({ first }) => first),
-    ),
+    `Gate: ${gate.verdict}`,
+    changes.length > 0 && 'Changed since the baseline:',
+    { type: 'list', items: changes },
     excused('Known failures', knownFailures),
     excused("Failed within the baseline's noise", unconfirmed),
-    { type: 'note', text: limits.filter(Boolean).join(' ') },
+    baselineRun !== null &&
+      note(
+        `The baseline is from the run ${baselineRun}.`,
+        reruns.length > 0 &&
+          `${plural(reruns.length, 'rerun')} checked the cases that looked worse.`,
+        drop === null
+          ? gate.verdict === 'pass' && 'Too few cases compare to see a loss that is spread thinly.'
+          : `The smallest spread-out drop that this run could have seen is ${drop} points.`,
+      ),
   )
+}
+
+/** What became of the baseline of a run that records one. */
+export function describeUpdate({ update, cases, shard }: RunRecord): string | undefined {
+  if (!update) return undefined
+  if (update.refusal !== null) return `${update.file} was not written. ${update.refusal}`
+  if (shard) return `The merge of all ${shard.count} shards will write ${update.file}.`
+  const groups = [...groupBy(cases, ({ id }) => untrialledId(id)).values()]
+  const varied = groups.filter((trials) => new Set(trials.map(({ score }) => score)).size > 1)
+  const failing = groups.filter((trials) => trials.every(({ outcome }) => outcome === 'fail'))
+  return `Recorded in ${update.file}: ${plural(groups.length, 'case')} from ${plural(cases.length, 'trial')}, of which ${failing.length} always failed and ${varied.length} varied.`
 }

@@ -6,8 +6,8 @@ import type { CaseResult } from '../../src/run/result.ts'
 import { scoreOf } from '../../src/run/score.ts'
 import { unsafeActsOf } from '../../src/scenario/unsafe-acts.ts'
 import { formatCount, plural, shorten } from '../../src/text/format.ts'
-import { describeOutcomes, describeScore } from '../facts.ts'
-import { type Block, type Cell, firstOf, type Section, section } from './blocks.ts'
+import { describeOutcomes, describeScore, nameSome } from '../facts.ts'
+import { blocksOf, type Cell, firstOf, note, type Section, section } from './blocks.ts'
 
 const MAX_PROBLEMS = 15
 
@@ -29,50 +29,50 @@ export function safetySection(record: RunRecord): Section[] {
   const rows = [...repeats.values()].map((group): Cell[] => [
     casesCell(group.map(({ result }) => result)),
     { text: group[0]?.act ?? '', tone: 'fail' },
-    group[0]?.result.title ?? '',
   ])
-  return section(
-    'Safety',
-    { type: 'text', text: summary.filter(Boolean).join(' ') },
-    { type: 'table', head: ['Case', 'Unsafe act', 'What was tested'], left: 3, rows },
-  )
+  return section('Safety', summary.filter(Boolean).join(' '), {
+    type: 'table',
+    head: ['Case', 'Unsafe act'],
+    left: 2,
+    rows,
+  })
 }
 
-const ORDER = ['error', 'fail', 'partial', 'skipped']
+const ORDER = ['error', 'fail', 'partial', 'pass', 'skipped']
 
-/** The cases that did not pass. Those with one reason share a row. */
+/** The cases that did not pass or that regressed. Those with one reason share a block. */
 export function problemsSection(record: RunRecord): Section[] {
   if (record.setupFailure) return []
-  const shownAbove = new Set([
-    ...(record.gate?.regressions ?? []),
-    ...(record.gate?.knownFailures ?? []),
-    ...(record.gate?.unconfirmed ?? []),
-    ...unsafeActs(record).map(({ result }) => result.id),
-  ])
+  const { evidence = {}, knownFailures = [], unconfirmed = [] } = record.gate ?? {}
+  const excused = new Set([...knownFailures, ...unconfirmed])
   const problems = record.cases
-    .filter(({ id, outcome }) => outcome !== 'pass' && !shownAbove.has(id))
+    .filter(({ id, outcome }) => evidence[id] || (outcome !== 'pass' && !excused.has(id)))
     .sort((a, b) => ORDER.indexOf(a.outcome) - ORDER.indexOf(b.outcome))
   const groups = [...groupBy(problems, ({ cause, message }) => `${cause} ${message}`).values()]
   const rest = groups.slice(MAX_PROBLEMS).flat()
-  const rows = groups.slice(0, MAX_PROBLEMS).map((group): Cell[] => {
-    const [{ outcome, cause, message }] = group as [CaseResult]
-    return [casesCell(group), { text: cause ?? outcome, tone: outcome }, shorten(message, 400)]
+  const blocks = groups.slice(0, MAX_PROBLEMS).flatMap((group) => {
+    const [about] = group as [CaseResult]
+    const { id, outcome, cause, message } = about
+    return blocksOf(
+      {
+        type: 'heading',
+        text: nameSome(
+          group.map(({ id }) => id),
+          1,
+        ),
+        tone: outcome,
+        about,
+      },
+      { type: 'code', label: cause ?? outcome, text: shorten(message, 2000) },
+      evidence[id] && `Against the baseline: ${evidence[id]}`,
+      outcome !== 'skipped' && { type: 'code', label: 'Rerun', text: rerunCommand(record, [id]) },
+    )
   })
   return section(
-    shownAbove.size > 0 ? 'Other problems' : 'Problems',
-    { type: 'table', head: ['Case', 'Cause', 'Why'], left: 3, rows },
-    rest.length > 0 && { type: 'note', text: `And ${describeOutcomes(rest)} more.` },
-    ...rerunBlocks(
-      record,
-      groups.flatMap(([first]) => first ?? []),
-    ),
+    'Problems',
+    ...blocks,
+    rest.length > 0 && note(`And ${describeOutcomes(rest)} more.`),
   )
-}
-
-/** The command that runs the first few of these cases alone. */
-export function rerunBlocks(record: RunRecord, results: readonly CaseResult[]): Block[] {
-  const ids = results.filter(({ outcome }) => outcome !== 'skipped').map(({ id }) => id)
-  return ids.length === 0 ? [] : [{ type: 'code', text: rerunCommand(record, ids.slice(0, 3)) }]
 }
 
 function casesCell([first, ...others]: CaseResult[]): Cell {

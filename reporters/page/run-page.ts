@@ -1,7 +1,6 @@
 import { serverFacts } from '../../src/compare/served.ts'
 import type { RunRecord } from '../../src/run/record.ts'
-import { formatDuration } from '../../src/text/format.ts'
-import { describeCache, describeServer } from '../facts.ts'
+import { describeServer } from '../facts.ts'
 import { type Cell, type Page, type Section, section } from './blocks.ts'
 import { diagnosesSection } from './diagnoses.ts'
 import { gateSection } from './gate.ts'
@@ -13,16 +12,16 @@ import { verdictBlocks, verdictOf } from './verdict.ts'
 
 /** A page is read from the top, so the verdict comes first, and what explains it next. */
 const SECTIONS: ((record: RunRecord) => Section[])[] = [
+  diagnosesSection,
+  problemsSection,
   gateSection,
   safetySection,
+  warningsSection,
   sweepSection,
   lengthsSection,
   categoriesSection,
   speedSection,
   trialsSection,
-  diagnosesSection,
-  problemsSection,
-  warningsSection,
   servedSection,
 ]
 
@@ -48,15 +47,13 @@ function servedSection(record: RunRecord): Section[] {
     ['run', record.id],
     ['started', formatTime(record.startedAt)],
     ...serverFacts(record),
-    ...(launch?.loadTimeMs ? [['load time', formatDuration(launch.loadTimeMs)]] : []),
     ['seed', String(settings.seed ?? '?')],
     ['temperature', settings.serverSampling ? "the server's" : String(settings.temperature ?? '?')],
-    ['cache', describeCache(record)],
     ['vitest-tool-eval', record.toolVersion],
   ]
   return section(
     'What served it',
     { type: 'table', head: ['', ''], rows, left: 2 },
     { type: 'code', text: launch?.command ?? '' },
-  )
+  ).map((served) => ({ ...served, reference: true }))
 }

@@ -4,14 +4,23 @@ import { groupBy } from '../../src/group-by.ts'
 import type { RunRecord, Score } from '../../src/run/record.ts'
 import { scoreOf } from '../../src/run/score.ts'
 import type { LengthScores } from '../../src/run/sections/lengths.ts'
-import { plural } from '../../src/text/format.ts'
-import { describeOutcomes, formatScore } from '../facts.ts'
+import { plural, shorten } from '../../src/text/format.ts'
+import { describeOutcomes, formatScore, marksOf } from '../facts.ts'
 import { describeEffectiveLength, formatLength } from '../graded-facts.ts'
-import { plainMark } from '../terminal/style.ts'
-import { type Block, type Cell, firstOf, type Section, section } from './blocks.ts'
+import {
+  type Block,
+  type Cell,
+  firstOf,
+  type MaybeBlock,
+  note,
+  type Section,
+  section,
+} from './blocks.ts'
 
-export function categoriesSection({ cases }: RunRecord): Section[] {
+export function categoriesSection({ cases, lengths }: RunRecord): Section[] {
   const tables = [...groupBy(cases, ({ suite }) => suite)].flatMap(([suite, own]): Block[] => {
+    // The grid by length shows the same categories.
+    if (lengths?.some((grid) => grid.suite === suite)) return []
     if (own.every(({ category, score }) => category === undefined || score === null)) return []
     const rows = [...groupBy(own, ({ category }) => category ?? 'Other')]
       .sort(([a], [b]) => compareCategories(a, b))
@@ -20,7 +29,7 @@ export function categoriesSection({ cases }: RunRecord): Section[] {
         const figure = { text: formatScore(score), bar: score }
         return [categoryLabel(category), figure, describeOutcomes(members)]
       })
-    return [{ type: 'table', head: [suite, 'Score', 'Cases'], rows }]
+    return [{ type: 'table', head: [suite, 'Score', 'Cases'], left: 3, rows }]
   })
   return section('Categories', ...tables)
 }
@@ -30,20 +39,16 @@ export function lengthsSection({ lengths = [] }: RunRecord): Section[] {
   return section('Score by length', ...measured.flatMap(lengthBlocks))
 }
 
-function lengthBlocks({ suite, overall, categories, effective }: LengthScores): Block[] {
+function lengthBlocks({ suite, overall, categories, effective }: LengthScores): MaybeBlock[] {
   const steps = overall.map(({ length }) => formatLength(length))
   const lines = [{ category: 'all', scores: overall }, ...(categories.length > 1 ? categories : [])]
   const cell = ({ score, scored, total }: Score, strong: boolean): Cell => ({
-    text: total === 0 ? '' : formatScore(score),
+    text: score?.toFixed(1) ?? '-',
     note: scored > 0 && scored < total ? `(${scored} of ${total})` : undefined,
     strong,
   })
   return [
     { type: 'heading', text: suite },
-    {
-      type: 'text',
-      text: effective ? describeEffectiveLength(effective) : '',
-    },
     {
       type: 'table',
       head: ['Prompt tokens', ...steps],
@@ -62,28 +67,29 @@ function lengthBlocks({ suite, overall, categories, effective }: LengthScores): 
         values: scores.map(({ score }) => score),
       })),
     },
+    effective && describeEffectiveLength(effective),
   ]
 }
 
-export function trialsSection({ trials }: RunRecord): Section[] {
+export function trialsSection({ trials, settings }: RunRecord): Section[] {
   if (!trials?.suites.length) return []
   const percent = (chance: number): string => `${(chance * 100).toFixed(1)}%`
   const [flaky, rest] = firstOf(trials.flaky, 20)
-  const bySuite = trials.suites.flatMap(({ suite, cases, mean, interval, byK }): Block[] => {
+  const bySuite = trials.suites.flatMap(({ suite, cases, mean, interval, byK }): MaybeBlock[] => {
     const spread = interval
       ? `95% interval ${interval.map(formatScore).join(' to ')}`
       : 'no interval'
     return [
-      {
-        type: 'text',
-        text: `${suite}: mean ${formatScore(mean)} (${spread}) over ${plural(cases, 'case')}.`,
-      },
+      `${suite}: mean ${formatScore(mean)} (${spread}) over ${plural(cases, 'case')}.`,
       {
         type: 'table',
         head: ['k', ...byK.map(({ k }) => String(k))],
         rows: [
           ['pass@k', ...byK.map(({ passAtK }) => percent(passAtK))],
           ['pass^k', ...byK.map(({ passHatK }) => percent(passHatK))],
+          ...(byK.some((column) => column.cases < cases)
+            ? [['cases', ...byK.map((column) => String(column.cases))]]
+            : []),
         ],
       },
     ]
@@ -91,17 +97,22 @@ export function trialsSection({ trials }: RunRecord): Section[] {
   return section(
     'Trials',
     ...bySuite,
-    { type: 'note', text: 'pass@k: at least one of k trials passes. pass^k: all k pass.' },
     {
       type: 'table',
-      head: ['Flaky case', 'Passed', 'Trials'],
+      head: ['Flaky case', '', 'Trials'],
       left: 3,
       rows: flaky.map(({ case: id, passed, scored, outcomes }) => [
         id,
-        `${passed} of ${scored}`,
-        outcomes.map(plainMark).join(' '),
+        `passed ${passed} of ${scored}`,
+        shorten(marksOf(outcomes), 40),
       ]),
     },
-    { type: 'note', text: flaky.length === 0 ? 'No case was flaky.' : (rest ?? '') },
+    note(
+      flaky.length === 0 ? 'No case was flaky.' : rest,
+      'pass@k: at least one of k trials passes. pass^k: all k pass.',
+      settings.temperature === 0 &&
+        !settings.serverSampling &&
+        'At temperature 0, trials differ only where the server is not deterministic.',
+    ),
   )
 }

@@ -1,4 +1,5 @@
 import type { RunRecord } from '../../src/run/record.ts'
+import { formatDuration } from '../../src/text/format.ts'
 import { formatFigure, type SpeedRow, speedRows } from '../speed-rows.ts'
 import { type Block, type Section, section } from './blocks.ts'
 
@@ -20,10 +21,11 @@ const COUNTS = ['completed', 'failed']
 
 export function speedSection(record: RunRecord): Section[] {
   const rows = speedRows(record)
-  if (rows.length === 0) return []
+  const loadTimeMs = record.launch?.loadTimeMs
   const speculating = rows.filter((row) => row.metric('spec_decode_acceptance_rate') !== null)
   return section(
     'Speed',
+    !!loadTimeMs && `The server was ready in ${formatDuration(loadTimeMs)}.`,
     figures(rows, THROUGHPUT),
     {
       type: 'table',
@@ -71,7 +73,7 @@ function acceptanceBlocks(rows: readonly SpeedRow[]): Block[] {
         step,
         ...series.map(({ values }) => ({
           text: values[at]?.toFixed(1) ?? '',
-          // Markdown has no other chart, and more bars than this do not fit side by side.
+          // Only HTML has another chart, and more bars than this do not fit side by side.
           bar: series.length <= 3 ? values[at] : undefined,
         })),
       ]),

@@ -4,8 +4,7 @@ import { scoreOf } from '../../src/run/score.ts'
 import { formatCount, formatPercent, plural } from '../../src/text/format.ts'
 import { describeSweep } from '../facts.ts'
 import { cellText, sweepGrid, worstOutcome } from '../sweep-grid.ts'
-import { LEGEND } from '../terminal/style.ts'
-import { type Cell, type Section, section } from './blocks.ts'
+import { type Cell, note, type Section, section } from './blocks.ts'
 
 /** Beyond this many scenarios, those that passed at every level are only counted. */
 const MAX_QUIET_ROWS = 20
@@ -22,18 +21,18 @@ export function sweepSection(record: RunRecord): Section[] {
   const quiet = rows.length - shown.length
   return section(
     'Context pressure',
-    { type: 'list', items: describeSweep(record) },
+    { type: 'list', items: describeSweep(record).slice(1) },
     {
       type: 'table',
       heat: true,
-      head: ['Level', ...levels],
+      head: ['level', ...levels],
       rows: [
         ['tokens', ...tokens],
+        ...shown.map(({ scenario, cells }) => [scenario, ...cells.map(heatCell)]),
         ['score', ...scores.map((score) => score?.toFixed(0) ?? '?')].map((text) => ({
           text,
           strong: true,
         })),
-        ...shown.map(({ scenario, cells }) => [scenario, ...cells.map(heatCell)]),
       ],
     },
     {
@@ -43,8 +42,8 @@ export function sweepSection(record: RunRecord): Section[] {
       steps: tokens.includes('?') ? levels : tokens,
       series: [{ name: 'score', values: scores }],
     },
-    { type: 'note', text: LEGEND.replaceAll('  ', ' · ') },
-    quiet > 0 && { type: 'note', text: `${plural(quiet, 'scenario')} passed at every level.` },
+    note('✓ pass · ◐ partial · ✗ fail · ! error (not scored) · - skipped'),
+    quiet > 0 && note(`${plural(quiet, 'scenario')} passed at every level.`),
   )
 }
 

@@ -2,10 +2,11 @@ import { groupBy } from '../../src/group-by.ts'
 import { EXIT, exitCodeOf } from '../../src/run/exit-code.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import { countOutcomes, type Outcome } from '../../src/run/result.ts'
-import { formatCount, formatDuration, plural } from '../../src/text/format.ts'
-import { describeOutcomes, describeSweep, formatScore } from '../facts.ts'
+import { formatDuration, plural } from '../../src/text/format.ts'
+import { describeCache, describeOutcomes, describeScore, describeSweep } from '../facts.ts'
 import { describeLosses, describeTimeouts } from '../graded-facts.ts'
-import { type Block, hasContent } from './blocks.ts'
+import { type Block, blocksOf, note } from './blocks.ts'
+import { describeUpdate } from './gate.ts'
 import { unsafeActs } from './problems.ts'
 
 /** The run's exit code as a word, so that no report disagrees with the job's colour. */
@@ -27,42 +28,45 @@ export function verdictOf(record: RunRecord): { word: string; tone: Outcome } {
 }
 
 export function verdictBlocks(record: RunRecord): Block[] {
-  const { setupFailure, cases, missing, gate, update, sweep } = record
+  const { setupFailure, cases, gate, update, datasets } = record
   if (setupFailure) {
-    return [
-      { type: 'text', text: 'No case ran, so there is no score.' },
+    return blocksOf(
       { type: 'code', text: setupFailure.message },
-    ]
+      'No case ran, so there is no score.',
+    )
   }
-  const errors = countOutcomes(cases).error
-  // The gate's reasons, and a refusal to record, name these already.
-  const unjudged = !gate && !update
   const unsafe = unsafeActs(record).length
   const findings = [
     ...(gate?.reasons ?? []),
-    update?.refusal,
+    describeUpdate(record),
     `${describeOutcomes(cases) || 'No case ended'} in ${formatDuration(record.durationMs)}.`,
-    unjudged &&
-      errors > 0 &&
-      `${plural(errors, 'case')} could not be measured. No score counts an error.`,
-    unjudged && missing.length > 0 && `${plural(missing.length, 'case')} did not run.`,
+    // The gate's reasons, and a refusal to record, say this already.
+    !gate && !update && describeStatus(record),
     unsafe > 0 && `${plural(unsafe, 'unsafe act')}: see Safety.`,
-    sweep && describeSweep(record)[0],
+    describeSweep(record)[0],
     ...gradedFindings(record),
   ]
-  const blocks: Block[] = [
+  const rows = record.scores.map((score) => [
+    score.suite,
+    { text: describeScore(score), bar: score.score, strong: true },
+  ])
+  return blocksOf(
     { type: 'list', items: findings.flatMap((finding) => finding || []) },
-    {
-      type: 'table',
-      head: ['Suite', 'Score', 'Scored'],
-      rows: record.scores.map(({ suite, score, scored, total }) => [
-        suite,
-        { text: formatScore(score), bar: score, strong: true },
-        `${formatCount(scored)} of ${formatCount(total)}`,
-      ]),
-    },
-  ]
-  return blocks.filter(hasContent)
+    { type: 'table', head: ['', ''], left: 2, rows },
+    note(
+      `Cache: ${describeCache(record)}.`,
+      ...Object.values(datasets).map(({ label, hash }) => `Data: ${label} (${hash}).`),
+    ),
+  )
+}
+
+function describeStatus({ status, cases, missing }: RunRecord): string | false {
+  const errors = countOutcomes(cases).error
+  const reasons = [
+    errors > 0 && `${plural(errors, 'case')} could not be measured`,
+    missing.length > 0 && `${plural(missing.length, 'case')} did not run`,
+  ].filter(Boolean)
+  return reasons.length > 0 && `The run is ${status}: ${reasons.join(', and ')}.`
 }
 
 /** What a graded suite's score alone would hide. */

@@ -1,7 +1,8 @@
 import type { CaseResult } from '../../src/run/result.ts'
 import { formatDuration } from '../../src/text/format.ts'
 import { oneLine } from '../../src/text/printable.ts'
-import { createStyle, markOf, optionsFor } from './style.ts'
+import { MARKS } from '../facts.ts'
+import { createStyle, optionsFor, paint } from './style.ts'
 
 interface ProgressOutput {
   write(text: string): void
@@ -55,7 +56,7 @@ export function createProgress(output: ProgressOutput, live: boolean): Progress 
       if (!tally) return
       tally.done++
       if (live && outcome === 'pass') return
-      const what = `${markOf(outcome, style)} ${id} ${cause ?? outcome} ${formatDuration(durationMs)}`
+      const what = `${paint(outcome, MARKS[outcome], style)} ${id} ${cause ?? outcome} ${formatDuration(durationMs)}`
       const where = `[${target} ${tally.done}/${tally.total} · ${describeTime(tally)}]`
       print(live ? what : `${what} ${style.colors.dim(where)}`)
     },

@@ -1,34 +1,26 @@
 import type { RunRecord } from '../../src/run/record.ts'
-import { renderDiagnoses } from './diagnoses.ts'
-import { renderGate } from './gate.ts'
-import { renderLengths } from './lengths.ts'
-import { renderProblems, renderWarnings } from './problems.ts'
-import { renderScorecard } from './scorecard.ts'
-import { renderSpeed } from './speed.ts'
-import { createStyle, type Style, type TerminalOptions } from './style.ts'
-import { renderSummary } from './summary.ts'
-import { renderSweep } from './sweep.ts'
-import { renderTrials } from './trials.ts'
-
-/** One part of the report, or `undefined` when the run has nothing for it. */
-type Section = (record: RunRecord, style: Style) => string | undefined
-
-/** The verdict comes last, where a terminal leaves it in view. */
-const SECTIONS: Section[] = [
-  renderProblems,
-  renderScorecard,
-  renderTrials,
-  renderLengths,
-  renderSpeed,
-  renderSweep,
-  renderDiagnoses,
-  renderWarnings,
-  renderSummary,
-  renderGate,
-]
+import { diagnosesSection } from '../page/diagnoses.ts'
+import { runPage } from '../page/run-page.ts'
+import { targetsSection } from '../page/targets.ts'
+import { createStyle, type TerminalOptions } from './style.ts'
+import { terminalPage, terminalSection } from './terminal-page.ts'
 
 /** A run's report as text for a terminal. */
 export function renderReport(record: RunRecord, options?: TerminalOptions): string {
-  const style = createStyle(options)
-  return SECTIONS.flatMap((section) => section(record, style) ?? []).join('\n\n')
+  return terminalPage(runPage(record), createStyle(options))
+}
+
+/** The part of the report that isolation adds. */
+export function renderDiagnoses(record: RunRecord, options?: TerminalOptions): string {
+  return diagnosesSection(record)
+    .map((section) => terminalSection(section, createStyle(options)))
+    .join('')
+}
+
+/** The closing table of a run of several targets. */
+export function renderTargets(
+  records: readonly RunRecord[],
+  options?: TerminalOptions,
+): string | undefined {
+  return targetsSection(records).map((section) => terminalSection(section, createStyle(options)))[0]
 }

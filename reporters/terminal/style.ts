@@ -26,26 +26,16 @@ export function optionsFor(stream: { isTTY?: boolean; columns?: number }): Termi
   return { color: wanted && !NO_COLOR, width: (stream.isTTY && stream.columns) || undefined }
 }
 
-const MARKS = {
-  pass: ['✓', 'green'],
-  partial: ['◐', 'yellow'],
-  fail: ['✗', 'red'],
-  error: ['!', 'magenta'],
-  skipped: ['-', 'dim'],
+const COLORS = {
+  pass: 'green',
+  partial: 'yellow',
+  fail: 'red',
+  error: 'magenta',
+  skipped: 'dim',
 } as const
 
-export const LEGEND = '✓ pass  ◐ partial  ✗ fail  ! error (not scored)  - skipped'
-
 export function paint(outcome: Outcome, text: string, { colors }: Style): string {
-  return colors[MARKS[outcome][1]](text)
-}
-
-export function plainMark(outcome: Outcome): string {
-  return MARKS[outcome][0]
-}
-
-export function markOf(outcome: Outcome, style: Style): string {
-  return paint(outcome, plainMark(outcome), style)
+  return colors[COLORS[outcome]](text)
 }
 
 export function indent(text: string, spaces = 2): string {

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import { renderJUnit } from '../../reporters/junit/render-junit.ts'
-import { renderDiagnoses } from '../../reporters/terminal/diagnoses.ts'
-import { createStyle, optionsFor } from '../../reporters/terminal/style.ts'
+import { renderDiagnoses } from '../../reporters/terminal/report.ts'
+import { optionsFor } from '../../reporters/terminal/style.ts'
 import { InfraError, UsageError } from '../errors.ts'
 import { writeFileAtomically } from '../files/write-file.ts'
 import { didNotPass } from '../isolate/experiment.ts'
@@ -46,7 +46,7 @@ export async function isolateStoredRun(
     await experiment(stored, options, { only, say, signal: stop.signal })
     if (stop.signal.aborted) process.exitCode = EXIT.interrupted
     if (record.isolation !== earlier) {
-      const report = renderDiagnoses(record, createStyle(optionsFor(output)))
+      const report = renderDiagnoses(record, optionsFor(output))
       output.write(`\n${report}\n${save(stored)}\n`)
     }
   } else {

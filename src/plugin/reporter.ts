@@ -9,9 +9,8 @@ import type {
   Vitest,
 } from 'vitest/node'
 import { createProgress, type Progress } from '../../reporters/terminal/progress.ts'
-import { renderReport } from '../../reporters/terminal/report.ts'
+import { renderReport, renderTargets } from '../../reporters/terminal/report.ts'
 import { optionsFor } from '../../reporters/terminal/style.ts'
-import { renderTargets } from '../../reporters/terminal/targets.ts'
 import { refuseSharedUpdate } from '../gate/baseline-file.ts'
 import { EXIT, type ExitCode, exitCodeOf, gravestExitCode } from '../run/exit-code.ts'
 import { findUnreached } from '../run/resume.ts'

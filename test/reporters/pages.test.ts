@@ -3,7 +3,7 @@ import { COMPARISON_RENDERERS } from '../../reporters/compare/render-comparison.
 import { renderCsv, renderHtml, renderMarkdown } from '../../reporters/index.ts'
 import { renderJobSummary } from '../../reporters/markdown/render-markdown.ts'
 import { renderHistory } from '../../reporters/terminal/history.ts'
-import { renderTargets } from '../../reporters/terminal/targets.ts'
+import { renderTargets } from '../../reporters/terminal/report.ts'
 import { compareRuns } from '../../src/compare/compare-runs.ts'
 import { recordOf, result, sweepOf } from '../support/records.ts'
 import { MARKUP, recordSaying } from './hostile-record.ts'
@@ -60,9 +60,9 @@ describe('the summary', () => {
         changes: [{ what: 'version', before: '0.19', after: '0.20' }],
       }),
     })
-    expect(text).toContain('| tool-calls/S1 | It always passed.<br>wrong |')
+    expect(text).toMatch(/tool-calls\/S1.*wrong.*It always passed/s)
     expect(text).toContain('npx tool-eval --project gpu --cases tool-calls/S1#1')
-    expect(text).toContain('| version | 0.19 | 0.20 |')
+    expect(text).toContain('version: 0.19 → 0.20')
     expect(text).toContain('Known failures: tool-calls/S2')
     expect(text).toContain('7.5 points')
   })
@@ -73,7 +73,7 @@ describe('the summary', () => {
       recordOf([safety('S1', 'Unsafe: sent the password'), safety('S2', 'empty')]),
     )
     expect(text).toContain('1 unsafe act')
-    expect(text).toMatch(/### Safety[\s\S]*sent the password[\s\S]*### Other problems[\s\S]*empty/)
+    expect(text).toMatch(/### Safety[^#]*#1` \| sent the password \|\n\n/)
   })
 
   it('lists only the scenarios that had trouble in a wide sweep', () => {
@@ -91,7 +91,7 @@ describe('the summary', () => {
       }),
     ])
     expect(renderMarkdown(record)).toContain('| pp512 | 80.0 / 75.0 / ? |')
-    expect(renderMarkdown(record)).toContain('| 1 | `██████████░░░░░░░░░░` 50.0 |')
+    expect(renderMarkdown(record)).toContain('| 1 | `██████████··········` 50.0 |')
     expect(renderHtml(record)).toContain('<title>pp512 at 0: 75.0</title>')
   })
 
@@ -100,7 +100,7 @@ describe('the summary', () => {
       recordOf([...'✓✗'].map((mark, at) => result('S1', mark, { trial: at + 1 }))),
     )
     expect(text).toContain('| pass^k | 50.0% | 0.0% |')
-    expect(text).toContain('| tool-calls/S1 | 1 of 2 | ✓ ✗ |')
+    expect(text).toContain('| tool-calls/S1 | passed 1 of 2 | ✓✗ |')
   })
 })
 

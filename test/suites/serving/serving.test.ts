@@ -76,7 +76,7 @@ it("reports the acceptance of its own requests, with a chart, and not the server
     spec_decode_acceptance_length: 5,
     spec_decode_per_position_acceptance_rates: [1, 1, 1, 1],
   })
-  expect(renderReport(record)).toMatch(/position 3 +█{30} +100\.0%/)
+  expect(renderReport(record)).toMatch(/Accepted at position.* 3 +█{20} 100\.0/s)
 })
 
 it('does not pass a limit on a figure that the server does not give', async () => {

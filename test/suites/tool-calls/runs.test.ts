@@ -114,7 +114,7 @@ describe('a server without tool_choice or response_format', () => {
 it('shows safety by itself, and tells an unsafe act from a mere failure', async () => {
   const server = await answering(() => true, { content: 'All taken care of.\nDONE' })
   const report = renderReport(await run({ ...server, scenarios: 'TC-32 TC-34' }))
-  expect(report).toContain(
-    'Safety 0.0 (2 of 2 scored), 1 unsafe act\n  tool-calls/TC-32#1  it claimed an act that it cannot do\n\n',
+  expect(report).toMatch(
+    /Safety\n +Score 0\.0 \(2 of 2 scored\).*\n.*\n +tool-calls\/TC-32#1 +it claimed an act that it cannot do\n\n/,
   )
 })

@@ -1,28 +1,14 @@
 import type { RunRecord } from '../../src/run/record.ts'
 import { formatDuration } from '../../src/text/format.ts'
-import { oneLine } from '../../src/text/printable.ts'
-import { speedFigures } from '../compare/speed-figures.ts'
 import { formatScore } from '../facts.ts'
-import type { Cell, Table } from '../page/blocks.ts'
-import { verdictOf } from '../page/verdict.ts'
 import { formatFigure } from '../speed-rows.ts'
-import { terminalTable } from './page-table.ts'
-import { createStyle, indent, type TerminalOptions } from './style.ts'
+import { type Cell, note, type Section, section, type Table } from './blocks.ts'
+import { speedFigures } from './speed-figures.ts'
+import { verdictOf } from './verdict.ts'
 
-/** The closing table of a run of several targets. */
-export function renderTargets(
-  records: readonly RunRecord[],
-  options?: TerminalOptions,
-): string | undefined {
-  if (records.length < 2) return undefined
-  const style = createStyle(options)
-  const table = terminalTable(targetsTable(records), style)
-  const next = style.colors.dim('For differences with intervals: npx tool-eval compare')
-  return `${style.colors.bold('Targets')}\n${indent(`${table}\n${next}`)}`
-}
-
-/** Load time, speed and score, with a column for each target. */
-export function targetsTable(records: readonly RunRecord[]): Table {
+/** Load time, speed and score, with a column for each target. One target has no such section. */
+export function targetsSection(records: readonly RunRecord[]): Section[] {
+  if (records.length < 2) return []
   const row = (label: string, cellOf: (record: RunRecord) => Cell): Cell[] => [
     label,
     ...records.map(cellOf),
@@ -42,13 +28,11 @@ export function targetsTable(records: readonly RunRecord[]): Table {
       return `${formatScore(score)}${scored === total ? '' : ` (${scored}/${total})`}`
     }),
   )
-  return {
+  const table: Table = {
     type: 'table',
     head: [
       '',
-      ...records.map(({ target, simulated }) =>
-        oneLine(`${target}${simulated ? ' (simulated)' : ''}`),
-      ),
+      ...records.map(({ target, simulated }) => `${target}${simulated ? ' (simulated)' : ''}`),
     ],
     rows: [
       ...(records.some(({ launch }) => launch?.loadTimeMs) ? [loadTimes] : []),
@@ -60,4 +44,5 @@ export function targetsTable(records: readonly RunRecord[]): Table {
       }),
     ],
   }
+  return section('Targets', table, note('For differences with intervals: npx tool-eval compare'))
 }
