@@ -9,7 +9,7 @@ const LAYERS = [
   /^src\/(plugin|cli)\//,
   /^src\/(session|repro|bisect)\//,
   /^(suites|reporters)\//,
-  /^src\/(index\.ts|(scenario|matchers|pressure|isolate|gate|compare|load|simulator)\/)/,
+  /^src\/(index\.ts|(scenario|matchers|pressure|isolate|shrink|gate|compare|load|simulator)\/)/,
   /^src\/run\//,
   /^src\/(client|server)\//,
   /./,

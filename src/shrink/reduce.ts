@@ -1,0 +1,52 @@
+/**
+ * The fewest items found for which `holds` is true, as it is for all of them. It drops ever smaller
+ * ranges, so k needed items among n cost about 2k log(n/k) tests. `holds` is taken at its word.
+ */
+export async function reduceList<Item>(
+  items: readonly Item[],
+  holds: (kept: Item[]) => Promise<boolean>,
+): Promise<Item[]> {
+  let kept = [...items.keys()]
+  const itemsAt = (indexes: number[]): Item[] => indexes.map((index) => items[index] as Item)
+
+  async function drop(from: number, to: number, isNeeded: boolean): Promise<boolean> {
+    const rest = kept.filter((index) => index < from || index >= to)
+    if (!isNeeded && (await holds(itemsAt(rest)))) {
+      kept = rest
+      return true
+    }
+    if (to - from > 1) {
+      const middle = Math.floor((from + to) / 2)
+      // When one half could go, what is needed is in the other.
+      await drop(middle, to, await drop(from, middle, false))
+    }
+    return false
+  }
+
+  if (items.length > 0) await drop(0, items.length, false)
+  return itemsAt(kept)
+}
+
+/**
+ * The shortest stretch of `text` found for which `holds` is true, and never an empty one. Each end
+ * is searched until it is known to within `slack` of the length that is left.
+ */
+export async function reduceText(
+  text: string,
+  holds: (kept: string) => Promise<boolean>,
+  slack = 0,
+): Promise<string> {
+  let kept = [...text]
+  for (const keepsEnd of [false, true]) {
+    const take = (count: number): string[] => (keepsEnd ? kept.slice(-count) : kept.slice(0, count))
+    let [tooFew, enough] = [0, kept.length]
+    // Most texts do not matter at all, and one test shows that.
+    for (let count = 1; enough - tooFew > Math.max(1, enough * slack); ) {
+      if (await holds(take(count).join(''))) enough = count
+      else tooFew = count
+      count = Math.ceil((tooFew + enough) / 2)
+    }
+    kept = take(enough)
+  }
+  return kept.join('')
+}
