@@ -15,7 +15,10 @@ export async function freePort() {
   return port
 }
 
-/** The words that start llama-server on loopback. Later `args` win over earlier ones. */
+/**
+ * The words that start llama-server on loopback. Later `args` win over earlier ones.
+ * With `template: null` the model's own template is used.
+ */
 export function llamaCommand(
   port,
   { build, model = modelFile(), template = TOOL_TEMPLATE, args = [] } = {},
@@ -23,7 +26,9 @@ export function llamaCommand(
   return [
     join(llamaBin(build), 'llama-server'),
     ...['-m', model, '--host', '127.0.0.1', '--port', String(port), '-c', '8192', '-np', '1'],
-    ...['--jinja', '--chat-template-file', template, '--metrics', '--offline', ...args],
+    ...['--jinja', '--metrics', '--offline'],
+    ...(template ? ['--chat-template-file', template] : []),
+    ...args,
   ]
 }
 

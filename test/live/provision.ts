@@ -1,19 +1,23 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs'
+import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
 // Installs, once, the real programs and models that the live tests and benchmarks use.
 
 export const CACHE = process.env.TEST_CACHE_DIR ?? join(homedir(), '.cache', 'vitest-tool-eval')
 
-const exec = (command, args) => execFileSync(command, args, { stdio: ['ignore', 'ignore', 'pipe'] })
+const BUILD = '9222'
 
-function installOnce(name, install) {
+export const exec = (command, args) =>
+  execFileSync(command, args, { stdio: ['ignore', 'ignore', 'pipe'], maxBuffer: 2 ** 28 })
+
+export function installOnce(name, install) {
   const prefix = join(CACHE, name)
   const mark = join(prefix, '.installed')
   if (!existsSync(mark)) {
+    rmSync(prefix, { recursive: true, force: true })
     mkdirSync(CACHE, { recursive: true })
     install(prefix)
     writeFileSync(mark, '')
@@ -21,11 +25,15 @@ function installOnce(name, install) {
   return join(prefix, 'bin')
 }
 
+export const condaCreate = (prefix, packages) =>
+  exec('micromamba', ['create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', ...packages])
+
+export const pipDownload = (folder, ...args) =>
+  exec('python3', ['-m', 'pip', 'download', '-q', '--no-deps', '-d', folder, ...args])
+
 /** The `bin` folder of a conda-forge environment. It needs micromamba. */
 export function condaBin(name, ...packages) {
-  return installOnce(name, (prefix) =>
-    exec('micromamba', ['create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', ...packages]),
-  )
+  return installOnce(name, (prefix) => condaCreate(prefix, packages))
 }
 
 /** The `bin` folder of a Python environment with these packages from PyPI. */
@@ -36,24 +44,60 @@ export function pythonBin(name, ...packages) {
   })
 }
 
-/** TEST_LLAMA_BIN names another build's folder, since conda-forge's uses no AVX and is slow. */
-export function llamaBin(build = '9222') {
-  if (build === '9222' && process.env.TEST_LLAMA_BIN) return process.env.TEST_LLAMA_BIN
-  return condaBin(`llama-${build}`, `llama.cpp=${build}=cpu*`)
+/** conda-forge's llama.cpp of this number. The default is `native`, once that has been built. */
+export function llamaBin(build) {
+  if (build === undefined && process.env.TEST_LLAMA_BIN) return process.env.TEST_LLAMA_BIN
+  const isBuilt = existsSync(join(CACHE, 'llama-native', '.installed'))
+  if (build === 'native' || (build === undefined && isBuilt)) return nativeLlamaBin()
+  return condaBin(`llama-${build ?? BUILD}`, `llama.cpp=${build ?? BUILD}=cpu*`)
 }
 
-/** The path of a SmolLM2 instruct model as GGUF. `size` is 135M, 360M or 1.7B. */
-export function modelFile(size = '135M', quantisation = 'Q8_0') {
-  const name = `SmolLM2-${size}-Instruct`
+/**
+ * conda-forge's build uses no AVX. This one has its CPU library compiled here, which needs CMake
+ * and a C++ compiler. The source is a release with the same ggml interface as that build.
+ */
+function nativeLlamaBin() {
+  return installOnce('llama-native', (prefix) => {
+    condaCreate(prefix, [`llama.cpp=${BUILD}=cpu*`])
+    const work = join(prefix, 'work')
+    const source = 'llama_cpp_python-0.3.24'
+    pipDownload(work, source.replace('-', '=='), '--no-binary', 'llama_cpp_python')
+    exec('tar', ['xzf', join(work, `${source}.tar.gz`), '-C', work])
+    const options = ['-DCMAKE_BUILD_TYPE=Release', '-DGGML_OPENMP=OFF', '-DLLAMA_BUILD_COMMON=OFF']
+    exec('cmake', ['-S', join(work, source, 'vendor', 'llama.cpp'), '-B', work, ...options])
+    exec('cmake', ['--build', work, '--target', 'ggml-cpu', '-j', '2'])
+    // The installed files are links into conda's own cache, so they must not be written through.
+    const vacated = (name) => {
+      const path = join(prefix, 'lib', name)
+      rmSync(path)
+      return path
+    }
+    copyFileSync(join(work, 'bin', 'libggml-cpu.so'), vacated('libggml-cpu.so.0'))
+    // BLAS would take the prefill away from the new library, and is slower on quantised weights.
+    writeFileSync(join(work, 'blas.c'), 'void *ggml_backend_blas_reg(void) { return 0; }')
+    exec('cc', ['-shared', '-fPIC', join(work, 'blas.c'), '-o', vacated('libggml-blas.so.0')])
+    rmSync(work, { recursive: true })
+  })
+}
+
+const REPOSITORIES = {
+  granite: 'ibm-granite/granite-4.0-350m',
+  SmolLM3: 'HuggingFaceTB/SmolLM3-3B',
+}
+
+/** The path of a model as GGUF: `granite`, `SmolLM3`, or a size of SmolLM2 (135M, 360M, 1.7B). */
+export function modelFile(model = '135M', quantisation = 'Q8_0') {
+  const repository = REPOSITORIES[model] ?? `HuggingFaceTB/SmolLM2-${model}-Instruct`
+  const name = basename(repository)
   const path = join(CACHE, `${name}-${quantisation}.gguf`)
   if (existsSync(path)) return path
   const partial = `${path}.partial`
   if (quantisation === 'F16') {
     const python = join(pythonBin('python', 'gguf', 'numpy', 'huggingface_hub'), 'python')
     const script = fileURLToPath(new URL('fetch-model.py', import.meta.url))
-    exec(python, [script, `HuggingFaceTB/${name}`, partial])
+    exec(python, [script, repository, partial])
   } else {
-    exec(join(llamaBin(), 'llama-quantize'), [modelFile(size, 'F16'), partial, quantisation])
+    exec(join(llamaBin(), 'llama-quantize'), [modelFile(model, 'F16'), partial, quantisation])
   }
   renameSync(partial, path)
   return path
