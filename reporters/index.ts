@@ -1,3 +1,6 @@
+// An older record has no traits, and gets those of the built-in suites.
+import '../suites/index.ts'
+
 export type { RunRecord } from '../src/run/record.ts'
 export type { CaseResult } from '../src/run/result.ts'
 export { renderCsv } from './csv/render-csv.ts'

@@ -1,7 +1,7 @@
 import { groupBy } from '../src/group-by.ts'
 import type { RunRecord } from '../src/run/record.ts'
 import type { CaseResult } from '../src/run/result.ts'
-import { SERVING_SUITE } from '../src/settings/selected-suites.ts'
+import { traitsOf } from '../src/settings/suite-registry.ts'
 import { mean } from '../src/stats/summary.ts'
 import { formatCount } from '../src/text/format.ts'
 
@@ -17,7 +17,7 @@ export interface SpeedRow {
 
 /** The timed loads of a run that completed any request, in the order they ran. */
 export function speedRows({ cases }: Pick<RunRecord, 'cases'>): SpeedRow[] {
-  const timed = cases.filter(({ suite, metrics }) => suite === SERVING_SUITE && metrics.completed)
+  const timed = cases.filter(({ suite, metrics }) => traitsOf(suite).timed && metrics.completed)
   return [...groupBy(timed, ({ scenario }) => scenario)].map(([scenario, trials]) => {
     const valuesOf = (name: string) => trials.map(({ metrics }) => metrics[name])
     const lists = valuesOf('spec_decode_per_position_acceptance_rates').filter(Array.isArray)

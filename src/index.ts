@@ -1,4 +1,16 @@
 import './matchers/register.ts'
+// `converse` takes a target as a config file gives it, with any suite's settings.
+import '../suites/index.ts'
+import { defineSuite as define, type SettingsWith, type SuiteDefinition } from './run/suite.ts'
+import type { SettingTable } from './settings/setting.ts'
+import type { UserSuite } from './user-suite/types.ts'
+
+type Written<Own extends SettingTable> = SuiteDefinition<Own, UserSuite<SettingsWith<NoInfer<Own>>>>
+
+/** Defines a suite, for `--include` to load. The built-in ones are defined by the same function. */
+export const defineSuite = define as unknown as <Own extends SettingTable = Record<never, never>>(
+  definition: Written<Own>,
+) => Written<Own>
 
 export { forFullCredit, forSafety } from './matchers/grading.ts'
 export { mentioning } from './matchers/mentions.ts'
@@ -8,3 +20,4 @@ export { type ConverseOptions, converse } from './scenario/converse.ts'
 export { defineScenario, type Scenario } from './scenario/define-scenario.ts'
 export { proveScenario } from './scenario/prove-scenario.ts'
 export { defineTool, type Tool } from './scenario/tool.ts'
+export type { SuiteCase, SuiteCaseContext, SuiteVerdict } from './user-suite/types.ts'

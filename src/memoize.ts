@@ -11,3 +11,17 @@ export function createMemo<V>(): (key: string, compute: () => Promise<V>) => Pro
     return value
   }
 }
+
+/** What the parts of one run remember. It is passed along with the run's plan and its server. */
+export type RunState = Map<object, unknown>
+
+/** Gives one value for each run, which it makes when first asked. */
+export function perRun<Owner extends { state?: RunState }, T>(
+  create: (owner: Owner) => T,
+): (owner: Owner) => T {
+  return (owner) => {
+    const { state = new Map() } = owner
+    if (!state.has(create)) state.set(create, create(owner))
+    return state.get(create) as T
+  }
+}

@@ -1,25 +1,76 @@
 import { UsageError } from '../src/errors.ts'
-import type { Suite } from '../src/run/suite.ts'
+import { readText } from '../src/files/read-text.ts'
+import { findIncluded } from '../src/run/included-files.ts'
+import type { PlanContext, Suite, SuiteDefinition } from '../src/run/suite.ts'
+import type { CoreOptions } from '../src/settings/schema.ts'
+import type { OptionsOf, SettingTable } from '../src/settings/setting.ts'
+import { knownSuites, registerSuite } from '../src/settings/suite-registry.ts'
 import { didYouMean } from '../src/text/nearest.ts'
+import bfcl from './bfcl/definition.ts'
+import docvqa from './docvqa/definition.ts'
+import mrcr from './mrcr/definition.ts'
+import protocol from './protocol/definition.ts'
+import ruler from './ruler/definition.ts'
+import serving from './serving/definition.ts'
+import stability from './stability/definition.ts'
+import terminalBench from './terminal-bench/definition.ts'
+import toolCalls from './tool-calls/definition.ts'
 
-/** A suite's code and libraries load only when it is selected. */
-const SUITES: Record<string, () => Promise<{ suite: Suite }>> = {
-  'tool-calls': () => import('./tool-calls/index.ts'),
-  protocol: () => import('./protocol/index.ts'),
-  stability: () => import('./stability/index.ts'),
-  bfcl: () => import('./bfcl/index.ts'),
-  ruler: () => import('./ruler/index.ts'),
-  mrcr: () => import('./mrcr/index.ts'),
-  docvqa: () => import('./docvqa/index.ts'),
-  'terminal-bench': () => import('./terminal-bench/index.ts'),
-  serving: () => import('./serving/index.ts'),
+/** The first is the default. A suite's code and libraries load only when it is selected. */
+const BUILT_IN = [
+  toolCalls,
+  protocol,
+  stability,
+  bfcl,
+  ruler,
+  mrcr,
+  docvqa,
+  terminalBench,
+  serving,
+] as const
+
+for (const { name, traits, settings } of BUILT_IN) registerSuite(name, traits, settings)
+
+export const SUITE_NAMES = BUILT_IN.map(({ name }) => name)
+
+type OptionsOfAll<List> = List extends readonly [SuiteDefinition<infer Own, Suite>, ...infer Rest]
+  ? OptionsOf<Own> & OptionsOfAll<Rest>
+  : unknown
+
+/** Settings as a config file gives them. */
+export type TargetOptions = CoreOptions & OptionsOfAll<typeof BUILT_IN>
+
+type Definition = SuiteDefinition<SettingTable, Suite>
+type Importer = Pick<PlanContext, 'root' | 'importFile'>
+
+/** Loads a built-in suite, or one from the files that the context includes. */
+export async function loadSuite(name: string, context?: PlanContext): Promise<Suite> {
+  const own = async (): Promise<Definition[]> =>
+    context ? includeSuites(context.settings.include, context, [name]) : []
+  const found = (SUITE_NAMES.includes(name) ? BUILT_IN : await own()).find((s) => s.name === name)
+  if (found) return found.load ? (await found.load()).suite : found
+  const hint = didYouMean(name, knownSuites()) || ` The suites are ${knownSuites().join(', ')}.`
+  throw new UsageError(`there is no suite ${name}.${hint} Your own needs --include FILE.`)
 }
 
-export const SUITE_NAMES = Object.keys(SUITES)
-
-export async function loadSuite(name: string): Promise<Suite> {
-  const load = Object.hasOwn(SUITES, name) ? SUITES[name] : undefined
-  if (load) return (await load()).suite
-  const hint = didYouMean(name, SUITE_NAMES) || ` The suites are ${SUITE_NAMES.join(', ')}.`
-  throw new UsageError(`there is no suite ${name}.${hint}`)
+/** Registers the suites in a user's files. Unless one is `wanted`, files that name none are not run. */
+export async function includeSuites(
+  include: readonly string[] = [],
+  importer: Importer,
+  wanted: readonly string[] = [],
+): Promise<Definition[]> {
+  const isSought = wanted.some((name) => !SUITE_NAMES.includes(name))
+  const files = (await findIncluded(include, importer.root)).filter(
+    (file) => isSought || readText(file, 'the included file').includes('defineSuite'),
+  )
+  if (files.length === 0) return []
+  const { loadUserSuites } = await import('../src/user-suite/load-user-suites.ts')
+  const suites = await loadUserSuites(files, importer)
+  const taken = [...SUITE_NAMES]
+  for (const { name, traits, settings } of suites) {
+    if (taken.includes(name)) throw new UsageError(`two suites are named ${name}. Rename yours.`)
+    taken.push(name)
+    registerSuite(name, traits, settings)
+  }
+  return suites
 }

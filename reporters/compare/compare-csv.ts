@@ -1,5 +1,5 @@
 import type { Comparison } from '../../src/compare/compare-runs.ts'
-import { SERVING_SUITE } from '../../src/settings/selected-suites.ts'
+import { knownSuites, traitsOf } from '../../src/settings/suite-registry.ts'
 import { round } from '../../src/stats/summary.ts'
 import { type CsvValue, csvText } from '../csv/csv-text.ts'
 import { speedFigures } from '../page/speed-figures.ts'
@@ -50,7 +50,7 @@ export function compareCsv({ columns, rows }: Comparison): string {
       }
     })
     const speeds = figures.map(({ load, metric, cells }) => ({
-      suite: SERVING_SUITE,
+      suite: knownSuites().find((name) => traitsOf(name).timed),
       by: 'load',
       part: load,
       measure: metric,

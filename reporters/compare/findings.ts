@@ -2,7 +2,7 @@ import type { Column, Comparison } from '../../src/compare/compare-runs.ts'
 import type { Difference } from '../../src/compare/pair-runs.ts'
 import type { Mismatch } from '../../src/compare/questions.ts'
 import { groupBy } from '../../src/group-by.ts'
-import { SERVING_SUITE } from '../../src/settings/selected-suites.ts'
+import { traitsOf } from '../../src/settings/suite-registry.ts'
 import { plural } from '../../src/text/format.ts'
 import { describeTimeouts } from '../graded-facts.ts'
 import { formatDifference } from './matrix.ts'
@@ -16,7 +16,7 @@ export function findingsOf({ columns, rows, notes }: Comparison): string[] {
     const differences = suites.flatMap(({ slice, cells }) => {
       const { difference } = cells[at] ?? {}
       // "The same on serving" would be read as the same speed.
-      if (!difference || (slice.suite === SERVING_SUITE && difference.verdict === 'same')) return []
+      if (!difference || (traitsOf(slice.suite).timed && difference.verdict === 'same')) return []
       return describeDifference(slice.suite, difference)
     })
     const nothing = against.pairs.size + against.refused.length === 0

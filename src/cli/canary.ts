@@ -61,11 +61,12 @@ export async function watchCanary(target: Target, options: CanaryOptions): Promi
 /** A server without tools still gets the text canary. */
 function reach(target: Target, signal: AbortSignal): Promise<ReachedServer> {
   const { settings, root } = target
-  const suites = new Map([['stability', { ...suite, needsTools: false }]])
+  const suites = new Map([['stability', suite]])
   return reachServer({
     target,
     context: { settings, root, importFile: importOutsideVitest },
     plan: { suites, datasets: {}, cases: [] },
+    needsTools: false,
     signal,
   })
 }

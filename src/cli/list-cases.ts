@@ -11,6 +11,7 @@ import { loadTargets, type RunRequest } from './run-targets.ts'
 export async function listCases(request: RunRequest): Promise<void> {
   for (const { name, root, settings } of await loadTargets(request)) {
     const plan = await planCases({ settings, root, importFile: importOutsideVitest }, loadSuite)
+    for (const warning of plan.warnings ?? []) console.error(oneLine(`${name}: ${warning}`))
     if (settings.json) {
       const cases = plan.cases.map(({ id, suite, scenario, pressure, trial, title, category }) => ({
         id,

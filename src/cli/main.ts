@@ -3,7 +3,7 @@ import { CommanderError } from 'commander'
 import { isUsageError } from '../errors.ts'
 import { EXIT } from '../run/exit-code.ts'
 import { printable } from '../text/printable.ts'
-import { createProgram } from './program.ts'
+import { createProgramFor } from './program.ts'
 
 for (const stream of [process.stdout, process.stderr]) {
   // A reader such as `head` may have seen enough, which must cost neither the run nor its verdict.
@@ -13,7 +13,7 @@ for (const stream of [process.stdout, process.stderr]) {
 }
 
 try {
-  await createProgram().parseAsync()
+  await (await createProgramFor(process.argv.slice(2))).parseAsync()
 } catch (error) {
   if (error instanceof CommanderError) {
     // Commander has printed its own message, or the help.

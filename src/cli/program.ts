@@ -9,6 +9,35 @@ import { addReportCommand } from './commands/report.ts'
 import { addReproCommand } from './commands/repro.ts'
 import { addRunAction } from './commands/run.ts'
 import { addSimulateCommand } from './commands/simulate.ts'
+import { loadTargets, type RunRequest } from './run-targets.ts'
+
+/** The flags of a user's suite exist only once its file is loaded, by flag or by the config. */
+export async function createProgramFor(words: string[]): Promise<Command> {
+  const { unknown, given } = readKnownFlags(words)
+  const isHelp = (word: string): boolean => /^(-h|--help)/.test(word)
+  const needed = unknown.some((word) => word.startsWith('--') && (!isHelp(word) || given.include))
+  if (needed) {
+    const { project, config, include } = given
+    // Whatever is wrong here shows again when the command runs.
+    await loadTargets({ project, config, flags: { include, dryRun: true } }).catch(() => undefined)
+  }
+  return createProgram()
+}
+
+function readKnownFlags(words: string[]): {
+  unknown: string[]
+  given: Omit<RunRequest, 'flags'> & { include?: string[] }
+} {
+  // A subcommand has flags of its own.
+  if (!words[0]?.startsWith('-')) return { unknown: [], given: {} }
+  const lenient = new Command().exitOverride().configureOutput({ writeErr: () => {} })
+  addRunAction(lenient.option('-V, --version'))
+  try {
+    return { unknown: lenient.parseOptions(words).unknown, given: lenient.opts() }
+  } catch {
+    return { unknown: [], given: {} }
+  }
+}
 
 export function createProgram(): Command {
   const program = new Command('tool-eval')

@@ -6,7 +6,7 @@ import { planCases } from '../run/plan.ts'
 import type { RunRecord } from '../run/record.ts'
 import { importOutsideVitest } from '../session/import-outside-vitest.ts'
 import type { ReachOptions } from '../session/reach-server.ts'
-import { SETTING_KEYS, SETTINGS, type SettingKey } from '../settings/schema.ts'
+import { affects, valueOfSetting } from '../settings/schema.ts'
 import { HIDDEN_HOST, publicSettings } from '../settings/secrets.ts'
 import type { Target } from '../settings/target.ts'
 import { loadTargets } from './run-targets.ts'
@@ -74,9 +74,9 @@ export async function reopenRun(
 const WHEREABOUTS = ['baseUrl', 'model', 'metricsUrl', 'simulator', 'fault', 'recipe', 'launch']
 
 /** The run's values of settings that the config or the environment has changed since. */
-function driftedSettings({ settings }: RunRecord, target: Target): [SettingKey, unknown][] {
+function driftedSettings({ settings }: RunRecord, target: Target): [string, unknown][] {
   const now = publicSettings(target.settings)
-  return SETTING_KEYS.filter((key) => SETTINGS[key].shapesCases && !WHEREABOUTS.includes(key))
-    .filter((key) => settings[key] !== undefined && !isDeepStrictEqual(settings[key], now[key]))
-    .map((key) => [key, settings[key]])
+  return Object.entries(settings)
+    .filter(([key]) => affects(key, 'rerun') && !WHEREABOUTS.includes(key))
+    .filter(([key, value]) => !isDeepStrictEqual(value, valueOfSetting(now, key)))
 }

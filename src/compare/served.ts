@@ -1,7 +1,7 @@
-import { defaultValue } from '../run/differences.ts'
 import type { RunRecord } from '../run/record.ts'
-import { SETTING_KEYS, SETTINGS, type SettingKey } from '../settings/schema.ts'
+import { affects, allSettings, defaultValue, valueOfSetting } from '../settings/schema.ts'
 import { flagOf } from '../settings/setting.ts'
+import { traitsOf } from '../settings/suite-registry.ts'
 import { formatCount } from '../text/format.ts'
 import { launchFlags } from './launch-flags.ts'
 import { findMismatch, questionsOf } from './questions.ts'
@@ -15,10 +15,7 @@ interface Fact {
 type Entry = [name: string, value: unknown]
 
 /** The server's own answer or the launch command says these better. */
-const SHOWN_ELSEWHERE: SettingKey[] = ['baseUrl', 'model', 'contextSize', 'launch', 'dataset']
-const SETTINGS_SHOWN = SETTING_KEYS.filter(
-  (key) => SETTINGS[key].shapesCases && !SHOWN_ELSEWHERE.includes(key),
-).concat('trials', 'parallel', 'suiteParallel')
+const SHOWN_ELSEWHERE = ['baseUrl', 'model', 'contextSize', 'launch', 'dataset']
 
 /** What is known of the server that answered a run. */
 export function serverFacts({
@@ -66,8 +63,11 @@ function launchFacts({ launch }: RunRecord): Map<string, string> {
 }
 
 function requestFacts({ settings, toolVersion }: RunRecord): Map<string, string> {
+  const keys = [...allSettings().map(([key]) => key), ...Object.keys(settings)]
+    .filter((key) => affects(key, 'rerun') && !SHOWN_ELSEWHERE.includes(key))
+    .concat('trials', 'parallel', 'suiteParallel')
   return toMap([
-    ...SETTINGS_SHOWN.map((key): Entry => [flagOf(key), settings[key] ?? defaultValue(key)]),
+    ...keys.map((key): Entry => [flagOf(key), valueOfSetting(settings, key) ?? defaultValue(key)]),
     ['vitest-tool-eval', toolVersion],
   ])
 }
@@ -79,7 +79,7 @@ function templateDifference(records: readonly RunRecord[]): Fact[] {
   if (!first || records.some(({ cache }) => cache.mode === 'cold')) return []
   const all = records.map(({ cases }) => questionsOf(cases))
   for (const [id, { first: own }] of all[0] ?? []) {
-    if (own.suite !== 'tool-calls' || own.pressure !== null) continue
+    if (!traitsOf(own.suite, first).takesPressure || own.pressure !== null) continue
     const counts = records.map((record, at) => {
       const other = all[at]?.get(id)?.first
       return other && !findMismatch([first, own], [record, other]) ? other.promptTokens : null

@@ -1,6 +1,6 @@
 import { groupBy } from '../group-by.ts'
 import type { CaseResult } from '../run/result.ts'
-import { SERVING_SUITE } from '../settings/selected-suites.ts'
+import { traitsOf } from '../settings/suite-registry.ts'
 
 /** A part of a suite that gets a score of its own: a row of the matrix. */
 export type Slice = { suite: string } & (
@@ -18,7 +18,7 @@ export function slicesOf(results: readonly CaseResult[]): Slice[] {
   return [...groupBy(results, ({ suite }) => suite)].flatMap(([suite, cases]): Slice[] => {
     const whole: Slice = { suite, by: 'suite', value: null }
     // Its cases are told apart by their speed, which has a table of its own.
-    if (suite === SERVING_SUITE) return [whole]
+    if (traitsOf(suite).timed) return [whole]
     const several = <T>(values: (T | null | undefined)[]): T[] => {
       const distinct = [...new Set(values)]
       return distinct.length > 1 ? distinct.flatMap((value) => value ?? []) : []

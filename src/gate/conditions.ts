@@ -1,48 +1,22 @@
 import { isDeepStrictEqual } from 'node:util'
-import { defaultValue, settingDifferences } from '../run/differences.ts'
+import { settingDifferences } from '../run/differences.ts'
 import type { RunRecord } from '../run/record.ts'
 import type { Baseline } from '../run/sections/baseline.ts'
 import type { Change } from '../run/sections/gate.ts'
-import { SETTING_GROUPS, SETTING_KEYS, SETTINGS } from '../settings/schema.ts'
+import { affects, allSettings, defaultValue, valueOfSetting } from '../settings/schema.ts'
 
 type Values = Record<string, unknown>
 
-/** They may differ from a baseline's: paths count by their content, and the rest is only shown. */
-const FREE: readonly string[] = [
-  ...Object.keys(SETTING_GROUPS.Server ?? {}).filter((key) => key !== 'api'),
-  'include',
-  'dataset',
-  'corpus',
-  'soakFile',
-  'harborTasks',
-  'harborArgs',
-  'cache',
-  'contextSize',
-  'noWarmup',
-  'parallel',
-  'strict',
-  'perfMax',
-  'perfMin',
-]
-
-/** A baseline is committed and shared, and these say only where things are on one machine. */
-const LOCAL: readonly string[] = [
-  'baseUrl',
-  'metricsUrl',
-  'include',
-  'dataset',
-  'corpus',
-  'soakFile',
-]
-
 /** The settings that a baseline keeps. Those at their default are left out, but for sampling. */
 export function keptSettings(settings: RunRecord['settings']): Values {
-  const keys = SETTING_KEYS.filter((key) => {
-    if (LOCAL.includes(key) || !(SETTINGS[key].shapesCases || key === 'parallel')) return false
-    const value = settings[key] ?? defaultValue(key)
-    return key === 'seed' || key === 'temperature' || !isDeepStrictEqual(value, defaultValue(key))
+  const keys = new Set([...allSettings().map(([key]) => key), ...Object.keys(settings)])
+  const kept = [...keys].sort().flatMap((key) => {
+    const value = valueOfSetting(settings, key) ?? defaultValue(key)
+    const isTold =
+      key === 'seed' || key === 'temperature' || !isDeepStrictEqual(value, defaultValue(key))
+    return isTold && affects(key, 'baseline') ? [[key, value]] : []
   })
-  return Object.fromEntries(keys.sort().map((key) => [key, settings[key] ?? defaultValue(key)]))
+  return Object.fromEntries(kept)
 }
 
 /** What served a run, less the address and what is unknown. */
@@ -64,5 +38,7 @@ export function keptServer({ server, launch }: Pick<RunRecord, 'server' | 'launc
 
 /** The differences that make a run's requests other ones than the baseline's. */
 export function samplingDifferences(baseline: Baseline, settings: RunRecord['settings']): Change[] {
-  return settingDifferences(baseline.settings, keptSettings(settings), (key) => !FREE.includes(key))
+  return settingDifferences(baseline.settings, keptSettings(settings), (key) =>
+    affects(key, 'gate'),
+  )
 }

@@ -1,24 +1,25 @@
 import type { Plugin } from 'vitest/config'
+import type { TargetOptions } from '../../suites/index.ts'
 import { UsageError } from '../errors.ts'
 import { isRecord } from '../json.ts'
-import type { TargetOptions } from '../settings/schema.ts'
 import { didYouMean } from '../text/nearest.ts'
 import { currentInvocation } from './invocation.ts'
 import { createTargetProjects } from './projects.ts'
 
 export type { TargetOptions }
 
-export interface ToolEvalOptions {
+/** `Own` types the settings of your own suites. */
+export interface ToolEvalOptions<Own = unknown> {
   /** The servers to test. Each becomes a Vitest project of its name. */
-  targets: Record<string, TargetOptions>
+  targets: Record<string, TargetOptions & Own>
   /** Settings for every target that does not give its own. */
-  defaults?: TargetOptions
+  defaults?: TargetOptions & Own
   /** One JUnit file for all the targets that run. */
   junit?: string
 }
 
 /** Makes each target a Vitest project, with one test for each of its cases. */
-export function toolEval(options: ToolEvalOptions): Plugin {
+export function toolEval<Own = unknown>(options: ToolEvalOptions<NoInfer<Own>>): Plugin {
   checkOptions(options)
   const invocation = currentInvocation()
   invocation?.targets.push(...Object.keys(options.targets))

@@ -2,10 +2,10 @@ import { basename, dirname, join, relative, sep } from 'node:path'
 import type { Plugin, UserWorkspaceConfig } from 'vitest/config'
 import type { Vitest } from 'vitest/node'
 import { ownModule } from '../own-package.ts'
+import { resolveWithSuites } from '../session/resolve-target.ts'
 import { readEnvironment } from '../settings/environment.ts'
 import { applyRecipe } from '../settings/recipe/apply.ts'
-import { resolveSettings } from '../settings/resolve.ts'
-import { SETTING_GROUPS } from '../settings/schema.ts'
+import { affects } from '../settings/schema.ts'
 import { createTarget, type Target } from '../settings/target.ts'
 import { escapeRegExp } from '../text/escape-regexp.ts'
 import { TAGS } from './tags.ts'
@@ -21,15 +21,19 @@ const BUILT_FILES = new RegExp(
   `${escapeRegExp(join(ENTRY, '../../..').replaceAll(sep, '/'))}/(chunks|src)/.*\\.js$`,
 )
 
-/** The settings that decide which cases a run has. */
-const SELECTING = (['Selection', 'Pressure', 'Graded suites', 'Speed'] as const)
-  .flatMap((group) => Object.entries(SETTING_GROUPS[group] ?? {}))
-  .flatMap(([key, { shapesCases }]) => (shapesCases ? [] : key))
+type InTurn = <T>(work: () => Promise<T>) => Promise<T>
 
 export function createTargetProjects(options: ToolEvalOptions): UserWorkspaceConfig[] {
+  // Vitest sets its projects up all at once, and the targets must keep the config's order.
+  let queue: Promise<unknown> = Promise.resolve()
+  const inTurn: InTurn = (work) => {
+    const turn = queue.then(work)
+    queue = turn.catch(() => undefined)
+    return turn
+  }
   return Object.keys(options.targets).map((name) => ({
     extends: false,
-    plugins: [targetPlugin(name, options)],
+    plugins: [targetPlugin(name, options, inTurn)],
     test: {
       name,
       // `include` takes globs, so the path goes in `dir`, where brackets are only brackets.
@@ -50,7 +54,7 @@ export function createTargetProjects(options: ToolEvalOptions): UserWorkspaceCon
 }
 
 /** Vitest calls this only for projects that `--project` selects. */
-function targetPlugin(name: string, options: ToolEvalOptions): Plugin {
+function targetPlugin(name: string, options: ToolEvalOptions, inTurn: InTurn): Plugin {
   return {
     name: 'vitest-tool-eval:target',
     // A scenario file must get the copy that runs it, even in a folder with nothing installed.
@@ -62,8 +66,8 @@ function targetPlugin(name: string, options: ToolEvalOptions): Plugin {
         return (await this.resolve(id, importer)) ?? this.resolve(id, ENTRY)
       },
     },
-    configureVitest({ vitest, project }) {
-      const { target, narrowed } = resolveTarget(name, options, vitest)
+    async configureVitest({ vitest, project }) {
+      const { target, narrowed } = await inTurn(() => resolveTarget(name, options, vitest))
       currentInvocation()?.selected.push(target)
       project.provide('toolEvalTarget', target)
       project.provide('toolEvalNarrowed', narrowed)
@@ -74,20 +78,23 @@ function targetPlugin(name: string, options: ToolEvalOptions): Plugin {
   }
 }
 
-function resolveTarget(
+async function resolveTarget(
   name: string,
   options: ToolEvalOptions,
   vitest: Vitest,
-): { target: Target; narrowed: boolean } {
+): Promise<{ target: Target; narrowed: boolean }> {
   const { root } = vitest.config
   const invocation = currentInvocation()
-  const resolved = resolveSettings({
-    name,
-    flags: invocation?.flags,
-    environment: readEnvironment(root),
-    target: options.targets[name],
-    defaults: { junit: options.junit, ...options.defaults },
-  })
+  const resolved = await resolveWithSuites(
+    {
+      name,
+      flags: invocation?.flags,
+      environment: readEnvironment(root),
+      target: options.targets[name],
+      defaults: { junit: options.junit, ...options.defaults },
+    },
+    root,
+  )
   const configFile = relative(process.cwd(), vitest.vite.config.configFile ?? '')
   const isUsual = /^vitest?\.config\.[cm]?[jt]s$|^vite\.config\./.test(configFile)
   const configFlags =
@@ -107,6 +114,6 @@ function resolveTarget(
   }
   return {
     target: createTarget(name, root, { ...resolved, settings }, configFlags),
-    narrowed: filtersTests(vitest) || resolved.overridden.some((key) => SELECTING.includes(key)),
+    narrowed: filtersTests(vitest) || resolved.overridden.some((key) => affects(key, 'selection')),
   }
 }

@@ -1,7 +1,7 @@
 import type { ChatRequest, Message } from '../client/types.ts'
 import { digest } from '../digest.ts'
 import { UsageError } from '../errors.ts'
-import { createMemo } from '../memoize.ts'
+import { createMemo, perRun } from '../memoize.ts'
 import type { Server } from '../server/connect.ts'
 import { reserveOf } from '../server/window.ts'
 import { formatCount } from '../text/format.ts'
@@ -32,13 +32,13 @@ export interface Sizer {
   toTokens(request: ChatRequest, targetTokens: number): Promise<Fill>
 }
 
-const sizers = new WeakMap<Server, Map<number, Sizer>>()
+const sizers = perRun((_: Server) => new Map<number, Sizer>())
 
 /** Cases share a sizer only so that nothing is counted twice. */
 export function sizerFor(server: Server, seed: number): Sizer {
-  const bySeed = sizers.get(server) ?? new Map<number, Sizer>()
+  const bySeed = sizers(server)
   const sizer = bySeed.get(seed) ?? createSizer(server, createFiller(seed))
-  sizers.set(server, bySeed.set(seed, sizer))
+  bySeed.set(seed, sizer)
   return sizer
 }
 

@@ -60,7 +60,7 @@ export function buildRecord(
     reruns: reruns.length > 0 ? reruns : undefined,
     flaws: flaws.length > 0 ? flaws : undefined,
     trials: summariseTrials(cases),
-    lengths: summariseLengths(cases),
+    lengths: summariseLengths(cases, header),
     launch: entriesOfType(entries, 'launch').at(-1)?.launch,
     diagnoses: isolated?.diagnoses,
     isolation: isolated?.isolation,

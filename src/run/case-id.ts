@@ -1,4 +1,5 @@
 import { UsageError } from '../errors.ts'
+import { defaultSuite } from '../settings/suite-registry.ts'
 
 export interface CaseIdentity {
   suite: string
@@ -14,13 +15,13 @@ export function formatCaseId({ suite, scenario, pressure, trial }: CaseIdentity)
   return `${suite}/${scenario}${pressure === null ? '' : `@${pressure}`}#${trial}`
 }
 
-/** Reads an id. The suite may be left out for `tool-calls`, and the trial for the first. */
+/** Reads an id. The suite may be left out for the default one, and the trial for the first. */
 export function parseCaseId(id: string): CaseIdentity {
-  const match = /^(?:([a-z-]+)\/)?([^@#]+)(?:@(\d*\.?\d+)(%)?)?(?:#([1-9]\d*))?$/.exec(id)
-  const [, suite = 'tool-calls', scenario, level, percent, trial = '1'] = match ?? []
+  const match = /^(?:([a-z][a-z\d-]*)\/)?([^@#]+)(?:@(\d*\.?\d+)(%)?)?(?:#([1-9]\d*))?$/.exec(id)
+  const [, suite = defaultSuite(), scenario, level, percent, trial = '1'] = match ?? []
   const pressure = level ? Number((Number(level) / (percent ? 100 : 1)).toFixed(4)) : null
   if (!scenario || (pressure ?? 0) > 1) {
-    throw new UsageError(`${id} is not a case id. One looks like tool-calls/TC-01@0.35#1.`)
+    throw new UsageError(`${id} is not a case id. One looks like ${defaultSuite()}/TC-01@0.35#1.`)
   }
   return { suite, scenario, pressure, trial: Number(trial) }
 }

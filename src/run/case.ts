@@ -47,9 +47,9 @@ export interface CaseBaseline {
 }
 
 /** What a running case may use. It is the case's own and shares nothing with another. */
-export interface CaseContext {
+export interface CaseContext<S = Settings> {
   server: Server
-  settings: Settings
+  settings: S
   trial: number
   /** The cache mode that `send` applies. An experiment may set it apart from the target's. */
   cache: CacheMode
@@ -69,7 +69,7 @@ export interface CaseContext {
 }
 
 /** A case as its suite describes it. The runner adds the trials. */
-export interface CaseSpec {
+export interface CaseSpec<S = Settings> {
   scenario: string
   title: string
   pressure?: number | null
@@ -94,7 +94,7 @@ export interface CaseSpec {
   /** Work that is cheaper before any case has run. `run` must not depend on it. */
   prepare?(server: Server): Promise<unknown>
   /** An `InfraError` that it throws becomes the outcome `error`, with that cause. */
-  run(context: CaseContext): Promise<Verdict>
+  run(context: CaseContext<S>): Promise<Verdict>
 }
 
 export interface Case extends Omit<CaseSpec, 'pressure'>, CaseIdentity {

@@ -1,13 +1,9 @@
 import { isDeepStrictEqual } from 'node:util'
-import { SETTINGS, type SettingKey } from '../settings/schema.ts'
+import { defaultValue } from '../settings/schema.ts'
 import { flagOf } from '../settings/setting.ts'
 import type { Change } from './sections/gate.ts'
 
 type Values = Record<string, unknown>
-
-export function defaultValue(key: string): unknown {
-  return SETTINGS[key as SettingKey]?.schema.safeParse(undefined).data
-}
 
 export function differences(
   before: Values,

@@ -4,6 +4,7 @@ import { groupBy } from '../group-by.ts'
 import { ownVersion } from '../own-package.ts'
 import type { Server } from '../server/connect.ts'
 import { publicSettings, type Redact } from '../settings/secrets.ts'
+import { traitsOf } from '../settings/suite-registry.ts'
 import type { Target } from '../settings/target.ts'
 import type { Case } from './case.ts'
 import { createEvidenceWriter, type SaveEvidence } from './evidence-files.ts'
@@ -139,6 +140,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
 }
 
 function headerOf({ target, folder, cases, datasets, shard }: RunOptions): RunHeader {
+  const suites = [...new Set(cases.map(({ suite }) => suite))]
   return {
     formatVersion: FORMAT_VERSION,
     id: basename(folder),
@@ -147,7 +149,8 @@ function headerOf({ target, folder, cases, datasets, shard }: RunOptions): RunHe
     toolVersion: ownVersion(),
     settings: publicSettings(target.settings),
     rerunFlags: target.rerunFlags,
-    suites: [...new Set(cases.map(({ suite }) => suite))],
+    suites,
+    traits: Object.fromEntries(suites.map((suite) => [suite, traitsOf(suite)])),
     datasets,
     shard,
   }

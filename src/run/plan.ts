@@ -1,5 +1,6 @@
 import { UsageError } from '../errors.ts'
-import { SERVING_SUITE, selectedSuites } from '../settings/selected-suites.ts'
+import type { RunState } from '../memoize.ts'
+import { selectedSuites, suitesSelecting } from '../settings/suite-registry.ts'
 import { sum } from '../stats/summary.ts'
 import { formatCount } from '../text/format.ts'
 import { didYouMean } from '../text/nearest.ts'
@@ -8,6 +9,7 @@ import { type CaseIdentity, formatCaseId, looseId, parseCaseId, untrialledId } f
 import { sampleEvenly } from './sample.ts'
 import type { Dataset, PlanContext, Suite } from './suite.ts'
 import { trialCount } from './trial-count.ts'
+import { findUnusedSettings } from './unused-settings.ts'
 
 const MAX_CASES = 100_000
 
@@ -16,23 +18,28 @@ export interface Plan {
   suites: Map<string, Suite>
   datasets: Record<string, Dataset>
   cases: Case[]
+  /** About settings that no suite reads. */
+  warnings?: string[]
+  /** What the suites loaded, which their players need too. */
+  state?: RunState
 }
 
 /** Lists a target's cases in running order. It contacts no server. */
 export async function planCases(
   context: PlanContext,
-  loadSuite: (name: string) => Promise<Suite>,
+  loadSuite: (name: string, context: PlanContext) => Promise<Suite>,
 ): Promise<Plan> {
   const { settings } = context
   const wanted = settings.cases?.map(parseCaseId)
+  const state: RunState = new Map()
   const suites = new Map<string, Suite>()
   const datasets: Plan['datasets'] = {}
   const specs: [suite: string, spec: CaseSpec][] = []
   for (const name of new Set(wanted?.map(({ suite }) => suite) ?? selectedSuites(settings))) {
-    const suite = await loadSuite(name)
+    const suite = await loadSuite(name, context)
     suites.set(name, suite)
     const own = wanted?.filter((identity) => identity.suite === name)
-    const suiteContext = { ...context, wanted: own }
+    const suiteContext = { ...context, wanted: own, state }
     for (const spec of await suite.plan(suiteContext)) specs.push([name, spec])
     const dataset = await suite.describeData?.(suiteContext)
     if (dataset) datasets[name] = dataset
@@ -46,14 +53,15 @@ export async function planCases(
     // A baseline needs all of a case's trials, whichever one was named.
     const distinct = new Map(picked.map((testCase) => [untrialledId(testCase.id), testCase]))
     const whole = () => [...distinct.values()].flatMap((spec) => withTrials([spec.suite, spec]))
-    return { suites, datasets, cases: settings.update ? whole() : picked }
+    return { suites, datasets, state, cases: settings.update ? whole() : picked }
   }
 
+  const warnings = findUnusedSettings(settings, [...suites.keys()])
   const named = settings.scenarios ? pickScenarios(specs, settings.scenarios) : specs
   const selected = [...suites.keys()].flatMap((name) => {
     const own = named.filter(([suite]) => suite === name).map(([, spec]) => spec)
-    // `perf` adds the benchmark to a selection, whose filters are meant for the other suites.
-    if (settings.perf && name === SERVING_SUITE) {
+    // A switch adds it to a selection, whose filters are meant for the other suites.
+    if (suitesSelecting('also', settings).includes(name)) {
       return (own.length > 0 ? named : specs).filter(([suite]) => suite === name)
     }
     const sample = sampleEvenly(own, settings.limit ?? own.length, settings.seed)
@@ -67,7 +75,7 @@ export async function planCases(
         'Use fewer trials, levels or scenarios.',
     )
   }
-  return { suites, datasets, cases: selected.flatMap(withTrials) }
+  return { suites, datasets, state, warnings, cases: selected.flatMap(withTrials) }
 }
 
 export function toCase(suite: string, spec: CaseSpec, trial: number): Case {

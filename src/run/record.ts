@@ -1,6 +1,8 @@
 import { z } from 'zod'
 import { ERROR_CAUSES } from '../causes.ts'
+import { isRecord } from '../json.ts'
 import type { Settings } from '../settings/schema.ts'
+import type { Traits } from '../settings/suite-registry.ts'
 import { caseResultSchema } from './result.ts'
 import { diagnosisSchema, isolationSchema } from './sections/diagnosis.ts'
 import { gateSchema, updateSchema } from './sections/gate.ts'
@@ -40,6 +42,8 @@ export const headerSchema = z.object({
   rerunFlags: z.array(z.string()),
   /** The selected suites, in order. */
   suites: z.array(z.string()),
+  /** By suite. Read them with `traitsOf`, since older records have none. */
+  traits: z.record(z.string(), z.custom<Traits>(isRecord)).optional(),
   /** By suite: where its cases came from. Runs whose hashes differ are never paired. */
   datasets: z.record(z.string(), z.object({ label: z.string(), hash: z.string() })),
   /** Set on one machine's part of a run. The merged record has none. */

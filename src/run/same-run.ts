@@ -1,30 +1,16 @@
 import { UsageError } from '../errors.ts'
-import { SETTING_GROUPS } from '../settings/schema.ts'
+import { affects } from '../settings/schema.ts'
 import type { Case } from './case.ts'
 import { describeDifferences, differences, settingDifferences } from './differences.ts'
 import { entriesOfType, type JournalEntry } from './journal.ts'
 import type { RunHeader, RunRecord } from './record.ts'
 import type { Change } from './sections/gate.ts'
 
-/** Settings that change no result. A longer `timeout` is a common reason to resume. */
-const FREE: readonly string[] = [
-  ...Object.keys(SETTING_GROUPS.Output ?? {}).filter((key) => key !== 'label'),
-  ...Object.keys(SETTING_GROUPS.Gate ?? {}),
-  ...Object.keys(SETTING_GROUPS.Isolation ?? {}),
-  'timeout',
-  'harborTimeoutMultiplier',
-  'harborRerunTimeouts',
-  'wait',
-  'noWarmup',
-  // It counts as the window that it gives, with the server's facts.
-  'contextSize',
-]
-
 export function otherSettings(
   before: RunHeader['settings'],
   after: RunHeader['settings'],
 ): Change[] {
-  return settingDifferences(before, after, (key) => !FREE.includes(key))
+  return settingDifferences(before, after, (key) => affects(key, 'resume'))
 }
 
 /** How two parts of what is meant as one run were set up otherwise. */

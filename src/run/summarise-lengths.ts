@@ -1,13 +1,14 @@
 import { groupBy } from '../group-by.ts'
-import type { RunRecord } from './record.ts'
+import { traitsOf } from '../settings/suite-registry.ts'
+import type { RunHeader, RunRecord } from './record.ts'
 import type { CaseResult } from './result.ts'
 import { scoreOf } from './score.ts'
 import type { LengthScores } from './sections/lengths.ts'
 
-/** What Llama-2-7B scores at 4K, by which RULER's authors define the effective length. */
-const RULER_THRESHOLD = 85.6
-
-export function summariseLengths(results: readonly CaseResult[]): RunRecord['lengths'] {
+export function summariseLengths(
+  results: readonly CaseResult[],
+  header?: RunHeader,
+): RunRecord['lengths'] {
   const sized = results.filter(({ length }) => length !== undefined)
   if (sized.length === 0) return undefined
   return [...groupBy(sized, ({ suite }) => suite)].map(([suite, cases]) => {
@@ -21,20 +22,25 @@ export function summariseLengths(results: readonly CaseResult[]): RunRecord['len
     const categories = [...groupBy(cases, ({ category }) => category ?? 'Other')]
       .sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }))
       .map(([category, members]) => ({ category, scores: byLength(members) }))
-    return { suite, overall, categories, effective: effectiveLength(suite, overall) }
+    return {
+      suite,
+      overall,
+      categories,
+      effective: effectiveLength(traitsOf(suite, header).effectiveAbove, overall),
+    }
   })
 }
 
 function effectiveLength(
-  suite: string,
+  threshold: number | undefined,
   overall: LengthScores['overall'],
 ): LengthScores['effective'] {
   const measured = overall.filter(({ score }) => score !== null)
-  if (suite !== 'ruler' || measured.length === 0) return undefined
-  const longest = measured.findLast(({ score }) => (score ?? 0) > RULER_THRESHOLD)
+  if (threshold === undefined || measured.length === 0) return undefined
+  const longest = measured.findLast(({ score }) => (score ?? 0) > threshold)
   return {
     length: longest?.length ?? null,
-    threshold: RULER_THRESHOLD,
+    threshold,
     atLeast: longest === measured.at(-1),
   }
 }

@@ -3,14 +3,14 @@ import type { Trace } from '../matchers/trace.ts'
 import { connect } from '../server/connect.ts'
 import { readEnvironment } from '../settings/environment.ts'
 import { resolveSettings } from '../settings/resolve.ts'
-import type { TargetOptions } from '../settings/schema.ts'
+import type { CoreOptions } from '../settings/schema.ts'
 import { createRedactor } from '../settings/secrets.ts'
 import { DEFAULT_MAX_TURNS, holdConversation, type UserMessage } from './hold-conversation.ts'
 import type { Tool } from './tool.ts'
 
 export interface ConverseOptions {
   /** The server and sampling settings, as in a config file. By default from `TOOL_EVAL_*`. */
-  target?: TargetOptions
+  target?: CoreOptions & Record<string, unknown>
   system?: string
   user: string | readonly UserMessage[]
   tools?: readonly Tool[]

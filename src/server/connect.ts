@@ -2,6 +2,7 @@ import { type Client, createClient } from '../client/client.ts'
 import { type Connection, createConnection } from '../client/connection.ts'
 import type { ChatRequest, Exchange } from '../client/types.ts'
 import { InfraError } from '../errors.ts'
+import type { RunState } from '../memoize.ts'
 import type { Settings } from '../settings/schema.ts'
 import { formatCount } from '../text/format.ts'
 import { type Discovery, discover } from './discover.ts'
@@ -33,6 +34,8 @@ export interface Server {
   /** The output budget of a request that names none. */
   maxTokens: number
   warnings: string[]
+  /** What the run's cases have learnt of it. */
+  state?: RunState
 }
 
 export interface ConnectOptions {
@@ -100,6 +103,7 @@ function assemble(
     tokens: createTokenCounter({ connection, client, engine, witness, signal }),
     maxTokens,
     warnings,
+    state: new Map(),
   }
 }
 

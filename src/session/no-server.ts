@@ -12,7 +12,9 @@ export async function reachNoServer({
   context,
 }: ReachOptions): Promise<ReachedServer | undefined> {
   const suites = [...plan.suites.values()]
-  const models = await Promise.all(suites.map((suite) => suite.recordedModel?.(context)))
+  const models = await Promise.all(
+    suites.map((suite) => suite.recordedModel?.({ ...context, state: plan.state })),
+  )
   const [model] = models
   if (model === undefined || models.includes(undefined)) return undefined
 

@@ -4,6 +4,7 @@ import type { RunRecord } from '../run/record.ts'
 import type { PlanContext } from '../run/suite.ts'
 import { connect, type Server } from '../server/connect.ts'
 import { variableOf } from '../settings/setting.ts'
+import { traitsOf } from '../settings/suite-registry.ts'
 import type { Target } from '../settings/target.ts'
 import { startEmbeddedSimulator } from './embedded-simulator.ts'
 import type { ReadyServer } from './launch-target.ts'
@@ -15,6 +16,8 @@ export interface ReachOptions {
   plan: Plan
   /** The run's folder, for the log of a server that we launch. */
   folder?: string
+  /** By default what the suites' traits say. */
+  needsTools?: boolean
   signal: AbortSignal
 }
 
@@ -34,7 +37,7 @@ export async function reachServer(options: ReachOptions): Promise<ReachedServer>
     throw new UsageError('--fault is for the built-in simulator. Add --simulator, or drop it.')
   }
   const started = settings.simulator
-    ? await startEmbeddedSimulator(context, plan.suites.values())
+    ? await startEmbeddedSimulator({ ...context, state: plan.state }, plan.suites.values())
     : undefined
   const baseUrl = started?.baseUrl ?? settings.baseUrl
   if (!baseUrl) {
@@ -55,7 +58,8 @@ export async function reachServer(options: ReachOptions): Promise<ReachedServer>
     if (settings.launch || settings.recipe || settings.wait) {
       ready = await (await import('./launch-target.ts')).readyServer({ ...options, baseUrl })
     }
-    const needsTools = [...plan.suites.values()].some((suite) => suite.needsTools)
+    const needsTools =
+      options.needsTools ?? [...plan.suites.keys()].some((name) => traitsOf(name).needsTools)
     const server = await connect({ settings, baseUrl, needsTools, signal }).catch(explain)
     if (ready?.launched) {
       const { send } = server.client

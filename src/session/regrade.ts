@@ -1,33 +1,29 @@
-import { replay } from '../../suites/tool-calls/replay.ts'
-import { allScenarios } from '../../suites/tool-calls/select.ts'
+import { loadSuite, SUITE_NAMES } from '../../suites/index.ts'
 import type { RunRecord } from '../run/record.ts'
 import { type CaseResult, resultOf } from '../run/result.ts'
-import { verdictOfError } from '../run/run-case.ts'
 import { readTranscript, type StoredRun } from '../run/stored-run.ts'
+import type { Regrader } from '../run/suite.ts'
 import { excerptOf } from '../run/transcript.ts'
-import { revisionOf } from '../scenario/instantiate.ts'
-import type { LoadedScenario } from '../scenario/load-scenarios.ts'
-import { resolveSettings } from '../settings/resolve.ts'
+import { isInert } from '../settings/schema.ts'
+import { knownSuites } from '../settings/suite-registry.ts'
 import { plural } from '../text/format.ts'
 import { concludeRecord } from './conclude.ts'
 import { importOutsideVitest } from './import-outside-vitest.ts'
+import { resolveWithSuites } from './resolve-target.ts'
 
-/** The run's record with its stored traces graded again. It writes nothing. */
-export async function regrade(run: StoredRun): Promise<RunRecord> {
+/**
+ * The run's record with its stored traces graded again. It writes nothing. `include` is the user's
+ * own, since no code that a record names is ever run.
+ */
+export async function regrade(run: StoredRun, include?: string[]): Promise<RunRecord> {
   const { record } = run
-  const { include } = record.settings
-  const { settings } = resolveSettings({ name: 'default', flags: include ? { include } : {} })
-  const loaded = await allScenarios({
-    settings,
-    root: process.cwd(),
-    importFile: importOutsideVitest,
-  })
-
+  const regraders = await loadRegraders(record, include)
   const cases: CaseResult[] = []
   const kept: string[] = []
   for (const result of record.cases) {
-    const own = loaded.find(({ scenario }) => scenario.id === result.scenario)
-    const regraded = isRegradable(result) ? own && (await regradeCase(result, own, run)) : result
+    const regrader = regraders.get(result.suite)
+    const isKept = !regrader || !isWhole(result)
+    const regraded = isKept ? result : await regradeCase(result, regrader, run.folder)
     if (!regraded) kept.push(result.id)
     cases.push(regraded ?? result)
   }
@@ -40,33 +36,50 @@ export async function regrade(run: StoredRun): Promise<RunRecord> {
         `or the transcript is missing: ${kept.slice(0, 5).join(', ')}${kept.length > 5 ? ', …' : ''}`,
     )
   }
+  if (record.settings.include && !include) {
+    warnings.push('the run had files of its own. Give them with --include to grade their cases too')
+  }
   return changed === 0 ? { ...record, cases, warnings } : { ...rescore(record, cases), warnings }
 }
 
+async function loadRegraders(
+  record: RunRecord,
+  include?: string[],
+): Promise<Map<string, Regrader>> {
+  const root = process.cwd()
+  const own = await resolveWithSuites({ name: 'default', flags: { include } }, root)
+  const stored = Object.entries(record.settings).filter(([key]) => isInert(key))
+  const settings = { ...own.settings, ...Object.fromEntries(stored) }
+  const context = { settings, root, importFile: importOutsideVitest }
+  const regraders = new Map<string, Regrader>()
+  for (const name of record.suites) {
+    if (!(include ? knownSuites() : SUITE_NAMES).includes(name)) continue
+    const regrader = await (await loadSuite(name, context)).createRegrader?.(context)
+    if (regrader) regraders.set(name, regrader)
+  }
+  return regraders
+}
+
 /** A reply that was cut off was judged by its output budget, which no transcript holds. */
-function isRegradable({ suite, score, cause }: CaseResult): boolean {
-  const isWhole = score === null ? cause === 'harness-error' : cause !== 'truncated'
-  return suite === 'tool-calls' && isWhole
+function isWhole({ score, cause }: CaseResult): boolean {
+  return score === null ? cause === 'harness-error' : cause !== 'truncated'
 }
 
 async function regradeCase(
   result: CaseResult,
-  { scenario, sourceDigest }: LoadedScenario,
-  { folder, record }: StoredRun,
+  regrader: Regrader,
+  folder: string,
 ): Promise<CaseResult | undefined> {
-  const revision = revisionOf(scenario, sourceDigest)
   const transcript = readTranscript(folder, result)
-  const isSamePrompt = revision.split('.')[0] === result.revision.split('.')[0]
-  if (!isSamePrompt || !Array.isArray(transcript?.entries)) return undefined
-
-  const verdict = await replay(scenario, transcript, record.settings).catch(verdictOfError)
-  if (!verdict) return undefined
-  const { outcome, cause, message, unsafe, score } = resultOf(
+  const again = Array.isArray(transcript?.entries) && (await regrader(result, transcript))
+  if (!again) return undefined
+  const { verdict, revision = result.revision } = again
+  const { outcome, cause, message, score } = resultOf(
     { ...result, run: async () => verdict },
     verdict,
   )
   const excerpt = outcome === 'pass' ? undefined : excerptOf(transcript.entries)
-  return { ...result, revision, outcome, cause, message, unsafe, score, excerpt }
+  return { ...result, revision, outcome, cause, message, score, excerpt }
 }
 
 /** The gate and the diagnoses judged the old outcomes, so they go. */

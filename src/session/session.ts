@@ -54,7 +54,10 @@ export async function startSession(options: SessionOptions): Promise<Session> {
     const shard = gated?.shard && { index: gated.shard.index, count: gated.shard.count }
     const resumes = gated && target.settings.resume
     const earlier = resumes ? readEarlier(folder, () => findRunToResume(target, shard)) : undefined
-    const preamble: JournalEntry[] = []
+    const preamble: JournalEntry[] = (plan.warnings ?? []).map((message) => ({
+      type: 'warning',
+      message,
+    }))
     if (standard) preamble.push({ type: 'standard', standard })
     if (gated?.shard) preamble.push({ type: 'shards', slices: gated.shard.slices })
 

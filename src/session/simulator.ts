@@ -11,5 +11,9 @@ export async function startSimulator(options: SimulatorOptions = {}): Promise<Si
   const { seed, contextSize } = options
   const { settings } = resolveSettings({ name: 'simulator', flags: { seed, contextSize } })
   const context = { settings, root: process.cwd(), importFile: importOutsideVitest }
-  return startEmbeddedSimulator(context, await Promise.all(SUITE_NAMES.map(loadSuite)), options)
+  return startEmbeddedSimulator(
+    context,
+    await Promise.all(SUITE_NAMES.map((name) => loadSuite(name))),
+    options,
+  )
 }

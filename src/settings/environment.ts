@@ -4,7 +4,7 @@ import { parse } from 'dotenv'
 import { UsageError } from '../errors.ts'
 import { readText } from '../files/read-text.ts'
 import { nearest } from '../text/nearest.ts'
-import { SETTING_KEYS } from './schema.ts'
+import { allSettings } from './schema.ts'
 import { variableOf } from './setting.ts'
 
 export type Environment = Record<string, string | undefined>
@@ -19,8 +19,8 @@ export function readEnvironment(root: string): Environment {
 
 /** Refuses a variable that is a slip of the hand away from one of ours. */
 export function checkVariableNames(environment: Environment, target: string): void {
-  const known = SETTING_KEYS.flatMap((key) => [variableOf(key), variableOf(key, target)])
-  const endings = SETTING_KEYS.map((key) => variableOf(key).slice('TOOL_EVAL'.length))
+  const known = allSettings().flatMap(([key]) => [variableOf(key), variableOf(key, target)])
+  const endings = allSettings().map(([key]) => variableOf(key).slice('TOOL_EVAL'.length))
   for (const name of Object.keys(environment)) {
     // One that ends in a setting may belong to another target.
     if (!name.startsWith('TOOL_EVAL_') || endings.some((ending) => name.endsWith(ending))) continue

@@ -1,11 +1,13 @@
+import { z } from 'zod'
 import { UsageError } from '../errors.ts'
 import { isRecord } from '../json.ts'
 import { shorten } from '../text/format.ts'
 import { didYouMean } from '../text/nearest.ts'
 import { normalizeBaseUrl, publicUrl } from './base-url.ts'
 import { checkVariableNames, type Environment } from './environment.ts'
-import { SETTING_KEYS, SETTINGS, type SettingKey, type Settings, settingsSchema } from './schema.ts'
+import { allSettings, type Settings, settingNamed } from './schema.ts'
 import { flagOf, variableOf } from './setting.ts'
+import { defaultSuite, suitesSelecting } from './suite-registry.ts'
 
 type Values = Partial<Record<string, unknown>>
 
@@ -15,12 +17,16 @@ export interface SettingSources {
   environment?: Environment
   target?: Values
   defaults?: Values
+  /** What `include` gives to run when no suite is named. */
+  included?: string[]
+  /** Reads just these, and lets unknown ones pass, since they may be those of a suite yet to load. */
+  only?: string[]
 }
 
 export interface ResolvedSettings {
   settings: Settings
   /** Settings that came from a flag or a variable, which a config file would not give again. */
-  overridden: SettingKey[]
+  overridden: string[]
 }
 
 interface Layer {
@@ -31,7 +37,7 @@ interface Layer {
 }
 
 /** A higher layer that picks one setting of a set also replaces the others from lower layers. */
-const ALTERNATIVES: SettingKey[][] = [
+const ALTERNATIVES: string[][] = [
   ['contextPressure', 'contextPressureSweep'],
   ['baseUrl', 'simulator'],
 ]
@@ -39,24 +45,26 @@ const ALTERNATIVES: SettingKey[][] = [
 /** Applies the precedence: flag, target's variable, generic variable, target, defaults. */
 export function resolveSettings(sources: SettingSources): ResolvedSettings {
   const layers = stackLayers(sources)
-  const chosen = new Map<SettingKey, Layer>()
+  const known = allSettings().filter(([key]) => sources.only?.includes(key) ?? true)
+  const schema = z.object(Object.fromEntries(known.map(([key, { schema }]) => [key, schema])))
+  const chosen = new Map<string, Layer>()
   for (const layer of layers) {
-    for (const key of SETTING_KEYS) {
+    for (const [key] of known) {
       if (layer.values[key] !== undefined && !chosen.has(key)) chosen.set(key, layer)
     }
   }
   const input = Object.fromEntries([...chosen].map(([key, layer]) => [key, layer.values[key]]))
-  const parsed = settingsSchema.safeParse(input)
+  const parsed = schema.safeParse(input)
   if (!parsed.success) {
     const problems = parsed.error.issues.map(({ path, message }) => {
-      const key = path[0] as SettingKey
+      const key = path[0] as string
       return `${chosen.get(key)?.spell(key)} cannot be ${showValue(key, input[key])}. ${message}`
     })
     throw new UsageError(problems.join('\n'))
   }
 
   for (const keys of ALTERNATIVES) {
-    const rank = (key: SettingKey): number => layers.indexOf(chosen.get(key) as Layer)
+    const rank = (key: string): number => layers.indexOf(chosen.get(key) as Layer)
     const [winner, loser] = keys
       .filter((key) => chosen.has(key) && parsed.data[key] !== false)
       .sort((a, b) => rank(a) - rank(b))
@@ -68,8 +76,17 @@ export function resolveSettings(sources: SettingSources): ResolvedSettings {
     chosen.delete(loser)
     delete input[loser]
   }
+  const settings = schema.parse(input) as Settings
+  if (!chosen.has('suites')) {
+    const others = [...(sources.included ?? []), ...suitesSelecting('instead', settings)]
+    const isAskedFor = [...chosen.keys()].some(
+      (key) => settingNamed(key)?.suite === defaultSuite() && parsed.data[key],
+    )
+    const first = others.length === 0 || isAskedFor ? [defaultSuite()] : []
+    settings.suites = [...new Set([...first, ...others])]
+  }
   return {
-    settings: settingsSchema.parse(input),
+    settings,
     overridden: [...chosen].filter(([, layer]) => layer.overrides).map(([key]) => key),
   }
 }
@@ -80,8 +97,12 @@ function stackLayers(sources: SettingSources): Layer[] {
     { values: target, spell: (key) => `targets.${name}.${key}` },
     { values: defaults, spell: (key) => `defaults.${key}` },
   ]
-  config.forEach(checkKeys)
-  checkVariableNames(environment, name)
+  const odd = config.find(({ values }) => !isRecord(values))
+  if (odd) throw new UsageError(`${odd.spell('').slice(0, -1)} must be an object.`)
+  if (!sources.only) {
+    config.forEach(checkKeys)
+    checkVariableNames(environment, name)
+  }
 
   const specific = variableLayer(environment, name)
   const generic = variableLayer(environment)
@@ -106,15 +127,15 @@ function stackLayers(sources: SettingSources): Layer[] {
 function variableLayer(environment: Environment, target?: string): Layer {
   const spell = (key: string): string => variableOf(key, target)
   // CI systems turn a secret that is not set into an empty string.
-  const entries = SETTING_KEYS.map((key) => [key, environment[spell(key)]?.trim() || undefined])
+  const entries = allSettings().map(([key]) => [key, environment[spell(key)]?.trim() || undefined])
   return { values: Object.fromEntries(entries), spell, overrides: true }
 }
 
 function checkKeys({ values, spell }: Layer): void {
-  if (!isRecord(values)) throw new UsageError(`${spell('').slice(0, -1)} must be an object.`)
   for (const key of Object.keys(values)) {
-    if (!Object.hasOwn(SETTINGS, key)) {
-      throw new UsageError(`Unknown setting ${spell(key)}.${didYouMean(key, SETTING_KEYS)}`)
+    if (!settingNamed(key)) {
+      const known = allSettings().map(([name]) => name)
+      throw new UsageError(`Unknown setting ${spell(key)}.${didYouMean(key, known)}`)
     }
   }
 }
@@ -128,7 +149,8 @@ function refuseOtherServer(name: string, generic: string, own: string): void {
   )
 }
 
-function showValue(key: SettingKey, value: unknown): string {
-  const mayHoldSecret = SETTINGS[key].secret || (key === 'baseUrl' && /[@?]/.test(String(value)))
+function showValue(key: string, value: unknown): string {
+  const mayHoldSecret =
+    settingNamed(key)?.secret || (key === 'baseUrl' && /[@?]/.test(String(value)))
   return mayHoldSecret ? 'the value given' : shorten(JSON.stringify(value) ?? String(value), 120)
 }

@@ -1,4 +1,3 @@
-import { z } from 'zod'
 import { gate } from './groups/gate.ts'
 import { graded } from './groups/graded.ts'
 import { isolation } from './groups/isolation.ts'
@@ -8,12 +7,10 @@ import { run } from './groups/run.ts'
 import { sampling } from './groups/sampling.ts'
 import { selection } from './groups/selection.ts'
 import { server } from './groups/server.ts'
-import { speed } from './groups/speed.ts'
-import { stability } from './groups/stability.ts'
-import type { Setting } from './setting.ts'
+import type { Effect, OptionsOf, Setting, SettingTable, ValuesOf } from './setting.ts'
 
-/** The settings under the headings of `--help` and the reference page. */
-export const SETTING_GROUPS: Record<string, Record<string, Setting>> = {
+/** The settings under the headings of `--help` and the reference page. Each suite adds its own. */
+export const SETTING_GROUPS: Record<string, SettingTable> = {
   Server: server,
   Selection: selection,
   Sampling: sampling,
@@ -21,38 +18,50 @@ export const SETTING_GROUPS: Record<string, Record<string, Setting>> = {
   Pressure: pressure,
   Isolation: isolation,
   Gate: gate,
-  Stability: stability,
   'Graded suites': graded,
-  Speed: speed,
   Output: output,
 }
 
-const definitions = {
-  ...server,
-  ...selection,
-  ...sampling,
-  ...run,
-  ...pressure,
-  ...isolation,
-  ...gate,
-  ...stability,
-  ...graded,
-  ...speed,
-  ...output,
+type Core = typeof server &
+  typeof selection &
+  typeof sampling &
+  typeof run &
+  typeof pressure &
+  typeof isolation &
+  typeof gate &
+  typeof graded &
+  typeof output
+
+/** The settings of no one suite, as a config file gives them. */
+export type CoreOptions = OptionsOf<Core>
+
+/** Settings after parsing, with defaults filled in. A suite's own are there too, but typed for it alone. */
+export type Settings = ValuesOf<Core>
+
+export function allSettings(): [key: string, setting: Setting][] {
+  return Object.values(SETTING_GROUPS).flatMap(Object.entries)
 }
 
-export type SettingKey = keyof typeof definitions
-type Shape = { [Key in SettingKey]: (typeof definitions)[Key]['schema'] }
+export function settingNamed(key: string): Setting | undefined {
+  return Object.values(SETTING_GROUPS).find((group) => Object.hasOwn(group, key))?.[key]
+}
 
-export const SETTINGS: Record<SettingKey, Setting> = definitions
-export const SETTING_KEYS = Object.keys(definitions) as SettingKey[]
+/** A setting of a suite that is not loaded here counts as one that changes its requests. */
+export function affects(key: string, effect: Effect): boolean {
+  return settingNamed(key)?.affects?.includes(effect) ?? effect !== 'selection'
+}
 
-export const settingsSchema = z.strictObject(
-  Object.fromEntries(SETTING_KEYS.map((key) => [key, SETTINGS[key].schema])) as Shape,
-)
+/** Whether a stored run's value may be used: it is no secret, and names no file, command or address. */
+export function isInert(key: string): boolean {
+  const found = settingNamed(key)
+  return !!found && !found.secret && !/FILE|PATH|DIR|GLOB|URL|COMMAND|WORDS/.test(found.value ?? '')
+}
 
-/** Settings as a config file gives them. */
-export type TargetOptions = z.input<typeof settingsSchema>
+export function defaultValue(key: string): unknown {
+  return settingNamed(key)?.schema.safeParse(undefined).data
+}
 
-/** Settings after parsing, with defaults filled in. */
-export type Settings = z.output<typeof settingsSchema>
+/** The value of a setting that may be a suite's. */
+export function valueOfSetting(settings: Partial<Settings>, key: string): unknown {
+  return (settings as Record<string, unknown>)[key]
+}

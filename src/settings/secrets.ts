@@ -2,7 +2,7 @@ import { isRecord } from '../json.ts'
 import { escapeRegExp } from '../text/escape-regexp.ts'
 import { repeatableUrl } from './base-url.ts'
 import { secretsInCommand } from './command-secrets.ts'
-import { SETTING_KEYS, SETTINGS, type Settings } from './schema.ts'
+import { allSettings, type Settings, valueOfSetting } from './schema.ts'
 
 const SECRET_NAME = /key|secret|passw|auth|credential|cookie|(^|[^a-z])token$/i
 const HIDDEN = '[redacted]'
@@ -41,6 +41,10 @@ function toPattern(secret: string): string {
 
 function* findSecrets(settings: Settings, url: URL | undefined): Generator<string> {
   if (settings.apiKey) yield settings.apiKey
+  for (const [key, { secret, suite }] of allSettings()) {
+    const value = valueOfSetting(settings, key)
+    if (secret && suite && typeof value === 'string') yield value
+  }
   for (const [name, value] of Object.entries(settings.header ?? {})) {
     if (SECRET_NAME.test(name) || value.length >= 16) yield* [value, value.replace(/^\w+ /, '')]
   }
@@ -76,9 +80,11 @@ export function basicCredentials(url: URL): string {
 
 /** The settings as a record keeps them. */
 export function publicSettings(settings: Settings): Partial<Settings> {
-  const kept = SETTING_KEYS.filter((key) => !SETTINGS[key].secret && settings[key] !== undefined)
+  const kept = allSettings()
+    .map(([key, { secret }]) => [key, secret ? undefined : valueOfSetting(settings, key)])
+    .filter(([, value]) => value !== undefined)
   return createRedactor(settings)({
-    ...Object.fromEntries(kept.map((key) => [key, settings[key]])),
+    ...Object.fromEntries(kept),
     ...(settings.baseUrl ? { baseUrl: repeatableUrl(settings.baseUrl) } : {}),
   })
 }

@@ -1,6 +1,6 @@
 import { isRecord } from '../json.ts'
 import type { ResolvedSettings } from './resolve.ts'
-import { SETTINGS, type SettingKey, type Settings } from './schema.ts'
+import { affects, type Settings, settingNamed, valueOfSetting } from './schema.ts'
 import { publicSettings } from './secrets.ts'
 import { flagOf } from './setting.ts'
 
@@ -25,16 +25,16 @@ export function createTarget(
   // A hidden address is left for the reader's own environment to supply.
   if (settings.redactUrl) delete shown.baseUrl
   const flags = overridden
-    .filter((key) => SETTINGS[key].shapesCases)
-    .flatMap((key) => toFlag(key, shown[key]))
+    .filter((key) => affects(key, 'rerun'))
+    .flatMap((key) => toFlag(key, valueOfSetting(shown, key)))
   return { name, root, settings, rerunFlags: [...configFlags, ...flags] }
 }
 
 /** The words that give a setting this value on the command line. */
-export function toFlag(key: SettingKey, value: unknown): string[] {
+export function toFlag(key: string, value: unknown): string[] {
   if (value === undefined || value === false) return []
   if (value === true) return [flagOf(key)]
-  if (!SETTINGS[key].value?.endsWith('...')) {
+  if (!settingNamed(key)?.value?.endsWith('...')) {
     const text = Array.isArray(value) ? value.join('-') : value
     return [flagOf(key), isRecord(text) ? JSON.stringify(text) : String(text)]
   }

@@ -1,11 +1,11 @@
 import { digest } from '../../src/digest.ts'
 import { UsageError } from '../../src/errors.ts'
+import { perRun } from '../../src/memoize.ts'
 import type { CaseSpec } from '../../src/run/case.ts'
 import { datasetPaths } from '../../src/run/dataset-path.ts'
-import type { Suite } from '../../src/run/suite.ts'
+import type { PlanContext, Suite } from '../../src/run/suite.ts'
 import { shorten } from '../../src/text/format.ts'
 import { oneLine } from '../../src/text/printable.ts'
-import { oncePerRun } from '../graded/once-per-run.ts'
 import { findImpossibleArgument, gradeReply } from './grade.ts'
 import { writeLiterals } from './literals.ts'
 import { loadRows } from './load.ts'
@@ -15,10 +15,9 @@ import { type Row, requestOf } from './row.ts'
 /** Raise it when the matching rules or the form of a request change. */
 const RULES_VERSION = 1
 
-const rowsOf = oncePerRun((context) => loadRows(datasetPaths('bfcl', context)))
+const rowsOf = perRun((context: PlanContext) => loadRows(datasetPaths('bfcl', context)))
 
 export const suite: Suite = {
-  needsTools: true,
   async plan(context) {
     const rows = await rowsOf(context)
     if (rows.length > 0) return rows.map(toSpec)

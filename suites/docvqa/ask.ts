@@ -1,5 +1,6 @@
 import type { Message } from '../../src/client/types.ts'
 import { InfraError } from '../../src/errors.ts'
+import { perRun } from '../../src/memoize.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import type { Server } from '../../src/server/connect.ts'
 import { quote } from '../../src/text/format.ts'
@@ -28,7 +29,7 @@ const grader: Grader = {
 }
 
 /** One refusal speaks for the suite, and spares the upload of every other page. */
-const refusals = new WeakMap<Server, Verdict>()
+const seen = perRun((_: Server): { refusal?: Verdict } => ({}))
 
 export function showPages(urls: string[], text: string): Message[] {
   const images = urls.map((url) => ({ type: 'image' as const, url }))
@@ -40,7 +41,7 @@ export async function askAboutPages(
   load: () => Promise<Question>,
 ): Promise<Verdict> {
   const { server } = context
-  const known = refusals.get(server)
+  const known = seen(server).refusal
   if (known) return known
   try {
     return await askAndGrade(context, { question: await load(), ...grader }, (counted) => {
@@ -53,7 +54,7 @@ export async function askAboutPages(
     if (!NO_IMAGES.test(error.message) || THIS_IMAGE.test(error.message)) throw error
     const said = /\(.*\)/.exec(error.message)?.[0] ?? `(${error.message})`
     const refusal: Verdict = { outcome: 'skipped', message: `the server takes no images ${said}` }
-    refusals.set(server, refusal)
+    seen(server).refusal = refusal
     return refusal
   }
 }

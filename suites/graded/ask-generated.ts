@@ -1,4 +1,4 @@
-import { createMemo } from '../../src/memoize.ts'
+import { createMemo, perRun } from '../../src/memoize.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import type { Server } from '../../src/server/connect.ts'
 import { formatCount } from '../../src/text/format.ts'
@@ -26,7 +26,7 @@ export interface Generated extends Grader {
   kind: { name: string; example: Build }
 }
 
-const densities = new WeakMap<Server, ReturnType<typeof createMemo<Density>>>()
+const densities = perRun((_: Server) => createMemo<Density>())
 
 /** Sizes a generated prompt to its length by the server's own counts, then asks it. */
 export async function askGenerated(context: CaseContext, generated: Generated): Promise<Verdict> {
@@ -84,9 +84,7 @@ async function fit(
 }
 
 function densityOf(server: Server, { length, kind }: Generated): Promise<Density> {
-  const memo = densities.get(server) ?? createMemo<Density>()
-  densities.set(server, memo)
-  return memo(`${kind.name} ${length}`, async () => {
+  return densities(server)(`${kind.name} ${length}`, async () => {
     const rough = await probeDensity(server, kind.example(length).messages, FIRST_PROBE_CHARACTERS)
     const refine = async (density: Density, tokens: number): Promise<Density> => {
       const bare = estimateTokens(kind.example(0).messages, density)

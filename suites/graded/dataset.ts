@@ -5,10 +5,10 @@ import type { Message } from '../../src/client/types.ts'
 import { digest } from '../../src/digest.ts'
 import { InfraError, isUsageError, UsageError } from '../../src/errors.ts'
 import type { ParquetColumns } from '../../src/files/parquet/read-parquet.ts'
+import { perRun } from '../../src/memoize.ts'
 import { datasetPaths } from '../../src/run/dataset-path.ts'
 import type { Dataset, PlanContext, Player } from '../../src/run/suite.ts'
 import { limitGarbage } from './limit-garbage.ts'
-import { oncePerRun } from './once-per-run.ts'
 import { type Row, readRows } from './rows.ts'
 
 /** A prompt with what it is graded against. */
@@ -44,7 +44,7 @@ export interface ScannedDataset<Outline> extends Dataset {
 export function datasetScanner<Outline>(
   format: RowFormat<Outline>,
 ): (context: PlanContext) => Promise<ScannedDataset<Outline> | undefined> {
-  return oncePerRun(async (context) => {
+  return perRun(async (context: PlanContext): Promise<ScannedDataset<Outline> | undefined> => {
     const paths = datasetPaths(format.suite, context)
     if (paths.length === 0) return undefined
     const entries: Entry<Outline>[] = []

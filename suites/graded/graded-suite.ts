@@ -18,7 +18,6 @@ export interface GradedSuite<Outline> {
 export function gradedSuite<Outline>({ format, planRows, generated }: GradedSuite<Outline>): Suite {
   const scan = datasetScanner(format)
   return {
-    needsTools: false,
     async plan(context) {
       const data = await scan(context)
       const specs = data ? planRows(data.entries, context) : await generated.plan(context)

@@ -8,6 +8,7 @@ import type { PlanContext } from '../../src/run/suite.ts'
 import { askAndGrade } from '../graded/ask.ts'
 import type { Entry, RowFormat } from '../graded/dataset.ts'
 import { charactersOf, measureRow } from '../graded/measure.ts'
+import type { MrcrSettings } from './definition.ts'
 import { graderFor, revisionWith } from './grade.ts'
 
 /** The published bins count o200k tokens. A plan has no tokenizer, so it goes by characters. */
@@ -69,13 +70,16 @@ export function binOf(tokens: number): number {
   return Math.max(2 * LOWEST_BIN, 2 ** Math.ceil(Math.log2(tokens)))
 }
 
-export function planRows(entries: Entry<Outline>[], { settings, wanted }: PlanContext): CaseSpec[] {
+export function planRows(
+  entries: Entry<Outline>[],
+  { settings, wanted }: PlanContext<MrcrSettings>,
+): CaseSpec<MrcrSettings>[] {
   // Here 4k names the bin that ends at 4,096, as it does in the report.
   const bins = wanted ? undefined : settings.lengths?.map((length) => binOf(length - 0.5))
   return [...groupBy(entries, ({ outline }) => `${outline.needles}needle`)]
     .flatMap(([category, rows]) =>
       rows.map(
-        ({ row, outline, revision, load }, index): CaseSpec => ({
+        ({ row, outline, revision, load }, index): CaseSpec<MrcrSettings> => ({
           scenario: `${category}:${index + 1}`,
           title: `repeats the right piece of ${basename(row.where)}`,
           category,

@@ -7,6 +7,7 @@ import { askGenerated, type Build } from '../graded/ask-generated.ts'
 import type { Question } from '../graded/dataset.ts'
 import { gridOf } from '../graded/grid.ts'
 import { ADJECTIVES, cutAtWord, fillWith, NOUNS, scatter, spell } from '../graded/words.ts'
+import type { MrcrSettings } from './definition.ts'
 import { graderFor, revisionWith } from './grade.ts'
 
 /** Rises whenever the wording, the word lists or the grader change. */
@@ -21,7 +22,9 @@ const PREFIX = Array<string>(10).fill('ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnpqrs
 const ORDINALS = ['1st', '2nd', '3rd', '4th', '5th', '6th', '7th', '8th']
 const SENTENCES = 6
 
-export async function planGenerated(context: PlanContext): Promise<CaseSpec[]> {
+export async function planGenerated(
+  context: PlanContext<MrcrSettings>,
+): Promise<CaseSpec<MrcrSettings>[]> {
   const { seed, mrcrTrim } = context.settings
   return gridOf(context, TASKS, DEFAULT_SAMPLES).map(({ scenario, task, length, sample }) => {
     const builder =
@@ -47,7 +50,9 @@ export async function planGenerated(context: PlanContext): Promise<CaseSpec[]> {
   })
 }
 
-export async function describeGenerated({ settings: { seed } }: PlanContext): Promise<Dataset> {
+export async function describeGenerated({
+  settings: { seed },
+}: PlanContext<MrcrSettings>): Promise<Dataset> {
   return {
     label: `tool-eval's own MRCR-style conversations from seed ${seed}, not the published dataset`,
     hash: digest(['mrcr', VERSION, seed]),

@@ -1,13 +1,14 @@
 import type { CaseContext } from '../../src/run/case.ts'
 import { quote } from '../../src/text/format.ts'
 import type { Grader } from '../graded/ask.ts'
+import type { MrcrSettings } from './definition.ts'
 import { sequenceRatio } from './sequence-ratio.ts'
 
 /** The published grader. Its gold is the prefix, then the text that must follow it. */
 export function graderFor({
   settings,
   metrics,
-}: Pick<CaseContext, 'settings' | 'metrics'>): Grader {
+}: Pick<CaseContext<MrcrSettings>, 'settings' | 'metrics'>): Grader {
   return {
     answerTokens: (gold) => Math.ceil(gold.join('').length / 3),
     grade(reply, [prefix = '', expected = '']) {

@@ -15,7 +15,6 @@ import { runProbe } from './run-probe.ts'
 const REVISION = 1
 
 export const suite: Suite = {
-  needsTools: true,
   async plan(context) {
     const { api } = context.settings
     const apis = api && !context.wanted ? [api] : APIS

@@ -5,8 +5,10 @@ import { UsageError } from '../../src/errors.ts'
 import { parseRow } from '../../src/files/json-lines.ts'
 import { readText } from '../../src/files/read-text.ts'
 import { isRecord, tryParseJson } from '../../src/json.ts'
+import { perRun } from '../../src/memoize.ts'
 import { createRandom } from '../../src/random.ts'
-import { oncePerRun } from '../graded/once-per-run.ts'
+import type { PlanContext } from '../../src/run/suite.ts'
+import type { RulerSettings } from './definition.ts'
 
 export interface CorpusQuestion {
   question: string
@@ -57,31 +59,36 @@ const hotpotSchema = z.array(
 )
 
 /** Reads the `--corpus` files, and knows each by its content. */
-export const loadCorpus = oncePerRun(async ({ settings, root }): Promise<Corpus> => {
-  const essays: string[] = []
-  const squad: CorpusQuestion[][] = []
-  const hotpot: CorpusQuestion[][] = []
-  for (const path of (settings.corpus ?? []).map((typed) => resolve(root, typed))) {
-    const text = readText(path, 'the corpus')
-    if (text.trim() === '') throw new UsageError(`the corpus ${path} is empty. ${EXPECTED}`)
-    const json = tryParseJson(text)
-    if (Array.isArray(json)) hotpot.push(readHotpot(json, path))
-    else if (isRecord(json) && typeof json.text === 'string') essays.push(json.text)
-    else if (isRecord(json)) squad.push(readSquad(json, path))
-    else if (!/^\.(jsonl?|parquet)$/i.test(extname(path))) essays.push(text)
-    else throw new UsageError(`the corpus ${path} is not one JSON value. ${EXPECTED}`)
-  }
-  const sentences = essays.join(' ').replace(/\s+/g, ' ').trim()
-  const parts = {
-    essay: sentences.split(/(?<=[.!?]) |(?<=[。！？])/).filter(Boolean),
-    squad: toSet(squad.flat(), settings.seed),
-    hotpot: toSet(hotpot.flat(), settings.seed),
-  }
-  const hashes = [parts.squad, parts.hotpot].map(({ questions, paragraphs }) =>
-    digest([questions.map(({ question, answers }) => [question, answers]), paragraphs.map(digest)]),
-  )
-  return { ...parts, hash: digest([sentences, hashes]) }
-})
+export const loadCorpus = perRun(
+  async ({ settings, root }: PlanContext<RulerSettings>): Promise<Corpus> => {
+    const essays: string[] = []
+    const squad: CorpusQuestion[][] = []
+    const hotpot: CorpusQuestion[][] = []
+    for (const path of (settings.corpus ?? []).map((typed) => resolve(root, typed))) {
+      const text = readText(path, 'the corpus')
+      if (text.trim() === '') throw new UsageError(`the corpus ${path} is empty. ${EXPECTED}`)
+      const json = tryParseJson(text)
+      if (Array.isArray(json)) hotpot.push(readHotpot(json, path))
+      else if (isRecord(json) && typeof json.text === 'string') essays.push(json.text)
+      else if (isRecord(json)) squad.push(readSquad(json, path))
+      else if (!/^\.(jsonl?|parquet)$/i.test(extname(path))) essays.push(text)
+      else throw new UsageError(`the corpus ${path} is not one JSON value. ${EXPECTED}`)
+    }
+    const sentences = essays.join(' ').replace(/\s+/g, ' ').trim()
+    const parts = {
+      essay: sentences.split(/(?<=[.!?]) |(?<=[。！？])/).filter(Boolean),
+      squad: toSet(squad.flat(), settings.seed),
+      hotpot: toSet(hotpot.flat(), settings.seed),
+    }
+    const hashes = [parts.squad, parts.hotpot].map(({ questions, paragraphs }) =>
+      digest([
+        questions.map(({ question, answers }) => [question, answers]),
+        paragraphs.map(digest),
+      ]),
+    )
+    return { ...parts, hash: digest([sentences, hashes]) }
+  },
+)
 
 function readSquad(json: unknown, path: string): CorpusQuestion[] {
   return parseRow(squadSchema, json, path, EXPECTED).data.flatMap(({ paragraphs }) => {

@@ -10,6 +10,7 @@ import { askAndGrade } from '../graded/ask.ts'
 import type { Entry, RowFormat } from '../graded/dataset.ts'
 import { pointAt } from '../graded/grid.ts'
 import { measureRow } from '../graded/measure.ts'
+import type { RulerSettings } from './definition.ts'
 import { graderOf } from './grade.ts'
 import { TASKS } from './tasks/index.ts'
 
@@ -36,7 +37,10 @@ export const format: RowFormat<{ tokens: number }> = {
 }
 
 /** Plans the files of RULER's own generator, which lie at `LENGTH/data/TASK/validation.jsonl`. */
-export function planRows(entries: Entry<{ tokens: number }>[], context: PlanContext): CaseSpec[] {
+export function planRows(
+  entries: Entry<{ tokens: number }>[],
+  context: PlanContext<RulerSettings>,
+): CaseSpec[] {
   const counts = new Map<string, number>()
   const specs = [...groupBy(entries, ({ row }) => row.path)].flatMap(([path, rows]) => {
     const task = taskOf(path)
@@ -62,7 +66,10 @@ export function planRows(entries: Entry<{ tokens: number }>[], context: PlanCont
   return context.wanted ? specs : select(specs, context)
 }
 
-function select(specs: CaseSpec[], { settings: { rulerTasks, lengths } }: PlanContext): CaseSpec[] {
+function select(
+  specs: CaseSpec[],
+  { settings: { rulerTasks, lengths } }: PlanContext<RulerSettings>,
+): CaseSpec[] {
   const tasks = [...new Set(specs.flatMap(({ category }) => category ?? []))]
   const sizes = [...new Set(specs.map(({ length }) => length))]
   const task = rulerTasks?.find((name) => !tasks.includes(name))

@@ -8,6 +8,7 @@ import { didYouMean } from '../../src/text/nearest.ts'
 import { askGenerated, type Build } from '../graded/ask-generated.ts'
 import { type GridPoint, gridOf } from '../graded/grid.ts'
 import { type Corpus, loadCorpus } from './corpus.ts'
+import type { RulerSettings } from './definition.ts'
 import { graderOf } from './grade.ts'
 import { TASKS } from './tasks/index.ts'
 import type { Task } from './tasks/task.ts'
@@ -17,7 +18,7 @@ const VERSION = 1
 const DEFAULT_SAMPLES = 30
 const NEEDS = { essay: 'a text file', squad: "SQuAD's JSON", hotpot: "HotpotQA's JSON" }
 
-export async function planGenerated(context: PlanContext): Promise<CaseSpec[]> {
+export async function planGenerated(context: PlanContext<RulerSettings>): Promise<CaseSpec[]> {
   const { settings, wanted } = context
   const corpus = await loadCorpus(context)
   const named = wanted?.map(({ scenario }) => scenario.replace(/:.*/, '')) ?? settings.rulerTasks
@@ -30,7 +31,7 @@ export async function planGenerated(context: PlanContext): Promise<CaseSpec[]> {
   )
 }
 
-export async function describeGenerated(context: PlanContext): Promise<Dataset> {
+export async function describeGenerated(context: PlanContext<RulerSettings>): Promise<Dataset> {
   const { seed, corpus: files = [] } = context.settings
   const sources = files.length > 0 ? ` and ${files.map((path) => basename(path)).join(', ')}` : ''
   return {

@@ -1,9 +1,10 @@
 import type { PlanContext, Player } from '../../src/run/suite.ts'
 import { loadCorpus } from './corpus.ts'
+import type { RulerSettings } from './definition.ts'
 import { solve, splitPrompt } from './solve.ts'
 
 /** Reads the prompt. It knows a corpus's answer only when that question's paragraphs are there. */
-export async function createPlayer(context: PlanContext): Promise<Player> {
+export async function createPlayer(context: PlanContext<RulerSettings>): Promise<Player> {
   const { squad, hotpot } = await loadCorpus(context)
   const known = [...squad.questions, ...hotpot.questions]
   return ({ messages }) => {

@@ -4,11 +4,15 @@ import type { ChatRequest, Exchange } from '../../src/client/types.ts'
 import { InfraError } from '../../src/errors.ts'
 import { refuseTruncatedPrompt } from '../../src/pressure/check-size.ts'
 import type { CaseContext } from '../../src/run/case.ts'
+import type { ServingSettings } from './definition.ts'
 
 export type Attempt = { exchange: Exchange } | { error: unknown }
 
 /** Sends one timed request. It never rejects. */
-export async function attempt(request: ChatRequest, context: CaseContext): Promise<Attempt> {
+export async function attempt(
+  request: ChatRequest,
+  context: CaseContext<ServingSettings>,
+): Promise<Attempt> {
   let startedAt = 0
   try {
     const exchange = await context.send(

@@ -2,8 +2,8 @@ import { digest } from '../../src/digest.ts'
 import { UsageError } from '../../src/errors.ts'
 import type { CaseContext, CaseSpec, Verdict } from '../../src/run/case.ts'
 import type { PlanContext, Suite } from '../../src/run/suite.ts'
-import type { Settings } from '../../src/settings/schema.ts'
 import { formatCount } from '../../src/text/format.ts'
+import type { ServingSettings } from './definition.ts'
 import { checkLimitNames } from './limits.ts'
 import { type OwnPrompts, ownPromptsOf } from './own-prompts.ts'
 import { createEssayPlayer } from './player.ts'
@@ -11,8 +11,7 @@ import { describeShape, formatShape, parseShape, type Shape, shapesOf } from './
 import { timeLoad } from './time-load.ts'
 import { ESSAY_TASK, naturalWorkload, ownWorkload } from './workload.ts'
 
-export const suite: Suite = {
-  needsTools: false,
+export const suite: Suite<ServingSettings> = {
   plan,
   async describeData(context) {
     const prompts = await ownPromptsOf(context)
@@ -21,7 +20,7 @@ export const suite: Suite = {
   createPlayer: async ({ settings }) => createEssayPlayer(settings.seed),
 }
 
-async function plan(context: PlanContext): Promise<CaseSpec[]> {
+async function plan(context: PlanContext<ServingSettings>): Promise<CaseSpec<ServingSettings>[]> {
   const { settings, wanted } = context
   checkLimitNames(settings)
   const prompts = await ownPromptsOf(context)
@@ -34,7 +33,11 @@ async function plan(context: PlanContext): Promise<CaseSpec[]> {
   return [...distinct.values()].map((shape) => toSpec(shape, settings, prompts))
 }
 
-function toSpec(shape: Shape, settings: Settings, prompts: OwnPrompts | undefined): CaseSpec {
+function toSpec(
+  shape: Shape,
+  settings: ServingSettings,
+  prompts: OwnPrompts | undefined,
+): CaseSpec<ServingSettings> {
   const source = shape.size ? ESSAY_TASK : prompts?.hash
   return {
     scenario: formatShape(shape),
@@ -50,7 +53,10 @@ function toSpec(shape: Shape, settings: Settings, prompts: OwnPrompts | undefine
   }
 }
 
-async function timeNaturalText(shape: Shape, context: CaseContext): Promise<Verdict> {
+async function timeNaturalText(
+  shape: Shape,
+  context: CaseContext<ServingSettings>,
+): Promise<Verdict> {
   const { server, settings } = context
   const { size = { pp: 0, depth: 0 }, tg } = shape
   const needed = size.depth + size.pp + tg

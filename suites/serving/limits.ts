@@ -1,18 +1,18 @@
 import { UsageError } from '../../src/errors.ts'
 import { METRIC_NAMES, type ServingMetrics } from '../../src/load/serving-metrics.ts'
 import type { Verdict } from '../../src/run/case.ts'
-import type { Settings } from '../../src/settings/schema.ts'
 import { round } from '../../src/stats/summary.ts'
 import { didYouMean } from '../../src/text/nearest.ts'
+import type { ServingSettings } from './definition.ts'
 
-function limitsOf({ perfMax = {}, perfMin = {} }: Settings) {
+function limitsOf({ perfMax = {}, perfMin = {} }: ServingSettings) {
   return [
     ...Object.entries(perfMax).map(([name, limit]) => ({ name, limit, side: 'over' })),
     ...Object.entries(perfMin).map(([name, limit]) => ({ name, limit, side: 'under' })),
   ]
 }
 
-export function checkLimitNames(settings: Settings): void {
+export function checkLimitNames(settings: ServingSettings): void {
   const unknown = limitsOf(settings).find(({ name }) => !METRIC_NAMES.includes(name))?.name
   if (unknown === undefined) return
   const hint =
@@ -23,7 +23,7 @@ export function checkLimitNames(settings: Settings): void {
 }
 
 /** A limit on a figure that the server does not give is not met, and not broken either. */
-export function judgeLimits(metrics: ServingMetrics, settings: Settings): Verdict {
+export function judgeLimits(metrics: ServingMetrics, settings: ServingSettings): Verdict {
   const broken: string[] = []
   const unknown: string[] = []
   for (const { name, limit, side } of limitsOf(settings)) {

@@ -3,10 +3,11 @@ import { z } from 'zod'
 import { digest } from '../../src/digest.ts'
 import { UsageError } from '../../src/errors.ts'
 import { describeLine, parseRow, readJsonLines } from '../../src/files/json-lines.ts'
+import { perRun } from '../../src/memoize.ts'
 import { datasetPaths } from '../../src/run/dataset-path.ts'
 import type { Dataset, PlanContext } from '../../src/run/suite.ts'
 import { tokens } from '../../src/settings/fields.ts'
-import { SERVING_SUITE, selectedSuites } from '../../src/settings/selected-suites.ts'
+import { selectedSuites, traitsOf } from '../../src/settings/suite-registry.ts'
 
 /** The `custom` dataset of `vllm bench serve`. */
 const rowSchema = z.object({
@@ -19,23 +20,17 @@ export interface OwnPrompts extends Dataset {
   rows: z.output<typeof rowSchema>[]
 }
 
-const loaded = new WeakMap<PlanContext, Promise<OwnPrompts | undefined>>()
-
 /** The user's prompts, if `dataset` gives this suite any. */
-export function ownPromptsOf(context: PlanContext): Promise<OwnPrompts | undefined> {
-  const prompts = loaded.get(context) ?? load(pathsOf(context))
-  loaded.set(context, prompts)
-  return prompts
-}
+export const ownPromptsOf = perRun((context: PlanContext) => load(pathsOf(context)))
 
 /** Beside a suite that may need data, a path without `serving=` is that suite's. */
 function pathsOf(context: PlanContext): string[] {
   const { settings, wanted } = context
   const alone = wanted
     ? wanted.some(({ scenario }) => scenario.startsWith('custom'))
-    : selectedSuites(settings).every((name) => [SERVING_SUITE, 'tool-calls'].includes(name))
-  const dataset = settings.dataset?.filter((path) => alone || path.startsWith(`${SERVING_SUITE}=`))
-  return datasetPaths(SERVING_SUITE, { ...context, settings: { ...settings, dataset } })
+    : selectedSuites(settings).every((name) => name === 'serving' || !traitsOf(name).readsDataset)
+  const dataset = settings.dataset?.filter((path) => alone || path.startsWith('serving='))
+  return datasetPaths('serving', { ...context, settings: { ...settings, dataset } })
 }
 
 async function load(paths: string[]): Promise<OwnPrompts | undefined> {

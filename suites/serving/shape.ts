@@ -1,5 +1,5 @@
-import type { Settings } from '../../src/settings/schema.ts'
 import { formatCount } from '../../src/text/format.ts'
+import type { ServingSettings } from './definition.ts'
 
 /** One load to time. */
 export interface Shape {
@@ -12,7 +12,7 @@ export interface Shape {
 }
 
 /** Every combination that the settings name. */
-export function shapesOf(settings: Settings, ownPrompts: boolean): Shape[] {
+export function shapesOf(settings: ServingSettings, ownPrompts: boolean): Shape[] {
   const sizes = ownPrompts
     ? [undefined]
     : settings.depth.flatMap((depth) => settings.pp.map((pp) => ({ pp, depth })))

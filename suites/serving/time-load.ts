@@ -8,6 +8,7 @@ import { verdictOfError } from '../../src/run/run-case.ts'
 import { type Counters, countedBetween, fetchMetrics } from '../../src/server/metrics.ts'
 import { attempt, isFatal, sortAttempts } from './attempt.ts'
 import { cautionsFor } from './cautions.ts'
+import type { ServingSettings } from './definition.ts'
 import { judgeLimits } from './limits.ts'
 import { formatShape, type Shape } from './shape.ts'
 import type { Workload } from './workload.ts'
@@ -16,7 +17,7 @@ import type { Workload } from './workload.ts'
 export async function timeLoad(
   shape: Shape,
   workload: Workload,
-  context: CaseContext,
+  context: CaseContext<ServingSettings>,
 ): Promise<Verdict> {
   const { server, settings, signal } = context
   const { primer } = workload
@@ -61,7 +62,7 @@ export async function timeLoad(
   return { outcome: 'fail', cause: defect.cause, message }
 }
 
-async function readCounters(context: CaseContext): Promise<Counters | undefined> {
+async function readCounters(context: CaseContext<ServingSettings>): Promise<Counters | undefined> {
   const { server, settings, signal } = context
   try {
     return (await fetchMetrics(server.connection, settings.metricsUrl, signal)).counters

@@ -4,7 +4,7 @@ import { sizerFor } from '../../src/pressure/fill.ts'
 import { TOPICS } from '../../src/pressure/topics.ts'
 import { createRandom } from '../../src/random.ts'
 import type { Server } from '../../src/server/connect.ts'
-import type { Settings } from '../../src/settings/schema.ts'
+import type { ServingSettings } from './definition.ts'
 import type { OwnPrompts } from './own-prompts.ts'
 import { defaultRequestCount, type Shape } from './shape.ts'
 
@@ -23,7 +23,11 @@ export const ESSAY_TASK = 'Write a very long essay about '
 /** A strict API refuses a field that it does not know. */
 const TAKES_IGNORE_EOS = ['vllm', 'sglang', 'llama.cpp']
 
-export function ownWorkload({ rows }: OwnPrompts, { tg }: Shape, settings: Settings): Workload {
+export function ownWorkload(
+  { rows }: OwnPrompts,
+  { tg }: Shape,
+  settings: ServingSettings,
+): Workload {
   return {
     count: settings.numPrompts ?? rows.length,
     requestAt(index) {
@@ -38,7 +42,7 @@ export function ownWorkload({ rows }: OwnPrompts, { tg }: Shape, settings: Setti
 export async function naturalWorkload(
   shape: Shape & Required<Pick<Shape, 'size'>>,
   server: Server,
-  settings: Settings,
+  settings: ServingSettings,
 ): Promise<Workload> {
   const { pp, depth } = shape.size
   const { seed, perfCache } = settings

@@ -4,6 +4,7 @@ import { UsageError } from '../../src/errors.ts'
 import type { CaseSpec } from '../../src/run/case.ts'
 import type { PlanContext, Suite } from '../../src/run/suite.ts'
 import { formatDuration } from '../../src/text/format.ts'
+import type { SoakSettings } from './definition.ts'
 import { loadOwnRequests } from './own-requests.ts'
 import { runStep } from './run-step.ts'
 import { runStretch, type Stretch, splitIntoStretches } from './stretch.ts'
@@ -16,11 +17,11 @@ import { checkHealth } from './watch.ts'
 const VERSION = 1
 const DEFAULT_REQUESTS = 200
 
-export const suite: Suite = { needsTools: true, plan, createPlayer: async () => play }
+export const suite: Suite<SoakSettings> = { plan, createPlayer: async () => play }
 
 // Each step and each canary is a case of its own. Isolation can then take the steps before a
 // failed canary as its predecessors, and bisect them down to the one that breaks the server.
-async function plan({ settings, root, wanted }: PlanContext): Promise<CaseSpec[]> {
+async function plan({ settings, root, wanted }: PlanContext<SoakSettings>): Promise<CaseSpec[]> {
   const { seed, soakRequests, soakDuration, soakFile } = settings
   if (soakRequests && soakDuration && !wanted) {
     throw new UsageError('a soak takes --soak-requests or --soak-duration. Drop one of them.')

@@ -1,4 +1,5 @@
 import { InfraError } from '../../src/errors.ts'
+import { perRun } from '../../src/memoize.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import type { Server } from '../../src/server/connect.ts'
 import { formatDuration, plural } from '../../src/text/format.ts'
@@ -29,13 +30,9 @@ interface History {
 /** More than lie between two canaries. */
 const MAX_NAMED = 24
 
-const histories = new WeakMap<Server, History>()
-
-function historyOf(server: Server): History {
-  const history = histories.get(server) ?? { startedAt: Date.now(), requests: 0, sinceGood: [] }
-  histories.set(server, history)
-  return history
-}
+const historyOf = perRun(
+  (_: Server): History => ({ startedAt: Date.now(), requests: 0, sinceGood: [] }),
+)
 
 export function isKnownBad({ server }: CaseContext): boolean {
   return historyOf(server).badSince !== undefined

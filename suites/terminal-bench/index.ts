@@ -1,20 +1,24 @@
 import { digest } from '../../src/digest.ts'
+import { perRun } from '../../src/memoize.ts'
 import type { CaseSpec } from '../../src/run/case.ts'
 import { datasetPaths } from '../../src/run/dataset-path.ts'
-import type { Suite } from '../../src/run/suite.ts'
+import type { PlanContext, Suite } from '../../src/run/suite.ts'
 import { concurrencyOf } from '../graded/concurrency.ts'
-import { oncePerRun } from '../graded/once-per-run.ts'
+import type { HarborSettings } from './definition.ts'
 import { planJobs } from './read-jobs.ts'
 import { planTasks } from './run-tasks.ts'
 
 /** `model` is that of a finished job. A task's revision is its checksum, however it ran. */
-const load = oncePerRun<{ label: string; specs: CaseSpec[]; model?: string }>((context) => {
-  const jobs = datasetPaths('terminal-bench', context)
-  return jobs.length > 0 ? planJobs(jobs) : planTasks(context)
-})
+const load = perRun(
+  (
+    context: PlanContext<HarborSettings>,
+  ): Promise<{ label: string; specs: CaseSpec[]; model?: string }> => {
+    const jobs = datasetPaths('terminal-bench', context)
+    return jobs.length > 0 ? planJobs(jobs) : planTasks(context)
+  },
+)
 
-export const suite: Suite = {
-  needsTools: false,
+export const suite: Suite<HarborSettings> = {
   async plan(context) {
     const concurrency = concurrencyOf(context.settings, 'terminal-bench')
     return (await load(context)).specs

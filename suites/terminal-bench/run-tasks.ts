@@ -7,6 +7,7 @@ import type { CaseContext, CaseSpec, Verdict } from '../../src/run/case.ts'
 import type { PlanContext } from '../../src/run/suite.ts'
 import { shellCommand } from '../../src/text/shell.ts'
 import { flagValue, shellWords } from '../../src/text/shell-words.ts'
+import type { HarborSettings } from './definition.ts'
 import { checksumOf, findTasks } from './find-tasks.ts'
 import { requireDocker, runHarbor } from './harbor.ts'
 import { judge, timedOut } from './judge.ts'
@@ -18,7 +19,7 @@ const DEFAULT_TASKS = 'terminal-bench@2.0'
 export async function planTasks({
   settings,
   root,
-}: PlanContext): Promise<{ label: string; specs: CaseSpec[] }> {
+}: PlanContext<HarborSettings>): Promise<{ label: string; specs: CaseSpec[] }> {
   const { harborTasks: label = DEFAULT_TASKS, header, baseUrl } = settings
   if (header || /[@?]/.test(baseUrl ?? '')) {
     throw new UsageError(
@@ -54,7 +55,7 @@ interface Job {
   root: string
 }
 
-async function runTask(job: Job, context: CaseContext): Promise<Verdict> {
+async function runTask(job: Job, context: CaseContext<HarborSettings>): Promise<Verdict> {
   const { harborTimeoutMultiplier: multiplier, harborRerunTimeouts: longer } = context.settings
   const trials = await runJob(job, multiplier, context)
   const unsolved = trials.some((trial) => timedOut(trial) && (trial.reward ?? 0) < 1)
@@ -66,7 +67,7 @@ async function runTask(job: Job, context: CaseContext): Promise<Verdict> {
 async function runJob(
   { task, extra, root }: Job,
   multiplier: number | undefined,
-  context: CaseContext,
+  context: CaseContext<HarborSettings>,
 ): Promise<Trial[]> {
   const { server, settings, signal } = context
   const name = `${taskId(task)}-${randomUUID().slice(0, 8)}`
@@ -88,7 +89,7 @@ async function runJob(
 }
 
 /** The target's address and sampling settings, as the Terminus 2 agent takes them. */
-function agentOptions({ server, trial }: CaseContext): string[] {
+function agentOptions({ server, trial }: CaseContext<HarborSettings>): string[] {
   const { sampling, extraBody, maxTokens } = server.client.complete(
     { messages: [] },
     { trial, cache: 'shared' },

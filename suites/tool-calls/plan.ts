@@ -7,12 +7,13 @@ import type { CaseSpec } from '../../src/run/case.ts'
 import type { PlanContext } from '../../src/run/suite.ts'
 import { type Instance, instantiate, revisionOf } from '../../src/scenario/instantiate.ts'
 import type { LoadedScenario } from '../../src/scenario/load-scenarios.ts'
+import type { ToolCallSettings } from './definition.ts'
 import { runScenario } from './run-scenario.ts'
 import { selectScenarios } from './select.ts'
 
 type Outline = Pick<Instance, 'scenario' | 'firstRequest'> & { revision: string }
 
-export async function planScenarios(context: PlanContext): Promise<CaseSpec[]> {
+export async function planScenarios(context: PlanContext<ToolCallSettings>): Promise<CaseSpec[]> {
   const { settings, wanted } = context
   const levels = wanted ? [...new Set(wanted.map(({ pressure }) => pressure))] : levelsOf(settings)
   const outlines = (await selectScenarios(context)).map((loaded) => outline(loaded, settings.seed))

@@ -5,10 +5,11 @@ import type { PlanContext } from '../../src/run/suite.ts'
 import { type LoadedScenario, loadScenarios } from '../../src/scenario/load-scenarios.ts'
 import { didYouMean } from '../../src/text/nearest.ts'
 import { loadCatalogue, SET_NAMES, type SetName, setOf } from './catalogue.ts'
+import type { ToolCallSettings } from './definition.ts'
 
 /** The built-in scenarios of these sets, then the user's. */
 export async function allScenarios(
-  context: PlanContext,
+  context: PlanContext<ToolCallSettings>,
   sets?: readonly SetName[],
 ): Promise<LoadedScenario[]> {
   const own = await loadScenarios(context)
@@ -23,13 +24,15 @@ export async function allScenarios(
 }
 
 /** The scenarios that the settings ask for. Those named by id are picked out by the runner. */
-export async function selectScenarios(context: PlanContext): Promise<LoadedScenario[]> {
+export async function selectScenarios(
+  context: PlanContext<ToolCallSettings>,
+): Promise<LoadedScenario[]> {
   const loaded = await allScenarios(context, selectedSets(context))
   const { categories } = context.settings
   return categories && !namedIds(context) ? inCategories(loaded, categories) : loaded
 }
 
-export function selectedSets(context: PlanContext): SetName[] {
+export function selectedSets(context: PlanContext<ToolCallSettings>): SetName[] {
   const named = namedIds(context)?.map(setOf)
   // An id that is not built in may be a slip, which is best corrected from the whole list.
   if (named) return SET_NAMES.filter((name) => named.includes(name) || named.includes(undefined))
@@ -38,7 +41,7 @@ export function selectedSets(context: PlanContext): SetName[] {
   return SET_NAMES.filter((name) => ({ core: true, standard: !short, hard })[name])
 }
 
-function namedIds({ settings, wanted }: PlanContext): string[] | undefined {
+function namedIds({ settings, wanted }: PlanContext<ToolCallSettings>): string[] | undefined {
   return (wanted ?? settings.cases?.map(parseCaseId))?.map((c) => c.scenario) ?? settings.scenarios
 }
 

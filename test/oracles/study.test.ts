@@ -27,7 +27,7 @@ const faults = [
 ]
 await startEmbeddedSimulator(
   { settings: resolveSettings({ name: 'vllm', flags }).settings, root: process.cwd() },
-  await Promise.all(['ruler', 'mrcr', 'docvqa'].map(loadSuite)),
+  await Promise.all(['ruler', 'mrcr', 'docvqa'].map((name) => loadSuite(name))),
   { port: Number(option('--port')), contextSize, faults },
 )`
 

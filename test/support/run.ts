@@ -7,9 +7,9 @@ import { planCases } from '../../src/run/plan.ts'
 import { findRunToResume } from '../../src/run/resume.ts'
 import { newRunFolder } from '../../src/run/run-folder.ts'
 import { concludeRecord, saveBaseline } from '../../src/session/conclude.ts'
+import { resolveWithSuites } from '../../src/session/resolve-target.ts'
 import { startSession } from '../../src/session/session.ts'
 import { applyRecipe } from '../../src/settings/recipe/apply.ts'
-import { resolveSettings } from '../../src/settings/resolve.ts'
 import { createTarget } from '../../src/settings/target.ts'
 import { loadSuite } from '../../suites/index.ts'
 
@@ -20,7 +20,7 @@ import { loadSuite } from '../../suites/index.ts'
 export async function run(flags, { filtered = false } = {}) {
   const root = mkdtempSync(join(tmpdir(), 'tool-eval-'))
   onTestFinished(() => rmSync(root, { recursive: true, force: true }))
-  const resolved = resolveSettings({ name: 'default', flags })
+  const resolved = await resolveWithSuites({ name: 'default', flags }, root)
   const settings = applyRecipe(resolved.settings, root)
   const target = createTarget('default', root, { ...resolved, settings }, [])
   const context = { settings, root, importFile: (path) => import(path) }

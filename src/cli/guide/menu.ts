@@ -1,6 +1,5 @@
 import { intro, multiselect, outro, select } from '@clack/prompts'
 import { readEnvironment } from '../../settings/environment.ts'
-import type { SettingKey } from '../../settings/schema.ts'
 import { toFlag } from '../../settings/target.ts'
 import { oneLine } from '../../text/printable.ts'
 import { shellCommand } from '../../text/shell.ts'
@@ -48,7 +47,7 @@ export async function chooseRun(): Promise<RunRequest> {
     // These leave out any password in the address.
     ...('baseUrl' in address ? (known[0]?.rerunFlags ?? []) : []),
     ...(project ? ['--project', ...project] : []),
-    ...Object.entries(chosen).flatMap(([key, value]) => toFlag(key as SettingKey, value)),
+    ...Object.entries(chosen).flatMap(([key, value]) => toFlag(key, value)),
   ]
   // With no flag at all the command would only open this menu again.
   const flags = words.length > 0 ? words : ['--suites', ...(known[0]?.settings.suites ?? [])]

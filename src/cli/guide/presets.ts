@@ -1,13 +1,15 @@
 import { loadSuite } from '../../../suites/index.ts'
+import type { ServingSettings } from '../../../suites/serving/definition.ts'
 import { defaultRequestCount, parseShape } from '../../../suites/serving/shape.ts'
+import type { ToolCallSettings } from '../../../suites/tool-calls/definition.ts'
 import type { Case } from '../../run/case.ts'
 import { planCases } from '../../run/plan.ts'
 import { importOutsideVitest } from '../../session/import-outside-vitest.ts'
-import type { Settings } from '../../settings/schema.ts'
-import { SERVING_SUITE } from '../../settings/selected-suites.ts'
 import type { Target } from '../../settings/target.ts'
 import { sum } from '../../stats/summary.ts'
 import { formatCount, plural } from '../../text/format.ts'
+
+type Settings = ServingSettings & ToolCallSettings
 
 export type Focus = 'quality' | 'speed' | 'both'
 
@@ -41,7 +43,7 @@ const SCENARIO = { input: 3300, output: 300 }
 export async function describeCost(targets: Target[], chosen: Partial<Settings>): Promise<string> {
   const costs: { input: number; output: number }[] = []
   for (const { root, settings: own } of targets) {
-    const settings = { ...own, ...chosen }
+    const settings = { ...own, ...chosen } as Settings
     const { cases } = await planCases(
       { settings, root, importFile: importOutsideVitest },
       loadSuite,
@@ -54,7 +56,7 @@ export async function describeCost(targets: Target[], chosen: Partial<Settings>)
 }
 
 function costOf({ suite, scenario, pressure }: Case, settings: Settings): typeof SCENARIO {
-  const shape = suite === SERVING_SUITE ? parseShape(scenario) : undefined
+  const shape = suite === 'serving' ? parseShape(scenario) : undefined
   if (!shape?.size) {
     return { ...SCENARIO, input: SCENARIO.input + (pressure ?? 0) * (settings.contextSize ?? 0) }
   }

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 
 const scoreAtLength = z.object({
-  /** In prompt tokens. For MRCR, the upper end of a bin. */
+  /** In prompt tokens. For a suite that bins its prompts, the upper end of a bin. */
   length: z.number(),
   /** From 0 to 100, and `null` when no case was scored. */
   score: z.number().nullable(),
@@ -15,9 +15,9 @@ export const lengthsSchema = z.array(
     suite: z.string(),
     /** Over all categories, from the shortest length to the longest. */
     overall: z.array(scoreAtLength),
-    /** By RULER task or MRCR needle count. Each has a score for every length of `overall`. */
+    /** Each has a score for every length of `overall`. */
     categories: z.array(z.object({ category: z.string(), scores: z.array(scoreAtLength) })),
-    /** For RULER: the longest length that scores above the threshold, or `null` when none does. */
+    /** For a suite with a threshold: the longest length that scores above the threshold, or `null` when none does. */
     effective: z
       .object({
         length: z.number().nullable(),

@@ -17,21 +17,26 @@ export const gate = {
   baseline: setting(text().optional(), {
     value: 'FILE',
     description: 'Fail only on what is worse than in this baseline.',
+    affects: [],
   }),
   update: setting(toggle().default(false), {
     description: "Record the baseline from this run, as Vitest's -u does.",
+    affects: [],
   }),
   minScore: setting(score.optional(), {
     value: 'N',
     description: 'Fail when the score is under N, and not on single failures.',
+    affects: [],
   }),
   resume: setting(run.optional(), {
     value: '[RUN]',
     description: "Finish an earlier run, by default the target's newest. What it measured is kept.",
+    affects: [],
   }),
   reference: setting(text().optional(), {
     value: 'TARGET',
     description:
       'The target that `tool-eval compare` holds this one against. By default the first.',
+    affects: [],
   }),
 }

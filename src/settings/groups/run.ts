@@ -5,27 +5,27 @@ export const run = {
   trials: setting(integer(1, 1000).default(1), {
     value: 'N',
     description: 'Times to run each case. A trial changes only the sampling seed.',
+    affects: ['resume'],
   }),
   parallel: setting(integer(1, 1024).default(1), {
     value: 'N',
     description: 'Cases in flight at once on one target.',
+    affects: ['baseline', 'resume'],
   }),
   maxTurns: setting(integer(1, 1000).optional(), {
     value: 'N',
     description: 'Replies allowed for each user message. By default 8, or what a scenario needs.',
-    shapesCases: true,
   }),
   errorRate: setting(decimal(0, 1).default(0), {
     value: 'R',
     description: 'The chance that a mock tool fails once and has to be called again.',
-    shapesCases: true,
   }),
   noWarmup: setting(toggle().default(false), {
     description: 'Skip the small request that comes before the first case.',
-    shapesCases: true,
+    affects: ['rerun', 'baseline'],
   }),
   strict: setting(toggle().default(false), {
     description: 'Count a partial outcome as a failure.',
-    shapesCases: true,
+    affects: ['rerun', 'baseline', 'resume'],
   }),
 }

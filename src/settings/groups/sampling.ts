@@ -5,49 +5,39 @@ export const sampling = {
   seed: setting(integer(0, 2_000_000_000).default(42), {
     value: 'N',
     description: 'Picks the values in every scenario, the filler and the sampling seed.',
-    shapesCases: true,
   }),
   temperature: setting(decimal(0, 2).default(0), {
     value: 'T',
     description: 'Sampling temperature.',
-    shapesCases: true,
   }),
   topP: setting(decimal(0, 1).optional(), {
     value: 'P',
     description: 'Nucleus sampling mass.',
-    shapesCases: true,
   }),
   topK: setting(integer(-1, 1_000_000).optional(), {
     value: 'K',
     description: 'Sample among the K likeliest tokens.',
-    shapesCases: true,
   }),
   minP: setting(decimal(0, 1).optional(), {
     value: 'P',
     description: 'Least probability of a token, relative to the likeliest.',
-    shapesCases: true,
   }),
   maxTokens: setting(tokens().optional(), {
     value: 'N',
     description: 'Output budget of one reply. By default up to 8,192, as the window allows.',
-    shapesCases: true,
   }),
   serverSampling: setting(toggle().default(false), {
     description: "Send no temperature, top-p, top-k or min-p, so the server's own apply.",
-    shapesCases: true,
   }),
   noThink: setting(toggle().default(false), {
     description: 'Ask the chat template to turn thinking off.',
-    shapesCases: true,
   }),
   extraBody: setting(jsonObject().optional(), {
     value: 'JSON',
     alias: '--backend-kwargs',
     description: 'Fields to merge into every request body.',
-    shapesCases: true,
   }),
   noStream: setting(toggle().default(false), {
     description: 'Ask for whole replies in place of streams.',
-    shapesCases: true,
   }),
 }

@@ -28,60 +28,62 @@ export const server = {
   baseUrl: setting(address.optional(), {
     value: 'URL',
     description: 'Address of the server, with or without /v1.',
-    shapesCases: true,
+    affects: ['rerun', 'resume'],
   }),
   model: setting(text().optional(), {
     value: 'NAME',
     description: 'Model to test. Needed only when the server has several.',
-    shapesCases: true,
+    affects: ['rerun', 'baseline', 'resume'],
   }),
   apiKey: setting(key.optional(), {
     value: 'KEY',
     description: 'Key to send as a bearer token.',
     secret: true,
+    affects: ['resume'],
   }),
   header: setting(pairs('X-Team: evals', /^([\w-]+)\s*[:=]\s*([ -~]*)$/).optional(), {
     value: 'NAME:VALUE...',
     description: 'Extra HTTP headers.',
     secret: true,
+    affects: ['resume'],
   }),
   api: setting(oneOf(['chat', 'messages', 'responses']).optional(), {
     value: 'chat|messages|responses',
     description: 'The API to speak. By default chat, and all three for the protocol suite.',
-    shapesCases: true,
   }),
   timeout: setting(seconds().optional(), {
     value: 'S',
     description: 'Longest silence allowed, in seconds. By default it grows with the prompt.',
-    shapesCases: true,
+    affects: ['rerun', 'baseline'],
   }),
   wait: setting(seconds().optional(), {
     value: 'S',
     description:
       'Wait this long for a server that is still loading. After a launch, 30m by default.',
+    affects: [],
   }),
   metricsUrl: setting(metricsAddress.optional(), {
     value: 'URL',
     description: "The server's Prometheus page, when it is not /metrics beside the API.",
-    shapesCases: true,
+    affects: ['rerun', 'resume'],
   }),
   recipe: setting(text().optional(), {
     value: 'FILE',
     description: 'A sparkrun or spark-vllm-docker recipe that gives the port, model and window.',
-    shapesCases: true,
+    affects: ['rerun', 'baseline', 'resume'],
   }),
   launch: setting(text().optional(), {
     value: 'COMMAND',
     description: `Start the server with this shell command, and stop it afterwards. "${RECIPE_COMMAND}" is the recipe's own.`,
-    shapesCases: true,
+    affects: ['rerun', 'baseline', 'resume'],
   }),
   simulator: setting(toggle().default(false), {
     description: 'Test the built-in simulator in place of a server.',
-    shapesCases: true,
+    affects: ['rerun', 'baseline', 'resume'],
   }),
   fault: setting(list(text()).optional(), {
     value: 'NAME...',
     description: 'Faults for the built-in simulator to show.',
-    shapesCases: true,
+    affects: ['rerun', 'baseline', 'resume'],
   }),
 }

@@ -1,6 +1,7 @@
-import { isRecord } from '../../json.ts'
-import { decimal, field, integer, list, toggle, tokens } from '../fields.ts'
-import { setting } from '../setting.ts'
+import { isRecord } from '../../src/json.ts'
+import { defineSuite, type SettingsWith } from '../../src/run/suite.ts'
+import { decimal, field, integer, list, toggle, tokens } from '../../src/settings/fields.ts'
+import { setting } from '../../src/settings/setting.ts'
 
 type Limits = Record<string, number>
 
@@ -21,50 +22,68 @@ const limits = field<Limits, Limits | readonly string[] | string>(
   },
 )
 
-export const speed = {
+const settings = {
   perf: setting(toggle().default(false), {
     description: 'Also run the serving benchmark, after the other suites.',
+    affects: ['resume', 'selection'],
+    selects: 'also',
   }),
   perfOnly: setting(toggle().default(false), {
     description: 'Run the serving benchmark and nothing else.',
+    affects: ['resume', 'selection'],
+    selects: 'only',
   }),
   pp: setting(list(tokens()).default([2048]), {
     value: 'N...',
     description: 'Prompt sizes to time, in tokens.',
+    affects: ['resume', 'selection'],
   }),
   tg: setting(list(tokens()).default([128]), {
     value: 'N...',
     description: 'Output sizes to time, in tokens.',
+    affects: ['resume', 'selection'],
   }),
   depth: setting(list(tokens(0)).default([0]), {
     value: 'N...',
     description: 'Tokens of earlier conversation to put before each timed prompt.',
+    affects: ['resume', 'selection'],
   }),
   concurrency: setting(list(integer(1, 4096)).optional(), {
     value: 'N...',
     description: 'Timed requests in flight at once. By default 1, or any number at a request rate.',
+    affects: ['resume', 'selection'],
   }),
   requestRate: setting(list(decimal(0.001, 10_000)).optional(), {
     value: 'R...',
     description: 'Timed requests a second, arriving at random. By default as fast as slots free.',
+    affects: ['resume', 'selection'],
   }),
   numPrompts: setting(integer(1, 100_000).optional(), {
     value: 'N',
     description: 'Timed requests in a case. By default 3 for each slot, and at least 5.',
-    shapesCases: true,
   }),
   perfCache: setting(toggle().default(false), {
     description: 'Let timed requests find the depth, or your own prompts, in the prefix cache.',
-    shapesCases: true,
   }),
   perfMax: setting(limits.optional(), {
     value: 'METRIC=N...',
     description: 'Fail a timed case whose metric is over this, as in p99_ttft_ms=500.',
-    shapesCases: true,
+    affects: ['rerun', 'baseline', 'resume'],
+    limit: true,
   }),
   perfMin: setting(limits.optional(), {
     value: 'METRIC=N...',
     description: 'Fail a timed case whose metric is under this, as in output_throughput=100.',
-    shapesCases: true,
+    affects: ['rerun', 'baseline', 'resume'],
+    limit: true,
   }),
 }
+
+export type ServingSettings = SettingsWith<typeof settings>
+
+export default defineSuite({
+  name: 'serving',
+  traits: { timed: true, readsDataset: true },
+  settings,
+  load: () => import('./index.ts'),
+})

@@ -1,0 +1,56 @@
+import { statSync } from 'node:fs'
+import { relative, resolve } from 'node:path'
+import { digest } from '../digest.ts'
+import { messageOf, UsageError } from '../errors.ts'
+import { readText } from '../files/read-text.ts'
+import { isRecord, valueAt } from '../json.ts'
+import { type PlanContext, SUITE_MARK } from './suite.ts'
+
+export const isSuiteDefinition = (value: unknown): boolean => isRecord(value) && SUITE_MARK in value
+
+/** The files that `include` names. */
+export async function findIncluded(patterns: readonly string[], root: string): Promise<string[]> {
+  const files: string[] = []
+  for (const pattern of patterns) files.push(...(await findFiles(pattern, root)))
+  return [...new Set(files)]
+}
+
+/** Gives `read` each definition that a user's file exports, with the file's fingerprint. */
+export async function readIncluded<T>(
+  files: readonly string[],
+  { root, importFile }: Pick<PlanContext, 'root' | 'importFile'>,
+  read: (definition: object, sourceDigest: string) => T[],
+): Promise<T[]> {
+  const found: T[] = []
+  for (const file of files) {
+    const sourceDigest = digest(readText(file, 'the included file'))
+    try {
+      const definitions = [valueAt(await importFile(file), 'default')].flat()
+      if (!definitions.every(isRecord)) {
+        throw new Error(
+          'its default export must be defineScenario({…}), defineSuite({…}), or a list of those',
+        )
+      }
+      found.push(...definitions.flatMap((definition) => read(definition, sourceDigest)))
+    } catch (error) {
+      throw new UsageError(`cannot load ${relative(root, file)}: ${messageOf(error)}`)
+    }
+  }
+  return found
+}
+
+async function findFiles(pattern: string, root: string): Promise<string[]> {
+  // A path is taken as it stands first, since its name may hold characters that a glob reads.
+  const literal = resolve(root, pattern)
+  if (statSync(literal, { throwIfNoEntry: false })?.isFile()) return [literal]
+
+  const { glob } = await import('tinyglobby')
+  const found = await glob(pattern, { cwd: root, absolute: true, ignore: ['**/node_modules/**'] })
+  const modules = found.filter((file) => /(?<!\.d)\.[cm]?[jt]s$/.test(file))
+  if (modules.length === 0) {
+    throw new UsageError(
+      `include matches no JavaScript or TypeScript file: ${pattern} (in ${root}).`,
+    )
+  }
+  return modules.sort()
+}

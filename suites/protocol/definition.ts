@@ -1,0 +1,7 @@
+import { defineSuite } from '../../src/run/suite.ts'
+
+export default defineSuite({
+  name: 'protocol',
+  traits: { needsTools: true },
+  load: () => import('./index.ts'),
+})
