@@ -3,7 +3,7 @@
 import { chmodSync, rmSync } from 'node:fs'
 import { build } from 'esbuild'
 
-const EXPORTED = ['src/index', 'src/plugin/index', 'src/session/simulator', 'reporters/index']
+const EXPORTED = ['src/main-entry', 'src/plugin/index', 'src/session/simulator', 'reporters/index']
 /** Loaded by path: the command, and each argument of `ownModule`. */
 const STARTED = [
   'src/cli/main',

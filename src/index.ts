@@ -1,6 +1,4 @@
 import './matchers/register.ts'
-// `converse` takes a target as a config file gives it, with any suite's settings.
-import '../suites/index.ts'
 import { defineSuite as define, type SettingsWith, type SuiteDefinition } from './run/suite.ts'
 import type { SettingTable } from './settings/setting.ts'
 import type { UserSuite } from './user-suite/types.ts'

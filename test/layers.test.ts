@@ -6,10 +6,10 @@ import { ROOT } from './support/project.ts'
 
 /** From the top down. Whatever is not named here is the base. */
 const LAYERS = [
-  /^(src\/(plugin|cli)\/|(src|reporters)\/index\.ts)/,
+  /^(src\/(plugin|cli)\/|src\/main-entry\.ts|reporters\/index\.ts)/,
   /^src\/(session|repro|bisect)\//,
   /^(suites|reporters)\//,
-  /^src\/(user-suite|scenario|matchers|pressure|isolate|shrink|gate|compare|load|simulator)\//,
+  /^src\/index\.ts|^src\/(user-suite|scenario|matchers|pressure|isolate|shrink|gate|compare|load|simulator)\//,
   /^src\/run\//,
   /^src\/(client|server)\//,
   /./,

@@ -61,7 +61,7 @@ function targetPlugin(name: string, options: ToolEvalOptions, inTurn: InTurn): P
     resolveId: {
       order: 'pre',
       async handler(id, importer) {
-        if (id === 'vitest-tool-eval') return ownModule('src/index')
+        if (id === 'vitest-tool-eval') return ownModule('src/main-entry')
         if (id !== 'zod') return undefined
         return (await this.resolve(id, importer)) ?? this.resolve(id, ENTRY)
       },

@@ -8,6 +8,7 @@ import type { Case, CaseSpec } from './case.ts'
 import { type CaseIdentity, formatCaseId, looseId, parseCaseId, untrialledId } from './case-id.ts'
 import { sampleEvenly } from './sample.ts'
 import type { Dataset, PlanContext, Suite } from './suite.ts'
+import { concurrencyOf } from './suite-parallel.ts'
 import { trialCount } from './trial-count.ts'
 import { findUnusedSettings } from './unused-settings.ts'
 
@@ -40,7 +41,10 @@ export async function planCases(
     suites.set(name, suite)
     const own = wanted?.filter((identity) => identity.suite === name)
     const suiteContext = { ...context, wanted: own, state }
-    for (const spec of await suite.plan(suiteContext)) specs.push([name, spec])
+    for (const spec of await suite.plan(suiteContext)) {
+      const concurrency = spec.concurrency ?? concurrencyOf(settings, name, spec.length)
+      specs.push([name, { ...spec, concurrency }])
+    }
     const dataset = await suite.describeData?.(suiteContext)
     if (dataset) datasets[name] = dataset
   }

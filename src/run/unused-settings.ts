@@ -3,10 +3,12 @@ import { UsageError } from '../errors.ts'
 import { allSettings, defaultValue, type Settings, valueOfSetting } from '../settings/schema.ts'
 import { flagOf, type Setting } from '../settings/setting.ts'
 import { knownSuites, traitsOf } from '../settings/suite-registry.ts'
+import { nearest } from '../text/nearest.ts'
 import { datasetOwners } from './dataset-path.ts'
 
 /** A warning for each setting that none of these suites reads. A limit among them is an error. */
 export function findUnusedSettings(settings: Settings, suites: readonly string[]): string[] {
+  Object.keys(settings.suiteParallel ?? {}).forEach(checkScope)
   const warnings = allSettings().flatMap(([key, setting]) => {
     const value = valueOfSetting(settings, key)
     const readers = readersOf(setting)
@@ -22,6 +24,16 @@ export function findUnusedSettings(settings: Settings, suites: readonly string[]
     (name) => `--dataset ${name}=… is not used: no selected suite of that name reads data.`,
   )
   return [...warnings, ...strayWarnings, ...findUnpressed(settings, suites)]
+}
+
+function checkScope(scope: string): void {
+  const [name = ''] = scope.split(':')
+  const graded = knownSuites().filter((suite) => traitsOf(suite).graded)
+  if (graded.includes(name)) return
+  const example = `${nearest(name, graded) ?? graded[0]}:4k=64`
+  throw new UsageError(
+    `--suite-parallel takes a graded suite, as in ${example}, and ${name} is none.`,
+  )
 }
 
 function readersOf({ suite, readBy }: Setting): string[] | undefined {

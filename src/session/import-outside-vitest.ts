@@ -14,6 +14,6 @@ export async function importOutsideVitest(path: string): Promise<unknown> {
 async function installLoaders(): Promise<void> {
   const tsx = await import('tsx/esm/api')
   tsx.register()
-  const data = { entry: pathToFileURL(ownModule('src/index')).href }
+  const data = { entry: pathToFileURL(ownModule('src/main-entry')).href }
   register(pathToFileURL(ownModule('src/session/resolve-hooks')), { data })
 }

@@ -1,6 +1,5 @@
 import type { CaseSpec } from '../../src/run/case.ts'
 import type { Dataset, PlanContext, Player, Suite } from '../../src/run/suite.ts'
-import { concurrencyOf } from './concurrency.ts'
 import { datasetScanner, type Entry, type RowFormat } from './dataset.ts'
 
 export interface GradedSuite<Outline> {
@@ -22,12 +21,7 @@ export function gradedSuite<Outline>({ format, planRows, generated }: GradedSuit
       const data = await scan(context)
       const specs = data ? planRows(data.entries, context) : await generated.plan(context)
       // Only neighbours with one concurrency overlap, so each length's cases stand together.
-      return specs
-        .sort((a, b) => (a.length ?? 0) - (b.length ?? 0))
-        .map((spec) => ({
-          ...spec,
-          concurrency: concurrencyOf(context.settings, format.suite, spec.length),
-        }))
+      return specs.sort((a, b) => (a.length ?? 0) - (b.length ?? 0))
     },
     async describeData(context) {
       const { label, hash } = (await scan(context)) ?? (await generated.describe(context))

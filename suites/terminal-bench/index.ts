@@ -3,7 +3,6 @@ import { perRun } from '../../src/memoize.ts'
 import type { CaseSpec } from '../../src/run/case.ts'
 import { datasetPaths } from '../../src/run/dataset-path.ts'
 import type { PlanContext, Suite } from '../../src/run/suite.ts'
-import { concurrencyOf } from '../graded/concurrency.ts'
 import type { HarborSettings } from './definition.ts'
 import { planJobs } from './read-jobs.ts'
 import { planTasks } from './run-tasks.ts'
@@ -20,10 +19,9 @@ const load = perRun(
 
 export const suite: Suite<HarborSettings> = {
   async plan(context) {
-    const concurrency = concurrencyOf(context.settings, 'terminal-bench')
-    return (await load(context)).specs
-      .map((spec) => ({ ...spec, concurrency }))
-      .sort((a, b) => a.scenario.localeCompare(b.scenario, 'en'))
+    return (await load(context)).specs.toSorted((a, b) =>
+      a.scenario.localeCompare(b.scenario, 'en'),
+    )
   },
   async describeData(context) {
     const { label, specs } = await load(context)

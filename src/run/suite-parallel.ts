@@ -1,4 +1,4 @@
-import type { Settings } from '../../src/settings/schema.ts'
+import type { Settings } from '../settings/schema.ts'
 
 /** The limit for the shortest named length that holds this one, or else the suite's own. */
 export function concurrencyOf(
