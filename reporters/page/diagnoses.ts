@@ -43,10 +43,14 @@ export function diagnosisBlocks({ summary, culprits, experiments, reproduce }: D
 
 function describeIsolation(isolation: Isolation, diagnosed: number): string {
   const { failures, knownFailures, caseRuns, restarts, durationMs, budget } = isolation
+  const { uncachedTokens, uncachedIsExact } = isolation
+  const tokens = uncachedTokens
+    ? `${uncachedIsExact ? '' : 'at most '}${plural(uncachedTokens, 'uncached token')}, `
+    : ''
   return [
     failures + diagnosed === 0
       ? 'There was nothing to isolate.'
-      : `Isolation spent ${formatCount(caseRuns)} of ${plural(budget.caseRuns, 'case run')} and ` +
+      : `Isolation spent ${tokens}${formatCount(caseRuns)} of ${plural(budget.caseRuns, 'case run')} and ` +
         `${formatDuration(durationMs)} of ${budget.minutes}m` +
         (restarts > 0 ? `, with ${plural(restarts, 'restart')}.` : '.'),
     failures > diagnosed && `It stopped before ${plural(failures - diagnosed, 'more failure')}.`,

@@ -17,6 +17,7 @@ import { createRunRedactor } from '../run/run-redactor.ts'
 import { readRecord, type StoredRun } from '../run/stored-run.ts'
 import { tryWriting, writeRunFiles } from '../session/conclude.ts'
 import { freshProcessFor } from '../session/fresh-process.ts'
+import { plannerFor } from '../session/isolate-run.ts'
 import { reachNoServer } from '../session/no-server.ts'
 import { reachServer } from '../session/reach-server.ts'
 import { didYouMean } from '../text/nearest.ts'
@@ -119,6 +120,7 @@ async function experiment(
       },
       only,
       restart,
+      planCase: plannerFor(reopened),
       runInFreshProcess: freshProcessFor(target, server),
       isKnown: ({ id }) => known.has(id),
     })

@@ -1,9 +1,17 @@
 import { plural } from '../text/format.ts'
-import { Halt, type Laboratory } from './laboratory.ts'
+import { uncachedTokens } from './cost.ts'
+import { Halt, type Laboratory, type Observation } from './laboratory.ts'
 
 /** A laboratory that counts what it does. */
 export interface MeteredLaboratory extends Laboratory {
-  spent: { caseRuns: number; restarts: number }
+  spent: { caseRuns: number; restarts: number; uncachedTokens: number; uncachedIsExact: boolean }
+}
+
+export const NOTHING_SPENT: MeteredLaboratory['spent'] = {
+  caseRuns: 0,
+  restarts: 0,
+  uncachedTokens: 0,
+  uncachedIsExact: true,
 }
 
 /** Halts any experiment that would go past `maxCaseRuns`. `onRun` is told as each one starts. */
@@ -13,7 +21,7 @@ export function withBudget(
   onRun: () => void,
 ): MeteredLaboratory {
   const { ping, runInFreshProcess, restart } = lab
-  const spent = { caseRuns: 0, restarts: 0 }
+  const spent = { ...NOTHING_SPENT }
 
   function charge(caseRuns: number): void {
     // A restart is of no use unless a case can run after it.
@@ -24,24 +32,31 @@ export function withBudget(
     onRun()
   }
 
+  function count(seen: Observation): Observation {
+    const { tokens, exact } = uncachedTokens(seen)
+    spent.uncachedTokens += tokens
+    spent.uncachedIsExact &&= exact
+    return seen
+  }
+
   return {
     ...lab,
     spent,
-    async run(id, cache) {
+    async run(id, cache, route) {
       charge(1)
-      return lab.run(id, cache)
+      return count(await lab.run(id, cache, route))
     },
     ping:
       ping &&
       (async () => {
         charge(1)
-        return ping()
+        return count(await ping())
       }),
     runInFreshProcess:
       runInFreshProcess &&
       (async (ids, cache) => {
         charge(ids.length)
-        return runInFreshProcess(ids, cache)
+        return count(await runInFreshProcess(ids, cache))
       }),
     restart:
       restart &&

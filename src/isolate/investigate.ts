@@ -1,10 +1,11 @@
 import { createRandom } from '../random.ts'
 import type { Diagnosis } from '../run/sections/diagnosis.ts'
 import { type MeteredLaboratory, withBudget } from './budget.ts'
+import { byCost, isDear } from './cost.ts'
 import { diagnose } from './diagnose.ts'
 import { inconclusive } from './explain/inconclusive.ts'
 import { Halt, type Laboratory, type PastCase } from './laboratory.ts'
-import { byCost, createStudy, type Finding, type Inquiry, type Study } from './study.ts'
+import { createStudy, type Finding, type Inquiry, type Study } from './study.ts'
 
 interface Investigation {
   lab: Laboratory
@@ -108,7 +109,9 @@ export async function investigate(investigation: Investigation): Promise<Conclus
 function inOrderOfWork(failures: readonly PastCase[], history: readonly PastCase[]): PastCase[] {
   const tail = new Set(history.slice(history.findLastIndex((past) => past.outcome === 'pass') + 1))
   const sorted = failures.toSorted(byCost)
-  const lead = tail.size > 1 ? sorted.find((victim) => tail.has(victim)) : undefined
+  const last = tail.size > 1 ? sorted.find((victim) => tail.has(victim)) : undefined
+  // A sweep ends on its dearest level, and a cheaper case with that fault tells the same.
+  const lead = last && isDear(last) ? sorted.find(({ group }) => group === last.group) : last
   return lead ? [lead, ...sorted.filter((victim) => victim !== lead)] : sorted
 }
 

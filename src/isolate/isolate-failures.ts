@@ -1,12 +1,21 @@
 import { groupBy } from '../group-by.ts'
+import { groupFindings } from '../run/findings.ts'
 import { rerunCommand } from '../run/rerun-command.ts'
 import type { CaseResult } from '../run/result.ts'
 import type { Target } from '../settings/target.ts'
+import { sum } from '../stats/summary.ts'
 import { formatCount, formatDuration, plural } from '../text/format.ts'
+import { NOTHING_SPENT } from './budget.ts'
+import { byCost, coldRunsFor, coldTokens, isDear, uncachedTokens } from './cost.ts'
 import { didNotPass } from './experiment.ts'
 import { type Conclusions, investigate } from './investigate.ts'
 import type { PastCase } from './laboratory.ts'
-import { createLaboratory, type Equipment, type FinishedCases } from './real-laboratory.ts'
+import {
+  createLaboratory,
+  type Equipment,
+  type FinishedCases,
+  withPromptSize,
+} from './real-laboratory.ts'
 import type { Finding } from './study.ts'
 import { createTrail } from './trail.ts'
 
@@ -28,7 +37,13 @@ export async function isolateFailures(options: IsolateOptions): Promise<void> {
   const { settings } = run.target
   const budget = { caseRuns: settings.isolateRuns, minutes: settings.isolateMinutes }
   const planned = new Set(run.cases.map(({ id }) => id))
-  const history = run.results.filter(({ id }) => planned.has(id))
+  const results = run.results.filter(({ id }) => planned.has(id))
+  const groups = groupFindings(results.filter(didNotPass))
+  const groupOf = new Map(groups.flatMap((members, at) => members.map((member) => [member, at])))
+  const history = results.map((result) => ({
+    ...withPromptSize(result, run.server),
+    group: groupOf.get(result),
+  }))
   const failed = [...groupBy(history.filter(didNotPass), ({ id }) => id).values()].flatMap(
     (repeats) => repeats.slice(0, 1),
   )
@@ -47,16 +62,20 @@ export async function isolateFailures(options: IsolateOptions): Promise<void> {
     })
   }
   let notedAt = 0
-  const note = (text: string, { caseRuns }: Conclusions['spent']): void => {
+  const note = (text: string, spent: Conclusions['spent']): void => {
     notedAt = elapsed()
-    const runs = `${formatCount(caseRuns)} of ${plural(budget.caseRuns, 'case run')}`
+    const runs = `${formatCount(spent.caseRuns)} of ${plural(budget.caseRuns, 'case run')}`
     const time = `${formatDuration(notedAt)} of ${budget.minutes}m`
-    run.journal({ type: 'note', text: `${text} [${runs}, ${time}]` })
+    run.journal({
+      type: 'note',
+      text: `${text} [${plural(spent.uncachedTokens, 'uncached token')}, ${runs}, ${time}]`,
+    })
   }
 
-  let latest = (): Conclusions => ({ diagnoses: [], spent: { caseRuns: 0, restarts: 0 } })
+  let latest = (): Conclusions => ({ diagnoses: [], spent: NOTHING_SPENT })
   let timer: NodeJS.Timeout | undefined
   save(latest())
+  if (failures.length > 0) run.journal({ type: 'note', text: describePlan(failures, history) })
   try {
     const conclusions = await investigate({
       history,
@@ -66,9 +85,11 @@ export async function isolateFailures(options: IsolateOptions): Promise<void> {
       lab: createLaboratory(run, options, trail),
       keepRequests: trail.save,
       commandFor: (finding, victim) => commandFor(run.target, finding, victim),
-      onStart: ({ id }, spent) => note(`isolating ${id}`, spent),
-      onVerdict({ case: id, verdict, sharedWith }, spent) {
-        if (!sharedWith) note(`${id}: ${verdict}`, spent)
+      onStart(victim, spent) {
+        const price = isDear(victim)
+          ? `, at ${formatCount(coldTokens(victim))} tokens for a cold run`
+          : ''
+        note(`isolating ${victim.id}${price}`, spent)
       },
       onProgress(snapshot) {
         latest = snapshot
@@ -84,6 +105,21 @@ export async function isolateFailures(options: IsolateOptions): Promise<void> {
     clearTimeout(timer)
     save(latest())
   }
+}
+
+/** States the cost before it is spent. A fault that needs replays costs more, as progress then shows. */
+function describePlan(failures: readonly PastCase[], history: readonly PastCase[]): string {
+  const leads = [...groupBy(failures.toSorted(byCost), ({ group }) => group).values()].flatMap(
+    (members) => members.slice(0, 1),
+  )
+  // The cold runs and one more prefill, for another API.
+  const expected = sum(leads.map((lead) => coldTokens(lead) * (coldRunsFor(lead) + 1)))
+  const ofRun = sum(history.map((past) => uncachedTokens(past).tokens))
+  const cost =
+    expected > 0
+      ? `: expect about ${formatCount(Number(expected.toPrecision(2)))} uncached tokens, where the run took ${formatCount(ofRun)}`
+      : ''
+  return `isolating ${plural(failures.length, 'failure')} in ${plural(leads.length, 'group')}${cost}`
 }
 
 function commandFor(target: Target, { sequence, needs }: Finding, victim: PastCase): string {

@@ -1,9 +1,15 @@
 import { messageOf } from '../errors.ts'
+import type { Case } from '../run/case.ts'
+import { formatCaseId } from '../run/case-id.ts'
 import type { Run } from '../run/open-run.ts'
 import { toCase } from '../run/plan.ts'
+import type { CaseResult } from '../run/result.ts'
 import { runCase } from '../run/run-case.ts'
+import type { Server } from '../server/connect.ts'
 import { waitForServer } from '../server/wait.ts'
+import { reserveOf } from '../server/window.ts'
 import { Halt, type Laboratory, type Observation } from './laboratory.ts'
+import { onRoute, otherRoutesOf } from './other-routes.ts'
 import { runRestartCommand } from './restart-command.ts'
 import type { Trail } from './trail.ts'
 
@@ -16,6 +22,8 @@ export type FinishedCases = Pick<
 export interface Equipment {
   /** Restarts a server that we launched. The user's own command comes first. */
   restart?(): Promise<void>
+  /** Plans a case at a level that the run did not have. */
+  planCase?(id: string, level: number | null): Promise<Case | undefined>
   runInFreshProcess?(
     ...job: [...Parameters<Required<Laboratory>['runInFreshProcess']>, signal: AbortSignal]
   ): Promise<Observation>
@@ -79,20 +87,27 @@ export function createLaboratory(
     cache: settings.cache,
     marksColdPrompts: server.engine.cacheSwitch === 'none',
     widthOf: (id) => cases.get(id)?.concurrency ?? settings.parallel,
-    run: (id, cache) =>
+    otherRoutes: otherRoutesOf(settings),
+    run: (id, cache, route) =>
       inTime(durations.get(id) ?? 0, async () => {
         const testCase = cases.get(id)
         if (!testCase) throw new RangeError(`The plan has no case ${id}.`)
-        const { result, sent } = await runCase(testCase, {
-          server,
-          settings,
-          signal,
-          attach,
-          cache,
-        })
+        const environment = { server, settings, signal, attach, cache }
+        const { result, sent } = await runCase(
+          route ? onRoute(testCase, route) : testCase,
+          environment,
+        )
         trail.add(result, sent)
-        return result
+        return withPromptSize(result, server)
       }),
+    async atLevel(id, pressure) {
+      const original = cases.get(id)
+      const wanted = original && formatCaseId({ ...original, pressure })
+      if (!wanted || cases.has(wanted)) return wanted
+      const planned = await equipment.planCase?.(wanted, pressure)
+      if (planned) cases.set(wanted, planned)
+      return planned && wanted
+    },
     ping: () =>
       inTime(0, async () => (await runCase(PING, { server, settings, signal, attach })).result),
     runInFreshProcess:
@@ -107,4 +122,12 @@ export function createLaboratory(
           })
         })),
   }
+}
+
+/** A request that ended in an error has no token count, but its level or its length tells its size. */
+export function withPromptSize(result: CaseResult, { facts: { contextSize } }: Server): CaseResult {
+  const { promptTokens, pressure, length } = result
+  const byLevel =
+    pressure && contextSize && Math.round(pressure * (contextSize - reserveOf(contextSize)))
+  return { ...result, promptTokens: promptTokens ?? (byLevel || length || null) }
 }

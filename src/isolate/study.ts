@@ -1,6 +1,7 @@
 import type { Random } from '../random.ts'
 import type { Diagnosis } from '../run/sections/diagnosis.ts'
 import type { MeteredLaboratory } from './budget.ts'
+import { controlRunner, nameControl, pickControl } from './control.ts'
 import {
   createExperiment,
   didNotPass,
@@ -25,7 +26,10 @@ export interface Inquiry {
 }
 
 export interface Finding
-  extends Pick<Diagnosis, 'verdict' | 'summary' | 'period' | 'rate' | 'lastGood' | 'firstBad'> {
+  extends Pick<
+    Diagnosis,
+    'verdict' | 'summary' | 'period' | 'rate' | 'lastGood' | 'firstBad' | 'cliff' | 'passesWith'
+  > {
   culprits?: string[]
   /** The cases that show the failure, in order. */
   sequence: string[]
@@ -71,7 +75,7 @@ export function createStudy(inquiry: Inquiry, victim: PastCase): Study {
     experiments.push(experiment)
     return experiment
   }
-  const id = pickControl(history, victim, position)?.id
+  const control = pickControl(history, victim)
   return {
     inquiry,
     lab,
@@ -81,31 +85,13 @@ export function createStudy(inquiry: Inquiry, victim: PastCase): Study {
     design,
     repeated: design('alone, back to back', () => lab.run(victim.id, lab.cache)),
     cold: design('alone, cold cache', () => lab.run(victim.id, 'cold')),
-    control: id
-      ? { id, ...design(`control ${id}, cold`, () => lab.run(id, 'cold'), didNotPass) }
-      : undefined,
+    control: control && {
+      id: control.id,
+      ...design(nameControl(control), controlRunner(lab, control), didNotPass),
+    },
     ruledOut: new Set(),
     caveats: [],
   }
-}
-
-/** Cheapest first: by the prompt, which is what a cold run pays for, and then by time. */
-export function byCost(a: PastCase, b: PastCase): number {
-  const sized = a.promptTokens !== null && b.promptTokens !== null
-  return (sized && (a.promptTokens ?? 0) - (b.promptTokens ?? 0)) || a.durationMs - b.durationMs
-}
-
-function pickControl(
-  history: readonly PastCase[],
-  victim: PastCase,
-  position: number,
-): PastCase | undefined {
-  const passed = ({ id, outcome }: PastCase): boolean => outcome === 'pass' && id !== victim.id
-  const before = history.slice(0, position).filter(passed)
-  const candidates = before.length > 0 ? before : history.filter(passed)
-  // A case that calls no tool would sail through a fault that only breaks tool calls.
-  const talkative = candidates.filter(({ totals }) => totals.requests > 1)
-  return (talkative.length > 0 ? talkative : candidates).toSorted(byCost)[0]
 }
 
 export function idsOf(cases: readonly Observation[]): string[] {

@@ -85,7 +85,7 @@ export async function startSession(options: SessionOptions): Promise<Session> {
       run,
       standingOf,
       resultAt: scheduleCases(run, confirmer),
-      finish: () => isolateAfterRun({ run, restart: reached?.restart }),
+      finish: () => isolateAfterRun({ run, planned: options, restart: reached?.restart }),
       async close() {
         await reached?.close()
         run.close()

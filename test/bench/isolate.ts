@@ -1,10 +1,10 @@
 // Plants faults of known kinds on a model of a server, and scores the diagnoses.
-// npx tsx test/bench/isolate.ts [FAULTS_PER_KIND] [FIRST_SEED]
+// npx tsx test/bench/isolate.ts [FAULTS_PER_KIND] [FIRST_SEED] [PROMPT_SCALE]
 import { VERDICTS } from '../../src/run/sections/diagnosis.ts'
 import { benchmark, KINDS } from '../isolate/planted-faults.ts'
 
-const [perKind = 200, firstSeed = 0] = process.argv.slice(2).map(Number)
-const result = await benchmark(perKind, 100, firstSeed)
+const [perKind = 200, firstSeed = 0, scale = 1] = process.argv.slice(2).map(Number)
+const result = await benchmark(perKind, 100, firstSeed, scale)
 const { planted, searched, median, blamed } = result
 const percent = (share) => `${(100 * share).toFixed(1)}%`
 const shareOf = (trials, holds) => percent(trials.filter(holds).length / trials.length)

@@ -121,7 +121,10 @@ it("blames the user's code for pollution that stays inside one process", async (
     previous = id
     return fails && 'fail'
   }
-  const runInFreshProcess = async (ids) => ({ outcome: ids.join() === 'c,d' ? 'fail' : 'pass' })
+  const runInFreshProcess = async (ids) => ({
+    outcome: ids.join() === 'c,d' ? 'fail' : 'pass',
+    totals: { requests: 1, cachedTokens: null },
+  })
   expect(await diagnose(behave, { runInFreshProcess })).toMatchObject([
     { verdict: 'client-state', culprits: ['c'] },
   ])

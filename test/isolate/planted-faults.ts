@@ -112,7 +112,7 @@ function createWorld(fault, noise, random) {
 }
 
 /** Plants one fault, holds a run on it, and diagnoses all its failures within the default budget. */
-export async function plantAndDiagnose({ kind, seed, noise, predecessors, polluters }) {
+export async function plantAndDiagnose({ kind, seed, noise, predecessors, polluters, scale = 1 }) {
   for (let attempt = 0; ; attempt++) {
     const random = createRandom('planted', kind, seed, attempt)
     const size = predecessors ? predecessors + 1 : random.int(10, 100)
@@ -125,7 +125,7 @@ export async function plantAndDiagnose({ kind, seed, noise, predecessors, pollut
     for (let next = 0; next < size; next += lab.widthOf()) {
       const batch = ids.slice(next, next + lab.widthOf()).map((id) => lab.run(id, 'shared'))
       for (const seen of await Promise.all(batch)) {
-        const promptTokens = random.int(1000, 2000)
+        const promptTokens = scale * random.int(1000, 2000)
         history.push({ ...seen, scenario: seen.id, promptTokens, durationMs: 1 })
       }
     }
@@ -172,13 +172,13 @@ function hasRightDetails({ period, culprits, lastGood, firstBad, verdict }, faul
   return named && period === fault.period
 }
 
-/** Plants `perKind` faults of each kind, every other one under 5% background noise. */
-export async function benchmark(perKind, searches, firstSeed = 0) {
+/** Plants `perKind` faults of each kind, every other one under 5% background noise. `scale` lengthens the prompts. */
+export async function benchmark(perKind, searches, firstSeed = 0, scale = 1) {
   const noiseOf = (seed) => (seed % 2) * 0.05
   const planted = []
   for (const kind of KINDS) {
     for (let seed = firstSeed; seed < firstSeed + perKind; seed++) {
-      planted.push(await plantAndDiagnose({ kind, seed, noise: noiseOf(seed) }))
+      planted.push(await plantAndDiagnose({ kind, seed, scale, noise: noiseOf(seed) }))
     }
   }
   const searched = []

@@ -33,9 +33,34 @@ it('finds the period of an alternating sweep once, and leaves its outcomes alone
   }
 })
 
-it('calls a level that always fails consistent', async () => {
-  const sweep = { contextPressureSweep: '0.3-1', sweepSteps: 2, contextSize: '8k' }
-  expect(verdictsOf(await onSimulator('breaks-above=0.5', 'TC-01', sweep))).toEqual(['consistent'])
+it('explains a cliff once, narrows it, and prefills little', async () => {
+  const server = await simulator({ faults: ['breaks-above=0.5'], contextSize: 32_000 })
+  const flags = { contextPressureSweep: '0.25-1', sweepSteps: 4, scenarios: 'TC-01 TC-02 TC-10' }
+  const { diagnoses, isolation, cache } = await isolate({ baseUrl: server.baseUrl, ...flags })
+  const [lead, ...others] = diagnoses
+  expect(lead).toMatchObject({ case: 'tool-calls/TC-01@0.75#1', verdict: 'consistent' })
+  expect(others).toMatchObject(Array(3).fill({ verdict: 'consistent', sharedWith: lead.case }))
+  expect(lead.summary).toMatch(/^Holds to 15,[89]\d\d tokens\. Fails at 16,[01]\d\d\./)
+  const ofSweep = cache.promptTokens - cache.cachedTokens
+  const served = server.usage.promptTokens - server.usage.cachedTokens
+  expect(isolation.uncachedTokens / (served - ofSweep)).toBeCloseTo(1, 1)
+  expect(isolation.uncachedTokens).toBeLessThan(3 * ofSweep)
+})
+
+it('finds that a failure needs streaming', async () => {
+  const [lead, other] = (await onSimulator('stream-leak', 'TC-01 TC-02')).diagnoses
+  expect(lead.summary).toContain('Fails only streamed')
+  expect(other).toMatchObject({ verdict: 'consistent', passesWith: { stream: false } })
+})
+
+it('finds the API on which a failure does not show, past one that the server lacks', async () => {
+  const server = await proxy(await simulator(), (request, response) => {
+    if (request.path.endsWith('/messages')) json(response, {}, 404)
+    else if (isCompletion(request)) json(response, { error: { message: 'No.' } }, 400)
+    return response.headersSent
+  })
+  const { diagnoses } = await isolate({ baseUrl: server.baseUrl, noWarmup: true, cases: 'TC-10' })
+  expect(diagnoses).toMatchObject([{ verdict: 'consistent', passesWith: { api: 'responses' } }])
 })
 
 it('names both of two polluters that are needed together', async () => {

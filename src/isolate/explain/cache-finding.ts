@@ -1,4 +1,5 @@
 import { formatCount } from '../../text/format.ts'
+import { isDear } from '../cost.ts'
 import { alwaysFails, didNotPass, type Experiment, everFails } from '../experiment.ts'
 import { nameCases, privateCache, runAfter } from '../sequence.ts'
 import type { Finding, Study } from '../study.ts'
@@ -29,8 +30,13 @@ export function cacheFinding({ victim }: Study, warm: Experiment, culprits: stri
       const { id, cause } = other.victim
       if (cause !== victim.cause || culprits.includes(id)) return undefined
       const before = culprits.length > 0 ? culprits : [id]
-      const own = design(warm.name, () => runAfter(lab, before, id, privateCache(lab)))
-      const holds = (await alwaysFails(own, 3)) && !missedCache(own) && !(await everFails(cold, 2))
+      // A private cache and a cold run would each prefill a long prompt again.
+      const isWarmOnly = isDear(other.victim) && other.victim.group === victim.group
+      const own = design(warm.name, () =>
+        runAfter(lab, before, id, isWarmOnly ? 'shared' : privateCache(lab)),
+      )
+      const failsWarm = (await alwaysFails(own, isWarmOnly ? 1 : 3)) && !missedCache(own)
+      const holds = failsWarm && (isWarmOnly || !(await everFails(cold, 2)))
       return holds ? cacheFinding(other, own, culprits) : undefined
     },
   }

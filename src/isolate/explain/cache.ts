@@ -1,4 +1,5 @@
 import { failsOnlyWhen, rateOf } from '../contrast.ts'
+import { isDear } from '../cost.ts'
 import { alwaysFails, countOf, type Experiment, everFails } from '../experiment.ts'
 import { privateCache, runAfter } from '../sequence.ts'
 import type { Finding, Study } from '../study.ts'
@@ -11,7 +12,7 @@ export async function explainByCache(study: Study): Promise<Finding | undefined>
   const { lab, repeated, cold } = study
   if (lab.cache === 'cold') return undefined
   const failsWarm = countOf(repeated.failures) >= 2 && rateOf(repeated.failures) >= 0.3
-  if (!failsWarm) await everFails(cold, 2)
+  if (!failsWarm) await everFails(cold, isDear(study.victim) ? 1 : 2)
   const finding = failsWarm ? await explainWarmFailure(study) : await explainColdFailure(study)
   if (!finding) study.ruledOut.add('the prefix cache')
   return finding
@@ -35,7 +36,14 @@ async function explainColdFailure(study: Study): Promise<Finding | undefined> {
 async function explainWarmFailure(study: Study): Promise<Finding | undefined> {
   const { lab, victim, cold, design, inquiry } = study
   const warm = warmExperiment(study)
-  if (!(await failsOnlyWhen({ exposed: warm, spared: cold, random: inquiry.random }))) {
+  if (
+    !(await failsOnlyWhen({
+      exposed: warm,
+      spared: cold,
+      lopsided: isDear(victim),
+      random: inquiry.random,
+    }))
+  ) {
     return undefined
   }
   if (missedCache(warm)) {

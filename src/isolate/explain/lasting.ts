@@ -1,14 +1,15 @@
+import { coldRunsFor } from '../cost.ts'
 import { alwaysFails } from '../experiment.ts'
 import { nameCases, predecessorsOf } from '../sequence.ts'
 import type { Finding, Study } from '../study.ts'
 import { explainByClientState } from './client-state.ts'
+import { findConditions } from './consistent.ts'
 import { consultControl } from './control.ts'
 import { inconclusive } from './inconclusive.ts'
 import { findTrigger } from './restarts.ts'
 
-/** With the cold runs that makes eleven, which a case that fails 70% of the time does 1 time in 50. */
+/** With three cold runs that makes eleven, which a case that fails 70% of the time does 1 time in 50. */
 const REPEATS = 8
-const COLD_RUNS = 3
 
 /** For a case that now fails every time: is it our process, the whole server, or the case? */
 export async function explainLastingFailure(
@@ -18,7 +19,7 @@ export async function explainLastingFailure(
   const { repeated, cold } = study
   const finding = (await explainByClientState(study)) ?? (await consultControl(study))
   if (finding) return finding
-  if (!(await alwaysFails(cold, COLD_RUNS))) return undefined
+  if (!(await alwaysFails(cold, coldRunsFor(study.victim)))) return undefined
   study.ruledOut.add('the prefix cache')
   if (!(await alwaysFails(repeated, Math.max(2, REPEATS - repeated.failures.length)))) {
     return undefined
@@ -31,7 +32,9 @@ export async function explainLastingFailure(
       `${why} Give --restart-command to bisect its predecessors.`,
     )
   } else if (repeated.failures.every(Boolean)) {
-    study.provisional = consistentFinding(study)
+    const { cure, cliff } = await findConditions(study)
+    // A server on which it passes another way is not polluted, and a restart would empty its cache.
+    if (cure || cliff) return study.provisional
   } else return undefined
   // One restart clears the ground for all the diagnoses that follow.
   const worthRestarting = onset || study.lab.spent.restarts === 0
@@ -52,23 +55,5 @@ async function explainByLastingPollution(study: Study): Promise<Finding | undefi
     summary: `Fails only after ${nameCases(trigger)}, and then until the server is restarted.`,
     culprits: trigger,
     sequence: [...trigger, id],
-  }
-}
-
-function consistentFinding(study: Study): Finding {
-  const { victim } = study
-  const caveats = study.caveats.map((caveat) => ` ${caveat}`).join('')
-  return {
-    verdict: 'consistent',
-    summary: `Fails alone and cold, every time: it is the case or its level, not the order.${caveats}`,
-    sequence: [victim.id],
-    async share(other) {
-      // Two scenarios that a model gets wrong say nothing about each other.
-      const mechanical = victim.cause !== null && victim.cause !== 'wrong-behaviour'
-      const related = mechanical || other.victim.scenario === victim.scenario
-      if (!related || other.victim.cause !== victim.cause) return undefined
-      const holds = (await alwaysFails(other.repeated, 2)) && (await alwaysFails(other.cold, 2))
-      return holds ? consistentFinding(other) : undefined
-    },
   }
 }

@@ -13,6 +13,9 @@ export const VERDICTS = [
   'inconclusive',
 ] as const
 
+/** A pressure level, of which 0 is none, and the size of the first prompt there. */
+const edgeSchema = z.object({ level: z.number(), tokens: z.number().nullable() })
+
 export const diagnosisSchema = z.object({
   case: z.string(),
   verdict: z.enum(VERDICTS),
@@ -31,6 +34,9 @@ export const diagnosisSchema = z.object({
   /** For `stuck`. */
   lastGood: z.string().optional(),
   firstBad: z.string().optional(),
+  /** For `consistent`: where it starts to fail, and another way to send it on which it passes. */
+  cliff: z.object({ holds: edgeSchema, fails: edgeSchema }).optional(),
+  passesWith: z.object({ stream: z.boolean().optional(), api: z.string().optional() }).optional(),
   /** How often to send the case for the failure to show, when once is not enough. */
   rounds: z.number().int().optional(),
   /** The kept requests of the cases that show the failure together, by path in the run's folder. */
@@ -45,6 +51,9 @@ export const isolationSchema = z.object({
   knownFailures: z.number(),
   caseRuns: z.number(),
   restarts: z.number(),
+  /** Prompt tokens that were prefilled. Where that is not exact, it is an upper bound. */
+  uncachedTokens: z.number().optional(),
+  uncachedIsExact: z.boolean().optional(),
   durationMs: z.number(),
   budget: z.object({ caseRuns: z.number(), minutes: z.number() }),
 })
