@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url'
 
 const here = fileURLToPath(import.meta.url)
 
-/** The path of one of our own modules, such as `src/index`, in the sources or in the build. */
+/** The path of one of our own modules, such as `src/main-entry`, in the sources or in the build. */
 export function ownModule(path: string): string {
   return join(dirname(here), '..', path + extname(here))
 }
