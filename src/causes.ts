@@ -10,6 +10,8 @@ export const FAIL_CAUSES = [
   'turn-limit',
   'wrong-behaviour',
   'protocol-violation',
+  'changed-prompt',
+  'changed-probabilities',
 ] as const
 
 /** Why a case could not be measured. */

@@ -8,6 +8,7 @@ import { knownSuites, registerSuite } from '../src/settings/suite-registry.ts'
 import { didYouMean } from '../src/text/nearest.ts'
 import bfcl from './bfcl/definition.ts'
 import docvqa from './docvqa/definition.ts'
+import drift from './drift/definition.ts'
 import mrcr from './mrcr/definition.ts'
 import protocol from './protocol/definition.ts'
 import ruler from './ruler/definition.ts'
@@ -21,6 +22,7 @@ const BUILT_IN = [
   toolCalls,
   protocol,
   stability,
+  drift,
   bfcl,
   ruler,
   mrcr,

@@ -9,7 +9,7 @@ const LAYERS = [
   /^(src\/(plugin|cli)\/|src\/main-entry\.ts|reporters\/index\.ts)/,
   /^src\/(session|repro|bisect)\//,
   /^(suites|reporters)\//,
-  /^src\/index\.ts|^src\/(user-suite|scenario|matchers|pressure|isolate|shrink|gate|compare|load|simulator)\//,
+  /^src\/index\.ts|^src\/(user-suite|scenario|matchers|pressure|isolate|shrink|gate|compare|probabilities|load|simulator)\//,
   /^src\/run\//,
   /^src\/(client|server)\//,
   /./,

@@ -6,6 +6,7 @@ import type { Server } from '../server/connect.ts'
 import type { Settings } from '../settings/schema.ts'
 import type { CaseIdentity } from './case-id.ts'
 import type { Evidence } from './request-log.ts'
+import type { Probabilities } from './sections/probabilities.ts'
 
 /**
  * How a case ended. A graded suite adds its own `score`, from 0 to 1. Cases that give the same
@@ -66,6 +67,8 @@ export interface CaseContext<S = Settings> {
   baseline: CaseBaseline
   /** Figures for the record. They are kept whatever the outcome. */
   metrics: Record<string, number | number[] | null>
+  /** Token probabilities for the record, which `compare` holds against those of another run. */
+  probabilities?: Probabilities
 }
 
 /** A case as its suite describes it. The runner adds the trials. */
@@ -84,6 +87,8 @@ export interface CaseSpec<S = Settings> {
   watch?: Record<string, 'higher' | 'lower'>
   /** The trials that a baseline takes of it, for a case too long to repeat as often as others. */
   baselineTrials?: number
+  /** It samples as much as it needs by itself, so it runs once whatever `trials` says. */
+  singleTrial?: true
   /**
    * The case tells a fault of the server from noise by itself. The gate reruns a failure only this
    * often, and no score outweighs one.

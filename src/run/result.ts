@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { ERROR_CAUSES, FAIL_CAUSES } from '../causes.ts'
 import type { Case, Verdict } from './case.ts'
+import { probabilitiesSchema } from './sections/probabilities.ts'
 
 export const OUTCOMES = ['pass', 'partial', 'fail', 'error', 'skipped'] as const
 export type Outcome = (typeof OUTCOMES)[number]
@@ -42,6 +43,7 @@ export const caseResultSchema = z.object({
     completionTokens: count,
   }),
   metrics: z.record(z.string(), z.union([z.number(), z.array(z.number()), z.null()])),
+  probabilities: probabilitiesSchema.optional(),
   /** The metrics that the gate watches, each with the way that is better. */
   watch: z.record(z.string(), z.enum(['higher', 'lower'])).optional(),
   selfChecked: z.object({ reruns: z.number() }).optional(),

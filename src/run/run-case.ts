@@ -134,6 +134,7 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
     cachedTokens: first?.cachedTokens ?? null,
     totals,
     metrics: context.metrics,
+    probabilities: context.probabilities,
     regression,
     durationMs: Math.round(performance.now() - startedAt),
     excerpt: verdict.outcome === 'pass' || entries.length === 0 ? undefined : excerptOf(entries),

@@ -21,6 +21,7 @@ export function trialCount(
   { trials, update }: Settings,
   datasets: Record<string, unknown>,
 ): number {
+  if (spec.singleTrial) return 1
   if (!update || trials > 1) return trials
   return spec.baselineTrials ?? (isSampled(spec, datasets) ? trials : BASELINE_TRIALS)
 }

@@ -1,11 +1,13 @@
+import type { WireRequest } from '../client/types.ts'
 import { textAt, valueAt } from '../json.ts'
 import type { ModelTurn, Player } from '../run/suite.ts'
 import { toAnswer } from './answer.ts'
 import { constrain } from './constrain.ts'
 import type { Hooks, Job } from './fault.ts'
 import { formatEvent, sendError, sendJson, startStream } from './http.ts'
+import { logprobsOf } from './logprobs.ts'
 import type { PrefixCache } from './prefix-cache.ts'
-import { type Tokenizer, tokensOf } from './prompt.ts'
+import { type Tokenizer, textOfTurn, tokensOf } from './prompt.ts'
 import type { Answer, Surface } from './surface.ts'
 
 export interface SimulatedEngine {
@@ -27,9 +29,9 @@ export async function complete(job: Job, surface: Surface, engine: SimulatedEngi
     if (isOver()) return
   }
 
-  const { request } = job
+  const { request, begun } = splitOffBegun(job.request)
   const segments = tokenizer.render(request)
-  const promptTokens = tokensOf(segments)
+  const promptTokens = tokensOf(segments) + tokenizer.count(begun)
   const asked = Number.isFinite(request.maxTokens) ? request.maxTokens : 1
   if (promptTokens + asked > contextSize) {
     sendError(job.response, 400, overflowMessage(contextSize, promptTokens, asked))
@@ -40,16 +42,26 @@ export async function complete(job: Job, surface: Surface, engine: SimulatedEngi
   job.cachedTokens = valueAt(request.extraBody, 'cache_prompt') === false ? 0 : hit
 
   let turn = constrain(engine.play(request) ?? UNKNOWN_PROMPT, request)
+  if (begun) turn = { content: turn.content?.slice(begun.length) }
   for (const hook of hooks) {
     turn = (await hook.turn?.(turn, job)) ?? turn
     if (isOver()) return
   }
   const budget = Math.min(request.maxTokens, contextSize - promptTokens)
-  const answer = hooks.reduce(
-    (sofar, hook) => hook.answer?.(sofar, job) ?? sofar,
-    toAnswer(turn, job, tokenizer, budget),
-  )
+  const plain = toAnswer(turn, job, tokenizer, budget)
+  if (request.logprobs !== undefined) {
+    plain.logprobs = logprobsOf(segments, begun, tokenizer.split(textOfTurn(plain)))
+  }
+  const answer = hooks.reduce((sofar, hook) => hook.answer?.(sofar, job) ?? sofar, plain)
   await (request.stream ? writeStream : writeWhole)(answer, job, surface, hooks)
+}
+
+/** With vLLM's `continue_final_message`, the last message is the start of the reply. */
+function splitOffBegun(request: WireRequest): { request: WireRequest; begun: string } {
+  const last = request.messages.at(-1)
+  const continues = valueAt(request.extraBody, 'continue_final_message') === true
+  if (!continues || last?.role !== 'assistant') return { request, begun: '' }
+  return { request: { ...request, messages: request.messages.slice(0, -1) }, begun: last.content }
 }
 
 type Write = (answer: Answer, job: Job, surface: Surface, hooks: readonly Hooks[]) => Promise<void>

@@ -13,6 +13,7 @@ const IMAGE_TOKENS = 256
 
 export interface Tokenizer {
   count(text: string): number
+  split(text: string): string[]
   /** Renders the tools first, as real templates do. */
   render(request: ChatRequest): Segment[]
 }
@@ -35,6 +36,10 @@ export function createTokenizer(charactersPerToken: number): Tokenizer {
 
   return {
     count,
+    split: (text) =>
+      Array.from({ length: count(text) }, (_, at) =>
+        text.slice(at * charactersPerToken, (at + 1) * charactersPerToken).toWellFormed(),
+      ),
     render: ({ tools, messages }) => [
       ...(tools?.length ? [segment(JSON.stringify(tools))] : []),
       ...messages.map(renderMessage),

@@ -1,4 +1,4 @@
-import type { Api, RawCall, WireRequest } from '../client/types.ts'
+import type { Api, RawCall, TokenLogprobs, WireRequest } from '../client/types.ts'
 
 /** A reply that the simulator has decided on, before an API gives it its shape. */
 export interface Answer {
@@ -10,6 +10,8 @@ export interface Answer {
   promptTokens: number
   completionTokens: number
   cachedTokens: number
+  /** With every alternative, in no order. Set when the request asked for them. */
+  logprobs?: TokenLogprobs[]
 }
 
 export interface StreamEvent {

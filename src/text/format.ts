@@ -2,6 +2,10 @@ export function formatCount(value: number): string {
   return Math.round(value).toLocaleString('en-US')
 }
 
+export function formatLength(tokens: number): string {
+  return tokens % 1024 === 0 ? `${tokens / 1024}K` : formatCount(tokens)
+}
+
 export function formatPercent(ratio: number): string {
   return `${Number((ratio * 100).toFixed(2))}%`
 }

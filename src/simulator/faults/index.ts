@@ -3,6 +3,7 @@ import { createRandom } from '../../random.ts'
 import { didYouMean } from '../../text/nearest.ts'
 import type { Fault, FaultContext, Hooks } from '../fault.ts'
 import { GRADED_FAULTS } from './graded.ts'
+import { LOGPROB_FAULTS } from './logprobs.ts'
 import { MODEL_FAULTS } from './model.ts'
 import { ORDER_FAULTS } from './order.ts'
 import { OUTAGE_FAULTS } from './outage.ts'
@@ -18,6 +19,7 @@ export const FAULTS: Record<string, Fault> = {
   ...STATE_FAULTS,
   ...SPEED_FAULTS,
   ...GRADED_FAULTS,
+  ...LOGPROB_FAULTS,
 }
 
 /** Builds the hooks for a fault written as `name` or `name=argument`. */

@@ -1,10 +1,10 @@
 import { textOfParts } from '../../client/draft.ts'
 import type { Message, WireRequest } from '../../client/types.ts'
-import { isRecord, listAt, textAt, valueAt } from '../../json.ts'
+import { isRecord, listAt, numberAt, textAt, valueAt } from '../../json.ts'
 import { decodeParts, decodeRequest, decodeTool } from './request.ts'
 
 export function decodeChatRequest(body: unknown): WireRequest {
-  return decodeRequest(body, {
+  const request = decodeRequest(body, {
     api: 'chat',
     messages: listAt(body, 'messages').map(decodeMessage),
     tools: listAt(body, 'tools').map((tool) => decodeTool(valueAt(tool, 'function'))),
@@ -12,6 +12,8 @@ export function decodeChatRequest(body: unknown): WireRequest {
     schema: valueAt(body, 'response_format', 'json_schema', 'schema'),
     budget: valueAt(body, 'max_tokens') ?? valueAt(body, 'max_completion_tokens'),
   })
+  if (valueAt(body, 'logprobs') !== true) return request
+  return { ...request, logprobs: numberAt(body, 'top_logprobs') ?? 0 }
 }
 
 // A long prompt has thousands of messages, so these are read by hand and not through a schema.

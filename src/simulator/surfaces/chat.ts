@@ -19,15 +19,26 @@ export const chatSurface: Surface = {
     }
     return {
       ...envelope(answer, request, 'chat.completion'),
-      choices: [{ index: 0, message, finish_reason: answer.finishReason }],
+      choices: [
+        {
+          index: 0,
+          message,
+          logprobs: logprobsOf(answer, request),
+          finish_reason: answer.finishReason,
+        },
+      ],
       usage: usageOf(answer),
     }
   },
 
   events(answer, request) {
     const base = envelope(answer, request, 'chat.completion.chunk')
-    const chunk = (delta: object, finishReason: string | null = null): StreamEvent => ({
-      data: { ...base, choices: [{ index: 0, delta, finish_reason: finishReason }] },
+    const chunk = (
+      delta: object,
+      finishReason: string | null = null,
+      logprobs?: object,
+    ): StreamEvent => ({
+      data: { ...base, choices: [{ index: 0, delta, logprobs, finish_reason: finishReason }] },
     })
     const wantsUsage = valueAt(request.extraBody, 'stream_options', 'include_usage') === true
     return [
@@ -40,7 +51,7 @@ export const chatSurface: Surface = {
           ...piecesOf(args).map((piece) => ({ index, function: { arguments: piece } })),
         ])
         .map((entry) => chunk({ tool_calls: [entry] })),
-      chunk({}, answer.finishReason),
+      chunk({}, answer.finishReason, logprobsOf(answer, request)),
       ...(wantsUsage ? [{ data: { ...base, choices: [], usage: usageOf(answer) } }] : []),
       { data: '[DONE]' },
     ]
@@ -49,6 +60,16 @@ export const chatSurface: Surface = {
 
 function envelope({ id }: Answer, { model }: WireRequest, object: string): object {
   return { id: `chatcmpl-${id}`, object, created: Math.floor(Date.now() / 1000), model }
+}
+
+function logprobsOf({ logprobs }: Answer, request: WireRequest): object | undefined {
+  const content = logprobs?.map(({ top, ...chosen }) => ({
+    ...chosen,
+    top_logprobs: top
+      .toSorted((a, b) => (b.logprob ?? 0) - (a.logprob ?? 0))
+      .slice(0, request.logprobs),
+  }))
+  return content && { content }
 }
 
 function usageOf({ promptTokens, completionTokens, cachedTokens }: Answer): object {

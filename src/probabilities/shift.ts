@@ -1,0 +1,46 @@
+import { studentQuantile } from '../stats/student-t.ts'
+import { sum } from '../stats/summary.ts'
+
+/** How far the probabilities moved: the mean KL of a position, with its 95% interval. */
+export interface Shift {
+  kl: number
+  low: number
+  high: number
+  prompts: number
+  positions: number
+}
+
+/** Between what harmless and harmful changes did to real servers, in docs/measurements.md. */
+export const DEFAULT_LIMIT = 0.01
+/** With fewer prompts, an interval says nothing. */
+const MIN_PROMPTS = 4
+
+/**
+ * Takes each prompt's KLs. The standard error is clustered by prompt, as in `pairedDifference`.
+ * The interval is taken on the log scale, since KL is skewed: on the plain one, a single large value
+ * pushes the lower end below zero and so hides the damage that it shows.
+ */
+export function estimateShift(byPrompt: readonly (readonly number[])[]): Shift | undefined {
+  const clusters = byPrompt.filter(({ length }) => length > 0)
+  const prompts = clusters.length
+  if (prompts < MIN_PROMPTS) return undefined
+  const positions = sum(clusters.map(({ length }) => length))
+  const kl = sum(clusters.map(sum)) / positions
+  const squares = sum(clusters.map((values) => (sum(values) - kl * values.length) ** 2))
+  const error = Math.sqrt((squares * prompts) / (prompts - 1)) / positions
+  const factor = kl > 0 ? Math.exp((studentQuantile(0.975, prompts - 1) * error) / kl) : 1
+  return { kl, low: kl / factor, high: kl * factor, prompts, positions }
+}
+
+export function formatKl(kl: number): string {
+  return kl < 0.00005 ? '0' : kl < 0.001 ? kl.toFixed(4) : String(Number(kl.toPrecision(2)))
+}
+
+/** From the changes that were measured on real servers, in docs/measurements.md. */
+export function likenShift(kl: number): string {
+  if (kl < DEFAULT_LIMIT) return 'about as much as another kernel does'
+  if (kl < 0.02) return 'more than another kernel does, and less than a 4-bit KV cache'
+  if (kl < 0.12) return 'about as much as a 4-bit KV cache does'
+  if (kl < 0.6) return 'about as much as 4-bit weights or a wrong RoPE base do to a small model'
+  return 'as much as other weights or a broken kernel would'
+}

@@ -1,0 +1,7 @@
+import { DEFAULT_LIMIT } from '../../src/probabilities/shift.ts'
+import type { DriftSettings } from './definition.ts'
+
+const DEFAULT_DEPTHS = [2048, 8192, 16_384, 32_768]
+
+export const limitOf = ({ driftLimit }: DriftSettings): number => driftLimit ?? DEFAULT_LIMIT
+export const depthsOf = ({ driftDepths }: DriftSettings): number[] => driftDepths ?? DEFAULT_DEPTHS

@@ -1,0 +1,80 @@
+import type { DriftContext, DriftSettings } from './definition.ts'
+import { digest } from '../../src/digest.ts'
+import { InfraError } from '../../src/errors.ts'
+import { createFiller, EXCHANGES_PER_ROUND } from '../../src/pressure/filler.ts'
+import type { CaseSpec, Verdict } from '../../src/run/case.ts'
+import type { PlanContext, Suite } from '../../src/run/suite.ts'
+import { formatLength } from '../../src/text/format.ts'
+import { runDepth } from './against-baseline.ts'
+import { runSelfCheck } from './against-itself.ts'
+import { EarlyVerdict } from './ask.ts'
+import { decodeCheck } from './decode-check.ts'
+import { depthsOf } from './defaults.ts'
+import { upTo } from './in-turn.ts'
+import { createPrompts, PROMPT_COUNT } from './prompts.ts'
+import { batchCheck, cacheCheck } from './self-checks.ts'
+
+/** Raise it when a rule changes what is sent or kept. */
+const VERSION = 1
+
+export const suite: Suite<DriftSettings> = { plan }
+
+async function plan({ settings }: PlanContext<DriftSettings>): Promise<CaseSpec<DriftSettings>[]> {
+  const { notes, question } = createPrompts(settings.seed)
+  const questions = upTo(PROMPT_COUNT).map((index) => question('revision', index))
+  const filler = createFiller(settings.seed).messages(EXCHANGES_PER_ROUND)
+  const shared = {
+    revision: digest([VERSION, notes, questions, filler]),
+    concurrency: 1,
+    singleTrial: true as const,
+    selfChecked: { reruns: 0 },
+  }
+  const depths = [0, ...new Set(depthsOf(settings))].sort((a, b) => a - b)
+  return [
+    ...depths.map((depth) => ({
+      ...shared,
+      scenario:
+        depth === 0 ? 'short' : `depth-${formatLength(depth).replaceAll(',', '').toLowerCase()}`,
+      title: `keeps its probabilities ${depth === 0 ? 'on short prompts' : `at ${formatLength(depth)} tokens`}`,
+      category: 'against the baseline',
+      run: concluding((context) => runDepth(depth, context)),
+    })),
+    ...[cacheCheck, batchCheck, decodeCheck].map((check) => ({
+      ...shared,
+      scenario: check.scenario,
+      title: check.title,
+      category: 'against itself',
+      run: concluding(async (context) => {
+        const verdict = await runSelfCheck(check, context)
+        if (verdict.outcome === 'pass') context.baseline.keep('held')
+        return verdict
+      }),
+    })),
+  ]
+}
+
+type Run = CaseSpec<DriftSettings>['run']
+
+function concluding(run: Run): Run {
+  return async (context) => {
+    const verdict = await run(context).catch((error) => verdictOf(error, context))
+    // A case keeps something only when it passed. It has allowed for noise, so reruns would add nothing.
+    if (verdict.outcome === 'fail' && context.baseline.kept.length > 0) {
+      context.baseline.regressed(verdict.message.replace(/\.?(\n.*)?$/s, ''))
+    }
+    return verdict
+  }
+}
+
+function verdictOf(error: unknown, { server, baseline }: DriftContext): Verdict {
+  if (error instanceof EarlyVerdict) {
+    // As a known failure, it would let every later server pass with nothing to be held against.
+    const isUnfit = baseline.recording && error.verdict.outcome === 'fail'
+    if (isUnfit)
+      throw new InfraError('http-error', `this server cannot be a baseline: ${error.message}`)
+    return error.verdict
+  }
+  const overflows = error instanceof InfraError && error.code === 'context-overflow'
+  if (!overflows || server.facts.contextSize !== null) throw error
+  return { outcome: 'skipped', message: `this depth was left out: ${error.message}` }
+}

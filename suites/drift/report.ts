@@ -1,0 +1,48 @@
+import type { DriftContext } from './definition.ts'
+import { formatKl, likenShift } from '../../src/probabilities/shift.ts'
+import { formatCount, plural } from '../../src/text/format.ts'
+import { skip } from './ask.ts'
+import { limitOf } from './defaults.ts'
+import type { Judgement } from './judge.ts'
+
+export const NOTHING_TO_COMPARE =
+  'the logprobs were zero, missing or certain at every position, as they can be under speculative decoding. Turn it off to measure them.'
+
+/** Puts a judgement's figures in the record, with what it could not tell. Without one, it skips. */
+export function recordJudgement(context: DriftContext, judgement: Judgement | undefined): Judgement {
+  if (!judgement) throw skip(NOTHING_TO_COMPARE)
+  const { kl, low, high, noise, threshold, prompts, positions, state } = judgement
+  const figures = { kl, klLow: low, klHigh: high, klNoise: noise, klThreshold: threshold }
+  for (const [name, value] of Object.entries(figures)) {
+    context.metrics[name] = value && Number(value.toPrecision(3))
+  }
+  Object.assign(context.metrics, { prompts, positions })
+  if (state === 'unclear') {
+    context.warn(`a change near the limit is not ruled out: ${describeFigures(judgement)}`)
+  }
+  if (state !== 'moved' && threshold > limitOf(context.settings)) {
+    context.warn(
+      `the server differs from itself by a KL of ${formatKl(noise ?? 0)}, so changes under ${formatKl(threshold)} go unseen`,
+    )
+  }
+  return judgement
+}
+
+export function describeFigures({ kl, low, high, threshold, prompts }: Judgement): string {
+  const interval = `${formatKl(low)} to ${formatKl(high)}`
+  return `KL ${formatKl(kl)} (${interval}) over ${plural(prompts, 'prompt')}, against a limit of ${formatKl(threshold)}`
+}
+
+/** Below this a server repeats itself all but exactly, and a multiple of its noise means nothing. */
+const LEAST_NOISE = 0.0002
+
+/** Completes "the probabilities ...". */
+export function describeMove({ kl, noise, threshold }: Judgement): string {
+  const times = (unit: number): string =>
+    `${kl / unit < 10 ? (kl / unit).toFixed(1) : formatCount(kl / unit)}×`
+  const size =
+    noise !== null && noise >= LEAST_NOISE
+      ? `${times(noise)} more than noise`
+      : `${times(threshold)} as far as the limit allows`
+  return `moved ${size}, ${likenShift(kl)}`
+}

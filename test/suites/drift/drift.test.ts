@@ -1,0 +1,139 @@
+import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { afterAll, describe, expect, it } from 'vitest'
+import { exitCodeOf } from '../../../src/run/exit-code.ts'
+import { sum } from '../../../src/stats/summary.ts'
+import { run } from '../../support/run.ts'
+
+const folder = mkdtempSync(join(tmpdir(), 'drift-'))
+afterAll(() => rmSync(folder, { recursive: true }))
+const drift = (flags) => run({ simulator: true, suites: ['drift'], ...flags })
+const failed = (record) => record.cases.filter((c) => c.outcome === 'fail').map((c) => c.scenario)
+const caseOf = (record, scenario) => record.cases.find((c) => c.scenario === scenario)
+
+function expectWithinBudget({ cases }) {
+  const total = (key) => sum(cases.map(({ totals }) => totals[key]))
+  expect(total('promptTokens') - total('cachedTokens')).toBeLessThan(100_000)
+  expect(total('completionTokens')).toBeLessThan(2000)
+}
+
+describe('against a baseline', () => {
+  const baseline = join(folder, 'default.json')
+
+  it('records a small one within the budget, whatever the trials', async () => {
+    const record = await drift({ baseline, update: true, trials: 3, fault: ['kl-noise=0.002'] })
+    expect(record.cases.map(({ outcome }) => outcome)).toEqual(Array(8).fill('pass'))
+    expectWithinBudget(record)
+    expect(statSync(baseline).size).toBeLessThan(300_000)
+    expect(caseOf(record, 'depth-32k').promptTokens).toBeGreaterThan(31_000)
+  })
+
+  it('passes another kernel, and draws few prompts for it', async () => {
+    const record = await drift({ baseline, fault: ['kl=0.003'] })
+    expect(record.gate.verdict).toBe('pass')
+    expect(caseOf(record, 'depth-16k').metrics).toMatchObject({ prompts: 8 })
+    expect(caseOf(record, 'depth-16k').metrics.kl).toBeGreaterThan(0.002)
+  })
+
+  it('says where damage starts and how large it is, with no reruns', async () => {
+    const record = await drift({ baseline, fault: ['kl-deep=0.04'] })
+    expect(record.gate.regressions).toEqual(['drift/depth-16k#1', 'drift/depth-32k#1'])
+    expect(record.reruns ?? []).toEqual([])
+    expect(caseOf(record, 'depth-16k').message).toMatch(
+      /^at 16K tokens .* \d+× more than noise, about as much as a 4-bit KV cache .* up to 8K tokens are unchanged.*--suites ruler/s,
+    )
+  })
+})
+
+describe('on short prompts', () => {
+  const record = async (name, fault) => {
+    const flags = { baseline: join(folder, name), scenarios: ['short'] }
+    return [flags, await drift({ ...flags, update: true, fault })]
+  }
+
+  it('takes the limit that is set', async () => {
+    const [flags] = await record('limit.json')
+    expect(exitCodeOf(await drift({ ...flags, fault: ['kl=0.03'] }))).toBe(1)
+    expect(exitCodeOf(await drift({ ...flags, fault: ['kl=0.03'], driftLimit: 0.1 }))).toBe(0)
+  })
+
+  it("allows for a noisy server's own noise, and says what that hides", async () => {
+    const [flags] = await record('noisy.json', ['kl-noise=0.03'])
+    const again = await drift({ ...flags, fault: ['kl-noise=0.030'] })
+    expect(again.gate.verdict).toBe('pass')
+    expect(again.cases[0].warnings.join()).toMatch(/differs from itself/)
+    expect(failed(await drift({ ...flags, fault: ['kl=0.3'] }))).toEqual(['short'])
+  })
+
+  it('tells another template from other numerics', async () => {
+    const [flags] = await record('template.json')
+    const [result] = (await drift({ ...flags, fault: ['other-template'] })).cases
+    expect(result.cause).toBe('changed-prompt')
+    expect(result.message).toMatch(/template changed: every prompt is 7 tokens longer/)
+  })
+
+  it('uses first tokens when the others are zero', async () => {
+    const [flags] = await record('zero.json')
+    const sound = await drift({ ...flags, fault: ['zero-logprobs'] })
+    expect(sound.cases[0]).toMatchObject({ outcome: 'pass', metrics: { positions: 24 } })
+    expect(sound.cases[0].warnings.join()).toMatch(/only first tokens/)
+    expect(failed(await drift({ ...flags, fault: ['kl=0.05', 'zero-logprobs'] }))).toEqual([
+      'short',
+    ])
+  })
+
+  it('never passes a server that has lost its logprobs', async () => {
+    const [flags] = await record('lost.json')
+    expect(exitCodeOf(await drift({ ...flags, fault: ['no-logprobs'] }))).not.toBe(0)
+  })
+
+  it('makes no baseline of NaN', async () => {
+    const [, { update }] = await record('nan.json', ['nan-logprobs'])
+    expect(update.refusal).toMatch(/could not be measured/)
+  })
+
+  it('refuses probabilities that were edited into another shape', async () => {
+    const [flags] = await record('edited.json')
+    const text = readFileSync(flags.baseline, 'utf8')
+    writeFileSync(flags.baseline, text.replace('"replies"', '"other"'))
+    expect((await drift(flags)).cases[0].message).toMatch(/cannot be read.*--update/)
+  })
+})
+
+describe('against itself', () => {
+  const scenarios = ['cache', 'batch', 'decode']
+
+  it.each([
+    ['kl-cached', ['cache']],
+    ['kl-decoded', ['decode']],
+    ['kl-noise=0.03', []],
+  ])('finds %s in %j', async (fault, expected) => {
+    const record = await drift({ scenarios, fault: [fault] })
+    expect(failed(record)).toEqual(expected)
+    expect(record.cases.filter(({ score }) => score === null)).toEqual([])
+  })
+
+  it('finds damage in a batch', async () => {
+    expect(failed(await drift({ scenarios: ['batch'], fault: ['kl-batched'] }))).toEqual(['batch'])
+  })
+})
+
+it.each(['nan-logprobs', 'flat-logprobs'])('fails %s before any long prompt', async (fault) => {
+  const { cases } = await drift({ fault: [fault] })
+  expect(new Set(cases.map(({ cause }) => cause))).toEqual(new Set(['degenerate-output']))
+  expect(sum(cases.map(({ totals }) => totals.requests))).toBe(0)
+})
+
+it('skips a server without logprobs, and does not exit 0', async () => {
+  const record = await drift({ fault: ['no-logprobs'] })
+  expect(record.cases[0]).toMatchObject({ outcome: 'skipped', message: /gave no logprobs/ })
+  expect(exitCodeOf(record)).toBe(3)
+})
+
+it('fits its depths to the window, and says what it left out', async () => {
+  const scenarios = ['depth-8k', 'depth-16k']
+  const [fitted, left] = (await drift({ scenarios, contextSize: 7000 })).cases
+  expect(fitted).toMatchObject({ outcome: 'pass', probabilities: { depth: 7000 } })
+  expect(left.message).toBe('prompts of 16,384 tokens were left out: the window is 7,000.')
+})
