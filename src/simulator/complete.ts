@@ -50,7 +50,8 @@ export async function complete(job: Job, surface: Surface, engine: SimulatedEngi
   const budget = Math.min(request.maxTokens, contextSize - promptTokens)
   const plain = toAnswer(turn, job, tokenizer, budget)
   if (request.logprobs !== undefined) {
-    plain.logprobs = logprobsOf(segments, begun, tokenizer.split(textOfTurn(plain)))
+    const tokens = tokenizer.split(textOfTurn(turn)).slice(0, plain.completionTokens)
+    plain.logprobs = logprobsOf(segments, begun, tokens)
   }
   const answer = hooks.reduce((sofar, hook) => hook.answer?.(sofar, job) ?? sofar, plain)
   await (request.stream ? writeStream : writeWhole)(answer, job, surface, hooks)

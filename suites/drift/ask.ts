@@ -1,7 +1,7 @@
 import type { CacheMode } from '../../src/client/cache-mode.ts'
 import type { ChatRequest, Message, Reply, TokenLogprobs } from '../../src/client/types.ts'
-import { createMemo, perRun } from '../../src/memoize.ts'
 import { InfraError } from '../../src/errors.ts'
+import { createMemo, perRun } from '../../src/memoize.ts'
 import { ALTERNATIVES, LOWEST_LOGPROB, packPositions } from '../../src/probabilities/positions.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import type { PackedReply } from '../../src/run/sections/probabilities.ts'

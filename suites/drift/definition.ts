@@ -8,10 +8,13 @@ const settings = {
     value: 'N...',
     description:
       'Prompt lengths in tokens to compare at, besides short prompts. By default 2k, 8k, 16k and 32k.',
+    affects: ['rerun', 'resume', 'selection'],
   }),
   driftLimit: setting(decimal(0, 100).optional(), {
     value: 'KL',
-    description: 'The mean KL divergence above which the probabilities have moved. By default 0.01.',
+    description:
+      'The mean KL divergence above which the probabilities have moved. By default 0.01.',
+    affects: ['rerun', 'resume'],
   }),
 }
 

@@ -1,15 +1,18 @@
-import type { DriftContext } from './definition.ts'
 import { formatKl, likenShift } from '../../src/probabilities/shift.ts'
 import { formatCount, plural } from '../../src/text/format.ts'
 import { skip } from './ask.ts'
 import { limitOf } from './defaults.ts'
+import type { DriftContext } from './definition.ts'
 import type { Judgement } from './judge.ts'
 
 export const NOTHING_TO_COMPARE =
   'the logprobs were zero, missing or certain at every position, as they can be under speculative decoding. Turn it off to measure them.'
 
 /** Puts a judgement's figures in the record, with what it could not tell. Without one, it skips. */
-export function recordJudgement(context: DriftContext, judgement: Judgement | undefined): Judgement {
+export function recordJudgement(
+  context: DriftContext,
+  judgement: Judgement | undefined,
+): Judgement {
   if (!judgement) throw skip(NOTHING_TO_COMPARE)
   const { kl, low, high, noise, threshold, prompts, positions, state } = judgement
   const figures = { kl, klLow: low, klHigh: high, klNoise: noise, klThreshold: threshold }
