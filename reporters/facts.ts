@@ -1,6 +1,6 @@
 import type { RunRecord, Score } from '../src/run/record.ts'
 import { type CaseResult, countOutcomes, OUTCOMES, type Outcome } from '../src/run/result.ts'
-import { formatCount, formatPercent } from '../src/text/format.ts'
+import { formatCount } from '../src/text/format.ts'
 import { oneLine } from '../src/text/printable.ts'
 
 // Sentences about a run that every kind of report shares.
@@ -52,24 +52,4 @@ export function describeCache({ cache: { mode, promptTokens, cachedTokens } }: R
     return `${mode}; the server does not say how many of ${sent} were cached`
   const share = `${((100 * cachedTokens) / Math.max(1, promptTokens)).toFixed(1)}%`
   return `${mode}; ${formatCount(cachedTokens)} of ${sent} were cached (${share})`
-}
-
-/** What a sweep found, one sentence for each point. */
-export function describeSweep({ sweep, isolation }: RunRecord): string[] {
-  if (!sweep) return []
-  const advice = isolation ? '' : ' Add --repeat-and-isolate to find out what is.'
-  const { breakingPoint, atLeast, firstDegradation, alreadyFailing, unmeasured, erratic } = sweep
-  const point =
-    breakingPoint === null
-      ? 'none, as no scenario holds at the lowest level'
-      : `${atLeast ? 'at least ' : ''}${formatPercent(breakingPoint)}`
-  const first = firstDegradation === null ? 'none seen' : formatPercent(firstDegradation)
-  return [
-    `Breaking point: ${point}. First degradation: ${first}.`,
-    alreadyFailing.length > 0 &&
-      `Already failing at the lowest level: ${alreadyFailing.join(', ')}.`,
-    unmeasured.length > 0 && `Not fully measured: ${unmeasured.map(formatPercent).join(', ')}.`,
-    erratic.length > 0 &&
-      `Suspect: ${erratic.join(', ')} recovered at a higher level, so pressure may not be the cause.${advice}`,
-  ].filter((sentence) => sentence !== false)
 }

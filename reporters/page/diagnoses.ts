@@ -1,34 +1,7 @@
-import { groupBy } from '../../src/group-by.ts'
-import type { RunRecord } from '../../src/run/record.ts'
 import type { Diagnosis, Isolation } from '../../src/run/sections/diagnosis.ts'
 import { formatCount, formatDuration, plural } from '../../src/text/format.ts'
 import { marksOf, nameSome } from '../facts.ts'
-import { type Block, blocksOf, firstOf, note, type Section, section } from './blocks.ts'
-
-const MAX_DIAGNOSES = 15
-
-export function diagnosesSection({ diagnoses = [], isolation }: RunRecord): Section[] {
-  const [shown, rest] = firstOf([...groupBy(diagnoses, explanationOf).values()], MAX_DIAGNOSES)
-  const blocks = shown.flatMap((group) => {
-    const lead = group.find(({ sharedWith }) => !sharedWith) ?? (group[0] as Diagnosis)
-    const others = group.filter((diagnosis) => diagnosis !== lead).map(({ case: id }) => id)
-    return blocksOf(
-      { type: 'heading', text: `${lead.case}: ${lead.verdict}` },
-      ...diagnosisBlocks(lead),
-      others.length > 0 && `Likewise: ${nameSome(others)}`,
-    )
-  })
-  return section(
-    'Diagnoses',
-    ...blocks,
-    note(rest, isolation && describeIsolation(isolation, diagnoses.length)),
-  )
-}
-
-function explanationOf({ case: id, verdict, summary, sharedWith, experiments }: Diagnosis): string {
-  const unexamined = verdict === 'inconclusive' && experiments.length === 0
-  return unexamined ? summary : `${verdict} ${sharedWith ?? id}`
-}
+import { type Block, blocksOf } from './blocks.ts'
 
 /** What the experiments showed, their outcomes, and the command that shows it again. */
 export function diagnosisBlocks({ summary, culprits, experiments, reproduce }: Diagnosis): Block[] {
@@ -41,7 +14,7 @@ export function diagnosisBlocks({ summary, culprits, experiments, reproduce }: D
   )
 }
 
-function describeIsolation(isolation: Isolation, diagnosed: number): string {
+export function describeIsolation(isolation: Isolation, diagnosed: number): string {
   const { failures, knownFailures, caseRuns, restarts, durationMs, budget } = isolation
   const { uncachedTokens, uncachedIsExact } = isolation
   const tokens = uncachedTokens

@@ -2,9 +2,9 @@ import { serverFacts } from '../../src/compare/served.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import { describeServer } from '../facts.ts'
 import { type Cell, type Page, type Section, section } from './blocks.ts'
-import { diagnosesSection } from './diagnoses.ts'
+import { findingsSection } from './findings.ts'
 import { gateSection } from './gate.ts'
-import { problemsSection, safetySection, warningsSection } from './problems.ts'
+import { safetySection, warningsSection } from './problems.ts'
 import { categoriesSection, lengthsSection, trialsSection } from './scores.ts'
 import { speedSection } from './speed.ts'
 import { sweepSection } from './sweep.ts'
@@ -12,8 +12,7 @@ import { verdictBlocks, verdictOf } from './verdict.ts'
 
 /** A page is read from the top, so the verdict comes first, and what explains it next. */
 const SECTIONS: ((record: RunRecord) => Section[])[] = [
-  diagnosesSection,
-  problemsSection,
+  findingsSection,
   gateSection,
   safetySection,
   warningsSection,

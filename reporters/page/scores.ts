@@ -17,7 +17,7 @@ import {
   section,
 } from './blocks.ts'
 
-export function categoriesSection({ cases, lengths }: RunRecord): Section[] {
+export function categoriesSection({ cases, lengths, gate }: RunRecord): Section[] {
   const tables = [...groupBy(cases, ({ suite }) => suite)].flatMap(([suite, own]): Block[] => {
     // The grid by length shows the same categories.
     if (lengths?.some((grid) => grid.suite === suite)) return []
@@ -31,7 +31,8 @@ export function categoriesSection({ cases, lengths }: RunRecord): Section[] {
       })
     return [{ type: 'table', head: [suite, 'Score', 'Cases'], left: 3, rows }]
   })
-  return section('Categories', ...tables)
+  // A gated run is asked what changed, which scores do not answer.
+  return section('Categories', ...tables).map((own) => ({ ...own, reference: gate !== undefined }))
 }
 
 export function lengthsSection({ lengths = [] }: RunRecord): Section[] {

@@ -2,9 +2,10 @@ import type { RunRecord } from '../../src/run/record.ts'
 import type { CaseResult } from '../../src/run/result.ts'
 import { scoreOf } from '../../src/run/score.ts'
 import { formatCount, formatPercent, plural } from '../../src/text/format.ts'
-import { describeSweep } from '../facts.ts'
+import { nameSome } from '../facts.ts'
 import { cellText, sweepGrid, worstOutcome } from '../sweep-grid.ts'
 import { type Cell, note, type Section, section } from './blocks.ts'
+import { STATE_FAULTS } from './conclusions.ts'
 
 /** Beyond this many scenarios, those that passed at every level are only counted. */
 const MAX_QUIET_ROWS = 20
@@ -21,7 +22,10 @@ export function sweepSection(record: RunRecord): Section[] {
   const quiet = rows.length - shown.length
   return section(
     'Context pressure',
-    { type: 'list', items: describeSweep(record).slice(1) },
+    sweep.alreadyFailing.length > 0 &&
+      `Already failing at the lowest level: ${sweep.alreadyFailing.join(', ')}.`,
+    sweep.unmeasured.length > 0 &&
+      `Not fully measured: ${sweep.unmeasured.map(formatPercent).join(', ')}.`,
     {
       type: 'table',
       heat: true,
@@ -45,6 +49,44 @@ export function sweepSection(record: RunRecord): Section[] {
     note('✓ pass · ◐ partial · ✗ fail · ! error (not scored) · - skipped'),
     quiet > 0 && note(`${plural(quiet, 'scenario')} passed at every level.`),
   )
+}
+
+/** Whether isolation has shown that the server's state, and not length, made the sweep fall. */
+export function sweepMisleads({ sweep, cases, diagnoses = [] }: RunRecord): boolean {
+  const fell = new Set(
+    cases.filter(({ pressure }) => pressure === sweep?.firstDegradation).map(({ id }) => id),
+  )
+  return (
+    diagnoses.some(({ verdict }) => verdict in STATE_FAULTS) &&
+    !diagnoses.some((diagnosis) => diagnosis.verdict === 'consistent' && fell.has(diagnosis.case))
+  )
+}
+
+/** How far the server holds, in tokens where it counted them. */
+export function describeSweep({ sweep, cases, isolation }: RunRecord): string[] {
+  if (!sweep) return []
+  const { breakingPoint, atLeast, firstDegradation, erratic } = sweep
+  const { columns } = sweepGrid(cases, sweep.levels)
+  const [held, fell] = [breakingPoint, firstDegradation].map((at) =>
+    columns.find(({ level }) => level === at),
+  )
+  const size = ({ level, promptTokens }: (typeof columns)[number]): string =>
+    promptTokens === null
+      ? formatPercent(level)
+      : `${formatCount(promptTokens)} tokens (${formatPercent(level)})`
+  const verb = fell?.cases.some(({ outcome }) => outcome === 'fail') ? 'Fails' : 'Gets worse'
+  const limit = held
+    ? `Holds to ${atLeast ? 'at least ' : ''}${size(held)}.`
+    : 'No scenario holds at the lowest level.'
+  const advice = isolation ? '' : ' Add --repeat-and-isolate to find out what is.'
+  return [
+    fell ? `${limit} ${verb} at ${size(fell)}.` : limit,
+    ...(erratic.length > 0
+      ? [
+          `Suspect: ${nameSome(erratic)} recovered at a higher level, so pressure may not be the cause.${advice}`,
+        ]
+      : []),
+  ]
 }
 
 function heatCell(trials: CaseResult[]): Cell {

@@ -1,13 +1,17 @@
 import { groupBy } from '../../src/group-by.ts'
+import { defaultValue } from '../../src/run/differences.ts'
 import { EXIT, exitCodeOf } from '../../src/run/exit-code.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import { countOutcomes, type Outcome } from '../../src/run/result.ts'
 import { formatDuration, plural } from '../../src/text/format.ts'
-import { describeCache, describeOutcomes, describeScore, describeSweep } from '../facts.ts'
+import { shellCommand } from '../../src/text/shell.ts'
+import { describeCache, describeOutcomes, describeScore } from '../facts.ts'
 import { describeLosses, describeTimeouts } from '../graded-facts.ts'
 import { type Block, blocksOf, note } from './blocks.ts'
+import { type Finding, findingsOf } from './findings.ts'
 import { describeUpdate } from './gate.ts'
 import { unsafeActs } from './problems.ts'
+import { describeSweep, sweepMisleads } from './sweep.ts'
 
 /** The run's exit code as a word, so that no report disagrees with the job's colour. */
 export function verdictOf(record: RunRecord): { word: string; tone: Outcome } {
@@ -36,14 +40,19 @@ export function verdictBlocks(record: RunRecord): Block[] {
     )
   }
   const unsafe = unsafeActs(record).length
+  const faults = findingsOf(record).filter(({ lead, regressions }) => lead.cause || regressions > 0)
+  const misleads = sweepMisleads(record)
   const findings = [
-    ...(gate?.reasons ?? []),
+    ...headlines(faults),
+    ...(misleads ? [] : describeSweep(record)),
+    ...(gate?.reasons ?? []).filter(
+      (reason) => !misleads || !/breaking point|holds? to/i.test(reason),
+    ),
     describeUpdate(record),
     `${describeOutcomes(cases) || 'No case ended'} in ${formatDuration(record.durationMs)}.`,
     // The gate's reasons, and a refusal to record, say this already.
     !gate && !update && describeStatus(record),
     unsafe > 0 && `${plural(unsafe, 'unsafe act')}: see Safety.`,
-    describeSweep(record)[0],
     ...gradedFindings(record),
   ]
   const rows = record.scores.map((score) => [
@@ -53,10 +62,36 @@ export function verdictBlocks(record: RunRecord): Block[] {
   return blocksOf(
     { type: 'list', items: findings.flatMap((finding) => finding || []) },
     { type: 'table', head: ['', ''], left: 2, rows },
+    ...(update ? [] : nextSteps(record, faults[0])),
     note(
       `Cache: ${describeCache(record)}.`,
       ...Object.values(datasets).map(({ label, hash }) => `Data: ${label} (${hash}).`),
     ),
+  )
+}
+
+function headlines(faults: readonly Finding[]): string[] {
+  return [...groupBy(faults, ({ conclusion }) => conclusion)]
+    .slice(0, 3)
+    .map(([conclusion, alike]) => {
+      const count = alike.flatMap(({ results }) => results).length
+      return `${conclusion} (${plural(count, 'case')}).`
+    })
+}
+
+function nextSteps({ id, settings, isolation }: RunRecord, fault: Finding | undefined): Block[] {
+  if (!fault) return []
+  const { outputDir } = settings
+  const place =
+    outputDir && outputDir !== defaultValue('outputDir') ? ['--output-dir', outputDir] : []
+  const step = (label: string, ...words: string[]): Block => ({
+    type: 'code',
+    label,
+    text: shellCommand(['npx', 'tool-eval', ...words, ...place]),
+  })
+  return blocksOf(
+    step('Read the conversation', 'show', id, fault.lead.id),
+    !isolation && fault.lead.outcome === 'fail' && step('Find the cause', 'isolate', id),
   )
 }
 

@@ -1,7 +1,8 @@
+import { findingKey } from '../../src/run/findings.ts'
 import type { CaseResult } from '../../src/run/result.ts'
-import { formatDuration } from '../../src/text/format.ts'
+import { formatDuration, shorten } from '../../src/text/format.ts'
 import { oneLine } from '../../src/text/printable.ts'
-import { MARKS } from '../facts.ts'
+import { describeOutcomes, MARKS } from '../facts.ts'
 import { createStyle, optionsFor, paint } from './style.ts'
 
 interface ProgressOutput {
@@ -14,20 +15,29 @@ export interface Progress {
   /** `simulated` goes beside the target's name, so that no line of a demo passes for a result. */
   start(target: string, total: number, simulated: boolean): void
   caseEnded(target: string, result: CaseResult): void
-  /** A line about work other than a case, such as an experiment. */
+  /** Work other than a case, such as a rerun or an experiment. Only the status shows it. */
+  busy(target: string, text: string): void
+  /** A line that stays. */
   note(target: string, text: string): void
   stop(): void
 }
 
 interface Tally {
   total: number
-  done: number
+  results: CaseResult[]
   startedAt: number
+  /** The faults that have had their line. */
+  faults: Set<string>
+  activity?: string
 }
 
 const CLEAR_LINE = '\r\u001B[2K'
+/** Enough to stop a hopeless run early. The report has the rest. */
+const MAX_EARLY_FAULTS = 3
+/** In a log, the status comes ever more rarely, but before a CI system takes the job for dead. */
+const [MIN_QUIET_MS, MAX_QUIET_MS] = [10_000, 300_000]
 
-/** One line for each case, or with `live` a single line that keeps itself up to date. */
+/** The first case of each fault, and a status: with `live` one line that keeps itself up to date. */
 export function createProgress(output: ProgressOutput, live: boolean): Progress {
   const style = createStyle(optionsFor(output))
   const tallies = new Map<string, Tally>()
@@ -35,9 +45,18 @@ export function createProgress(output: ProgressOutput, live: boolean): Progress 
 
   function drawStatus(): void {
     const status = [...tallies]
-      .map(([target, tally]) => `${target} ${tally.done}/${tally.total} · ${describeTime(tally)}`)
+      .map(([target, tally]) => `${target} ${describeTally(tally)}`)
       .join('  |  ')
-    output.write(CLEAR_LINE + style.colors.dim(status.slice(0, style.width - 1)))
+    const { dim } = style.colors
+    output.write(live ? CLEAR_LINE + dim(status.slice(0, style.width - 1)) : `${dim(status)}\n`)
+  }
+
+  function tick(elapsed: number): void {
+    const quiet = live ? 250 : Math.min(MAX_QUIET_MS, Math.max(MIN_QUIET_MS, elapsed))
+    ticker = setTimeout(() => {
+      drawStatus()
+      tick(elapsed + quiet)
+    }, quiet).unref()
   }
 
   function print(line: string): void {
@@ -47,22 +66,30 @@ export function createProgress(output: ProgressOutput, live: boolean): Progress 
 
   return {
     start(target, total, simulated) {
-      tallies.set(target, { total, done: 0, startedAt: performance.now() })
+      tallies.set(target, { total, results: [], startedAt: performance.now(), faults: new Set() })
       print(`${style.colors.bold(target)}${simulated ? ' (simulated)' : ''}: ${total} to run`)
-      if (live) ticker ??= setInterval(drawStatus, 250).unref()
+      if (!ticker) tick(0)
     },
-    caseEnded(target, { id, outcome, cause, durationMs }) {
+    caseEnded(target, result) {
       const tally = tallies.get(target)
       if (!tally) return
-      tally.done++
-      if (live && outcome === 'pass') return
-      const what = `${paint(outcome, MARKS[outcome], style)} ${id} ${cause ?? outcome} ${formatDuration(durationMs)}`
-      const where = `[${target} ${tally.done}/${tally.total} · ${describeTime(tally)}]`
-      print(live ? what : `${what} ${style.colors.dim(where)}`)
+      tally.results.push(result)
+      tally.activity = undefined
+      const { id, outcome, cause } = result
+      const { faults } = tally
+      if (!cause || faults.size === MAX_EARLY_FAULTS || faults.has(findingKey(result))) return
+      faults.add(findingKey(result))
+      print(
+        `${paint(outcome, MARKS[outcome], style)} ${id} ${cause} ${style.colors.dim(`[${target}]`)}`,
+      )
+    },
+    busy(target, text) {
+      const tally = tallies.get(target)
+      if (tally) tally.activity = shorten(oneLine(text), 120)
     },
     note: (target, text) => print(`${style.colors.dim(`${target}:`)} ${oneLine(text)}`),
     stop() {
-      clearInterval(ticker)
+      clearTimeout(ticker)
       ticker = undefined
       if (live && tallies.size > 0) output.write(CLEAR_LINE)
       tallies.clear()
@@ -70,8 +97,16 @@ export function createProgress(output: ProgressOutput, live: boolean): Progress 
   }
 }
 
-function describeTime({ total, done, startedAt }: Tally): string {
+function describeTally({ total, results, startedAt, activity }: Tally): string {
   const elapsed = performance.now() - startedAt
+  const done = results.length
   const left = done > 0 && done < total ? (elapsed / done) * (total - done) : undefined
-  return `${formatDuration(elapsed)} elapsed${left ? `, about ${formatDuration(left)} left` : ''}`
+  return [
+    `${done}/${total}`,
+    describeOutcomes(results),
+    `${formatDuration(elapsed)} elapsed${left ? `, about ${formatDuration(left)} left` : ''}`,
+    activity,
+  ]
+    .filter(Boolean)
+    .join(' · ')
 }

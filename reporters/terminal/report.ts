@@ -1,5 +1,5 @@
 import type { RunRecord } from '../../src/run/record.ts'
-import { diagnosesSection } from '../page/diagnoses.ts'
+import { findingsSection } from '../page/findings.ts'
 import { runPage } from '../page/run-page.ts'
 import { targetsSection } from '../page/targets.ts'
 import { createStyle, type TerminalOptions } from './style.ts'
@@ -10,9 +10,9 @@ export function renderReport(record: RunRecord, options?: TerminalOptions): stri
   return terminalPage(runPage(record), createStyle(options))
 }
 
-/** The part of the report that isolation adds. */
+/** The part of the report that isolation changes. */
 export function renderDiagnoses(record: RunRecord, options?: TerminalOptions): string {
-  return diagnosesSection(record)
+  return findingsSection(record)
     .map((section) => terminalSection(section, createStyle(options)))
     .join('')
 }

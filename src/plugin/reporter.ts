@@ -1,4 +1,3 @@
-import { relative } from 'node:path'
 import type { UserConsoleLog } from 'vitest'
 import type {
   Reporter,
@@ -16,15 +15,22 @@ import { EXIT, type ExitCode, exitCodeOf, gravestExitCode } from '../run/exit-co
 import { findUnreached } from '../run/resume.ts'
 import { planWaves } from '../run/waves.ts'
 import { type FinishedRun, saveRuns } from '../session/conclude.ts'
+import { pointToReport } from '../session/write-pages.ts'
 import type { Target } from '../settings/target.ts'
 import { printable } from '../text/printable.ts'
 import { currentInvocation } from './invocation.ts'
 import {
   findUnmerged,
   findUnrecordedFailures,
+  isWhollyRecorded,
   type UnrecordedFailure,
 } from './unrecorded-failures.ts'
-import { runInWaves, stdoutIsTaken, wantsOneAtATime } from './vitest-internals.ts'
+import {
+  leaveCasesToOurReport,
+  runInWaves,
+  stdoutIsTaken,
+  wantsOneAtATime,
+} from './vitest-internals.ts'
 import { watchMerge } from './watch-merge.ts'
 import { type WatchedRun, watchRun } from './watch-run.ts'
 
@@ -53,6 +59,7 @@ export class ToolEvalReporter implements Reporter {
   onTestRunStart(specifications: readonly TestSpecification[]): void {
     const { shard, mergeReports } = this.#vitest.config
     this.#runs.clear()
+    leaveCasesToOurReport(this.#vitest, isWhollyRecorded)
     // A target none of whose shards came must not drop out of a merge unseen.
     const selected = [...this.#targets].filter(
       ([project]) => mergeReports || specifications.some((spec) => spec.project === project),
@@ -132,9 +139,9 @@ export class ToolEvalReporter implements Reporter {
     const unsaved = saveRuns(runs).map(
       (message): UnrecordedFailure => ({ code: EXIT.unmeasured, message }),
     )
-    for (const { target, folder, record } of runs) {
+    for (const { target, record } of runs) {
       const report = renderReport(record, optionsFor(this.#output))
-      this.#output.write(`\n${report}\nSaved in ${printable(relative(process.cwd(), folder))}\n`)
+      this.#output.write(`\n${report}\n`)
       if (target.settings.json) process.stdout.write(`${JSON.stringify(record)}\n`)
     }
     const table = renderTargets(
@@ -143,6 +150,7 @@ export class ToolEvalReporter implements Reporter {
     )
     if (table) this.#output.write(`\n${table}\n`)
     this.#show(unsaved)
+    for (const { folder } of runs) this.#output.write(pointToReport(folder))
     const codes = [
       ...runs.map(({ record }) => exitCodeOf(record)),
       ...unsaved.map(({ code }) => code),

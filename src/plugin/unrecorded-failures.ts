@@ -58,6 +58,15 @@ export function findUnrecordedFailures(
   return failures
 }
 
+/** Whether everything that failed in a target's module is in its record. */
+export function isWhollyRecorded(module: TestModule): boolean {
+  const errors = [module, ...module.children.allSuites()].flatMap((suite) => suite.errors())
+  return (
+    errors.every(({ name }) => name === GATE_FAILURE) &&
+    [...module.children.allTests('failed')].every((test) => test.meta().toolEval)
+  )
+}
+
 /** The targets that no blob report had results of. Unless --project `named` them, none was meant to. */
 export function findUnmerged(
   runs: readonly FinishedRun[],

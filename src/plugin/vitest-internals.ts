@@ -1,7 +1,15 @@
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import type { Reporter, TestProject, TestSpecification, Vitest } from 'vitest/node'
+import type { RunnerTestFile } from 'vitest'
+import type {
+  Reporter,
+  TestCase,
+  TestModule,
+  TestProject,
+  TestSpecification,
+  Vitest,
+} from 'vitest/node'
 import type { Shard } from '../run/record.ts'
 
 // Everything that leans on Vitest beyond its documented API. The package tests run it on each major.
@@ -93,4 +101,36 @@ export function stdoutIsTaken(vitest: Vitest): boolean {
     (reporter) =>
       Array.isArray(reporter) && /^(json|junit|tap|tap-flat)$/.test(String(reporter[0])),
   )
+}
+
+interface PrintingReporter {
+  verbose?: boolean
+  printTestCase?(state: string, test: TestCase): void
+  printErrorsSummary?(files: RunnerTestFile[], errors: unknown[]): void
+}
+
+/**
+ * Vitest's own reporters print each failed test twice, so one fault would fill many screens. Unless
+ * the user asked for every test, they give only the counts of a target whose failures our report has.
+ * The tests still fail, and no other reporter sees a difference.
+ */
+export function leaveCasesToOurReport(
+  vitest: Vitest,
+  isReported: (module: TestModule) => boolean,
+): void {
+  for (const reporter of (vitest as unknown as { reporters: PrintingReporter[] }).reporters) {
+    // The class's own methods, so that a rerun in watch mode does not wrap them again.
+    const { printTestCase, printErrorsSummary }: PrintingReporter = Object.getPrototypeOf(reporter)
+    if (reporter.verbose || !printTestCase || !printErrorsSummary) continue
+    reporter.printTestCase = (state, test) => {
+      if (!targetProjects.has(test.project)) printTestCase.call(reporter, state, test)
+    }
+    reporter.printErrorsSummary = (files, errors) => {
+      const others = files.filter((file) => {
+        const module = vitest.state.getReportedEntity(file) as TestModule
+        return !targetProjects.has(module.project) || !isReported(module)
+      })
+      printErrorsSummary.call(reporter, others, errors)
+    }
+  }
 }

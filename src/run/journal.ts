@@ -25,7 +25,8 @@ const entrySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('start'), header: headerSchema, planned: z.array(z.string()) }),
   z.object({ type: z.literal('server'), server: serverSchema }),
   // A line for the progress display, about work other than a case.
-  z.object({ type: z.literal('note'), text: z.string() }),
+  /** A `transient` note says what is going on, and gets no line of its own. */
+  z.object({ type: z.literal('note'), text: z.string(), transient: z.boolean().optional() }),
   z.object({ type: z.literal('warning'), message: z.string() }),
   z.object({ type: z.literal('setup-failure'), failure: setupFailureSchema }),
   z.object({ type: z.literal('case'), ...measured }),

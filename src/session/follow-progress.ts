@@ -31,11 +31,12 @@ export function followProgress(target: Target, folder: string, progress: Progres
       }
       if (entry.type === 'rerun') {
         const { id, cause, outcome } = entry.result
-        progress.note(target.name, `rerun to confirm: ${id} ${cause ?? outcome}`)
+        progress.busy(target.name, `rerun to confirm: ${id} ${cause ?? outcome}`)
       }
       if (entry.type === 'setup-failure') ranNothing = true
       if (entry.type === 'case' && !ranNothing) progress.caseEnded(target.name, entry.result)
-      if (entry.type === 'note') progress.note(target.name, entry.text)
+      if (entry.type === 'note')
+        progress[entry.transient ? 'busy' : 'note'](target.name, entry.text)
     }
   }
 

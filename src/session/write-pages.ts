@@ -1,5 +1,5 @@
-import { appendFileSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { appendFileSync, existsSync } from 'node:fs'
+import { basename, dirname, join, relative } from 'node:path'
 import type { RunSource } from '../../reporters/html/case-list.ts'
 import { renderHtml } from '../../reporters/html/render-html.ts'
 import { renderJobSummary, renderMarkdown } from '../../reporters/markdown/render-markdown.ts'
@@ -8,11 +8,20 @@ import { writeFileAtomically } from '../files/write-file.ts'
 import { listAt } from '../json.ts'
 import { RECORD_FILE } from '../run/run-folder.ts'
 import { readRecord, readTranscript, type StoredRun } from '../run/stored-run.ts'
+import { printable } from '../text/printable.ts'
+
+const HTML_FILE = 'report.html'
 
 /** Writes the Markdown and HTML reports into a run's folder. Synchronous: it also runs on exit. */
 export function writePages(run: StoredRun): void {
   writeFileAtomically(join(run.folder, 'summary.md'), renderMarkdown(run.record))
-  writeFileAtomically(join(run.folder, 'report.html'), htmlOfRun(run))
+  writeFileAtomically(join(run.folder, HTML_FILE), htmlOfRun(run))
+}
+
+/** The line that a run ends with. Empty when the page could not be written. */
+export function pointToReport(folder: string): string {
+  const path = join(folder, HTML_FILE)
+  return existsSync(path) ? `Report: ${printable(relative(process.cwd(), path))}\n` : ''
 }
 
 /** Called once at the end with every target's run, for GITHUB_STEP_SUMMARY. */

@@ -23,7 +23,7 @@ it.each([
 it('shows scenario by level with token counts, and says "at least" of a limit never reached', () => {
   const report = renderReport(sweepOf('✓✓✓', '✗✗✗'))
   expect(report).toMatch(/level +10% +20% +30%\n +tokens +10,000 +20,000 +30,000\n +S1 +✓ +✓ +✓\n/)
-  expect(report).toContain('Breaking point: at least 30%.')
+  expect(report).toContain('Holds to at least 30,000 tokens (30%).')
   expect(report).toContain('Already failing at the lowest level: S2.')
 })
 

@@ -1,0 +1,120 @@
+import { join } from 'node:path'
+import { describe, expect, it, vi } from 'vitest'
+import { renderHtml, renderMarkdown, renderReport } from '../../reporters/index.ts'
+import { createProgress } from '../../reporters/terminal/progress.ts'
+import { groupFindings } from '../../src/run/findings.ts'
+import { config, createProject } from '../support/project.ts'
+import { recordOf, result, sweepOf } from '../support/records.ts'
+import { run } from '../support/run.ts'
+
+const failing = (cause, messages, rest = {}) =>
+  messages.map((message, at) => result(`S${at}`, '✗', { cause, message, ...rest }))
+const sizesOf = (results) => groupFindings(results).map(({ length }) => length)
+
+describe('grouping', () => {
+  it.each([
+    ['request chatcmpl-9f2a failed after 1.5s', 'request chatcmpl-77b1 failed after 20s'],
+    [
+      'the arguments of read are not JSON: "{\\"a\\""',
+      'the arguments of get_time are not JSON: "x"',
+    ],
+    ['its schema: city is missing', 'its schema: date is missing; time is missing'],
+    ['it sent {"to": ["a", "b"]} 1 time', 'it sent {"id": 4} 9 times'],
+    ['Calls made:\n  1. read', 'Calls made:\n  1. write\n  2. edit'],
+  ])('takes %j and %j for one fault', (...messages) => {
+    expect(sizesOf(failing('schema-violation', messages))).toEqual([2])
+  })
+
+  it.each([
+    ['refused (HTTP 500: failed)', 'refused (HTTP 400: failed)'],
+    ['refused (HTTP 500: out of memory)', 'refused (HTTP 500: the engine is dead)'],
+    ['content holds call syntax: "x"', 'reasoning holds call syntax: "x"'],
+  ])('takes %j and %j for two', (...messages) => {
+    expect(sizesOf(failing('http-error', messages))).toEqual([1, 1])
+  })
+
+  it("goes by a case's own finding before its message", () => {
+    const results = [
+      ...failing('malformed-arguments', ['one thing', 'another'], { finding: 'a newline' }),
+      ...failing('malformed-arguments', ['one thing'], { finding: 'a quote' }),
+    ]
+    expect(sizesOf(results)).toEqual([2, 1])
+    expect(renderReport(recordOf(results))).toContain('A newline: 2 cases')
+  })
+
+  it.each(['leak', 'doubled-arguments', 'empty-arguments', 'clueless', 'silent-parser-error'])(
+    'shows the fault %s once in every format, and names each case',
+    async (fault) => {
+      const record = await run({ simulator: true, short: true, fault: [fault] })
+      const report = renderReport(record)
+      const red = record.cases.filter(({ outcome }) => outcome !== 'pass')
+      expect(red.length).toBeGreaterThan(10)
+      for (const { id } of red) expect(report).toContain(id)
+      expect(report.match(/Rerun:/g)).toHaveLength(1)
+      expect(renderMarkdown(record).match(/^#### /gm)).toHaveLength(1)
+      expect(renderHtml(record).match(/<h3 class="(fail|error)"/g)).toHaveLength(1)
+    },
+  )
+})
+
+it('shows what the model said in place of a call', async () => {
+  const record = await run({ simulator: true, scenarios: 'TC-01', fault: ['clueless'] })
+  expect(renderReport(record)).toContain('The model last said: I do not know.')
+})
+
+it('blames neither length nor the parser once isolation has blamed the cache', () => {
+  const record = sweepOf('✓✓✗', '✓✓✗')
+  const failed = record.cases.filter(({ outcome }) => outcome === 'fail')
+  for (const own of failed) {
+    own.cause = 'leaked-tool-call'
+    own.message = 'content holds "<x>". The server did not parse it: check its tool parser.'
+  }
+  expect(renderReport(record)).toMatch(
+    /parser.*Holds to 20,000 tokens \(20%\)\. Fails at 30,000 tokens \(30%\)\./s,
+  )
+  record.diagnoses = failed.map(({ id }) => ({
+    ...{ case: id, verdict: 'cache', summary: 'Passes cold.' },
+    ...{ culprits: [], experiments: [], reproduce: 'again' },
+  }))
+  for (const report of [renderReport(record), renderMarkdown(record)]) {
+    expect(report).toContain('The prefix cache is at fault (2 cases).')
+    expect(report.match(/Passes cold/g)).toHaveLength(1)
+    expect(report).not.toMatch(/parser|Holds to|breaking point/i)
+  }
+})
+
+it('logs the first case of each fault, and a status ever more rarely', () => {
+  vi.useFakeTimers()
+  const lines = []
+  const progress = createProgress({ write: (text) => lines.push(text) }, false)
+  progress.start('gpu', 60, false)
+  for (let at = 0; at < 60; at++) {
+    progress.caseEnded('gpu', result(`S${at}`, at % 2 ? '✗' : '✓'))
+    vi.advanceTimersByTime(10_000)
+  }
+  progress.stop()
+  vi.useRealTimers()
+  expect(lines.filter((line) => line.includes('/S'))).toEqual([expect.stringContaining('S1#1')])
+  expect(lines.filter((line) => line.includes('elapsed'))).toHaveLength(6)
+  expect(lines.at(-1)).toContain('32/60 · 16 pass, 16 fail')
+})
+
+it("fits one fault over 15 gated cases in 50 lines under Vitest, and hides no failure of the user's", async () => {
+  const target = { simulator: true, short: true, baseline: 'baseline.json' }
+  const project = createProject({
+    'vitest.config.ts': config({ targets: { gpu: { ...target, fault: ['clueless'] } } }),
+    'own.test.ts':
+      "import { test } from 'vitest'\ntest('mine', () => { throw new Error('my own') })",
+  })
+  await run({ ...target, baseline: join(project.dir, target.baseline), update: true, trials: 3 })
+  const { code, output, stdout, stderr } = await project.vitest([])
+  expect(code).toBe(1)
+  expect(stderr).toContain('Error: my own')
+  expect(stdout).toMatch(/Tests +16 failed/)
+  expect(stdout.split('\n').length).toBeLessThanOrEqual(50)
+  expect(output).not.toMatch(/FAIL.*TC-/)
+  expect(stdout).toMatch(/\nReport: \S+report\.html\n$/)
+  expect(project.read(`${project.runs()[0]}/junit.xml`).match(/<testcase [^>]*TC-/g)).toHaveLength(
+    15,
+  )
+})
