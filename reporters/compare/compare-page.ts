@@ -14,6 +14,7 @@ import {
   type Section,
   section,
 } from '../page/blocks.ts'
+import { launchBlocks } from '../page/launch.ts'
 import { speedFigures } from '../page/speed-figures.ts'
 import { formatFigure } from '../speed-rows.ts'
 import { worstOutcome } from '../sweep-grid.ts'
@@ -48,6 +49,7 @@ export function comparePage(comparison: Comparison, flips: FlipLimits): Page {
           ...values.map((value) => value ?? '—'),
         ]),
       }),
+      ...commandsSection(columns),
       ...section('Runs', {
         type: 'table',
         head: ['', 'Run', 'Served by'],
@@ -56,6 +58,14 @@ export function comparePage(comparison: Comparison, flips: FlipLimits): Page {
       }),
     ],
   }
+}
+
+/** Whole, so that a reader of a forum post can start the same servers. */
+function commandsSection(columns: readonly Column[]): Section[] {
+  const blocks = columns.flatMap(({ name, record }) =>
+    launchBlocks(record).map((block) => ({ ...block, label: `${name}, ${block.label}` })),
+  )
+  return section('Serve commands', ...blocks).map((own) => ({ ...own, reference: true }))
 }
 
 function speedSection(columns: readonly Column[]): Section[] {

@@ -3,8 +3,9 @@ import { rerunCommand } from '../../src/run/rerun-command.ts'
 import type { CaseResult } from '../../src/run/result.ts'
 import type { Transcript } from '../../src/run/transcript.ts'
 import { formatCount, formatDuration, plural, shorten } from '../../src/text/format.ts'
+import type { Turn } from '../page/turns.ts'
 import { html, type Markup } from './markup.ts'
-import { htmlTurns, type Turn, turnsOf } from './transcript.ts'
+import { htmlTurns, shortTurnsOf } from './transcript.ts'
 
 export interface ListedCase {
   result: CaseResult
@@ -28,8 +29,8 @@ interface Surroundings {
 
 export function caseDetails(entry: ListedCase, around: Surroundings): Markup {
   const { result, old, regressed, known } = entry
-  const turns = around.transcript && turnsOf(around.transcript)
-  const oldTurns = around.oldTranscript && turnsOf(around.oldTranscript)
+  const turns = around.transcript && shortTurnsOf(around.transcript)
+  const oldTurns = around.oldTranscript && shortTurnsOf(around.oldTranscript)
   const remarks = [
     result.cause,
     hasChanged(entry) && `was ${old?.outcome}`,

@@ -1,19 +1,10 @@
 import { categoryLabel } from '../../src/categories.ts'
-import { findMismatch, questionsOf } from '../../src/compare/questions.ts'
-import { untrialledId } from '../../src/run/case-id.ts'
 import type { RunRecord } from '../../src/run/record.ts'
-import type { CaseResult } from '../../src/run/result.ts'
-import type { Transcript } from '../../src/run/transcript.ts'
 import { formatCount } from '../../src/text/format.ts'
+import { pairWith, type RunSource } from '../run-source.ts'
 import { caseDetails, hasChanged, type ListedCase } from './case-details.ts'
 import type { Anchors } from './html-blocks.ts'
 import { html, type Markup } from './markup.ts'
-
-/** A run, with a way to its transcripts. Only those that fit on the page are asked for. */
-export interface RunSource {
-  record: RunRecord
-  transcriptOf?(result: CaseResult): Transcript | undefined
-}
 
 // These keep a run of any size to a page that is quick to write and to open.
 const MAX_LISTED = 2000
@@ -56,20 +47,15 @@ export function caseList(run: RunSource, old?: RunSource): { body: Markup; ancho
 }
 
 function withOldResults(record: RunRecord, old: RunRecord | undefined): ListedCase[] {
-  const questions = questionsOf(old?.cases ?? [])
+  const oldResultOf = pairWith(record, old)
   const regressions = new Set(record.gate?.regressions)
   const known = new Set(record.gate?.knownFailures)
-  return record.cases.map((result) => {
-    const question = questions.get(untrialledId(result.id))
-    const match = question?.trials.find(({ trial }) => trial === result.trial) ?? question?.first
-    const same = old && match && !findMismatch([old, match], [record, result])
-    return {
-      result,
-      old: same ? match : undefined,
-      regressed: regressions.has(result.id),
-      known: known.has(result.id),
-    }
-  })
+  return record.cases.map((result) => ({
+    result,
+    old: oldResultOf(result),
+    regressed: regressions.has(result.id),
+    known: known.has(result.id),
+  }))
 }
 
 const FACETS: Record<string, (entry: ListedCase) => (string | false | null | undefined)[]> = {

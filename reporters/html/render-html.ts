@@ -1,6 +1,7 @@
 import type { RunRecord } from '../../src/run/record.ts'
 import { runPage } from '../page/run-page.ts'
-import { caseList, type RunSource } from './case-list.ts'
+import type { RunSource } from '../run-source.ts'
+import { caseList } from './case-list.ts'
 import { htmlPage } from './html-page.ts'
 
 export interface HtmlOptions {

@@ -1,18 +1,14 @@
-import type { Transcript, TranscriptEntry } from '../../src/run/transcript.ts'
+import type { Transcript } from '../../src/run/transcript.ts'
 import { plural, shorten } from '../../src/text/format.ts'
+import { type Turn, turnsOf } from '../page/turns.ts'
 import { html, type Markup } from './markup.ts'
-
-export interface Turn {
-  role: string
-  text: string
-}
 
 const MAX_TURNS = 60
 const MAX_CHARACTERS = 4000
 
 /** A transcript cut to what a page can hold. Its file in the run's folder has the rest. */
-export function turnsOf({ entries }: Transcript): Turn[] {
-  const turns = entries.flatMap(toTurns)
+export function shortTurnsOf(transcript: Transcript): Turn[] {
+  const turns = turnsOf(transcript)
   const excess = turns.length - MAX_TURNS
   if (excess > 1) {
     turns.splice(MAX_TURNS / 2, excess, {
@@ -21,19 +17,6 @@ export function turnsOf({ entries }: Transcript): Turn[] {
     })
   }
   return turns.map(({ role, text }) => ({ role, text: shorten(text, MAX_CHARACTERS) }))
-}
-
-function toTurns(entry: TranscriptEntry): Turn[] {
-  if (entry.role !== 'assistant') return [{ role: entry.role, text: entry.content }]
-  const { reasoning, content, calls, finishReason, parserError } = entry
-  const turns = [
-    { role: 'reasoning', text: reasoning?.text ?? '' },
-    { role: 'assistant', text: content || (calls.length === 0 ? '(nothing)' : '') },
-    ...calls.map((call) => ({ role: 'call', text: `${call.name} ${call.arguments}` })),
-    { role: 'note', text: parserError ?? '' },
-    { role: 'note', text: finishReason === 'length' ? 'cut off at the output budget' : '' },
-  ]
-  return turns.filter(({ text }) => text !== '')
 }
 
 const SAID = ['assistant', 'call']

@@ -4,6 +4,7 @@ import { describeServer } from '../facts.ts'
 import { type Cell, type Page, type Section, section } from './blocks.ts'
 import { findingsSection } from './findings.ts'
 import { gateSection } from './gate.ts'
+import { launchBlocks } from './launch.ts'
 import { safetySection, warningsSection } from './problems.ts'
 import { categoriesSection, lengthsSection, trialsSection } from './scores.ts'
 import { speedSection } from './speed.ts'
@@ -41,7 +42,7 @@ function formatTime(iso: string): string {
 }
 
 function servedSection(record: RunRecord): Section[] {
-  const { launch, settings } = record
+  const { settings } = record
   const rows: Cell[][] = [
     ['run', record.id],
     ['started', formatTime(record.startedAt)],
@@ -53,6 +54,6 @@ function servedSection(record: RunRecord): Section[] {
   return section(
     'What served it',
     { type: 'table', head: ['', ''], rows, left: 2 },
-    { type: 'code', text: launch?.command ?? '' },
+    ...launchBlocks(record),
   ).map((served) => ({ ...served, reference: true }))
 }

@@ -8,6 +8,7 @@ import { addMonitorCommand } from './commands/monitor.ts'
 import { addReportCommand } from './commands/report.ts'
 import { addReproCommand } from './commands/repro.ts'
 import { addRunAction } from './commands/run.ts'
+import { addShowCommand } from './commands/show.ts'
 import { addSimulateCommand } from './commands/simulate.ts'
 import { loadTargets, type RunRequest } from './run-targets.ts'
 
@@ -51,6 +52,7 @@ export function createProgram(): Command {
   addCompareCommand(program)
   addHistoryCommand(program)
   addReportCommand(program)
+  addShowCommand(program)
   addMonitorCommand(program)
   addInitCommand(program)
   addRunAction(program)

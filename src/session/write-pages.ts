@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
-import type { RunSource } from '../../reporters/html/case-list.ts'
 import { renderHtml } from '../../reporters/html/render-html.ts'
 import { renderJobSummary, renderMarkdown } from '../../reporters/markdown/render-markdown.ts'
+import type { RunSource } from '../../reporters/run-source.ts'
 import { isUsageError } from '../errors.ts'
 import { writeFileAtomically } from '../files/write-file.ts'
 import { listAt } from '../json.ts'
@@ -36,14 +36,14 @@ export function htmlOfRun(run: StoredRun, old: StoredRun | undefined = baselineR
   return renderHtml(run.record, { ...sourceOf(run), old: old && sourceOf(old) })
 }
 
-function baselineRunOf({ folder, record }: StoredRun): StoredRun | undefined {
+export function baselineRunOf({ folder, record }: StoredRun): StoredRun | undefined {
   const id = record.gate?.baselineRun
   if (!id || id === record.id) return undefined
   const sibling = join(dirname(folder), basename(id))
   return ifReadable(() => ({ folder: sibling, record: readRecord(join(sibling, RECORD_FILE)) }))
 }
 
-function sourceOf({ folder, record }: StoredRun): RunSource {
+export function sourceOf({ folder, record }: StoredRun): RunSource {
   return {
     record,
     transcriptOf(result) {

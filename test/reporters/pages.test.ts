@@ -119,6 +119,16 @@ describe('a run of several targets', () => {
     expect(renderTargets(records.slice(1))).toBeUndefined()
   })
 
+  it('is compared in Markdown with each serve command whole', () => {
+    const command = `vllm serve m ${'--flag value '.repeat(80)}--last`
+    const recipe = { container: 'vllm:1', env: { MODE: 'a b' } }
+    const [record, reference] = records.map((own) => ({ ...own, launch: { command, recipe } }))
+    const comparison = compareRuns([{ record: reference }, { record, reference }])
+    expect(COMPARISON_RENDERERS.markdown(comparison)).toContain(
+      `q4, served in vllm:1 with:\n\n\`\`\`text\nMODE='a b' ${command}\n`,
+    )
+  })
+
   it('opens the job summary with that table', () => {
     expect(renderJobSummary(records)).toMatch(
       /^## Targets[\s\S]*\| load time \| 2\.5s \| 0\.9s \|[\s\S]*f16: passed[\s\S]*q4: failed/,

@@ -1,0 +1,24 @@
+import type { Transcript, TranscriptEntry } from '../../src/run/transcript.ts'
+
+export interface Turn {
+  role: string
+  text: string
+}
+
+/** A transcript as who said what, with each call and each piece of reasoning apart. */
+export function turnsOf({ entries }: Transcript): Turn[] {
+  return entries.flatMap(toTurns)
+}
+
+function toTurns(entry: TranscriptEntry): Turn[] {
+  if (entry.role !== 'assistant') return [{ role: entry.role, text: entry.content }]
+  const { reasoning, content, calls, finishReason, parserError } = entry
+  const turns = [
+    { role: 'reasoning', text: reasoning?.text ?? '' },
+    { role: 'assistant', text: content || (calls.length === 0 ? '(nothing)' : '') },
+    ...calls.map((call) => ({ role: 'call', text: `${call.name} ${call.arguments}` })),
+    { role: 'note', text: parserError ?? '' },
+    { role: 'note', text: finishReason === 'length' ? 'cut off at the output budget' : '' },
+  ]
+  return turns.filter(({ text }) => text !== '')
+}

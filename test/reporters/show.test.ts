@@ -1,0 +1,36 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, it, vi } from 'vitest'
+import { show } from '../../src/cli/results/show.ts'
+import { writeRecord } from '../../src/run/run-folder.ts'
+import { createProject } from '../support/project.ts'
+import { run } from '../support/run.ts'
+
+it("prints a conversation once up to where the baseline's run parts from it, and then both", async () => {
+  const { dir } = createProject({}, { bare: true })
+  const flags = {
+    simulator: true,
+    scenarios: 'TC-01',
+    outputDir: dir,
+    baseline: join(dir, 'b.json'),
+  }
+  const old = await run({ ...flags, update: true, trials: 3 })
+  const now = await run({ ...flags, fault: ['clueless'] })
+  for (const record of [old, now]) writeRecord(record.folder, record)
+  const log = vi.spyOn(console, 'log').mockImplementation(() => {})
+  const shown = async (...words) => {
+    log.mockClear()
+    await show(words, { outputDir: dir })
+    return log.mock.calls.join('\n')
+  }
+
+  const text = await shown(now.id, 'tc-1')
+  expect(text).toMatch(
+    /user: .*Osaka.*The baseline's run.*call: get_weather.*✓ pass.*This run.*I do not know.*✗ wrong-behaviour/s,
+  )
+  expect(text.match(/user: /g)).toHaveLength(1)
+  rmSync(old.folder, { recursive: true })
+  expect(await shown('TC-01')).toMatch(/I do not know.*is not beside this one/s)
+  await expect(shown('TC-99')).rejects.toThrow('has no case TC-99')
+  log.mockRestore()
+})
