@@ -16,9 +16,15 @@ export interface SpeedRow {
 }
 
 /** The timed loads of a run that completed any request, in the order they ran. */
-export function speedRows({ cases }: Pick<RunRecord, 'cases'>): SpeedRow[] {
-  const timed = cases.filter(({ suite, metrics }) => traitsOf(suite).timed && metrics.completed)
-  return [...groupBy(timed, ({ scenario }) => scenario)].map(([scenario, trials]) => {
+export function speedRows(record: Pick<RunRecord, 'cases' | 'traits'>): SpeedRow[] {
+  const timed = record.cases.filter(
+    ({ suite, metrics }) => traitsOf(suite, record).timed && metrics.completed,
+  )
+  return averageTrials(timed)
+}
+
+export function averageTrials(cases: readonly CaseResult[]): SpeedRow[] {
+  return [...groupBy(cases, ({ scenario }) => scenario)].map(([scenario, trials]) => {
     const valuesOf = (name: string) => trials.map(({ metrics }) => metrics[name])
     const lists = valuesOf('spec_decode_per_position_acceptance_rates').filter(Array.isArray)
     const positions = Math.max(0, ...lists.map(({ length }) => length))

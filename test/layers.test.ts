@@ -39,3 +39,16 @@ it('leaves it to the front doors to wire suites, reporters and the simulator tog
   )
   expect(crossing).toEqual([])
 })
+
+it('has no two folders import each other', () => {
+  const pairs = new Set(
+    imports
+      .map(({ file, imported }) => [dirname(file), dirname(imported)])
+      // The files directly in src are single modules, and a folder is one with its own subfolders.
+      .filter((pair) => !pair.includes('src'))
+      .filter(([from, to]) => !`${from}/`.startsWith(`${to}/`) && !to.startsWith(`${from}/`))
+      .map((pair) => pair.join(' and ')),
+  )
+  const mutual = [...pairs].filter((pair) => pairs.has(pair.split(' and ').reverse().join(' and ')))
+  expect(mutual).toEqual([])
+})

@@ -1,5 +1,4 @@
 import type { Comparison } from '../../src/compare/compare-runs.ts'
-import { knownSuites, traitsOf } from '../../src/settings/suite-registry.ts'
 import { round } from '../../src/stats/summary.ts'
 import { type CsvValue, csvText } from '../csv/csv-text.ts'
 import { speedFigures } from '../page/speed-figures.ts'
@@ -49,8 +48,8 @@ export function compareCsv({ columns, rows }: Comparison): string {
         verdict: cell.score === null ? gapOf(cell) : (verdict ?? unpaired),
       }
     })
-    const speeds = figures.map(({ load, metric, cells }) => ({
-      suite: knownSuites().find((name) => traitsOf(name).timed),
+    const speeds = figures.map(({ suite, load, metric, cells }) => ({
+      suite,
       by: 'load',
       part: load,
       measure: metric,

@@ -16,7 +16,11 @@ export function findingsOf({ columns, rows, notes }: Comparison): string[] {
     const differences = suites.flatMap(({ slice, cells }) => {
       const { difference } = cells[at] ?? {}
       // "The same on serving" would be read as the same speed.
-      if (!difference || (traitsOf(slice.suite).timed && difference.verdict === 'same')) return []
+      if (
+        !difference ||
+        (traitsOf(slice.suite, column.record).timed && difference.verdict === 'same')
+      )
+        return []
       return describeDifference(slice.suite, difference)
     })
     const nothing = against.pairs.size + against.refused.length === 0
@@ -31,10 +35,12 @@ export function findingsOf({ columns, rows, notes }: Comparison): string[] {
       ({ name, record }) => `${name} is ${record.status}. Only cases that were scored are paired.`,
     )
   // A slower server runs out of time more often, and would pass for a worse model.
-  const timeouts = columns.flatMap(({ name, record }) => {
-    const said = describeTimeouts(record.cases.filter(({ suite }) => suite === 'terminal-bench'))
-    return said ? `${name}: ${said}` : []
-  })
+  const timeouts = columns.flatMap(({ name, record }) =>
+    [...groupBy(record.cases, ({ suite }) => suite).values()].flatMap((cases) => {
+      const said = describeTimeouts(cases)
+      return said ? `${name}: ${said}` : []
+    }),
+  )
   return [...sentences, ...timeouts, ...partial, ...notes]
 }
 

@@ -13,6 +13,7 @@ const HEADLINE_METRICS = {
 }
 
 interface SpeedFigure {
+  suite: string | undefined
   load: string
   metric: string
   heading: string
@@ -27,7 +28,9 @@ export function speedFigures(columns: readonly Timed[]): SpeedFigure[] {
   const timed = new Map(columns.map(({ record }) => [record, speedRows(record)]))
   const rowOf = (record: RunRecord, load: string): SpeedRow | undefined =>
     timed.get(record)?.find(({ scenario }) => scenario === load)
-  const loads = new Set([...timed.values()].flat().map(({ scenario }) => scenario))
+  const loads = new Map(
+    [...timed.values()].flat().map(({ scenario, trials }) => [scenario, trials[0]?.suite]),
+  )
 
   const cellOf = ({ record, against }: Timed, load: string, metric: string) => {
     const [own, other] = [rowOf(record, load), against && rowOf(against.record, load)]
@@ -41,8 +44,9 @@ export function speedFigures(columns: readonly Timed[]): SpeedFigure[] {
     return { value, change: alike && value !== null && before ? (value / before - 1) * 100 : null }
   }
   return [...loads]
-    .flatMap((load) =>
+    .flatMap(([load, suite]) =>
       Object.entries(HEADLINE_METRICS).map(([metric, heading]) => ({
+        suite,
         load,
         metric,
         heading,

@@ -1,6 +1,8 @@
+import { groupBy } from '../../src/group-by.ts'
 import type { RunRecord } from '../../src/run/record.ts'
+import { traitsOf } from '../../src/settings/suite-registry.ts'
 import { formatDuration } from '../../src/text/format.ts'
-import { formatFigure, type SpeedRow, speedRows } from '../speed-rows.ts'
+import { averageTrials, formatFigure, type SpeedRow, speedRows } from '../speed-rows.ts'
 import { type Block, type Section, section } from './blocks.ts'
 
 type Columns = [heading: string, metric: string][]
@@ -26,6 +28,7 @@ export function speedSection(record: RunRecord): Section[] {
   return section(
     'Speed',
     !!loadTimeMs && `The server was ready in ${formatDuration(loadTimeMs)}.`,
+    ...ownFigures(record),
     figures(rows, THROUGHPUT),
     {
       type: 'table',
@@ -43,6 +46,20 @@ export function speedSection(record: RunRecord): Section[] {
     figures(speculating, SPECULATION),
     ...acceptanceBlocks(rows.filter((row) => row.acceptanceByPosition.length > 0)),
   )
+}
+
+/** A timed suite that is no load test has metrics of its own, which are shown under their names. */
+function ownFigures(record: RunRecord): Block[] {
+  const timed = record.cases.filter(
+    ({ suite, metrics }) => traitsOf(suite, record).timed && !('completed' in metrics),
+  )
+  return [...groupBy(timed, ({ suite }) => suite).values()].flatMap((cases) => {
+    const names = cases.flatMap(({ metrics }) =>
+      Object.keys(metrics).filter((name) => typeof metrics[name] === 'number'),
+    )
+    const columns: Columns = [...new Set(names)].map((name) => [name, name])
+    return columns.length > 0 ? figures(averageTrials(cases), columns) : []
+  })
 }
 
 function figures(rows: readonly SpeedRow[], columns: Columns): Block {

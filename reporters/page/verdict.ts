@@ -3,6 +3,7 @@ import { EXIT, exitCodeOf } from '../../src/run/exit-code.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import { countOutcomes, type Outcome } from '../../src/run/result.ts'
 import { defaultValue } from '../../src/settings/schema.ts'
+import { traitsOf } from '../../src/settings/suite-registry.ts'
 import { formatDuration, plural } from '../../src/text/format.ts'
 import { shellCommand } from '../../src/text/shell.ts'
 import { describeCache, describeOutcomes, describeScore } from '../facts.ts'
@@ -105,9 +106,9 @@ function describeStatus({ status, cases, missing }: RunRecord): string | false {
 }
 
 /** What a graded suite's score alone would hide. */
-function gradedFindings({ cases }: RunRecord): string[] {
-  return [...groupBy(cases, ({ suite }) => suite)].flatMap(([suite, own]) => {
-    const graded = own.some(({ length }) => length !== undefined) || suite === 'docvqa'
+function gradedFindings(record: RunRecord): string[] {
+  return [...groupBy(record.cases, ({ suite }) => suite)].flatMap(([suite, own]) => {
+    const { graded } = traitsOf(suite, record)
     const said = [...(graded ? describeLosses(own) : []), describeTimeouts(own)]
     return said.flatMap((sentence) => (sentence ? `${suite}: ${sentence}` : []))
   })

@@ -95,6 +95,14 @@ describe('the summary', () => {
     expect(renderHtml(record)).toContain('<title>pp512 at 0: 75.0</title>')
   })
 
+  it("shows the metrics of a user's own timed suite", () => {
+    const cases = [10, 30].map((wait, at) =>
+      result('ping', '✓', { suite: 'mine', trial: at + 1, metrics: { wait } }),
+    )
+    const text = renderMarkdown({ ...recordOf(cases), traits: { mine: { timed: true } } })
+    expect(text).toMatch(/### Speed\n\n\| Load \| wait \|\n.*\n\| ping \| 20\.0 \|/)
+  })
+
   it('shows trials and flaky cases', () => {
     const text = renderMarkdown(
       recordOf([...'✓✗'].map((mark, at) => result('S1', mark, { trial: at + 1 }))),
