@@ -25,6 +25,8 @@ export const CAUSES: Record<FailCause | ErrorCause, [conclusion: string, advice?
   'turn-limit': ['Conversations did not end'],
   'wrong-behaviour': ['Calls or answers were wrong'],
   'protocol-violation': ["The server broke the API's contract"],
+  'changed-probabilities': ['Token probabilities changed'],
+  'changed-prompt': ['The prompt that the server builds changed'],
   unreachable: ['The server could not be reached'],
   timeout: ['Requests timed out'],
   'http-error': ['The server refused requests'],
