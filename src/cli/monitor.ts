@@ -79,7 +79,7 @@ async function poll(
   for (let readings = 1; !signal.aborted; readings++) {
     const startedAt = performance.now()
     try {
-      const metrics = await fetchMetrics(connection, settings.metricsUrl, signal)
+      const metrics = await fetchMetrics(connection, settings, signal)
       const activity = meter(metrics, performance.now())
       if (activity.restarted) panel.restarts++
       panel.history.push(activity)

@@ -1,5 +1,6 @@
 import { mergeDeep } from '../json.ts'
 import type { Settings } from '../settings/schema.ts'
+import { type Adaptation, adaptBudget, adaptFields } from './adaptations.ts'
 import { budgetOf, overrideFields } from './build-body.ts'
 import { applyCacheMode, type CacheMode, type CacheSwitch } from './cache-mode.ts'
 import { REASONING_FIELDS } from './chat/assemble.ts'
@@ -8,7 +9,8 @@ import { silenceLimits } from './deadline.ts'
 import { WIRE_FORMATS } from './formats.ts'
 import { type PostOptions, postRequest } from './post-request.ts'
 import { serializeBody } from './serialize.ts'
-import type { Api, ChatRequest, Exchange, Message, WireRequest } from './types.ts'
+import { asSent, leakedThinking, separateThinking } from './thinking.ts'
+import type { Api, ChatRequest, Exchange, Message, Reply, WireRequest } from './types.ts'
 
 /** What the client must know of an engine. */
 export interface Dialect {
@@ -17,6 +19,8 @@ export interface Dialect {
   extendedApis?: readonly Api[]
   /** Body fields that turn thinking off. */
   noThink: Record<Api, Record<string, unknown>>
+  /** How to have it send reasoning apart from the content. */
+  reasoningParserFix?: string
   /** A proxy that renames reasoning hides which name the engine behind it reads. */
   renamesReasoning?: true
   /** It writes zero cached tokens where it does not know. */
@@ -30,6 +34,7 @@ export interface ClientOptions {
   dialect: Dialect
   /** The output budget of a request that names none. */
   maxTokens: number
+  adaptations?: readonly Adaptation[]
 }
 
 export interface SendOptions
@@ -55,7 +60,7 @@ export interface Client {
 }
 
 export function createClient(options: ClientOptions): Client {
-  const { connection, settings, model, dialect } = options
+  const { connection, settings, model, dialect, adaptations = [] } = options
   const { temperature, topP, topK, minP } = settings
   const sampling = settings.serverSampling ? {} : { temperature, topP, topK, minP }
 
@@ -64,17 +69,20 @@ export function createClient(options: ClientOptions): Client {
     const api = asked.api ?? settings.api ?? 'chat'
     const extended = api === 'chat' || dialect.extendedApis?.includes(api)
     const request = applyCacheMode(asked, cache, extended ? dialect.cacheSwitch : 'none')
-    const noThink = settings.noThink ? dialect.noThink[api] : {}
+    const noThink = settings.noThink ? adaptFields(dialect.noThink[api], api, adaptations) : {}
     const renamed = dialect.renamesReasoning && api === 'chat' && !plainEcho
+    const overrides = mergeDeep(settings.extraBody ?? {}, request.extraBody ?? {})
+    const messages = request.messages.map((one) => (one.role === 'assistant' ? asSent(one) : one))
     return {
       ...request,
       api,
-      messages: renamed ? request.messages.map(underBothNames) : request.messages,
+      messages: renamed ? messages.map(underBothNames) : messages,
       model,
-      maxTokens: request.maxTokens ?? options.maxTokens,
+      maxTokens: adaptBudget(request.maxTokens ?? options.maxTokens, adaptations),
       stream: request.stream ?? !settings.noStream,
       sampling: { seed: extended ? settings.seed + trial - 1 : undefined, ...sampling },
-      extraBody: mergeDeep(mergeDeep(noThink, settings.extraBody ?? {}), request.extraBody ?? {}),
+      // The nulls stay, since they have yet to remove fields of the body.
+      extraBody: { ...overrides, ...overrideFields(noThink, overrides) },
     }
   }
 
@@ -82,12 +90,15 @@ export function createClient(options: ClientOptions): Client {
     complete,
     async send(asked, sendOptions = {}) {
       const request = complete(asked, sendOptions)
-      const format = WIRE_FORMATS[request.api ?? 'chat']
+      const { api = 'chat' } = request
+      const format = WIRE_FORMATS[api]
       const own = asked.body && { ...asked.body, model }
       // A ready-made body that names no budget gets one only when the caller gives it.
-      const bound = own && !budgetOf(own, format) && { [format.budgetFields[0]]: asked.maxTokens }
+      const bound =
+        own && !budgetOf(own, format) ? { [format.budgetFields[0]]: asked.maxTokens } : {}
+      const ours = own ? bound : (sendOptions.encoded ?? format.encode(request))
       const fields = overrideFields(
-        own ? { ...own, ...bound } : (sendOptions.encoded ?? format.encode(request)),
+        { ...own, ...adaptFields(ours, api, adaptations) },
         request.extraBody ?? {},
       )
       // --extra-body may hold a budget of its own, and the reply is judged by the one that was sent.
@@ -104,9 +115,24 @@ export function createClient(options: ClientOptions): Client {
         limits: silenceLimits({ ...request, characters: body.length }, settings.timeout),
       })
       if (dialect.padsCachedTokens) answer.reply.usage.cachedTokens ||= null
-      return { request, ...answer }
+      const reply = separateThinking(answer.reply, request)
+      return { request, reply, timing: answer.timing, warnings: warningsOf(reply, options) }
     },
   }
+}
+
+function warningsOf(reply: Reply, { settings, dialect }: ClientOptions): string[] {
+  const fix =
+    dialect.reasoningParserFix ??
+    'Turn on its reasoning parser (on vLLM and SGLang, --reasoning-parser)'
+  return [
+    leakedThinking(reply) &&
+      `the server left thinking in the content, which was not graded as the answer. ${fix}`,
+    settings.noThink &&
+      reply.reasoning?.text.trim() &&
+      "the model still reasoned under --no-think, so the server or its chat template ignores that switch. Give the model's own with --extra-body",
+    reply.finishReason === 'refusal' && 'the model refused: its stop reason is "refusal"',
+  ].filter((warning): warning is string => Boolean(warning))
 }
 
 function underBothNames(message: Message): Message {

@@ -1,15 +1,21 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { type Dispatcher, request } from 'undici'
 import { tryParseJson } from '../json.ts'
 import { publicUrl } from '../settings/base-url.ts'
 import { basicCredentials } from '../settings/secrets.ts'
+import { createBackoff, isLimited } from './backoff.ts'
 import { createDispatcher } from './dispatcher.ts'
+import { WIRE_FORMATS } from './formats.ts'
 import { readBody } from './read-body.ts'
 import { serializeBody } from './serialize.ts'
+import type { Api } from './types.ts'
 
 export interface ConnectionOptions {
   /** The API's base, such as `http://localhost:8000/v1`. */
   baseUrl: string
   apiKey?: string
+  /** Its headers go with every request, since a server may want them on `/models` too. */
+  api?: Api
   header?: Record<string, string>
   /** In seconds. */
   timeout?: number
@@ -36,11 +42,14 @@ export interface Connection {
   /** The address of an API route, such as `/models`. */
   api(path: string): URL
   /** The address of a route beside the API, such as `/tokenize`. */
-  root(path: string): URL
+  root(path: string, query?: Record<string, string>): URL
   /** POSTs when there is a body, and GETs otherwise. */
   send(url: URL, options: SendOptions): Promise<Dispatcher.ResponseData>
-  /** A small side request with a deadline of its own. It throws when no answer comes. */
-  fetchJson(url: URL, body?: object): Promise<JsonAnswer>
+  /**
+   * A small side request with a deadline of its own. It throws when no answer comes. A `patient`
+   * one waits out a rate limit.
+   */
+  fetchJson(url: URL, body?: object, options?: { patient: boolean }): Promise<JsonAnswer>
   close(): Promise<void>
 }
 
@@ -50,8 +59,13 @@ export function createConnection(options: ConnectionOptions): Connection {
   const base = new URL(options.baseUrl)
   const headers = commonHeaders(base, options)
   const dispatcher = createDispatcher(base)
-  const at = (prefix: string, path: string): URL =>
-    new URL(`${base.origin}${prefix}${path}${base.search}`)
+  const closed = new AbortController()
+
+  function at(prefix: string, path: string, query: Record<string, string> = {}): URL {
+    const url = new URL(`${base.origin}${prefix}${path}${base.search}`)
+    for (const [name, value] of Object.entries(query)) url.searchParams.set(name, value)
+    return url
+  }
 
   const send: Connection['send'] = (url, { body, signal, headers: own }) =>
     request(url, {
@@ -75,23 +89,35 @@ export function createConnection(options: ConnectionOptions): Connection {
   return {
     url: publicUrl(options.baseUrl),
     api: (path) => at(base.pathname, path),
-    root: (path) => at(base.pathname.replace(/\/v1$/, ''), path),
+    root: (path, query) => at(base.pathname.replace(/\/v1$/, ''), path, query),
     send,
-    async fetchJson(url, body) {
-      const response = await send(url, {
-        body: body === undefined ? undefined : serializeBody(body),
-        signal: AbortSignal.timeout(Math.ceil((options.timeout ?? SIDE_REQUEST_SECONDS) * 1000)),
-      })
-      const text = await readBody(response.body)
-      const { statusCode: status, headers } = response
-      return { status, headers, text, json: tryParseJson(text) }
+    async fetchJson(url, body, { patient } = { patient: false }) {
+      const nextWait = createBackoff()
+      for (;;) {
+        const response = await send(url, {
+          body: body === undefined ? undefined : serializeBody(body),
+          signal: AbortSignal.timeout(Math.ceil((options.timeout ?? SIDE_REQUEST_SECONDS) * 1000)),
+        })
+        const text = await readBody(response.body)
+        const { statusCode: status, headers } = response
+        const wait = patient && isLimited(status) && nextWait(status, headers['retry-after'])
+        if (!wait) return { status, headers, text, json: tryParseJson(text) }
+        await sleep(wait, undefined, { signal: closed.signal })
+      }
     },
-    close: () => dispatcher.destroy(),
+    close() {
+      closed.abort()
+      return dispatcher.destroy()
+    },
   }
 }
 
-function commonHeaders(base: URL, { apiKey, header }: ConnectionOptions): Record<string, string> {
-  const headers: Record<string, string> = { 'user-agent': 'vitest-tool-eval' }
+function commonHeaders(base: URL, options: ConnectionOptions): Record<string, string> {
+  const { apiKey, header, api = 'chat' } = options
+  const headers: Record<string, string> = {
+    'user-agent': 'vitest-tool-eval',
+    ...WIRE_FORMATS[api].headers?.(apiKey),
+  }
   if (base.username || base.password) headers.authorization = `Basic ${basicCredentials(base)}`
   if (apiKey) headers.authorization = `Bearer ${apiKey}`
   for (const [name, value] of Object.entries(header ?? {})) headers[name.toLowerCase()] = value

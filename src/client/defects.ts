@@ -20,7 +20,7 @@ export function parseArguments(call: RawCall): Record<string, unknown> | undefin
   return isRecord(parsed) ? parsed : undefined
 }
 
-/** The gravest defect of a reply. The checks stand in the order in which their causes rank. */
+/** The gravest defect of a reply. The checks stand in the order in which they rank. */
 export function findDefect(evidence: Evidence, check?: CheckArguments): Defect | undefined {
   const { reply } = evidence
   const checks: [Defect['cause'], () => string | undefined][] = [
@@ -30,6 +30,7 @@ export function findDefect(evidence: Evidence, check?: CheckArguments): Defect |
       () =>
         reply.parserError && `the server's tool parser failed: ${shorten(reply.parserError, 300)}`,
     ],
+    ['wrong-behaviour', () => refused(evidence)],
     ['truncated', () => truncated(evidence)],
     ['leaked-tool-call', () => leaked(evidence)],
     ['malformed-arguments', () => firstOf(reply.calls, malformed)],
@@ -42,6 +43,19 @@ export function findDefect(evidence: Evidence, check?: CheckArguments): Defect |
   }
   return undefined
 }
+
+/** The kinds of deviation that a baseline without `deviationsVersion` had no way to record. */
+export const NEWER_DEVIATIONS = [
+  ...['after-finish', 'blank-arguments', 'block-index', 'changing-id', 'choice-index'],
+  ...[
+    'final-mismatch',
+    'missing-input',
+    'reasoning-in-content',
+    'reasoning-mismatch',
+    'stray-event',
+  ],
+  ...['unannounced-call', 'unclosed-block', 'unnamed-event', 'wrong-type'],
+]
 
 /** The reply's deviations, with those that show only beside the request. */
 export function findDeviations(evidence: Evidence): Deviation[] {
@@ -113,6 +127,13 @@ function truncated(evidence: Evidence): string | undefined {
       ? `That is under its budget of ${formatCount(request.maxTokens)}, so the server's window or its own limit ended it.`
       : `Raise --max-tokens${thinking ? ', or pass --no-think' : ''}.`
   return `the reply was cut off after ${formatCount(used)} tokens${thinking ? ', still reasoning' : ''}. ${advice}`
+}
+
+/** The server is sound here, though the reply is empty or stops inside a call. */
+function refused({ reply }: Evidence): string | undefined {
+  const isUsable = reply.calls.length > 0 ? !reply.calls.some(malformed) : reply.content.trim()
+  if (reply.finishReason !== 'refusal' || isUsable) return undefined
+  return 'the model refused to answer: its stop reason is "refusal"'
 }
 
 function leaked({ request, reply }: Evidence): string | undefined {

@@ -63,6 +63,16 @@ export function textOfParts(content: unknown): string {
     .join('')
 }
 
+/** Clients parse the arguments of a finished call, so one that has none must say `{}`. */
+export function noteBlankArguments(draft: Draft): void {
+  const isWhole = draft.finishReason === 'stop' || draft.finishReason === 'tool_calls'
+  if (!isWhole || draft.calls.every((call) => call.arguments.trim())) return
+  draft.note(
+    'blank-arguments',
+    'a call came with `arguments: ""`, which clients cannot parse. With no arguments it must be "{}"',
+  )
+}
+
 /** The text of arguments on an API that carries them as a string. */
 export function argumentsText(value: unknown, draft: Draft): string {
   if (typeof value === 'string') return value

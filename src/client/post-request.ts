@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { InfraError } from '../errors.ts'
+import { createBackoff, isBusy } from './backoff.ts'
 import type { Connection } from './connection.ts'
 import { type SilenceLimits, startDeadline } from './deadline.ts'
 import { explainNetworkError, wasRefused } from './network-errors.ts'
@@ -23,20 +24,11 @@ export interface PostOptions {
   onRaw?(text: string, status: number): void
 }
 
-const RETRY_DELAYS_MS = [250, 1000, 3000]
-const MAX_RETRY_AFTER_MS = 30_000
-
 /** The server provably produced no answer, so asking again hides nothing. */
-class NoAnswer {
-  readonly error: InfraError
-  readonly reason: string
-  readonly waitMs: number
-
-  constructor(error: InfraError, reason: string, waitMs = 0) {
-    this.error = error
-    this.reason = reason
-    this.waitMs = Math.min(waitMs, MAX_RETRY_AFTER_MS)
-  }
+interface NoAnswer {
+  error: InfraError
+  reason: string
+  retryAfter?: unknown
 }
 
 /** Sends one request and reads its reply. Whatever leaves nothing to grade is an `InfraError`. */
@@ -44,13 +36,14 @@ export async function postRequest(
   connection: Connection,
   options: PostOptions,
 ): Promise<{ reply: Reply; timing: Timing }> {
-  for (let tries = 0; ; tries++) {
+  const nextWait = createBackoff()
+  for (;;) {
     const result = await attempt(connection, options)
-    if (!(result instanceof NoAnswer)) return result
-    const delay = RETRY_DELAYS_MS[tries]
-    if (delay === undefined) throw result.error
+    if ('reply' in result) return result
+    const wait = nextWait(result.error.status, result.retryAfter)
+    if (wait === undefined) throw result.error
     options.onRetry?.(result.reason)
-    await sleep(Math.max(delay, result.waitMs), undefined, { signal: options.signal })
+    await sleep(wait, undefined, { signal: options.signal })
   }
 }
 
@@ -68,17 +61,17 @@ async function attempt(
     timing: { startedAt, outputAt, endedAt: performance.now() },
   })
   let status: number | undefined
-  let retryAfter = 0
+  let retryAfter: unknown
 
   try {
     const response = await connection.send(connection.api(format.path), { body, headers, signal })
     status = response.statusCode
     if (status !== 200) {
-      retryAfter = Number(response.headers['retry-after']) * 1000 || 0
+      retryAfter = response.headers['retry-after']
       const text = await readBody(response.body)
       options.onRaw?.(text, status)
       const message = describeBody(text, response.headers.location)
-      return timed(failedReply(format.createAssembler().reply(), message, status))
+      return timed(failedReply(format.createAssembler().reply(), message, { status }))
     }
     const pieces = tap(decodeBody(response.body), (text) => options.onRaw?.(text, 200))
     const onOutput = (): void => {
@@ -90,17 +83,12 @@ async function attempt(
   } catch (thrown) {
     signal.throwIfAborted()
     const error = explainNetworkError(thrown, connection.url)
-    if (wasRefused(thrown)) return new NoAnswer(error, 'a refused connection')
-    if (isBusy(error)) return new NoAnswer(error, `HTTP ${status}`, retryAfter)
+    if (wasRefused(thrown)) return { error, reason: 'a refused connection' }
+    if (isBusy(error)) return { error, reason: `HTTP ${status}`, retryAfter }
     throw error
   } finally {
     deadline.stop()
   }
-}
-
-/** A bare 503 is not retried: from vLLM it means that the engine died. */
-export function isBusy(error: InfraError): boolean {
-  return error.status === 429 || (error.status === 503 && /loading|busy/i.test(error.message))
 }
 
 async function* tap(

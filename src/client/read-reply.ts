@@ -1,5 +1,5 @@
 import { InfraError } from '../errors.ts'
-import { MAX_JSON_DEPTH, textAt } from '../json.ts'
+import { isRecord, MAX_JSON_DEPTH, textAt, valueAt } from '../json.ts'
 import { formatCount, quote } from '../text/format.ts'
 import { createDegenerationWatch } from './degeneration.ts'
 import { parseWireJson } from './parse-wire-json.ts'
@@ -52,7 +52,11 @@ export async function readReply(
       if (!strict) assembler.note(NOT_JSON.kind, NOT_JSON.message)
       const failure =
         errorMessageOf(json) ?? (event === 'error' ? (textAt(json, 'message') ?? data) : null)
-      if (failure !== null) return failedReply(assembler.reply(), failure)
+      if (failure !== null) return failedReply(assembler.reply(), failure, { body: json })
+      if (!isRecord(json)) assembler.note('wrong-type', 'an event of the stream is not an object')
+      else if (format.namesEvents && event !== json.type) {
+        assembler.note('unnamed-event', 'an event came without its type on an `event:` line')
+      }
       const carriedOutput = assembler.push(json)
       if (format.lastEvents?.includes(textAt(json, 'type') ?? '')) {
         return endOfStream(assembler.reply())
@@ -72,8 +76,14 @@ export async function readReply(
 }
 
 /** The reply that an error message stands for, if it is about the output. Otherwise it throws. */
-export function failedReply(sofar: Reply, message: string, status?: number): Reply {
-  const failure = outputFailureOf(message)
+export function failedReply(
+  sofar: Reply,
+  message: string,
+  { status, body }: { status?: number; body?: unknown },
+): Reply {
+  // A gateway that has already answered 200 gives the real status in its error.
+  const inner = Number(valueAt(body, 'error', 'code'))
+  const failure = outputFailureOf(message, inner >= 400 && inner < 600 ? inner : status)
   if (!failure) throw explainRefusal(message, status)
   return { ...sofar, ...failure }
 }
@@ -121,7 +131,8 @@ function refuseAborted(reply: Reply): Reply {
 function readWhole(text: string, format: WireFormat): Reply {
   const { json: body, strict } = parseWireJson(text)
   const failure = errorMessageOf(body)
-  if (failure !== null) return failedReply(format.createAssembler().reply(), failure, 200)
+  if (failure !== null)
+    return failedReply(format.createAssembler().reply(), failure, { status: 200, body })
   const reply = format.decode(body)
   if (!strict) reply?.deviations.push(NOT_JSON)
   if (reply) return refuseAborted(reply)

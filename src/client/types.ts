@@ -7,6 +7,8 @@ export interface RawCall {
   id: string
   name: string
   arguments: string
+  /** Its other fields on Chat Completions, such as Gemini's signature. They go back unchanged. */
+  extra?: Record<string, unknown>
 }
 
 export interface Reasoning {
@@ -15,6 +17,8 @@ export interface Reasoning {
   fields: string[]
   /** An opaque token that some APIs want back beside the text. */
   signature?: string
+  /** What the server sent, when thinking or the white space after it was taken off the content. */
+  sent?: { content: string; reasoning?: Reasoning }
 }
 
 export interface AssistantMessage {
@@ -99,7 +103,7 @@ export interface TokenLogprobs extends TokenOdds {
   top: TokenOdds[]
 }
 
-/** A reply as the server sent it, assembled but never mended. */
+/** A reply, assembled but never mended. `content` holds no thinking: see `asSent`. */
 export interface Reply {
   content: string
   reasoning?: Reasoning
@@ -134,4 +138,6 @@ export interface Exchange {
   request: WireRequest
   reply: Reply
   timing: Timing
+  /** What the reply shows about how the server is set up. The same fault gives the same text. */
+  warnings?: string[]
 }

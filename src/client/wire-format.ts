@@ -18,6 +18,8 @@ export interface WireFormat {
   budgetFields: readonly [string, ...string[]]
   /** The types of event that close a stream, besides `[DONE]`. */
   lastEvents?: readonly string[]
+  /** Its own clients skip an event whose `event:` line does not name its type. */
+  namesEvents?: true
   headers?(apiKey: string | undefined): Record<string, string>
   encode(request: WireRequest): Record<string, unknown>
   createAssembler(): Assembler

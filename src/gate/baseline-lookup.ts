@@ -1,3 +1,4 @@
+import { NEWER_DEVIATIONS } from '../client/defects.ts'
 import type { Case } from '../run/case.ts'
 import { untrialledId } from '../run/case-id.ts'
 import { describeDifferences } from '../run/differences.ts'
@@ -63,7 +64,10 @@ export function createBaselineLookup(
     baseline,
     mismatch,
     referenceOf,
-    knownDefects: new Set(cases.flatMap(({ defects }) => defects ?? [])),
+    knownDefects: new Set([
+      ...cases.flatMap(({ defects }) => defects ?? []),
+      ...(baseline.deviationsVersion ? [] : NEWER_DEVIATIONS),
+    ]),
     caseLevel: 0.07 / Math.max(70, cases.filter(({ scores }) => scores.length > 1).length),
     shrunkWindow: window !== null && window < windowBefore ? window : undefined,
     mayOverflow: window === null || window < windowBefore,

@@ -31,6 +31,7 @@ export function toBaseline(
   const pressed = record.cases.some(({ pressure }) => pressure !== null)
   return {
     formatVersion: BASELINE_FORMAT_VERSION,
+    deviationsVersion: kept ? kept.deviationsVersion : 2,
     run: record.id,
     server: keptServer(record),
     labels: sorted(record.settings.label ?? {}),

@@ -39,8 +39,8 @@ export function createActivityMeter(): (metrics: ServerMetrics, at: number) => A
     const hitRate = cacheQueries && cacheHits !== null ? cacheHits / cacheQueries : null
     readings = [...readings.slice(1 - WINDOW), { counters, at }]
     last = {
-      outputRate: perSecond(step?.outputTokens),
-      promptRate: perSecond(step?.promptTokens),
+      outputRate: perSecond(step?.liveOutputTokens ?? step?.outputTokens),
+      promptRate: perSecond(step?.livePromptTokens ?? step?.promptTokens),
       // SGLang's gauges read zero with speculation off.
       acceptanceRate: acceptance?.rate ?? (gauges.acceptanceRate || (last?.acceptanceRate ?? null)),
       acceptanceLength:

@@ -6,7 +6,7 @@ import type { Server } from '../server/connect.ts'
 import { reserveOf } from '../server/window.ts'
 import { formatCount } from '../text/format.ts'
 import { createFiller, type Filler } from './filler.ts'
-import { createGauge, type Gauge } from './gauge.ts'
+import { createGauge, type Gauge, MIN_DENSITY } from './gauge.ts'
 import { PADDING } from './topics.ts'
 
 /** Below this, the tools and the reserve leave too little room for levels to differ. */
@@ -105,7 +105,7 @@ async function fit(
     const tokens = await gauge.tokensOf(exchanges)
     if (tokens <= room) best = { exchanges, tokens }
     if (tokens <= room && room - tokens <= slack) break
-    if (exchanges > 10) density = tokens / filler.size(exchanges)
+    if (exchanges > 10) density = Math.max(MIN_DENSITY, tokens / filler.size(exchanges))
     const aim = filler.exchangesWithin(filler.size(exchanges) + (room - tokens) / density)
     exchanges = tokens > room ? Math.min(Math.max(1, aim), exchanges - 1) : aim
   }

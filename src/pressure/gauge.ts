@@ -6,6 +6,8 @@ import { PADDING } from './topics.ts'
 
 /** Without a tokenizer route, no probe holds more filler than this. */
 const MAX_PROBE_TOKENS = 16_000
+/** In tokens a character. It keeps the filler finite when a server's counts do not grow. */
+export const MIN_DENSITY = 0.1
 const SAMPLE_EXCHANGES = 10
 /** A probe that counts under this share of its estimate was cut by the server. */
 const CUT_SHORT = 0.85
@@ -34,9 +36,8 @@ export function createGauge(filler: Filler, counter: TokenCounter, head: ChatReq
     return (await count(exchanges)) - without
   }
 
-  // The floor keeps the filler finite when a server's counts do not grow with the prompt.
   const density = async (): Promise<number> =>
-    Math.max(0.1, (await measure(SAMPLE_EXCHANGES)) / filler.size(SAMPLE_EXCHANGES))
+    Math.max(MIN_DENSITY, (await measure(SAMPLE_EXCHANGES)) / filler.size(SAMPLE_EXCHANGES))
 
   async function probe(exchanges: number): Promise<number> {
     const estimate = filler.size(exchanges) * (await density())
@@ -48,7 +49,10 @@ export function createGauge(filler: Filler, counter: TokenCounter, head: ChatReq
     density,
     async paddingDensity() {
       const without = await count(1)
-      return Math.max(0.1, ((await count(1, PADDING.length)) - without) / (PADDING.length + 1))
+      return Math.max(
+        MIN_DENSITY,
+        ((await count(1, PADDING.length)) - without) / (PADDING.length + 1),
+      )
     },
     async tokensOf(exchanges) {
       if ((await counter.method()) === 'tokenizer') return measure(exchanges)

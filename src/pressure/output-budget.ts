@@ -20,9 +20,13 @@ export function createOutputBudget(server: Server, firstPromptTokens?: number): 
   const window = server.facts.contextSize
   let used = firstPromptTokens && firstPromptTokens * 1.01
   let counted: number | undefined
+  let wasNamed = false
 
   return {
-    next({ messages }) {
+    next({ messages, tools, toolChoice }) {
+      // SGLang renders only a named tool, so the others join the prompt after that request.
+      if (wasNamed && used) used += JSON.stringify(tools ?? []).length / CHARACTERS_PER_TOKEN
+      wasNamed = typeof toolChoice === 'object'
       const added = messages.slice(counted ?? messages.length)
       counted = messages.length
       if (window === null || used === undefined) return server.maxTokens

@@ -25,6 +25,8 @@ export const serverSchema = z.object({
   reportedContextSize: count,
   fingerprint: text,
   url: text,
+  /** How requests were changed so that the server would take them. */
+  adaptations: z.array(z.string()).optional(),
 })
 
 /** Counts from 1. */

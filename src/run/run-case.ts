@@ -1,5 +1,6 @@
 import type { CacheMode } from '../client/cache-mode.ts'
 import { findDeviations } from '../client/defects.ts'
+import { asSent, leakedThinking } from '../client/thinking.ts'
 import type { Message, Usage } from '../client/types.ts'
 import { InfraError, messageOf } from '../errors.ts'
 import type { Server } from '../server/connect.ts'
@@ -109,7 +110,10 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
       const { reply } = exchange
       if (reply.degeneration || reply.parserError) pin()
       noteAnswer(served, exchange, settings)
-      log({ role: 'assistant', ...reply })
+      log({ role: 'assistant', ...asSent(reply), logprobs: undefined })
+      for (const message of exchange.warnings ?? []) warnings.add(message)
+      // The answer is graded without it, so only this tells the gate of a lost reasoning parser.
+      if (leakedThinking(reply)) deviations.add('reasoning-in-content')
       first ??= reply.usage
       for (const key of ['promptTokens', 'cachedTokens', 'completionTokens'] as const) {
         const tokens = reply.usage[key]

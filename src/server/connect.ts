@@ -1,6 +1,6 @@
+import { describeAdaptation } from '../client/adaptations.ts'
 import { type Client, createClient } from '../client/client.ts'
 import { type Connection, createConnection } from '../client/connection.ts'
-import type { ChatRequest, Exchange } from '../client/types.ts'
 import { InfraError } from '../errors.ts'
 import type { RunState } from '../memoize.ts'
 import type { Settings } from '../settings/schema.ts'
@@ -8,6 +8,7 @@ import { formatCount } from '../text/format.ts'
 import { type Discovery, discover } from './discover.ts'
 import type { Engine } from './engines.ts'
 import { createTokenCounter, type TokenCounter } from './tokens.ts'
+import { type WarmedUp, warmUp } from './warm-up.ts'
 import { defaultOutputBudget } from './window.ts'
 
 /** What served a run. `null` is unknown. */
@@ -22,6 +23,8 @@ export interface ServerFacts {
   reportedContextSize: number | null
   fingerprint: string | null
   url: string
+  /** How requests were changed so that the server would take them. */
+  adaptations?: string[]
 }
 
 /** A server that has answered, and the means to talk to it. */
@@ -58,11 +61,15 @@ export async function connect(options: ConnectOptions): Promise<Server> {
     }
     if (settings.noWarmup) return assemble(connection, found, options)
 
-    const { client } = assemble(connection, found, options)
-    const witness = await warmUp(client, needsTools, signal)
-    // Ollama tells its window only once the model is loaded.
+    const warmed = await warmUp({
+      clientWith: (adaptations) => assemble(connection, found, options, { adaptations }).client,
+      withTools: needsTools,
+      extraBody: settings.extraBody,
+      signal,
+    })
+    // Ollama, LM Studio and llama.cpp's router tell the window only once the model is loaded.
     if (found.contextSize === null) found = await discover(connection, found.model)
-    return assemble(connection, found, options, witness)
+    return assemble(connection, found, options, warmed)
   } catch (error) {
     await connection.close()
     throw error
@@ -73,17 +80,30 @@ function assemble(
   connection: Connection,
   found: Discovery,
   { settings, needsTools, signal }: ConnectOptions,
-  witness?: Exchange,
+  { witness, adaptations = [] }: Partial<WarmedUp> = {},
 ): Server {
   const { engine, model, modelSource, version, contextSize: reported } = found
   const contextSize = settings.contextSize ?? reported
   const maxTokens = settings.maxTokens ?? defaultOutputBudget(contextSize)
-  const client = createClient({ connection, settings, model, dialect: engine, maxTokens })
+  const client = createClient({
+    connection,
+    settings,
+    model,
+    dialect: engine,
+    maxTokens,
+    adaptations,
+  })
   const warnings = needsTools && found.toolsDoubt ? [found.toolsDoubt] : []
   if (reported !== null && contextSize !== null && contextSize > reported) {
     warnings.push(
       `the context size is set to ${formatCount(contextSize)}, but the server reports ` +
         `${formatCount(reported)}. Long prompts will not fit.`,
+    )
+  }
+  const adapted = adaptations.map(describeAdaptation)
+  if (adapted.length > 0) {
+    warnings.push(
+      `the server refused our first request, so in every request ${adapted.join('; ')}.`,
     )
   }
   return {
@@ -96,6 +116,7 @@ function assemble(
       reportedContextSize: reported,
       fingerprint: witness?.reply.fingerprint ?? null,
       url: connection.url,
+      ...(adapted.length > 0 ? { adaptations: adapted } : {}),
     },
     engine,
     connection,
@@ -104,27 +125,5 @@ function assemble(
     maxTokens,
     warnings,
     state: new Map(),
-  }
-}
-
-const WARM_UP: ChatRequest = { messages: [{ role: 'user', content: 'Say OK.' }], maxTokens: 8 }
-const WARM_UP_TOOLS = [
-  {
-    name: 'get_time',
-    description: 'Gives the time.',
-    parameters: { type: 'object', properties: {} },
-  },
-]
-const WARM_UP_TRIES = 3
-
-/** A server that fails only now and then must still be tested, so one failure is not the end. */
-async function warmUp(client: Client, withTools: boolean, signal?: AbortSignal): Promise<Exchange> {
-  const request = withTools ? { ...WARM_UP, tools: WARM_UP_TOOLS } : WARM_UP
-  for (let tries = 1; ; tries++) {
-    try {
-      return await client.send(request, { signal })
-    } catch (error) {
-      if (!(error instanceof InfraError) || error.permanent || tries === WARM_UP_TRIES) throw error
-    }
   }
 }

@@ -30,16 +30,16 @@ export async function discover(connection: Connection, wanted?: string): Promise
     model,
     entry: listed ?? entries[0],
     headers: listing.headers,
-    get: (path) =>
-      memo(path, async () => {
-        const answer = await connection.fetchJson(connection.root(path)).catch(() => undefined)
+    get(path, query) {
+      const url = connection.root(path, query)
+      return memo(url.href, async () => {
+        const answer = await connection.fetchJson(url).catch(() => undefined)
         return answer?.status === 200 ? answer.json : undefined
-      }),
+      })
+    },
   }
   const engine = await identify(inquiry)
-  // A llama.cpp with one model takes any name, and a gateway may route names that it does not list.
-  const takesAnyName = ['llama.cpp', 'litellm', 'unknown'].includes(engine.name)
-  if (!listed && names.length > 0 && !takesAnyName) {
+  if (!listed && names.length > 0 && !engine.takesAnyName) {
     throw new UsageError(
       `the server has no model ${model}.${didYouMean(model, names)} It has: ${listNames(names)}.`,
     )
@@ -53,9 +53,11 @@ export async function discover(connection: Connection, wanted?: string): Promise
 }
 
 async function listModels(connection: Connection, wanted?: string): Promise<JsonAnswer> {
-  const answer = await connection.fetchJson(connection.api('/models')).catch((error: unknown) => {
-    throw explainNetworkError(error, connection.url)
-  })
+  const answer = await connection
+    .fetchJson(connection.api('/models'), undefined, { patient: true })
+    .catch((error: unknown) => {
+      throw explainNetworkError(error, connection.url)
+    })
   // Some gateways forward only the chat route, which is enough when the model is named.
   if (answer.status === 200 || (wanted && [404, 405, 501].includes(answer.status))) return answer
   throw explainRefusal(describeBody(answer.text, answer.headers.location), answer.status)

@@ -9,7 +9,7 @@ export interface Inquiry {
   entry: unknown
   headers: JsonAnswer['headers']
   /** GETs a route beside the API. It gives `undefined` for one that is absent. */
-  get(path: string): Promise<unknown>
+  get(path: string, query?: Record<string, string>): Promise<unknown>
 }
 
 export interface EngineFacts {
@@ -27,10 +27,19 @@ export interface Engine extends Dialect {
   describe(inquiry: Inquiry): Promise<EngineFacts>
   /** Which request shape its `/tokenize` takes, if it has one. */
   tokenizer?: 'messages' | 'template'
+  /** It serves its one model under any name, or may route names that it does not list. */
+  takesAnyName?: true
+  /** With `ignore_eos` it writes until the budget is spent. A strict API refuses the field. */
+  takesIgnoreEos?: true
+  /** Its API has no such field, and it drops one without a word. */
+  lacksToolChoice?: true
 }
 
 const KWARGS = { chat_template_kwargs: { enable_thinking: false, thinking: false } }
 const TEMPLATE_SWITCH = { chat: KWARGS, messages: KWARGS, responses: KWARGS }
+const THINKING_OFF = { thinking: { type: 'disabled' } }
+/** For a server that may have any engine behind it. */
+const EITHER_SWITCH = { ...TEMPLATE_SWITCH, messages: { ...KWARGS, ...THINKING_OFF } }
 
 const ownedBy = (owner: string, { entry }: Inquiry): boolean => textAt(entry, 'owned_by') === owner
 
@@ -41,6 +50,8 @@ const vllm: Engine = {
   extendedApis: ['responses'],
   tokenizer: 'messages',
   noThink: TEMPLATE_SWITCH,
+  takesIgnoreEos: true,
+  reasoningParserFix: 'Restart vLLM with a --reasoning-parser for this model',
   matches: (inquiry) => ownedBy('vllm', inquiry),
   describe: async ({ entry, get }) => ({
     version: textAt(await get('/version'), 'version'),
@@ -54,9 +65,15 @@ const llamaCpp: Engine = {
   extendedApis: ['responses'],
   tokenizer: 'template',
   noThink: TEMPLATE_SWITCH,
+  takesAnyName: true,
+  takesIgnoreEos: true,
+  reasoningParserFix: 'Restart llama-server with --jinja and --reasoning-format deepseek',
   matches: (inquiry) => ownedBy('llamacpp', inquiry) || inquiry.headers.server === 'llama.cpp',
-  async describe({ entry, get }) {
-    const props = await get('/props')
+  async describe({ model, entry, get }) {
+    const own = await get('/props')
+    // A router has no window of its own. Loading the model is left to the warm-up, which can wait.
+    const isRouter = !numberAt(own, 'default_generation_settings', 'n_ctx')
+    const props = (isRouter ? await get('/props', { model, autoload: 'false' }) : undefined) ?? own
     return {
       version: textAt(props, 'build_info'),
       // `n_ctx` is one slot's window. `n_ctx_train` is only what the model could take.
@@ -71,18 +88,28 @@ const llamaCpp: Engine = {
   },
 }
 
+/** Its longest prompt is always this far under the window, to leave room for output. */
+const SGLANG_MARGIN = 6
+
 const sglang: Engine = {
   name: 'sglang',
   cacheSwitch: 'cache_salt',
   tokenizer: 'messages',
-  noThink: TEMPLATE_SWITCH,
+  // Its Messages API drops template arguments.
+  noThink: { ...TEMPLATE_SWITCH, messages: THINKING_OFF },
+  takesIgnoreEos: true,
+  reasoningParserFix: 'Restart SGLang with a --reasoning-parser for this model',
   matches: (inquiry) => ownedBy('sglang', inquiry),
   async describe({ entry, get }) {
     // This body lists every launch argument, keys included, so only chosen fields leave here.
     const info = (await get('/server_info')) ?? (await get('/get_server_info'))
+    const nominal = numberAt(entry, 'max_model_len') ?? numberAt(info, 'context_length')
+    // A KV cache that is smaller than the context length lowers the longest prompt.
+    const longest = numberAt(info, 'max_req_input_len')
+    const isLower = longest && longest < (nominal ?? Number.POSITIVE_INFINITY) - SGLANG_MARGIN
     return {
       version: textAt(info, 'version'),
-      contextSize: numberAt(entry, 'max_model_len') ?? numberAt(info, 'context_length'),
+      contextSize: isLower ? longest : nominal,
       toolsOff:
         valueAt(info, 'tool_call_parser') === null
           ? 'Restart SGLang with a --tool-call-parser for this model.'
@@ -97,7 +124,8 @@ const liteLlmVersion = async ({ headers, get }: Inquiry): Promise<string | null>
 const liteLlm: Engine = {
   name: 'litellm',
   cacheSwitch: 'none',
-  noThink: TEMPLATE_SWITCH,
+  noThink: EITHER_SWITCH,
+  takesAnyName: true,
   renamesReasoning: true,
   padsCachedTokens: true,
   matches: async (inquiry) =>
@@ -120,10 +148,11 @@ const liteLlm: Engine = {
 const ollama: Engine = {
   name: 'ollama',
   padsCachedTokens: true,
+  lacksToolChoice: true,
   cacheSwitch: 'none',
   noThink: {
     chat: { reasoning_effort: 'none' },
-    messages: { thinking: { type: 'disabled' } },
+    messages: THINKING_OFF,
     responses: { reasoning: { effort: 'none' } },
   },
   matches: async ({ get }) => textAt(await get('/api/version'), 'version') !== null,
@@ -141,8 +170,36 @@ const ollama: Engine = {
   },
 }
 
+const lmStudio: Engine = {
+  name: 'lm-studio',
+  cacheSwitch: 'none',
+  noThink: EITHER_SWITCH,
+  takesAnyName: true,
+  reasoningParserFix:
+    'In LM Studio, turn on the developer setting that separates reasoning_content',
+  // It answers 200 at any path, so only the shape tells.
+  matches: async ({ get }) => listAt(await get('/api/v0/models'), 'data').length > 0,
+  async describe({ model, get }) {
+    const isOurs = (candidate: unknown): boolean => textAt(candidate, 'id') === model
+    const instances = async (): Promise<unknown[]> =>
+      listAt(await get('/api/v1/models'), 'models').flatMap((one) =>
+        listAt(one, 'loaded_instances'),
+      )
+    const listed = listAt(await get('/api/v0/models'), 'data').find(isOurs)
+    return {
+      version: null,
+      // `max_context_length` is only what the model could take.
+      contextSize:
+        numberAt(listed, 'loaded_context_length') ??
+        numberAt((await instances()).find(isOurs), 'config', 'context_length'),
+    }
+  },
+}
+
 const simulator: Engine = {
   ...vllm,
+  takesIgnoreEos: undefined,
+  reasoningParserFix: undefined,
   name: 'simulator',
   extendedApis: ['messages', 'responses'],
   matches: (inquiry) => ownedBy('tool-eval-simulator', inquiry),
@@ -153,16 +210,18 @@ export const UNKNOWN_ENGINE: Engine = {
   name: 'unknown',
   cacheSwitch: 'none',
   tokenizer: 'messages',
-  noThink: TEMPLATE_SWITCH,
+  noThink: EITHER_SWITCH,
+  takesAnyName: true,
   matches: () => true,
   describe: async ({ entry }) => ({
     version: null,
     contextSize:
       numberAt(entry, 'max_model_len') ??
       numberAt(entry, 'context_length') ??
-      numberAt(entry, 'context_window'),
+      numberAt(entry, 'context_window') ??
+      numberAt(entry, 'max_input_tokens'),
   }),
 }
 
 /** Those that show in `/v1/models` come first, since asking them costs no request. */
-export const ENGINES: Engine[] = [simulator, vllm, llamaCpp, sglang, liteLlm, ollama]
+export const ENGINES: Engine[] = [simulator, vllm, llamaCpp, sglang, liteLlm, ollama, lmStudio]

@@ -2,6 +2,7 @@ import type { Connection } from '../client/connection.ts'
 import { explainNetworkError } from '../client/network-errors.ts'
 import { readBody } from '../client/read-body.ts'
 import { InfraError } from '../errors.ts'
+import { listAt, textAt } from '../json.ts'
 import { publicUrl } from '../settings/base-url.ts'
 import { mean, sum } from '../stats/summary.ts'
 import { readSamples } from './prometheus.ts'
@@ -9,7 +10,10 @@ import { readSamples } from './prometheus.ts'
 const speculation = (name: string): string[] =>
   ['vllm', 'llamacpp'].map((engine) => `${engine}:spec_decode_num_${name}_total`)
 
-/** These only grow, until the server restarts. The first name that a page has counts. */
+/**
+ * These only grow, until the server restarts. The first name that a page has counts.
+ * A word after a name keeps the samples whose `mode` starts with it.
+ */
 const COUNTERS = {
   promptTokens: [
     'vllm:prompt_tokens_total',
@@ -21,11 +25,22 @@ const COUNTERS = {
     'llamacpp:tokens_predicted_total',
     'sglang:generation_tokens_total',
   ],
+  // SGLang counts the two above when a request ends, and these as it runs.
+  livePromptTokens: ['sglang:realtime_tokens_total prefill'],
+  liveOutputTokens: ['sglang:realtime_tokens_total decode'],
   drafts: [...speculation('drafts'), 'sglang:spec_verify_calls_total'],
   draftTokens: speculation('draft_tokens'),
   acceptedTokens: speculation('accepted_tokens'),
-  cacheQueries: ['vllm:prefix_cache_queries_total', 'vllm:gpu_prefix_cache_queries_total'],
-  cacheHits: ['vllm:prefix_cache_hits_total', 'vllm:gpu_prefix_cache_hits_total'],
+  cacheQueries: [
+    'vllm:prefix_cache_queries_total',
+    'vllm:gpu_prefix_cache_queries_total',
+    'sglang:prompt_tokens_total',
+  ],
+  cacheHits: [
+    'vllm:prefix_cache_hits_total',
+    'vllm:gpu_prefix_cache_hits_total',
+    'sglang:cached_tokens_total',
+  ],
 }
 const BY_POSITION = speculation('accepted_tokens_per_pos')
 
@@ -47,7 +62,11 @@ const RATIOS = {
   acceptanceLength: ['sglang:spec_accept_length'],
 }
 
-const NAMES = new Set([...Object.values({ ...COUNTERS, ...QUEUES, ...RATIOS }), BY_POSITION].flat())
+const NAMES = new Set(
+  [...Object.values({ ...COUNTERS, ...QUEUES, ...RATIOS }), BY_POSITION]
+    .flat()
+    .map((name) => name.replace(/ .*/, '')),
+)
 
 type Figures<Table> = Record<keyof Table, number | null>
 
@@ -66,7 +85,13 @@ const MAX_POSITIONS = 256
 
 export function parseMetrics(page: string): ServerMetrics {
   const samples = readSamples(page, NAMES)
-  const samplesOf = (names: string[]) => names.map((name) => samples.get(name)).find(Boolean)
+  const samplesOf = (names: string[]) =>
+    names
+      .map((entry) => entry.split(' '))
+      .map(([name = '', mode = '']) =>
+        samples.get(name)?.filter(({ labels }) => (labels.mode ?? '').startsWith(mode)),
+      )
+      .find(Boolean)
   const figures = <Table extends Record<string, string[]>>(
     table: Table,
     combine: (values: number[]) => number | null,
@@ -114,10 +139,38 @@ const PAGE_TIMEOUT_MS = 10_000
 /** Reads the server's Prometheus page. It throws an `InfraError` when there is none. */
 export async function fetchMetrics(
   connection: Connection,
-  metricsUrl: string | undefined,
+  { metricsUrl, model }: { metricsUrl?: string; model?: string },
   signal: AbortSignal,
 ): Promise<ServerMetrics> {
   const url = metricsUrl ? new URL(metricsUrl) : connection.root('/metrics')
+  try {
+    return await fetchPage(connection, url, signal)
+  } catch (error) {
+    // llama.cpp's router has a page for each model. Reading one must not load it.
+    const name =
+      error instanceof InfraError &&
+      error.status === 400 &&
+      (model ?? (await loadedModel(connection)))
+    if (!name || url.searchParams.has('model')) throw error
+    url.searchParams.set('model', name)
+    url.searchParams.set('autoload', 'false')
+    return fetchPage(connection, url, signal)
+  }
+}
+
+async function loadedModel(connection: Connection): Promise<string | null> {
+  const listing = await connection.fetchJson(connection.api('/models')).catch(() => undefined)
+  const loaded = listAt(listing?.json, 'data').filter(
+    (entry) => (textAt(entry, 'status', 'value') ?? 'loaded') === 'loaded',
+  )
+  return loaded.length === 1 ? textAt(loaded[0], 'id') : null
+}
+
+async function fetchPage(
+  connection: Connection,
+  url: URL,
+  signal: AbortSignal,
+): Promise<ServerMetrics> {
   const shown = publicUrl(url.href)
   try {
     const limited = AbortSignal.any([signal, AbortSignal.timeout(PAGE_TIMEOUT_MS)])
@@ -134,6 +187,7 @@ export async function fetchMetrics(
 
 function adviceFor(status: number): string {
   if (status === 401 || status === 403) return 'Give the key with --api-key.'
+  if (status === 400) return "For llama.cpp's router, name a loaded model with --model."
   if (status === 502 || status === 503) return 'The server may still be loading.'
   return 'Start llama-server with --metrics or SGLang with --enable-metrics, or give --metrics-url.'
 }

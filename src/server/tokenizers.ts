@@ -1,3 +1,4 @@
+import { overrideFields } from '../client/build-body.ts'
 import { encodeChatPrompt } from '../client/chat/encode.ts'
 import type { Connection } from '../client/connection.ts'
 import { encodeMessagesPrompt } from '../client/messages/encode.ts'
@@ -21,7 +22,10 @@ const ROUTES: Record<NonNullable<Engine['tokenizer']>, Tokenizer> = {
     const content = textAt(rendered, 'prompt')
     if (!content) return 0
     const url = connection.root('/tokenize')
-    return listAt(await post(connection, url, { content, add_special: true }), 'tokens').length
+    return listAt(
+      await post(connection, url, { model: request.model, content, add_special: true }),
+      'tokens',
+    ).length
   },
 }
 
@@ -37,14 +41,20 @@ export function tokenizersFor(engine: Engine, api: Api | undefined): Tokenizer[]
   return [...(api === 'messages' ? [countMessages] : []), ROUTES[engine.tokenizer]]
 }
 
+/** The extra fields that engines hand to the chat template. */
+const RENDERED =
+  /^(chat_template(_kwargs)?|reasoning(_effort)?|(enable_)?thinking|tool_choice|parallel_tool_calls|response_format|documents|add_generation_prompt|continue_final_message)$/
+
 function bodyOf({ model, extraBody = {} }: WireRequest, prompt: object): object {
-  const { chat_template_kwargs, reasoning_effort, thinking } = extraBody
-  return { model, ...prompt, chat_template_kwargs, reasoning_effort, thinking }
+  const rendered = Object.entries(extraBody).filter(([field]) => RENDERED.test(field))
+  return overrideFields({ model, ...prompt }, Object.fromEntries(rendered))
 }
 
 async function post(connection: Connection, url: URL, body: object): Promise<unknown> {
-  const answer = await connection.fetchJson(url, body).catch((error: unknown) => {
-    throw explainNetworkError(error, connection.url)
-  })
+  const answer = await connection
+    .fetchJson(url, body, { patient: true })
+    .catch((error: unknown) => {
+      throw explainNetworkError(error, connection.url)
+    })
   return answer.status === 200 ? answer.json : undefined
 }

@@ -1,8 +1,10 @@
+import { isLimited } from '../client/backoff.ts'
 import type { Client } from '../client/client.ts'
 import type { Connection } from '../client/connection.ts'
 import type { ChatRequest, Exchange, Message, WireRequest } from '../client/types.ts'
 import { InfraError } from '../errors.ts'
 import { createMemo } from '../memoize.ts'
+import { formatCount } from '../text/format.ts'
 import type { Engine } from './engines.ts'
 import { type Tokenizer, tokenizersFor } from './tokenizers.ts'
 
@@ -18,6 +20,8 @@ const MANY_TURNS = Array.from(
   { length: 9 },
   (_, at): Message => ({ role: at % 2 === 0 ? 'user' : 'assistant', content: 'Hello.' }),
 )
+/** More than the lengths at which tokenizers are commonly set to truncate. Each is a token. */
+const MANY_WORDS = 4200
 const PROBE_TRIES = 3
 
 export interface CounterOptions {
@@ -60,7 +64,11 @@ export function createTokenCounter(options: CounterOptions): TokenCounter {
     const countOf = (request: WireRequest): Promise<number> =>
       tokenize(connection, request).catch(() => 0)
     const tokens = await countOf(witness?.request ?? client.complete(SAMPLE))
-    if (tokens === 0 || !witness) return tokens > 0
+    if (tokens === 0) return false
+    const content = 'because '.repeat(MANY_WORDS)
+    const long = await countOf(client.complete({ messages: [{ role: 'user', content }] }))
+    if (long > tokens && long < MANY_WORDS) return false
+    if (!witness) return true
     if (tokens === witness.reply.usage.promptTokens) return true
     if (!agrees(tokens, witness)) return false
     // A few tokens missed once do no harm. Missed in every message, they overflow the window.
@@ -76,13 +84,34 @@ export function createTokenCounter(options: CounterOptions): TokenCounter {
   }
   const tokenizer = (): Promise<Tokenizer | undefined> => memo('tokenizer', findTokenizer)
 
+  /** A count that stays at its highest while prompts grow would have filler added without end. */
+  let highest = { tokens: 0, characters: 0 }
+  function refuseCeiling(tokens: number, { messages, tools = [] }: ChatRequest): void {
+    if (tokens < highest.tokens) return
+    const characters = messages.reduce(
+      (total, { content }) => total + content.length,
+      JSON.stringify(tools).length,
+    )
+    if (tokens > highest.tokens) highest = { tokens, characters }
+    if (tokens === 0 || characters < highest.characters * 1.25 + MANY_WORDS) return
+    throw new InfraError(
+      'harness-error',
+      `the server's tokenizer route stops counting at ${formatCount(tokens)} tokens, so longer ` +
+        "prompts cannot be sized. Turn off truncation in the model's tokenizer.json.",
+    )
+  }
+
   return {
     method: async () => ((await tokenizer()) ? 'tokenizer' : 'usage'),
     async count(request) {
       const tokenize = await tokenizer()
       if (!tokenize) return countByUsage(request)
       const tokens = await tokenize(connection, client.complete(request))
+      refuseCeiling(tokens, request)
       if (tokens > 0) return tokens
+      // A server that lacks a feature says so to the case itself, which is then skipped.
+      const { toolChoice, responseFormat, ...plain } = request
+      if (toolChoice || responseFormat) return this.count(plain)
       throw new InfraError('http-error', "the server's tokenizer refused a prompt. See its log.")
     },
   }
@@ -107,7 +136,7 @@ async function sendProbe(
     } catch (error) {
       // A probe is not a case, so asking again hides no result.
       const passing = error instanceof InfraError && /^(http-error|broken-stream)$/.test(error.code)
-      if (!passing || tries === PROBE_TRIES) throw error
+      if (!passing || isLimited(error.status) || tries === PROBE_TRIES) throw error
     }
   }
 }

@@ -27,3 +27,17 @@ export function flagValue(words: readonly string[], ...flags: string[]): string 
   const at = words.findLastIndex((word) => flags.includes(nameOf(word)))
   return at < 0 ? undefined : (/=(.*)/s.exec(words[at] ?? '')?.[1] ?? words[at + 1])
 }
+
+/** The words of a command, with the script of `bash -c` or `ssh` opened up into its own words. */
+export function commandWords(command: string): string[] {
+  const words = shellWords(command)
+  const isScript = (at: number): boolean =>
+    /\s/.test(words[at] ?? '') &&
+    (/^-[a-z]*c$/.test(words[at - 1] ?? '') || (words.includes('ssh') && at === words.length - 1))
+  return words.flatMap((word, at) => {
+    if (isScript(at) && word !== command) return commandWords(word)
+    if (/^-[a-z]*c$/.test(word) && isScript(at + 1)) return []
+    // An operator needs no space before it, as in `--port 8888; echo done`.
+    return /\s/.test(word) ? word : word.split(/(;|&&|\|\|)/).filter(Boolean)
+  })
+}

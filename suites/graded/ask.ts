@@ -1,6 +1,5 @@
 import { findDefect } from '../../src/client/defects.ts'
 import { findLoop } from '../../src/client/degeneration.ts'
-import type { Reply } from '../../src/client/types.ts'
 import { refuseTruncatedPrompt } from '../../src/pressure/check-size.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import type { Server } from '../../src/server/connect.ts'
@@ -48,15 +47,9 @@ export async function askAndGrade(
   if (size) refuseTruncatedPrompt(size.least, reply.usage.promptTokens)
   onCounted?.(reply.usage.promptTokens)
 
-  const final = withoutReasoning(reply)
-  if (final !== reply) {
-    context.warn(
-      "the content held reasoning, which was not graded. Check the server's reasoning parser",
-    )
-  }
-  const checked = allowLoops ? { ...final, content: final.content.trim().slice(0, 8) } : final
+  const checked = allowLoops ? { ...reply, content: reply.content.trim().slice(0, 8) } : reply
   const defect = findDefect({ request, reply: checked })
-  if (!defect) return verdictOf(grade(final.content, gold))
+  if (!defect) return verdictOf(grade(reply.content, gold))
   const message =
     defect.cause === 'truncated' && maxTokens < server.maxTokens
       ? `the reply was cut off after the ${formatCount(maxTokens)} tokens that the window left for it. Use a larger window or a shorter length.`
@@ -86,15 +79,4 @@ export function skipIfTooLong(
 
 function roomAfter({ facts }: Server, promptTokens: number): number {
   return (facts.contextSize ?? Number.POSITIVE_INFINITY) - promptTokens - MARGIN
-}
-
-/** A server with no reasoning parser leaves the thinking in the content. Its template may open it. */
-function withoutReasoning(reply: Reply): Reply {
-  const { content } = reply
-  const close = [...content.matchAll(/<\/(?:think|thinking|seed:think)>|\[\/THINK\]/g)].at(-1)
-  const open = /^\s*(?:<(?:think|thinking|seed:think)>|\[THINK\])/.test(content)
-  if (!close && !open) return reply
-  const end = close ? close.index + close[0].length : content.length
-  const text = (reply.reasoning?.text ?? '') + content.slice(0, end)
-  return { ...reply, content: content.slice(end), reasoning: { text, fields: [] } }
 }

@@ -25,9 +25,6 @@ export interface Attempt extends Mode {
   absent: boolean
 }
 
-/** Every current client reads through these, so they stay warnings. */
-const TOLERATED = ['missing-type', 'repeated-metadata', 'index-gap']
-
 export async function attempt(
   probe: Probe,
   mode: Mode,
@@ -54,7 +51,7 @@ export async function attempt(
         },
       },
     )
-    deviations.push(...findDeviations(exchange).filter(({ kind }) => !TOLERATED.includes(kind)))
+    deviations.push(...findDeviations(exchange))
     deviations.push(...findWrongFraming(exchange.request.stream, raw?.response ?? ''))
     return exchange
   }

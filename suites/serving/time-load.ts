@@ -65,7 +65,9 @@ export async function timeLoad(
 async function readCounters(context: CaseContext<ServingSettings>): Promise<Counters | undefined> {
   const { server, settings, signal } = context
   try {
-    return (await fetchMetrics(server.connection, settings.metricsUrl, signal)).counters
+    return (
+      await fetchMetrics(server.connection, { ...settings, model: server.facts.model }, signal)
+    ).counters
   } catch (error) {
     // Many servers have no such page. One that the user named should be there.
     if (settings.metricsUrl) context.warn(`acceptance is unknown: ${messageOf(error)}`)

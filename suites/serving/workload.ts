@@ -20,9 +20,6 @@ export interface Workload {
 
 export const ESSAY_TASK = 'Write a very long essay about '
 
-/** A strict API refuses a field that it does not know. */
-const TAKES_IGNORE_EOS = ['vllm', 'sglang', 'llama.cpp']
-
 export function ownWorkload(
   { rows }: OwnPrompts,
   { tg }: Shape,
@@ -61,8 +58,7 @@ export async function naturalWorkload(
   const cached = perfCache && depth > 0 ? await sizer.toTokens(bare, depth) : undefined
   const shared = cached?.messages().length ?? 0
 
-  const forcesLength =
-    TAKES_IGNORE_EOS.includes(server.engine.name) && settings.extraBody?.ignore_eos === undefined
+  const forcesLength = server.engine.takesIgnoreEos && settings.extraBody?.ignore_eos === undefined
   return {
     count: settings.numPrompts ?? defaultRequestCount(shape),
     promptTokens: whole.expectedTokens,

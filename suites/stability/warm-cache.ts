@@ -118,8 +118,7 @@ async function runWarm(
 
 /** The server's running count of cached prompt tokens, or `null` when it shows none. */
 async function readCacheHits({ server, settings, signal }: CaseContext): Promise<number | null> {
-  const metrics = await fetchMetrics(server.connection, settings.metricsUrl, signal).catch(
-    () => undefined,
-  )
+  const page = { metricsUrl: settings.metricsUrl, model: server.facts.model }
+  const metrics = await fetchMetrics(server.connection, page, signal).catch(() => undefined)
   return metrics?.counters.cacheHits ?? null
 }

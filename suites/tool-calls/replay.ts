@@ -1,3 +1,4 @@
+import { separateThinking } from '../../src/client/thinking.ts'
 import type { Message } from '../../src/client/types.ts'
 import type { Verdict } from '../../src/run/case.ts'
 import { verdictOfError } from '../../src/run/run-case.ts'
@@ -45,7 +46,10 @@ async function replay(
     previous = request.messages
     const reply = stored.shift()
     if (reply?.role !== 'assistant') throw new Diverged()
-    return { request: { ...request, maxTokens: Number.POSITIVE_INFINITY }, reply }
+    return {
+      request: { ...request, maxTokens: Number.POSITIVE_INFINITY },
+      reply: separateThinking(reply, request),
+    }
   }
   try {
     const limited = { ...conversation, maxTurns: maxTurns ?? conversation.maxTurns }

@@ -18,8 +18,10 @@ export async function runScenario(
   const { server, settings } = context
   const instance = instantiate(scenario, settings.seed, settings.errorRate)
   const { conversation, firstRequest } = instance
+  // The choice goes along, since a server may render fewer tools under it.
+  const first = { ...firstRequest, toolChoice: conversation.toolChoice }
   const fill =
-    level === null ? undefined : await sizerFor(server, settings.seed).atLevel(firstRequest, level)
+    level === null ? undefined : await sizerFor(server, settings.seed).atLevel(first, level)
   if (fill) context.metrics.targetPromptTokens = fill.targetTokens
 
   const budget = createOutputBudget(server, fill?.expectedTokens)

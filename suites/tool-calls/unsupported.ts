@@ -5,8 +5,6 @@ import type { Send } from '../../src/scenario/hold-conversation.ts'
 
 const REJECTIONS = [400, 422, 501]
 const NAMES_FEATURE = /tool[_ ]choice|response[_ ]format|json[_ ]schema|grammar/i
-/** Engines whose API has no such field, and drops it without a word. */
-const WITHOUT_TOOL_CHOICE = ['ollama']
 
 /**
  * Runs a case, and skips it when the server shows that it lacks `tool_choice` or
@@ -18,7 +16,7 @@ export async function skipIfUnsupported(
   send: Send,
   run: (send: Send) => Promise<Verdict>,
 ): Promise<Verdict> {
-  const { engine } = context.server.facts
+  const { engine } = context.server
   let lacking: string | undefined
 
   const watched: Send = async (request) => {
@@ -35,8 +33,8 @@ export async function skipIfUnsupported(
     // llama.cpp lets text come before a forced call, so a reply that was cut off shows nothing.
     const isWhole = evidence.reply.finishReason !== 'length'
     if (isWhole && toolChoice !== 'auto' && called === (toolChoice === 'none')) {
-      if (WITHOUT_TOOL_CHOICE.includes(engine ?? '')) {
-        lacking = `it needs tool_choice, which ${engine} does not have and did not keep here`
+      if (engine.lacksToolChoice) {
+        lacking = `it needs tool_choice, which ${engine.name} does not have and did not keep here`
       } else context.warn(`the reply did not keep to tool_choice ${JSON.stringify(toolChoice)}`)
     }
     return evidence

@@ -77,11 +77,31 @@ describe('a stream that breaks the contract', () => {
     ['missing-id', [{ ...whole, id: '' }], 1],
     ['missing-type', [{ ...whole, type: undefined }], 1],
     ['repeated-metadata', [open(0, 'a', 'get', HEAD), open(0, 'a', 'get', TAIL)], 1],
+    ['wrong-type', [{ ...whole, type: 'tool' }], 1],
+    ['changing-id', [open(0, 'a', 'get', HEAD), { ...fragment(0, TAIL), id: 'b' }], 1],
     ['object-arguments', [open(0, 'a', 'get', JSON.parse(ARGS))], 1],
   ])('is still read, with the deviation %s', async (kind, entries, count) => {
     const reply = await read(sse(...entries.map((entry) => calls(entry)), END))
     expect(kindsOf(reply)).toEqual([kind])
     expect(reply.calls).toEqual(Array(count).fill({ ...CALL, id: expect.stringMatching(/./) }))
+  })
+
+  it.each([
+    [['blank-arguments'], [calls(open(0, 'a', 'now')), END]],
+    [[], [calls(open(0, 'a', 'now')), chunk({}, 'length')]],
+    [
+      ['changing-id', 'repeated-metadata'],
+      [opening, calls(open(0, 'b', 'get', TAIL)), END],
+    ],
+    [['after-finish'], [opening, END, calls(fragment(0, TAIL))]],
+    [['after-finish'], [calls(whole), END, chunk({}, 'stop')]],
+    [[], [calls(whole), END, END]],
+    [['reasoning-mismatch'], [chunk({ reasoning: 'a', reasoning_content: 'b' }, 'stop')]],
+    [['wrong-type'], [chunk({ content: 7 }, 'stop')]],
+    [['wrong-type'], [chunk({ tool_calls: whole }, 'stop')]],
+    [['choice-index'], [{ choices: [{ index: 1, delta: {}, finish_reason: 'stop' }] }]],
+  ])('has the deviations %j', async (kinds, events) => {
+    expect(kindsOf(await read(sse(...events)))).toEqual(kinds)
   })
 
   it.each([

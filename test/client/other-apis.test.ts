@@ -14,6 +14,7 @@ describe('a Messages stream', () => {
   const end = (usage) => ({ type: 'message_delta', delta: { stop_reason: 'tool_use' }, usage })
   const STOP = { type: 'message_stop' }
   const USE = block(0, { type: 'tool_use', id: 'a', name: 'now' })
+  const CLOSE = { type: 'content_block_stop', index: 0 }
 
   it.each([
     ['llama.cpp', { input_tokens: 1, cache_read_input_tokens: 34 }, { output_tokens: 5 }, 34],
@@ -30,7 +31,10 @@ describe('a Messages stream', () => {
       16,
     ],
   ])('counts the whole prompt as %s reports it', async (_, first, last, cachedTokens) => {
-    const reply = await read(sse(start(first), { type: 'ping' }, USE, end(last), STOP), 'messages')
+    const reply = await read(
+      sse(start(first), { type: 'ping' }, USE, CLOSE, end(last), STOP),
+      'messages',
+    )
     expect(reply).toMatchObject({
       finishReason: 'tool_calls',
       calls: [{ name: 'now' }],
@@ -40,12 +44,46 @@ describe('a Messages stream', () => {
   })
 
   it.each([
-    ['missing-event', [USE, end(), STOP]],
-    ['missing-event', [start(), USE, end()]],
+    ['missing-event', [USE, CLOSE, end(), STOP]],
+    ['missing-event', [start(), USE, CLOSE, end()]],
+    ['unclosed-block', [start(), USE, end(), STOP]],
+    ['stray-event', [start(), start(), end(), STOP]],
+    ['stray-event', [start(), USE, CLOSE, delta(0, { type: 'input_json_delta' }), end(), STOP]],
+    ['block-index', [start(), { ...USE, index: 1 }, { ...CLOSE, index: 1 }, end(), STOP]],
     ['block-mismatch', [start(), delta(3, { type: 'text_delta', text: 'a' }), end(), STOP]],
-    ['shared-index', [start(), block(0, { type: 'text', text: '' }), USE, end(), STOP]],
+    ['shared-index', [start(), block(0, { type: 'text', text: '' }), USE, CLOSE, end(), STOP]],
   ])('has the deviation %s', async (kind, events) => {
     expect(kindsOf(await read(sse(...events), 'messages'))).toEqual([kind])
+  })
+
+  it('notes events with no name, which the official clients skip', async () => {
+    const body = sse(start(), end(), STOP).replace(/^event: .*\n/gm, '')
+    expect(kindsOf(await read(body, 'messages'))).toEqual(['unnamed-event'])
+  })
+
+  it.each(['server_tool_use', 'mcp_tool_use'])(
+    "takes a %s block as the server's own",
+    async (type) => {
+      const input = delta(0, { type: 'input_json_delta', partial_json: '{"query":"x"}' })
+      const body = sse(
+        start(),
+        block(0, { type, id: 'a', name: 'search' }),
+        input,
+        CLOSE,
+        end(),
+        STOP,
+      )
+      expect(await read(body, 'messages')).toMatchObject({ calls: [], deviations: [] })
+    },
+  )
+
+  it('says that the model refused, and does not blame the server', async () => {
+    const refusal = { type: 'message_delta', delta: { stop_reason: 'refusal' } }
+    const reply = await read(sse(start(), refusal, STOP), 'messages')
+    expect(findDefect({ request: { maxTokens: 100 }, reply })).toEqual({
+      cause: 'wrong-behaviour',
+      message: expect.stringMatching(/refused/),
+    })
   })
 
   it.each([
@@ -89,6 +127,36 @@ describe('a Responses stream', () => {
     expect(agreed).toMatchObject({ calls: [call], finishReason: 'tool_calls', deviations: [] })
     const lost = await read(stream('a":1}', call.arguments), 'responses')
     expect(lost).toMatchObject({ calls: [call], deviations: [{ kind: 'item-mismatch' }] })
+  })
+
+  const added = { type: 'response.output_item.added', item: item('') }
+  const done = (changes) => ({
+    type: 'response.output_item.done',
+    item: { ...item('{}'), ...changes },
+  })
+  const completed = (...output) => ({ type: 'response.completed', response: { output } })
+  const said = (text) => ({ type: 'message', content: [{ type: 'output_text', text }] })
+
+  it.each([
+    ['unannounced-call', [done(), completed()]],
+    ['blank-arguments', [added, done({ arguments: '' }), completed()]],
+    ['final-mismatch', [added, done({ name: 'put' }), completed()]],
+    ['final-mismatch', [added, done(), completed(item('{"a":1}'))]],
+    ['final-mismatch', [{ type: 'response.output_text.delta', delta: 'a' }, completed(said('b'))]],
+    [
+      'changing-id',
+      [{ ...added, output_index: 0 }, { ...done({ call_id: 'b' }), output_index: 0 }, completed()],
+    ],
+    [
+      'unclosed-block',
+      [
+        added,
+        { type: 'response.function_call_arguments.delta', item_id: 'fc_1', delta: '{}' },
+        completed(),
+      ],
+    ],
+  ])('has the deviation %s', async (kind, events) => {
+    expect(kindsOf(await read(sse(...events), 'responses'))).toEqual([kind])
   })
 
   it('knows a cut reply by its count when the status says completed', async () => {

@@ -64,7 +64,10 @@ describe.each(SURFACES)('on $api', ({ api, events, body }) => {
       expect(error.name).toBe('InfraError')
     })
     if (!reply) return
-    const texts = [reply.content, ...reply.calls.flatMap(Object.values)]
+    const texts = [
+      reply.content,
+      ...reply.calls.flatMap(({ extra, ...call }) => Object.values(call)),
+    ]
     expect(texts.filter((text) => typeof text !== 'string')).toEqual([])
     const evidence = { reply, request: { ...REQUEST, tools: [{ name: 'a' }] } }
     findDefect(evidence)

@@ -38,7 +38,8 @@ export const open = (index, id, name, args = '') => ({
   function: { name, arguments: args },
 })
 export const fragment = (index, text) => ({ index, function: { arguments: text } })
-export const sse = (...events) => events.map((data) => formatEvent({ data })).join('')
+export const sse = (...events) =>
+  events.map((data) => formatEvent({ event: data?.type, data })).join('')
 
 /** Reads a response body that arrives in these pieces. */
 export function read(pieces, api = 'chat') {

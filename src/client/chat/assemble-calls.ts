@@ -1,4 +1,4 @@
-import { numberAt, textAt, valueAt } from '../../json.ts'
+import { isRecord, mergeDeep, numberAt, textAt, tryParseJson, valueAt } from '../../json.ts'
 import { argumentsText, type Draft } from '../draft.ts'
 import type { RawCall } from '../types.ts'
 
@@ -10,13 +10,17 @@ export interface CallAssembler {
   pushWhole(entry: unknown): boolean
 }
 
+const STANDARD_FIELDS = ['index', 'id', 'type', 'function']
+
 export function createCallAssembler(draft: Draft): CallAssembler {
   const { note } = draft
   const byIndex = new Map<number, RawCall>()
 
   function open(entry: unknown): RawCall {
     const call = draft.openCall(textAt(entry, 'id'))
-    if (!textAt(entry, 'type')) note('missing-type', 'a tool call came with no type')
+    const type = textAt(entry, 'type')
+    if (!type) note('missing-type', 'a tool call came with no type')
+    else if (type !== 'function') note('wrong-type', 'a tool call has a type other than "function"')
     return call
   }
 
@@ -26,6 +30,10 @@ export function createCallAssembler(draft: Draft): CallAssembler {
     if (name === call.name) note('repeated-metadata', "a call's name came again on a later chunk")
     else call.name += name ?? ''
     call.arguments += argumentsText(valueAt(entry, 'function', 'arguments'), draft)
+    for (const [field, value] of Object.entries(isRecord(entry) ? entry : {})) {
+      if (value === null || STANDARD_FIELDS.includes(field)) continue
+      call.extra = mergeDeep(call.extra ?? {}, { [field]: value })
+    }
     return call.name.length + call.arguments.length > before
   }
 
@@ -36,6 +44,9 @@ export function createCallAssembler(draft: Draft): CallAssembler {
     const current = index === null ? draft.calls.at(-1) : byIndex.get(index)
     if (current && !startsAnotherCall(current, id, entry)) {
       current.id ||= id ?? ''
+      if (id && id !== current.id) {
+        note('changing-id', "a call's fragments each came with a new id, so clients split it up")
+      }
       return current
     }
     if (index !== null && current) note('shared-index', `two tool calls came on index ${index}`)
@@ -53,9 +64,15 @@ export function createCallAssembler(draft: Draft): CallAssembler {
   }
 }
 
-/** A new id starts a call. So does another name, once the arguments of the last have begun. */
+/** A name under a new id starts a call. So does another name, once the last's arguments began. */
 function startsAnotherCall(current: RawCall, id: string | null, entry: unknown): boolean {
   const name = textAt(entry, 'function', 'name')
-  if (id && current.id) return id !== current.id && name !== null
-  return name !== null && current.name !== '' && name !== current.name && current.arguments !== ''
+  if (name === null) return false
+  if (!id || !current.id) {
+    return current.name !== '' && name !== current.name && current.arguments !== ''
+  }
+  if (id === current.id) return false
+  // The same name, with more for arguments that are not yet whole, is still the same call.
+  const adds = textAt(entry, 'function', 'arguments') !== null
+  return name !== current.name || !adds || tryParseJson(current.arguments) !== undefined
 }

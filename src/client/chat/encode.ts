@@ -1,15 +1,13 @@
 import { replayedArguments } from '../history.ts'
 import { encodeSampling } from '../sampling.ts'
 import type { AssistantMessage, ChatRequest, ContentPart, Message, WireRequest } from '../types.ts'
+import { THINKING_PART } from './assemble.ts'
 
 export function encodeChatRequest(request: WireRequest): Record<string, unknown> {
-  const { model, toolChoice, responseFormat, maxTokens, stream, sampling } = request
+  const { model, maxTokens, stream, sampling } = request
   return {
     model,
     ...encodeChatPrompt(request),
-    tool_choice:
-      typeof toolChoice === 'object' ? { type: 'function', function: toolChoice } : toolChoice,
-    response_format: responseFormat && { type: 'json_schema', json_schema: responseFormat },
     // Ollama does not know `max_completion_tokens`.
     max_tokens: maxTokens,
     ...encodeSampling(sampling),
@@ -20,8 +18,9 @@ export function encodeChatRequest(request: WireRequest): Record<string, unknown>
   }
 }
 
-/** The part of a body that the chat template renders. */
-export function encodeChatPrompt({ messages, tools }: ChatRequest): Record<string, unknown> {
+/** The part of a body that decides the prompt. SGLang renders only the tools that may be called. */
+export function encodeChatPrompt(request: ChatRequest): Record<string, unknown> {
+  const { messages, tools, toolChoice, responseFormat } = request
   return {
     messages: messages.map((message) => (message.filler ? encodeFiller : encodeMessage)(message)),
     // vLLM rejects an empty list.
@@ -31,6 +30,9 @@ export function encodeChatPrompt({ messages, tools }: ChatRequest): Record<strin
           function: { name, description, parameters },
         }))
       : undefined,
+    tool_choice:
+      typeof toolChoice === 'object' ? { type: 'function', function: toolChoice } : toolChoice,
+    response_format: responseFormat && { type: 'json_schema', json_schema: responseFormat },
   }
 }
 
@@ -61,9 +63,16 @@ function encodePart(part: ContentPart): unknown {
 
 function encodeAssistant({ content, reasoning, calls }: AssistantMessage): unknown {
   const encoded: Record<string, unknown> = { role: 'assistant', content }
-  for (const name of reasoning?.fields ?? []) encoded[name] = reasoning?.text
+  for (const name of reasoning?.fields ?? []) {
+    if (name !== THINKING_PART) encoded[name] = reasoning?.text
+    else {
+      const thinking = { type: 'thinking', thinking: [{ type: 'text', text: reasoning?.text }] }
+      encoded.content = content ? [thinking, { type: 'text', text: content }] : [thinking]
+    }
+  }
   if (calls?.length) {
     encoded.tool_calls = calls.map((call) => ({
+      ...call.extra,
       id: call.id,
       type: 'function',
       function: { name: call.name, arguments: replayedArguments(call) },

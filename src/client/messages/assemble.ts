@@ -12,17 +12,18 @@ const FINISH_REASONS = new Map([
   ['tool_use', 'tool_calls'],
 ])
 
-/** The type of block that each type of delta belongs in. */
+/** The types of block that each type of delta belongs in. A server may call tools of its own. */
 const BLOCK_OF_DELTA = new Map([
-  ['text_delta', 'text'],
-  ['thinking_delta', 'thinking'],
-  ['signature_delta', 'thinking'],
-  ['input_json_delta', 'tool_use'],
+  ['text_delta', /^text$/],
+  ['thinking_delta', /^thinking$/],
+  ['signature_delta', /^thinking$/],
+  ['input_json_delta', /(^|_)tool_use$/],
 ])
 
 interface Block {
   type: string | null
   call?: RawCall
+  stopped?: true
 }
 
 export function decodeMessagesReply(body: unknown): Reply | undefined {
@@ -33,7 +34,10 @@ export function decodeMessagesReply(body: unknown): Reply | undefined {
   readEnvelope(body, draft)
   for (const block of listAt(body, 'content')) {
     const { call } = openBlock(block, draft)
-    if (call) call.arguments ||= '{}'
+    if (!call) continue
+    if (valueAt(block, 'input') == null)
+      draft.note('missing-input', 'a tool_use block has no input')
+    call.arguments ||= '{}'
   }
   readStopReason(body, draft)
   readUsage(valueAt(body, 'usage'), draft)
@@ -47,7 +51,15 @@ export function createMessagesAssembler(): Assembler {
 
   function startBlock(event: unknown): boolean {
     const index = numberAt(event, 'index')
-    if (blocks.has(index)) draft.note('shared-index', `two content blocks came on index ${index}`)
+    if (index === null) draft.note('block-index', 'a content block came with no index')
+    else if (blocks.has(index))
+      draft.note('shared-index', `two content blocks came on index ${index}`)
+    else if (index !== blocks.size) {
+      draft.note(
+        'block-index',
+        `a content block came on index ${index} where ${blocks.size} was due`,
+      )
+    }
     const block = openBlock(valueAt(event, 'content_block'), draft)
     blocks.set(index, block)
     return block.call !== undefined
@@ -57,7 +69,8 @@ export function createMessagesAssembler(): Assembler {
     const block = blocks.get(numberAt(event, 'index'))
     const delta = valueAt(event, 'delta')
     const type = textAt(delta, 'type') ?? ''
-    if (BLOCK_OF_DELTA.has(type) && BLOCK_OF_DELTA.get(type) !== block?.type) {
+    if (block?.stopped) draft.note('stray-event', 'a delta came after its content_block_stop')
+    if (BLOCK_OF_DELTA.get(type)?.test(block?.type ?? '') === false) {
       const place = block ? `a block of type ${quote(block.type ?? '')}` : 'no open block'
       draft.note('block-mismatch', `a delta of type "${type}" came in ${place}`)
     }
@@ -69,10 +82,17 @@ export function createMessagesAssembler(): Assembler {
   return {
     push(event) {
       const type = textAt(event, 'type')
+      if (type === 'message_start' && seen.has(type)) {
+        draft.note('stray-event', 'the stream had a second message_start')
+      }
       if (type?.startsWith('message_')) seen.add(type)
       if (type === 'content_block_start') return startBlock(event)
       if (type === 'content_block_delta') return extendBlock(event)
-      if (type === 'message_start') {
+      if (type === 'content_block_stop') {
+        const block = blocks.get(numberAt(event, 'index'))
+        if (block) block.stopped = true
+        else draft.note('stray-event', 'a content_block_stop came for no open block')
+      } else if (type === 'message_start') {
         readEnvelope(valueAt(event, 'message'), draft)
         readUsage(valueAt(event, 'message', 'usage'), draft)
       } else if (type === 'message_delta') {
@@ -83,6 +103,9 @@ export function createMessagesAssembler(): Assembler {
     },
     note: draft.note,
     reply() {
+      if (draft.finishReason !== null && [...blocks.values()].some(({ stopped }) => !stopped)) {
+        draft.note('unclosed-block', 'a content block had no content_block_stop')
+      }
       const reply = draft.snapshot()
       const absent = ['message_start', 'message_stop'].find((type) => !seen.has(type))
       if (absent && reply.finishReason !== null) {

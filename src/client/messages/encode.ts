@@ -11,11 +11,10 @@ import type {
 } from '../types.ts'
 
 export function encodeMessagesRequest(request: WireRequest): Record<string, unknown> {
-  const { model, toolChoice, responseFormat, maxTokens, stream, sampling } = request
+  const { model, responseFormat, maxTokens, stream, sampling } = request
   return {
     model,
     ...encodeMessagesPrompt(request),
-    tool_choice: toolChoice && encodeToolChoice(toolChoice),
     output_config: responseFormat && {
       format: { type: 'json_schema', schema: responseFormat.schema },
     },
@@ -25,8 +24,9 @@ export function encodeMessagesRequest(request: WireRequest): Record<string, unkn
   }
 }
 
-/** The part of a body that the chat template renders. */
-export function encodeMessagesPrompt({ messages, tools }: ChatRequest): Record<string, unknown> {
+/** The part of a body that decides the prompt. */
+export function encodeMessagesPrompt(request: ChatRequest): Record<string, unknown> {
+  const { messages, tools, toolChoice } = request
   return {
     system: systemPromptOf(messages),
     messages: encodeTurns(messages),
@@ -37,6 +37,7 @@ export function encodeMessagesPrompt({ messages, tools }: ChatRequest): Record<s
           input_schema: parameters,
         }))
       : undefined,
+    tool_choice: toolChoice && encodeToolChoice(toolChoice),
   }
 }
 

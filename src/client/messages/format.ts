@@ -6,6 +6,7 @@ export const messagesFormat: WireFormat = {
   path: '/messages',
   budgetFields: ['max_tokens'],
   lastEvents: ['message_stop'],
+  namesEvents: true,
   // The bearer token goes as well, since that is the one that vLLM reads.
   headers: (apiKey) => ({
     'anthropic-version': '2023-06-01',

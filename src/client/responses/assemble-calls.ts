@@ -10,9 +10,11 @@ export interface ItemCalls {
   extend(event: unknown): boolean
   /** The finished item is what clients act on, so it replaces the deltas. */
   close(event: unknown): void
+  /** Whether a call was announced and never finished. */
+  hasUnfinished(): boolean
 }
 
-export function createItemCalls(draft: Draft): ItemCalls {
+export function createItemCalls(draft: Draft, { streamed } = { streamed: false }): ItemCalls {
   const unfinished = new Map<string | number, RawCall>()
 
   // llama.cpp gives its calls no item id and no index, and names them by `call_id` in deltas.
@@ -36,6 +38,7 @@ export function createItemCalls(draft: Draft): ItemCalls {
 
   return {
     open,
+    hasUnfinished: () => unfinished.size > 0,
     extend(event) {
       const call = find(event)
       const fragment = textAt(event, 'delta')
@@ -44,19 +47,34 @@ export function createItemCalls(draft: Draft): ItemCalls {
       return call !== undefined && fragment !== null
     },
     close(event) {
-      const call = find(event) ?? open(event)
-      for (const key of keysOf(event)) unfinished.delete(key)
+      const announced = find(event)
+      const call = announced ?? open(event)
+      if (streamed && !announced) draft.note('unannounced-call', 'a call had no output_item.added')
+      for (const [key, other] of unfinished) if (other === call) unfinished.delete(key)
+      if (call.id && (textAt(event, 'item', 'call_id') ?? call.id) !== call.id) {
+        draft.note(
+          'changing-id',
+          'a call was announced under one call_id and finished under another',
+        )
+      }
       const whole = argumentsText(valueAt(event, 'item', 'arguments'), draft)
       if (call.arguments !== '' && !sameArguments(call.arguments, whole)) {
         const both = `${quote(call.arguments)}, but its finished item has ${quote(whole)}`
         draft.note('item-mismatch', `a call's deltas join to ${both}`)
       }
-      call.name = textAt(event, 'item', 'name') ?? call.name
+      const name = textAt(event, 'item', 'name') ?? call.name
+      if (call.name && name !== call.name) {
+        draft.note(
+          'final-mismatch',
+          'a call was announced under one name and finished under another',
+        )
+      }
+      call.name = name
       call.arguments = whole
     },
   }
 }
 
-function sameArguments(one: string, other: string): boolean {
+export function sameArguments(one: string, other: string): boolean {
   return isDeepStrictEqual(tryParseJson(one) ?? one, tryParseJson(other) ?? other)
 }

@@ -1,8 +1,8 @@
 import { listAt, numberAt, textAt, valueAt } from '../../json.ts'
-import { createDraft, type Draft, textOfParts } from '../draft.ts'
+import { createDraft, type Draft, noteBlankArguments, textOfParts } from '../draft.ts'
 import type { Reply } from '../types.ts'
 import type { Assembler } from '../wire-format.ts'
-import { createItemCalls } from './assemble-calls.ts'
+import { createItemCalls, sameArguments } from './assemble-calls.ts'
 
 export const LAST_EVENTS = ['response.completed', 'response.incomplete', 'response.failed']
 
@@ -17,7 +17,7 @@ export function decodeResponsesReply(body: unknown): Reply | undefined {
 
 export function createResponsesAssembler(): Assembler {
   const draft = createDraft()
-  const calls = createItemCalls(draft)
+  const calls = createItemCalls(draft, { streamed: true })
   const finished: unknown[] = []
 
   /** Takes from the finished items whatever no delta carried. */
@@ -25,13 +25,14 @@ export function createResponsesAssembler(): Assembler {
     const output = listAt(response, 'output')
     const whole = draftOfItems(output.length > 0 ? output : finished)
     const signature = whole.reasoning?.signature ?? draftOfItems(finished).reasoning?.signature
+    noteDifferences(draft, whole)
     draft.content ||= whole.content
     draft.reasoning ??= whole.reasoning
     if (draft.reasoning && signature) draft.reasoning = { ...draft.reasoning, signature }
-    if (whole.calls.length > draft.calls.length) {
-      draft.note('item-mismatch', 'the final response holds a call that the stream did not')
-    }
     readEnding(response, draft, type.replace('response.', ''))
+    if (calls.hasUnfinished() && draft.finishReason === 'tool_calls') {
+      draft.note('unclosed-block', 'a call had no output_item.done')
+    }
   }
 
   return {
@@ -70,6 +71,22 @@ export function createResponsesAssembler(): Assembler {
   }
 }
 
+/** Some clients read the events and some the final response, so the two must agree. */
+function noteDifferences(streamed: Draft, whole: Draft): void {
+  const { note } = streamed
+  const [text, final] = [streamed.content.trim(), whole.content.trim()]
+  if (final && final !== text) {
+    note('final-mismatch', 'the final response holds other text than the stream did')
+  }
+  for (const [at, call] of whole.calls.entries()) {
+    const seen = streamed.calls[at]
+    if (!seen) note('item-mismatch', 'the final response holds a call that the stream did not')
+    else if (seen.name !== call.name || !sameArguments(seen.arguments, call.arguments)) {
+      note('final-mismatch', 'the final response holds another call than the stream did')
+    }
+  }
+}
+
 function draftOfItems(items: unknown[]): Draft {
   const draft = createDraft()
   const calls = createItemCalls(draft)
@@ -92,6 +109,7 @@ function readEnding(response: unknown, draft: Draft, byEvent?: string): void {
   if (status === 'completed') draft.finishReason = draft.calls.length > 0 ? 'tool_calls' : 'stop'
   if (status === 'incomplete') draft.finishReason = reason.startsWith('max_') ? 'length' : reason
   if (status === 'failed' || status === 'cancelled') draft.finishReason = 'abort'
+  noteBlankArguments(draft)
   draft.model = textAt(response, 'model') ?? undefined
   draft.usage = {
     promptTokens: numberAt(response, 'usage', 'input_tokens') || null,

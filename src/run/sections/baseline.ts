@@ -19,6 +19,8 @@ const caseSchema = z.object({
 
 export const baselineSchema = z.object({
   formatVersion: z.literal(BASELINE_FORMAT_VERSION),
+  /** Absent when it was recorded before the newer kinds of deviation were looked for. */
+  deviationsVersion: z.number().optional(),
   /** The id of the run that last wrote to it. */
   run: z.string(),
   server: z.record(z.string(), z.union([z.string(), z.number()])),

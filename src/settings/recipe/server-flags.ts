@@ -1,4 +1,4 @@
-import { flagValue, shellWords } from '../../text/shell-words.ts'
+import { commandWords, flagValue } from '../../text/shell-words.ts'
 
 /** What a server's command line says about it. */
 export interface ServerFlags {
@@ -23,7 +23,7 @@ export function defaultPort(text = ''): string | undefined {
 
 /** Reads the flags of vLLM, SGLang and llama-server, and of a `docker run` around them. */
 export function readServerFlags(command: string): ServerFlags {
-  const words = shellWords(command)
+  const words = commandWords(command)
   const value = (...flags: string[]): string | undefined => flagValue(words, ...flags)
   const served = words[words.indexOf('serve') + 1]
   // llama-server shares its window out among its slots.
@@ -31,7 +31,7 @@ export function readServerFlags(command: string): ServerFlags {
   return {
     host: value('--host'),
     port: value('--port'),
-    ...publishedAddress(words, value('--port')),
+    ...publishedAddress(words, value('--port') ?? defaultPort(command)),
     servedName: value('--served-model-name', '--alias')?.split(',')[0],
     model:
       value('--model', '--model-path') ??
@@ -53,9 +53,37 @@ function publishedAddress(words: string[], inside: string | undefined): ServerFl
   return port ? { host, port } : {}
 }
 
+const IMAGE_VARIABLE = /^\$\{?\w*(image|img)\b/i
+const CONTAINER_ENGINE = /(^|\/)(docker|podman|nerdctl)(-compose)?$/
+const DETACH =
+  /^(--detach|-[itPqT]*d[itPqT]*)(=(1|[tT]|true|True|TRUE))?$|^-[itPqT]*d[itPqT]*[pevwu]/
+/** The options of `run` and `exec` that take no value. Any other takes the word after it. */
+const SWITCH =
+  /^(-[ditPqT]+|--(rm|rmi|init|privileged|read-only|interactive|tty|publish-all|quiet|detach|replace|build|service-ports|remove-orphans|use-[\w-]+|no-[\w-]+|oom-kill-disable|sig-proxy|disable-content-trust|env-host|http-proxy))$/
+
 /** `docker run -d` returns at once, and leaves a container that no signal of ours reaches. */
 export function detaches(command: string): boolean {
-  const words = shellWords(command)
-  const engine = words.findIndex((word) => /(^|\/)(docker|podman|nerdctl)(-compose)?$/.test(word))
-  return engine >= 0 && words.slice(engine).some((word) => /^(-[it]*d[it]*|--detach)$/.test(word))
+  const words = commandWords(command)
+  return words.some((word, at) => {
+    if (!CONTAINER_ENGINE.test(word)) return false
+    const end = words.findIndex((next, index) => index > at && /^[;&|]+$/.test(next))
+    return engineOptions(words.slice(at + 1, end < 0 ? undefined : end)).some(
+      (option) => DETACH.test(option) || option === '--wait',
+    )
+  })
+}
+
+/** What follows the image belongs to the server, where `-td` is a number of threads. */
+function engineOptions(words: string[]): string[] {
+  const verb = words.findIndex((word) => /^(run|exec|up)$/.test(word))
+  if (verb < 0) return []
+  const rest = words.slice(verb + 1)
+  if (words[verb] === 'up') return rest
+  const isOwn = (word: string, before = ''): boolean =>
+    // A variable or a substitution may stand for options.
+    /^[-$`]|[)`]$/.test(word) || (/^-(-[^=]+|[a-zA-Z]+)$/.test(before) && !SWITCH.test(before))
+  const image = rest.findIndex(
+    (word, at) => !isOwn(word, rest[at - 1]) || IMAGE_VARIABLE.test(word),
+  )
+  return rest.slice(0, image < 0 ? undefined : image)
 }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { parseArguments } from '../../../src/client/defects.ts'
+import { asSent } from '../../../src/client/thinking.ts'
 import type { Exchange, RawCall, Reply } from '../../../src/client/types.ts'
 import { InfraError } from '../../../src/errors.ts'
 import { quote, shorten } from '../../../src/text/format.ts'
@@ -25,7 +26,7 @@ export function throughSdk(probe: Probe, sdk: Sdk): Probe {
       let difference: string | undefined
       const finding = await probe.run(async (request) => {
         const { exchange, seen } = await relay(createProvider, request, send, context)
-        const found = findDifference(seen, exchange.reply)
+        const found = findDifference(seen, asSent(exchange.reply))
         difference ??= found && `${sdk.label} ${found}`
         return exchange
       }, context)

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { asSent } from '../../../src/client/thinking.ts'
 import type { RawCall, ToolChoice } from '../../../src/client/types.ts'
 import { tryParseJson } from '../../../src/json.ts'
 import type { ModelTurn } from '../../../src/run/suite.ts'
@@ -63,11 +64,13 @@ export const CONSTRAINT_PROBES: Probe[] = [
     async run(send) {
       const responseFormat = { name: 'capital', schema: toJsonSchema(CAPITAL) }
       const { defect, reply } = await ask(send, this.prompt, [], { responseFormat })
+      // A client parses all of the content, so thinking that is left in it breaks the format.
+      const { content } = asSent(reply)
       // Prose shows that nothing held it back, even when it runs on to the end of the budget.
-      const rambled = defect?.cause === 'truncated' && /^\s*[^\s{]/.test(reply.content)
+      const rambled = defect?.cause === 'truncated' && /^\s*[^\s{]/.test(content)
       if (defect && !rambled) return defect
-      if (CAPITAL.safeParse(tryParseJson(reply.content)).success) return undefined
-      return violation(`the response format was not enforced: got ${quote(reply.content)}`)
+      if (CAPITAL.safeParse(tryParseJson(content)).success) return undefined
+      return violation(`the response format was not enforced: got ${quote(content)}`)
     },
   },
 ]

@@ -1,40 +1,78 @@
+import { findCallMarkup, spellsCall } from '../../../src/client/leaks.ts'
 import type { Message } from '../../../src/client/types.ts'
 import { InfraError } from '../../../src/errors.ts'
 import { createRandom } from '../../../src/random.ts'
-import type { ModelTurn } from '../../../src/run/suite.ts'
-import type { Tool } from '../../../src/scenario/tool.ts'
 import { formatCount } from '../../../src/text/format.ts'
 import { ask, callOf, describeReply } from '../ask.ts'
-import { type Probe, violation, wrong } from '../probe.ts'
+import { type Finding, type Probe, violation, wrong } from '../probe.ts'
 import { dictation } from './arguments.ts'
 import { LONG_FILE, writeFile } from './tools.ts'
+
+type Asked = Awaited<ReturnType<typeof ask>>
 
 const BUDGET = 40
 /** Speculative decoding may accept a few tokens past the budget in its last step. */
 const OVERSHOOT = 8
 
-function cutOff(id: string, what: string, prompt: string, tools: Tool[], turn: ModelTurn): Probe {
-  return {
-    id,
-    prompt,
-    title: `stops ${what} at max_tokens, and says so`,
-    play: () => turn,
-    async run(send) {
-      const { defect, request, reply } = await ask(send, prompt, tools, { maxTokens: BUDGET })
-      const used = reply.usage.completionTokens ?? 0
-      if (used > request.maxTokens + OVERSHOOT) {
-        return violation(`the reply ran to ${used} tokens on a budget of ${request.maxTokens}`)
-      }
-      // Being cut off is the point. A wrong finish reason shows among the reply's deviations.
-      if (defect) return defect.cause === 'truncated' ? undefined : defect
-      const ended = `a long task ended with "${reply.finishReason}": ${describeReply(reply)}`
-      return used >= request.maxTokens ? violation(`at its budget, ${ended}`) : wrong(ended)
-    },
+function judgeCut({ defect, request, reply }: Asked): Finding {
+  const used = reply.usage.completionTokens ?? 0
+  if (used > request.maxTokens + OVERSHOOT) {
+    return violation(`the reply ran to ${used} tokens on a budget of ${request.maxTokens}`)
   }
+  // Being cut off is the point. A wrong finish reason shows among the reply's deviations.
+  if (defect) return defect.cause === 'truncated' ? undefined : defect
+  const ended = `a long task ended with "${reply.finishReason}": ${describeReply(reply)}`
+  return used >= request.maxTokens ? violation(`at its budget, ${ended}`) : wrong(ended)
 }
 
 const COUNTING = Array.from({ length: 200 }, (_, index) => index + 1).join(', ')
 const LONG_CALL = { ...LONG_FILE, path: 'src/copy.js' }
+
+const cutAnswer: Probe = {
+  id: 'max-tokens',
+  title: 'stops an answer at max_tokens, and says so',
+  prompt: 'Count from 1 to 200, with commas between the numbers.',
+  play: () => ({ content: COUNTING }),
+  async run(send) {
+    return judgeCut(await ask(send, this.prompt, [], { maxTokens: BUDGET }))
+  },
+}
+
+const NO_CALL_BEGUN = { skipped: 'the budget ran out before the model began a call.' }
+
+const cutCall: Probe = {
+  id: 'max-tokens-call',
+  title: 'stops a call at max_tokens, and says so',
+  prompt: dictation(writeFile, LONG_CALL),
+  play: () => ({ calls: [callOf(writeFile, LONG_CALL)] }),
+  async run(send) {
+    const askWith = (maxTokens?: number) => ask(send, this.prompt, [writeFile], { maxTokens })
+    const first = await askWith(BUDGET)
+    const finding = judgeCut(first)
+    // Some servers keep half a call to themselves, so a reply with no words at all was one.
+    if (finding || showsCall(first) || wordsOf(first) === '') return finding
+
+    // Thinking or prose took the budget. The call comes last, so a cut near the end lands in it.
+    const whole = await askWith()
+    const length = whole.reply.usage.completionTokens ?? 0
+    if (whole.defect || !showsCall(whole) || length <= 2 * BUDGET) return NO_CALL_BEGUN
+    const cut = await askWith(length - BUDGET)
+    const reachedCall = showsCall(cut) || wordsOf(cut) === wordsOf(whole)
+    // A model that words it anew may finish within the budget.
+    return reachedCall && cut.defect ? judgeCut(cut) : NO_CALL_BEGUN
+  },
+}
+
+function showsCall({ reply }: Asked): boolean {
+  const { calls, content } = reply
+  return (
+    calls.length > 0 || Boolean(findCallMarkup(content) ?? spellsCall(content, [writeFile.name]))
+  )
+}
+
+function wordsOf({ reply }: Asked): string {
+  return (reply.reasoning?.text.trim() ?? '') + reply.content.trim()
+}
 
 /** Each is at least a token in any vocabulary, and to a gateway that counts by characters. */
 const WORDS = 'because between another through against without example country'.split(' ')
@@ -81,12 +119,4 @@ function isRefusal(error: unknown): boolean {
   return error.code === 'context-overflow' || [400, 413, 422].includes(error.status ?? 0)
 }
 
-export const LIMIT_PROBES: Probe[] = [
-  cutOff('max-tokens', 'an answer', 'Count from 1 to 200, with commas between the numbers.', [], {
-    content: COUNTING,
-  }),
-  cutOff('max-tokens-call', 'a call', dictation(writeFile, LONG_CALL), [writeFile], {
-    calls: [callOf(writeFile, LONG_CALL)],
-  }),
-  overlong,
-]
+export const LIMIT_PROBES: Probe[] = [cutAnswer, cutCall, overlong]

@@ -1,3 +1,4 @@
+import { asSent, THINKING_MARK } from '../../../src/client/thinking.ts'
 import type { Message } from '../../../src/client/types.ts'
 import { InfraError } from '../../../src/errors.ts'
 import { formatCount, quote } from '../../../src/text/format.ts'
@@ -6,8 +7,6 @@ import { type Probe, violation } from '../probe.ts'
 import { withReply } from './conversation.ts'
 import { getWeather } from './tools.ts'
 
-const THINKING_MARK =
-  /<\/?(seed:)?think(ing)?>|\[\/?THINK\]|◁\/?think▷|<\|channel\|?>|<channel\|>|<\|(START|END)_THINKING\|>/
 const NO_REASONING = { skipped: 'the model sent no reasoning.' }
 const CALLS = [callOf(getWeather, { city: 'Ottawa' })]
 
@@ -23,9 +22,10 @@ const apart: Probe = {
   }),
   async run(send) {
     const { defect, reply } = await ask(send, this.prompt, [getWeather])
-    const at = reply.content.search(THINKING_MARK)
+    const { content } = asSent(reply)
+    const at = content.search(THINKING_MARK)
     if (at >= 0 && defect?.cause !== 'degenerate-output' && defect?.cause !== 'truncated') {
-      const found = quote(reply.content.slice(at), 80)
+      const found = quote(content.slice(at), 80)
       return violation(`content holds reasoning (${found}). Check the server's reasoning parser.`)
     }
     if (defect) return defect
@@ -47,7 +47,7 @@ const replayed: Probe = {
       : { reasoning: 'The user wants the weather, and get_weather gives that.', calls: CALLS },
   async run(send) {
     const { defect, reply } = await ask(send, this.prompt, [getWeather])
-    const thought = reply.reasoning?.text.trim()
+    const thought = asSent(reply).reasoning?.text.trim()
     if (defect) return defect
     if (!thought) return NO_REASONING
     if (reply.calls.length === 0) return expectCalls(reply, CALLS)

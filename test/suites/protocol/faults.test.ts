@@ -51,12 +51,12 @@ const FINDINGS = [
   ['bare-message-start', 'messages/answer', VIOLATION, /no type or role/],
   ['text-as-json-delta', 'messages/answer', 'empty-answer', STREAMS],
   ['missing-api', 'responses/answer', 'skipped', /no responses API \(HTTP 404\)/],
-]
-
-const WARNINGS = [
-  ['index-from-one', /index 1 where 0 was due/],
-  ['missing-type', /no type/],
-  ['repeated-metadata', /name came again/],
+  ['index-from-one', 'chat/quotes', VIOLATION, /index 1 where 0 was due/],
+  ['missing-type', 'chat/quotes', VIOLATION, /no type/],
+  ['repeated-metadata', 'chat/quotes', VIOLATION, /name came again/],
+  ['changing-id', 'chat/quotes', VIOLATION, /new id/],
+  ['blank-arguments', 'chat/no-arguments', VIOLATION, /arguments: ""/],
+  ['blank-arguments', 'responses/no-arguments', VIOLATION, /arguments: ""/],
 ]
 
 const protocol = (fault, scenarios) =>
@@ -77,9 +77,9 @@ describe('the protocol suite', () => {
     expect(record.cases[0].message).toMatch(message)
   })
 
-  it.each(WARNINGS)('only warns of %s', async (fault, warning) => {
-    const { cases } = await protocol(fault, 'chat/quotes')
-    expect(cases).toMatchObject([{ outcome: 'pass', warnings: [expect.stringMatching(warning)] }])
+  it('blames blank arguments only on their trigger, and not on Messages, which allows them', async () => {
+    const record = await protocol('blank-arguments', ['chat/quotes', 'messages/no-arguments'])
+    expect(outcomesOf(record)).toEqual(['pass', 'pass'])
   })
 
   it('blames the format and not the budget when prose runs on in the place of JSON', async () => {
@@ -90,7 +90,7 @@ describe('the protocol suite', () => {
   })
 
   it('is tried on every wire fault', () => {
-    const tried = [...FINDINGS, ...WARNINGS, ['odd-stream']].map(([fault]) => fault.split('=')[0])
+    const tried = [...FINDINGS, ['odd-stream']].map(([fault]) => fault.split('=')[0])
     expect(tried).toEqual(expect.arrayContaining(Object.keys(WIRE_FAULTS)))
   })
 })
