@@ -1,13 +1,9 @@
 import type { CaseResult } from '../src/run/result.ts'
 import type { LengthScores } from '../src/run/sections/lengths.ts'
 import { sum } from '../src/stats/summary.ts'
-import { formatCount, plural } from '../src/text/format.ts'
+import { formatCount, formatLength, plural } from '../src/text/format.ts'
 
 // Sentences about the graded suites that every kind of report shares.
-
-export function formatLength(tokens: number): string {
-  return tokens % 1024 === 0 ? `${tokens / 1024}K` : formatCount(tokens)
-}
 
 export function describeEffectiveLength(effective: NonNullable<LengthScores['effective']>): string {
   const { length, threshold, atLeast } = effective

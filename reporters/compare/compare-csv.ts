@@ -24,7 +24,7 @@ const FIELDS = [
   'verdict',
 ]
 
-/** A row for each cell of the matrix, then for each speed figure: the shape that plotting tools take. */
+/** A row for each cell of the matrix, speed figure and depth: the shape that plotting tools take. */
 export function compareCsv({ columns, rows }: Comparison): string {
   const figures = speedFigures(columns)
   const lines = columns.flatMap(({ name, record, against }, at) => {
@@ -55,8 +55,19 @@ export function compareCsv({ columns, rows }: Comparison): string {
       measure: metric,
       value: cells[at]?.value,
     }))
+    const shifts = (against?.shifts ?? []).map(({ suite, depth, shift }) => ({
+      suite,
+      by: 'depth',
+      part: depth,
+      measure: 'kl',
+      value: shift?.kl,
+      pairs: shift?.prompts,
+      low: shift?.low,
+      high: shift?.high,
+      verdict: shift?.state ?? 'unpaired',
+    }))
     const shared = { name, run: record.id, simulated: record.simulated, reference: against?.name }
-    return [...scores, ...speeds].map((line): Record<string, CsvValue> => ({ ...shared, ...line }))
+    return [...scores, ...speeds, ...shifts].map((line): Record<string, CsvValue> => ({ ...shared, ...line }))
   })
   const tidy = (value: CsvValue): CsvValue => (typeof value === 'number' ? round(value, 4) : value)
   return csvText([FIELDS, ...lines.map((line) => FIELDS.map((field) => tidy(line[field])))])

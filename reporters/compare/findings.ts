@@ -6,6 +6,7 @@ import { traitsOf } from '../../src/settings/suite-registry.ts'
 import { plural } from '../../src/text/format.ts'
 import { describeTimeouts } from '../graded-facts.ts'
 import { formatDifference } from './matrix.ts'
+import { probabilityFindings } from './probabilities.ts'
 
 /** What the matrix comes to: a sentence for each suite of each run that has a reference. */
 export function findingsOf({ columns, rows, notes }: Comparison): string[] {
@@ -15,12 +16,11 @@ export function findingsOf({ columns, rows, notes }: Comparison): string[] {
     if (!against) return []
     const differences = suites.flatMap(({ slice, cells }) => {
       const { difference } = cells[at] ?? {}
-      // "The same on serving" would be read as the same speed.
-      if (
-        !difference ||
-        (traitsOf(slice.suite, column.record).timed && difference.verdict === 'same')
-      )
-        return []
+      // "The same" would be read as the same speed, or the same probabilities.
+      const hasFigures =
+        traitsOf(slice.suite, column.record).timed ||
+        against.shifts.some(({ suite }) => suite === slice.suite)
+      if (!difference || (hasFigures && difference.verdict === 'same')) return []
       return describeDifference(slice.suite, difference)
     })
     const nothing = against.pairs.size + against.refused.length === 0
@@ -41,7 +41,7 @@ export function findingsOf({ columns, rows, notes }: Comparison): string[] {
       return said ? `${name}: ${said}` : []
     }),
   )
-  return [...sentences, ...timeouts, ...partial, ...notes]
+  return [...sentences, ...probabilityFindings(columns), ...timeouts, ...partial, ...notes]
 }
 
 function describeDifference(suite: string, difference: Difference): string {

@@ -2,9 +2,8 @@ import { categoryLabel } from '../../src/categories.ts'
 import type { Column, Comparison, MatrixCell } from '../../src/compare/compare-runs.ts'
 import type { Difference } from '../../src/compare/pair-runs.ts'
 import type { Slice } from '../../src/compare/slices.ts'
-import { formatCount, formatPercent } from '../../src/text/format.ts'
+import { formatCount, formatPercent, formatLength } from '../../src/text/format.ts'
 import { formatScore } from '../facts.ts'
-import { formatLength } from '../graded-facts.ts'
 import type { Cell, IntervalChart, Table } from '../page/blocks.ts'
 
 const TONES = { worse: 'fail', better: 'pass', unclear: undefined, same: undefined } as const

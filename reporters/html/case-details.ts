@@ -1,5 +1,5 @@
 import type { RunRecord } from '../../src/run/record.ts'
-import { rerunCommand } from '../../src/run/rerun-command.ts'
+import { rerunOfResult } from '../../src/run/rerun-command.ts'
 import type { CaseResult } from '../../src/run/result.ts'
 import type { Transcript } from '../../src/run/transcript.ts'
 import { formatCount, formatDuration, plural, shorten } from '../../src/text/format.ts'
@@ -43,7 +43,7 @@ export function caseDetails(entry: ListedCase, around: Surroundings): Markup {
   const rerun = result.outcome !== 'pass' && result.outcome !== 'skipped'
   return html`<details class="case" id="${around.anchor}" data-tags="${around.tags}"><summary>${badge(result)}
     <code>${result.id}</code> ${shorten(result.title, 160)} <small>${remarks.join(' · ')}</small></summary>
-    <div>${body}${rerun && html`<pre class="command">${rerunCommand(around.record, [result.id])}</pre>`}</div></details>`
+    <div>${body}${rerun && html`<pre class="command">${rerunOfResult(around.record, result)}</pre>`}</div></details>`
 }
 
 function badge({ outcome }: CaseResult): Markup {

@@ -6,9 +6,9 @@ import { html, type Markup } from './markup.ts'
 /** The style sheet has this many colours, and more lines than that cannot be told apart. */
 const MAX_SERIES = 8
 const [WIDTH, HEIGHT] = [640, 280]
-const PLOT = { left: 44, right: WIDTH - 16, top: 12, bottom: HEIGHT - 46 }
+const PLOT = { left: 52, right: WIDTH - 16, top: 12, bottom: HEIGHT - 46 }
 
-export function lineChart({ title, xTitle, steps, series }: LineChart): Markup {
+export function lineChart({ title, xTitle, steps, axis, series }: LineChart): Markup {
   const x = (step: number): number =>
     round(PLOT.left + ((step + 0.5) / steps.length) * (PLOT.right - PLOT.left), 1)
   const y = (value: number): number =>
@@ -20,14 +20,14 @@ export function lineChart({ title, xTitle, steps, series }: LineChart): Markup {
     (
       value,
     ) => html`<line class="grid" x1="${PLOT.left}" x2="${PLOT.right}" y1="${y(value)}" y2="${y(value)}"/>
-      <text x="${PLOT.left - 8}" y="${y(value) + 4}" text-anchor="end">${value}</text>`,
+      <text x="${PLOT.left - 8}" y="${y(value) + 4}" text-anchor="end">${axis?.[value / 25] ?? value}</text>`,
   )
   const ticks = steps.map(
     (step, at) =>
       at % every === 0 &&
       html`<text x="${x(at)}" y="${PLOT.bottom + 18}" text-anchor="middle">${step}</text>`,
   )
-  const lines = shown.map(({ name, values }, index) => {
+  const lines = shown.map(({ name, values, texts }, index) => {
     // The line breaks where nothing was measured.
     const path = values.map((value, at) =>
       value === null ? '' : `${typeof values[at - 1] === 'number' ? 'L' : 'M'}${x(at)} ${y(value)}`,
@@ -35,7 +35,7 @@ export function lineChart({ title, xTitle, steps, series }: LineChart): Markup {
     const dots = values.map(
       (value, at) =>
         value !== null &&
-        html`<circle cx="${x(at)}" cy="${y(value)}" r="3.5"><title>${name} at ${steps[at]}: ${value.toFixed(1)}</title></circle>`,
+        html`<circle cx="${x(at)}" cy="${y(value)}" r="3.5"><title>${name} at ${steps[at]}: ${texts?.[at] ?? value.toFixed(1)}</title></circle>`,
     )
     return html`<g class="series s${index}"><path d="${path.join('')}"/>${dots}</g>`
   })

@@ -1,5 +1,5 @@
 import type { RunRecord } from '../../src/run/record.ts'
-import { rerunCommand } from '../../src/run/rerun-command.ts'
+import { rerunOfResult } from '../../src/run/rerun-command.ts'
 import { type CaseResult, isFailure } from '../../src/run/result.ts'
 import { describeChange, type GateView } from '../gate-facts.ts'
 import { diagnosisText } from './diagnosis.ts'
@@ -24,7 +24,7 @@ export function toJUnitCase(
     message,
     diagnosisText(record, id),
     excerpt,
-    `Rerun: ${rerunCommand(record, [id])}`,
+    `Rerun: ${rerunOfResult(record, result)}`,
   ]
     .filter(Boolean)
     .join('\n\n')

@@ -38,7 +38,9 @@ export interface LineChart {
   title: string
   xTitle: string
   steps: string[]
-  series: { name: string; values: (number | null)[] }[]
+  /** What 0, 25, 50, 75 and 100 stand for, when the values are places on another scale. */
+  axis?: string[]
+  series: { name: string; values: (number | null)[]; texts?: string[] }[]
 }
 
 export interface IntervalMark {

@@ -4,9 +4,9 @@ import { groupBy } from '../../src/group-by.ts'
 import type { RunRecord, Score } from '../../src/run/record.ts'
 import { scoreOf } from '../../src/run/score.ts'
 import type { LengthScores } from '../../src/run/sections/lengths.ts'
-import { plural, shorten } from '../../src/text/format.ts'
+import { plural, shorten, formatLength } from '../../src/text/format.ts'
 import { describeOutcomes, formatScore, marksOf } from '../facts.ts'
-import { describeEffectiveLength, formatLength } from '../graded-facts.ts'
+import { describeEffectiveLength } from '../graded-facts.ts'
 import {
   type Block,
   type Cell,

@@ -1,6 +1,7 @@
 import type { RunRecord, Score } from '../run/record.ts'
 import { scoreOf } from '../run/score.ts'
 import { type Difference, differenceOf, type Pairing, pairRuns } from './pair-runs.ts'
+import { type DepthShift, probabilityShifts } from './probability-shifts.ts'
 import { isInSlice, type Slice, slicesOf } from './slices.ts'
 
 /** A run to compare. `reference` is the record of another entrant. */
@@ -13,7 +14,7 @@ export interface Column {
   /** Unique among the columns. */
   name: string
   record: RunRecord
-  against?: Pairing & { name: string; record: RunRecord }
+  against?: Pairing & { name: string; record: RunRecord; shifts: DepthShift[] }
 }
 
 export interface MatrixCell extends Score {
@@ -31,17 +32,14 @@ export interface Comparison {
 
 export function compareRuns(entrants: readonly Entrant[], notes: string[] = []): Comparison {
   const records = entrants.map(({ record }) => record)
-  const columns = entrants.map(
-    ({ record, reference }): Column => ({
-      name: nameOf(record, records),
-      record,
-      against: reference && {
-        name: nameOf(reference, records),
-        record: reference,
-        ...pairRuns(reference, record),
-      },
-    }),
-  )
+  const columns = entrants.map(({ record, reference }): Column => {
+    const name = nameOf(record, records)
+    if (!reference) return { name, record }
+    const pairing = pairRuns(reference, record)
+    const shifts = probabilityShifts(pairing)
+    const against = { name: nameOf(reference, records), record: reference, ...pairing, shifts }
+    return { name, record, against }
+  })
   const rows = slicesOf(records.flatMap(({ cases }) => cases)).map((slice) => ({
     slice,
     cells: columns.map((column) => cellOf(column, slice)),

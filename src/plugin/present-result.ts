@@ -1,7 +1,7 @@
 import type { TestContext } from 'vitest'
 import { PlainError } from '../errors.ts'
 import type { Standing } from '../gate/confirm-failures.ts'
-import { rerunCommand } from '../run/rerun-command.ts'
+import { rerunOfResult } from '../run/rerun-command.ts'
 import { type CaseResult, isFailure } from '../run/result.ts'
 import { EXCUSES } from '../run/sections/gate.ts'
 import type { Target } from '../settings/target.ts'
@@ -14,12 +14,12 @@ export async function presentResult(
   target: Target,
   { task, skip, annotate }: TestContext,
 ): Promise<void> {
-  const { id, outcome, cause, message } = result
+  const { outcome, cause, message } = result
   task.meta.toolEval = result
   const failed = isFailure(result, target.settings.strict)
   const what = `${cause ?? outcome}: ${message}`
   const fail = (name: string, text: string): never => {
-    throw new PlainError(name, printable(`${text}\nRerun: ${rerunCommand(target, [id])}`))
+    throw new PlainError(name, printable(`${text}\nRerun: ${rerunOfResult(target, result)}`))
   }
 
   if (standing.state === 'regressed') {

@@ -32,6 +32,24 @@ export function estimateShift(byPrompt: readonly (readonly number[])[]): Shift |
   return { kl, low: kl / factor, high: kl * factor, prompts, positions }
 }
 
+export interface JudgedShift extends Shift {
+  /** `unclear` while the threshold is inside the interval. */
+  state: 'moved' | 'held' | 'unclear'
+  /** The mean KL between two replies of the trusted server. `null` when it was not measured. */
+  noise: number | null
+  threshold: number
+}
+
+/** Noise is known from few prompts, and a new process has a little more than a repeated request. */
+const NOISE_MARGIN = 2
+
+/** Every new kernel differs significantly, so the verdict is about size. */
+export function judgeShift(shift: Shift, limit: number, noise: number | null): JudgedShift {
+  const threshold = Math.max(limit, NOISE_MARGIN * (noise ?? 0))
+  const state = shift.low > threshold ? 'moved' : shift.high < threshold ? 'held' : 'unclear'
+  return { ...shift, state, noise, threshold }
+}
+
 export function formatKl(kl: number): string {
   return kl < 0.00005 ? '0' : kl < 0.001 ? kl.toFixed(4) : String(Number(kl.toPrecision(2)))
 }

@@ -53,6 +53,6 @@ export function perturb(position: TokenLogprobs, kl: number, random: Random): To
 }
 
 /** Box and Muller's transform. */
-function normal(random: Random): number {
+export function normal(random: Random): number {
   return Math.sqrt(-2 * Math.log(1 - random.float())) * Math.cos(2 * Math.PI * random.float())
 }

@@ -3,7 +3,7 @@ import { perRun } from '../../src/memoize.ts'
 import { divergences } from '../../src/probabilities/divergence.ts'
 import { unpackPositions } from '../../src/probabilities/positions.ts'
 import { describePromptChange } from '../../src/probabilities/prompt-change.ts'
-import { estimateShift } from '../../src/probabilities/shift.ts'
+import { estimateShift, type JudgedShift } from '../../src/probabilities/shift.ts'
 import type { Verdict } from '../../src/run/case.ts'
 import { type Probabilities, probabilitiesSchema } from '../../src/run/sections/probabilities.ts'
 import type { Server } from '../../src/server/connect.ts'
@@ -13,7 +13,7 @@ import { limitOf } from './defaults.ts'
 import type { DriftContext } from './definition.ts'
 import { prefixOf, sizeAt } from './depth.ts'
 import { inTurn, upTo } from './in-turn.ts'
-import { type Judgement, judge } from './judge.ts'
+import { judge } from './judge.ts'
 import { createPrompts, PROMPT_COUNT } from './prompts.ts'
 import { describeFigures, describeMove, NOTHING_TO_COMPARE, recordJudgement } from './report.ts'
 
@@ -45,6 +45,7 @@ export async function runDepth(wanted: number, context: DriftContext): Promise<V
   const keep = (noise: number | null): void => {
     const replies = readings.map(({ promptTokens, positions }) => ({ promptTokens, positions }))
     context.probabilities = { ...size, noise, replies }
+    context.metrics.klLimit = limitOf(settings)
     baseline.keep(context.probabilities)
     warnOfGaps(context, readings, size.depth)
   }
@@ -111,7 +112,7 @@ const movedAt = perRun((_: Server) => new Map<number, boolean>())
 function toVerdict(
   context: DriftContext,
   depth: number,
-  judgement: Judgement,
+  judgement: JudgedShift,
   promptChange: string | undefined,
 ): Verdict {
   const known = movedAt(context.server)

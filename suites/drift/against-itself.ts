@@ -12,7 +12,7 @@ import { createPrompts, type Prompts } from './prompts.ts'
 import { describeFigures, describeMove, recordJudgement } from './report.ts'
 
 export const SELF_TOKENS = 5
-const PROMPTS = 16
+export const SELF_PROMPTS = 16
 const NOISE_PROMPTS = 6
 
 export interface SelfCheckContext {
@@ -54,7 +54,7 @@ export async function runSelfCheck(check: SelfCheck, context: DriftContext): Pro
   }
   const drawn = await judge({
     limit: limitOf(context.settings),
-    prompts: PROMPTS,
+    prompts: SELF_PROMPTS,
     draw,
     noise: async () => estimateShift(await inTurn(upTo(NOISE_PROMPTS), repeat))?.kl ?? null,
   })

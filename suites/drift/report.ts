@@ -1,9 +1,8 @@
-import { formatKl, likenShift } from '../../src/probabilities/shift.ts'
+import { formatKl, likenShift, type JudgedShift } from '../../src/probabilities/shift.ts'
 import { formatCount, plural } from '../../src/text/format.ts'
 import { skip } from './ask.ts'
 import { limitOf } from './defaults.ts'
 import type { DriftContext } from './definition.ts'
-import type { Judgement } from './judge.ts'
 
 export const NOTHING_TO_COMPARE =
   'the logprobs were zero, missing or certain at every position, as they can be under speculative decoding. Turn it off to measure them.'
@@ -11,8 +10,8 @@ export const NOTHING_TO_COMPARE =
 /** Puts a judgement's figures in the record, with what it could not tell. Without one, it skips. */
 export function recordJudgement(
   context: DriftContext,
-  judgement: Judgement | undefined,
-): Judgement {
+  judgement: JudgedShift | undefined,
+): JudgedShift {
   if (!judgement) throw skip(NOTHING_TO_COMPARE)
   const { kl, low, high, noise, threshold, prompts, positions, state } = judgement
   const figures = { kl, klLow: low, klHigh: high, klNoise: noise, klThreshold: threshold }
@@ -31,7 +30,7 @@ export function recordJudgement(
   return judgement
 }
 
-export function describeFigures({ kl, low, high, threshold, prompts }: Judgement): string {
+export function describeFigures({ kl, low, high, threshold, prompts }: JudgedShift): string {
   const interval = `${formatKl(low)} to ${formatKl(high)}`
   return `KL ${formatKl(kl)} (${interval}) over ${plural(prompts, 'prompt')}, against a limit of ${formatKl(threshold)}`
 }
@@ -40,7 +39,7 @@ export function describeFigures({ kl, low, high, threshold, prompts }: Judgement
 const LEAST_NOISE = 0.0002
 
 /** Completes "the probabilities ...". */
-export function describeMove({ kl, noise, threshold }: Judgement): string {
+export function describeMove({ kl, noise, threshold }: JudgedShift): string {
   const times = (unit: number): string =>
     `${kl / unit < 10 ? (kl / unit).toFixed(1) : formatCount(kl / unit)}×`
   const size =

@@ -1,0 +1,107 @@
+import type { Column } from '../../src/compare/compare-runs.ts'
+import type { DepthShift } from '../../src/compare/probability-shifts.ts'
+import { groupBy } from '../../src/group-by.ts'
+import { formatKl, likenShift } from '../../src/probabilities/shift.ts'
+import { formatLength } from '../../src/text/format.ts'
+import { type Cell, note, type Section, section } from '../page/blocks.ts'
+
+const AXIS = ['0.0001', '0.001', '0.01', '0.1', '1']
+const WORDS = { moved: 'moved', unclear: 'unclear', held: '' }
+
+const depthLabel = (depth: number): string => (depth === 0 ? 'short' : formatLength(depth))
+/** A KL's place on the axis, from 0 to 100. */
+const placeOf = (kl: number): number => Math.min(100, Math.max(0, 100 + 25 * Math.log10(kl)))
+
+interface Ranked {
+  name: string
+  reference: string
+  shifts: DepthShift[]
+  /** The KL at the depth where it is largest. */
+  worst: number
+}
+
+/** The runs whose probabilities could be compared, the closest to its reference first. */
+function rank(columns: readonly Column[]): Ranked[] {
+  return columns
+    .flatMap(({ name, against }) => {
+      const kls = against?.shifts.flatMap(({ shift }) => shift?.kl ?? []) ?? []
+      if (!against || kls.length === 0) return []
+      return { name, reference: against.name, shifts: against.shifts, worst: Math.max(...kls) }
+    })
+    .sort((a, b) => a.worst - b.worst)
+}
+
+export function probabilityFindings(columns: readonly Column[]): string[] {
+  const ranked = rank(columns)
+  const rankings = [...groupBy(ranked, ({ reference }) => reference)].flatMap(([reference, runs]) => {
+    const order = runs.map(({ name, worst }) => `${name} (KL ${formatKl(worst)})`).join(', ')
+    return runs.length > 1 ? `Closest to ${reference} in token probabilities first: ${order}.` : []
+  })
+  const each = ranked.map((run) => `${run.name} against ${run.reference}: ${describeRun(run)}.`)
+  return [...rankings, ...each]
+}
+
+function describeRun({ shifts, worst }: Ranked): string {
+  const depthsThat = (state: string): string =>
+    shifts.flatMap(({ depth, shift }) => (shift?.state === state ? depthLabel(depth) : [])).join(', ')
+  const [moved, unclear] = [depthsThat('moved'), depthsThat('unclear')]
+  const size = `KL up to ${formatKl(worst)}`
+  const promptChange = shifts.find((depth) => depth.promptChange)?.promptChange
+  if (moved && promptChange) return `${promptChange}, so the numerics cannot be compared`
+  if (moved) return `the probabilities moved (${moved}; ${size}), ${likenShift(worst)}`
+  return unclear
+    ? `the probabilities are near the limit (${unclear}; ${size})`
+    : `the probabilities held (${size})`
+}
+
+export function probabilitiesSection(columns: readonly Column[]): Section[] {
+  const ranked = rank(columns)
+  if (ranked.length === 0) return []
+  const all = ranked.flatMap(({ shifts }) => shifts)
+  const depths = [...new Set(all.map(({ depth }) => depth))].sort((a, b) => a - b)
+  const at = ({ shifts }: Ranked, depth: number) => shifts.find((one) => one.depth === depth)
+  const several = new Set(ranked.map(({ reference }) => reference)).size > 1
+  const nameOf = ({ name, reference }: Ranked) => (several ? `${name} vs ${reference}` : name)
+  const rows = depths.flatMap((depth) =>
+    ranked.map((run, index) => [
+      index === 0 ? depthLabel(depth) : '',
+      nameOf(run),
+      ...cellsOf(at(run, depth)),
+    ]),
+  )
+  const series = ranked.map((run) => {
+    const kls = depths.map((depth) => at(run, depth)?.shift?.kl)
+    return {
+      name: nameOf(run),
+      values: kls.map((kl) => (kl === undefined ? null : placeOf(kl))),
+      texts: kls.map((kl) => formatKl(kl ?? 0)),
+    }
+  })
+  return section(
+    'Token probabilities',
+    {
+      type: 'lines',
+      title: 'Mean KL from the reference, on a log scale',
+      xTitle: 'Prompt tokens',
+      steps: depths.map(depthLabel),
+      axis: AXIS,
+      series,
+    },
+    { type: 'table', head: ['Depth', 'Run', 'Mean KL', '95% interval', ''], rows, left: 5 },
+    note(
+      'Bars run from 0.0001 to 1 on a log scale. KL shows change, not harm.',
+      all.some(({ shift }) => !shift) &&
+        'Where there are other prompts, the windows, templates or tokenizers differ. Give all runs one --context-size, or one --baseline.',
+    ),
+  )
+}
+
+function cellsOf(found: DepthShift | undefined): Cell[] {
+  if (!found?.shift) return [found ? 'other prompts' : 'not measured', '', '']
+  const { kl, low, high, state } = found.shift
+  return [
+    { text: formatKl(kl), bar: placeOf(kl) },
+    `${formatKl(low)} to ${formatKl(high)}`,
+    { text: WORDS[state], tone: state === 'moved' ? 'fail' : undefined },
+  ]
+}
