@@ -1,7 +1,7 @@
 import type { CaseResult } from '../src/run/result.ts'
 import type { LengthScores } from '../src/run/sections/lengths.ts'
 import { sum } from '../src/stats/summary.ts'
-import { formatCount, formatLength, plural } from '../src/text/format.ts'
+import { formatLength, plural } from '../src/text/format.ts'
 
 // Sentences about the graded suites that every kind of report shares.
 

@@ -67,7 +67,9 @@ export function compareCsv({ columns, rows }: Comparison): string {
       verdict: shift?.state ?? 'unpaired',
     }))
     const shared = { name, run: record.id, simulated: record.simulated, reference: against?.name }
-    return [...scores, ...speeds, ...shifts].map((line): Record<string, CsvValue> => ({ ...shared, ...line }))
+    return [...scores, ...speeds, ...shifts].map(
+      (line): Record<string, CsvValue> => ({ ...shared, ...line }),
+    )
   })
   const tidy = (value: CsvValue): CsvValue => (typeof value === 'number' ? round(value, 4) : value)
   return csvText([FIELDS, ...lines.map((line) => FIELDS.map((field) => tidy(line[field])))])

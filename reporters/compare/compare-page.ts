@@ -20,7 +20,7 @@ import { formatFigure } from '../speed-rows.ts'
 import { worstOutcome } from '../sweep-grid.ts'
 import { findingsOf } from './findings.ts'
 import { differenceChart, MATRIX_LEGEND, matrixTable, signed } from './matrix.ts'
-import { probabilitiesSection } from './probabilities.ts'
+import { shiftsSection } from './probabilities.ts'
 
 /** How many flipped cases to list for each run, and how many characters of each one's reason. */
 interface FlipLimits {
@@ -37,7 +37,7 @@ export function comparePage(comparison: Comparison, flips: FlipLimits): Page {
     simulated: columns.filter(({ record }) => record.simulated).map(({ name }) => name),
     lead: [{ type: 'list', items: findingsOf(comparison) }],
     sections: [
-      ...probabilitiesSection(columns),
+      ...shiftsSection(columns),
       ...section('Scores', matrixTable(comparison), ...MATRIX_LEGEND.map((text) => note(text))),
       ...section('Differences', differenceChart(comparison)),
       ...speedSection(columns),

@@ -2,7 +2,7 @@ import { categoryLabel } from '../../src/categories.ts'
 import type { Column, Comparison, MatrixCell } from '../../src/compare/compare-runs.ts'
 import type { Difference } from '../../src/compare/pair-runs.ts'
 import type { Slice } from '../../src/compare/slices.ts'
-import { formatCount, formatPercent, formatLength } from '../../src/text/format.ts'
+import { formatCount, formatLength, formatPercent } from '../../src/text/format.ts'
 import { formatScore } from '../facts.ts'
 import type { Cell, IntervalChart, Table } from '../page/blocks.ts'
 
@@ -77,7 +77,9 @@ export function differenceChart({ columns, rows }: Comparison): IntervalChart {
     label: slice.by === 'suite' ? slice.suite : `${slice.suite} ${sliceLabel(slice)}`,
     marks: cells.flatMap(({ difference }, at) => {
       const { name = '', against } = columns[at] ?? {}
-      if (!difference) return []
+      // Probabilities have a chart of their own, beside which an equal score would mislead.
+      const hasShifts = against?.shifts.some(({ suite }) => suite === slice.suite)
+      if (!difference || hasShifts) return []
       return {
         series: several ? `${name} vs ${against?.name}` : name,
         value: difference.points,

@@ -33,17 +33,23 @@ function rank(columns: readonly Column[]): Ranked[] {
 
 export function probabilityFindings(columns: readonly Column[]): string[] {
   const ranked = rank(columns)
-  const rankings = [...groupBy(ranked, ({ reference }) => reference)].flatMap(([reference, runs]) => {
-    const order = runs.map(({ name, worst }) => `${name} (KL ${formatKl(worst)})`).join(', ')
-    return runs.length > 1 ? `Closest to ${reference} in token probabilities first: ${order}.` : []
-  })
+  const rankings = [...groupBy(ranked, ({ reference }) => reference)].flatMap(
+    ([reference, runs]) => {
+      const order = runs.map(({ name, worst }) => `${name} (KL ${formatKl(worst)})`).join(', ')
+      return runs.length > 1
+        ? `Closest to ${reference} in token probabilities first: ${order}.`
+        : []
+    },
+  )
   const each = ranked.map((run) => `${run.name} against ${run.reference}: ${describeRun(run)}.`)
   return [...rankings, ...each]
 }
 
 function describeRun({ shifts, worst }: Ranked): string {
   const depthsThat = (state: string): string =>
-    shifts.flatMap(({ depth, shift }) => (shift?.state === state ? depthLabel(depth) : [])).join(', ')
+    shifts
+      .flatMap(({ depth, shift }) => (shift?.state === state ? depthLabel(depth) : []))
+      .join(', ')
   const [moved, unclear] = [depthsThat('moved'), depthsThat('unclear')]
   const size = `KL up to ${formatKl(worst)}`
   const promptChange = shifts.find((depth) => depth.promptChange)?.promptChange
@@ -54,7 +60,7 @@ function describeRun({ shifts, worst }: Ranked): string {
     : `the probabilities held (${size})`
 }
 
-export function probabilitiesSection(columns: readonly Column[]): Section[] {
+export function shiftsSection(columns: readonly Column[]): Section[] {
   const ranked = rank(columns)
   if (ranked.length === 0) return []
   const all = ranked.flatMap(({ shifts }) => shifts)
@@ -89,7 +95,7 @@ export function probabilitiesSection(columns: readonly Column[]): Section[] {
     },
     { type: 'table', head: ['Depth', 'Run', 'Mean KL', '95% interval', ''], rows, left: 5 },
     note(
-      'Bars run from 0.0001 to 1 on a log scale. KL shows change, not harm.',
+      'Bars run from 0.0001 to 1 on a log scale. KL shows change, not harm, and is no part of the scores.',
       all.some(({ shift }) => !shift) &&
         'Where there are other prompts, the windows, templates or tokenizers differ. Give all runs one --context-size, or one --baseline.',
     ),

@@ -1,7 +1,7 @@
 import { groupBy } from '../../src/group-by.ts'
 import { groupFindings } from '../../src/run/findings.ts'
 import type { RunRecord } from '../../src/run/record.ts'
-import { rerunCommand } from '../../src/run/rerun-command.ts'
+import { rerunOfResult } from '../../src/run/rerun-command.ts'
 import type { CaseResult } from '../../src/run/result.ts'
 import type { Diagnosis } from '../../src/run/sections/diagnosis.ts'
 import { lastReplyOf } from '../../src/run/transcript.ts'
@@ -119,11 +119,12 @@ function findingBlocks(finding: Finding, record: RunRecord): Block[] {
       label: `${several ? `${id}, ` : ''}${cause ?? outcome}`,
       text: shorten(message, 1200),
     },
-    outcome !== 'error' && {
-      type: 'code',
-      label: 'The model last said',
-      text: lastReplyOf(excerpt) ?? '',
-    },
+    outcome !== 'error' &&
+      cause !== 'changed-probabilities' && {
+        type: 'code',
+        label: 'The model last said',
+        text: lastReplyOf(excerpt) ?? '',
+      },
     evidence && `Against the baseline: ${evidence}`,
     several &&
       `Likewise: ${nameSome(
@@ -131,7 +132,7 @@ function findingBlocks(finding: Finding, record: RunRecord): Block[] {
         15,
       )}`,
     !diagnosis &&
-      outcome !== 'skipped' && { type: 'code', label: 'Rerun', text: rerunCommand(record, [id]) },
+      outcome !== 'skipped' && { type: 'code', label: 'Rerun', text: rerunOfResult(record, lead) },
   )
 }
 

@@ -5,6 +5,7 @@ import { type Cell, type Page, type Section, section } from './blocks.ts'
 import { findingsSection } from './findings.ts'
 import { gateSection } from './gate.ts'
 import { launchBlocks } from './launch.ts'
+import { probabilitiesSection } from './probabilities.ts'
 import { safetySection, warningsSection } from './problems.ts'
 import { categoriesSection, lengthsSection, trialsSection } from './scores.ts'
 import { speedSection } from './speed.ts'
@@ -17,6 +18,7 @@ const SECTIONS: ((record: RunRecord) => Section[])[] = [
   gateSection,
   safetySection,
   warningsSection,
+  probabilitiesSection,
   sweepSection,
   lengthsSection,
   categoriesSection,

@@ -4,7 +4,7 @@ import { groupBy } from '../../src/group-by.ts'
 import type { RunRecord, Score } from '../../src/run/record.ts'
 import { scoreOf } from '../../src/run/score.ts'
 import type { LengthScores } from '../../src/run/sections/lengths.ts'
-import { plural, shorten, formatLength } from '../../src/text/format.ts'
+import { formatLength, plural, shorten } from '../../src/text/format.ts'
 import { describeOutcomes, formatScore, marksOf } from '../facts.ts'
 import { describeEffectiveLength } from '../graded-facts.ts'
 import {

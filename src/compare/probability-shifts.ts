@@ -1,6 +1,11 @@
 import { divergences } from '../probabilities/divergence.ts'
 import { describePromptChange } from '../probabilities/prompt-change.ts'
-import { DEFAULT_LIMIT, estimateShift, type JudgedShift, judgeShift } from '../probabilities/shift.ts'
+import {
+  DEFAULT_LIMIT,
+  estimateShift,
+  type JudgedShift,
+  judgeShift,
+} from '../probabilities/shift.ts'
 import type { Pairing } from './pair-runs.ts'
 
 /** How far a run's token probabilities are from its reference's, at one depth. */

@@ -60,10 +60,12 @@ export async function runDepth(wanted: number, context: DriftContext): Promise<V
     )
     context.metrics.klNoise = estimateShift(repeats)?.kl ?? null
     keep(context.metrics.klNoise)
-    const message = baseline.recording
-      ? undefined
-      : 'the probabilities are sound, but no baseline holds any to compare them with. Record one with --baseline FILE --update, or use tool-eval compare.'
-    return { outcome: 'pass', message }
+    if (!baseline.recording) {
+      context.warn(
+        'no baseline holds probabilities for this depth, so they were only kept for tool-eval compare. Record one with --baseline FILE --update',
+      )
+    }
+    return { outcome: 'pass' }
   }
 
   const drawn = await judge({

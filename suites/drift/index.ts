@@ -36,14 +36,12 @@ async function plan({ settings }: PlanContext<DriftSettings>): Promise<CaseSpec<
       scenario:
         depth === 0 ? 'short' : `depth-${formatLength(depth).replaceAll(',', '').toLowerCase()}`,
       title: `keeps its probabilities ${depth === 0 ? 'on short prompts' : `at ${formatLength(depth)} tokens`}`,
-      category: 'against the baseline',
       run: concluding((context) => runDepth(depth, context)),
     })),
     ...[cacheCheck, batchCheck, decodeCheck].map((check) => ({
       ...shared,
       scenario: check.scenario,
       title: check.title,
-      category: 'against itself',
       run: concluding(async (context) => {
         const verdict = await runSelfCheck(check, context)
         if (verdict.outcome === 'pass') context.baseline.keep('held')

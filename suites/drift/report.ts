@@ -1,4 +1,4 @@
-import { formatKl, likenShift, type JudgedShift } from '../../src/probabilities/shift.ts'
+import { formatKl, type JudgedShift, likenShift } from '../../src/probabilities/shift.ts'
 import { formatCount, plural } from '../../src/text/format.ts'
 import { skip } from './ask.ts'
 import { limitOf } from './defaults.ts'

@@ -45,7 +45,10 @@ for (const spread of [0, 0.7]) {
     '0.03 everywhere': depths(damaged, 5),
     '0.03 past 12K': depths(damaged, 2),
     '0.03 on a cache hit, with no baseline': checks(damaged, 1),
-    '0.03 past 12K, first tokens only': depths(damaged.map((kls) => kls.slice(0, 1)), 2),
+    '0.03 past 12K, first tokens only': depths(
+      damaged.map((kls) => kls.slice(0, 1)),
+      2,
+    ),
   }
   for (const [name, cases] of Object.entries(conditions)) {
     let failed = 0
