@@ -32,7 +32,8 @@ export async function startRig(simulator, options) {
   const env = {
     RIG: JSON.stringify({ simulator: new URL(simulator.baseUrl).origin, family }),
     PYTHONPATH: wheelFolder('vllm', version),
-    PYTHONPYCACHEPREFIX: join(CACHE, 'rig-bytecode'),
+    // Without kept bytecode, every start compiles vLLM and PyTorch again.
+    PYTHONDONTWRITEBYTECODE: '',
     VLLM_CACHE_ROOT: join(CACHE, 'rig-vllm'),
     OMP_NUM_THREADS: '1',
     // With these three, vLLM contacts nothing but the simulator.
