@@ -1,6 +1,6 @@
 import { connect } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { ConnectionOptions } from '../client/connection.ts'
+import { type ConnectionOptions, createConnection } from '../client/connection.ts'
 import { InfraError, UsageError } from '../errors.ts'
 import { shorten } from '../text/format.ts'
 import { printable } from '../text/printable.ts'
@@ -81,8 +81,9 @@ export async function launchServer(options: LaunchOptions): Promise<LaunchedServ
       if (!(error instanceof InfraError) || !/^(unreachable|broken-stream)$/.test(error.code)) {
         return error
       }
-      if (await isListening(url)) return error
+      if (await keepsConnections(server)) return error
       const how = await Promise.race([running.ended, sleep(DYING_MS, undefined, { ref: false })])
+      if (!how && (await isListening(url))) return error
       return withLog(
         how ? `the server died (${how}).` : 'the server stopped listening.',
         error.code,
@@ -97,6 +98,20 @@ export async function launchServer(options: LaunchOptions): Promise<LaunchedServ
       if (!(await isListening(url))) return undefined
       return `something still listens on ${url.host} after the launch command was stopped. If the command left it there, stop it by hand`
     },
+  }
+}
+
+/** A dying process drops its connections before its port, so a port that accepts proves nothing. */
+async function keepsConnections(server: ConnectionOptions): Promise<boolean> {
+  const connection = createConnection(server)
+  const signal = AbortSignal.timeout(DYING_MS)
+  try {
+    await (await connection.send(connection.root('/health'), { signal })).body.dump()
+    return true
+  } catch {
+    return signal.aborted
+  } finally {
+    await connection.close()
   }
 }
 

@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer } from 'node:net'
 import { join } from 'node:path'
@@ -7,12 +8,19 @@ import { startServer } from './start-server.ts'
 
 export const TOOL_TEMPLATE = fileURLToPath(new URL('smollm2-tools.jinja', import.meta.url))
 
+/**
+ * A port from below the range that the system hands out, so that no other socket is given it
+ * while the server is still starting.
+ */
 export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  const { port } = server.address()
-  await once(server.close(), 'close')
-  return port
+  for (;;) {
+    const port = randomInt(20_000, 32_000)
+    const server = createServer().listen(port, '127.0.0.1')
+    if (await once(server, 'listening').catch(() => false)) {
+      await once(server.close(), 'close')
+      return port
+    }
+  }
 }
 
 /**

@@ -19,6 +19,11 @@ const SERVER = `
     if (request.url === '/v1/models') return response.end('{"data":[{"id":"' + process.pid + '"}]}')
     if (request.method === 'GET') return response.writeHead(404).end()
     if (mode === 'crash') { console.error('illegal memory access'); process.exit(9) }
+    if (mode === 'slow-crash') {
+      request.socket.destroy()
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300)
+      process.exit(9)
+    }
     if (mode === 'hang') return console.log('thinking')
     response.end('data: {"choices":[{"delta":{"content":"Hi"},"finish_reason":"stop"}]}\\n\\n')
   }).listen(port, '127.0.0.1')`
@@ -58,6 +63,7 @@ it('refuses a port that is in use, and leaves its owner alone', async () => {
 it.each([
   ['broken', /ended before it was ready \(exit code 7\)[\s\S]*CUDA out of memory/],
   ['crash', /the server died \(exit code 9\)[\s\S]*illegal memory access/],
+  ['slow-crash', /the server died \(exit code 9\)/],
 ])('shows the end of the log of a server that dies (%s)', async (mode, message) => {
   const { cases, score } = await run((await setUp(mode)).flags)
   expect(cases).toMatchObject([{ outcome: 'error', message: expect.stringMatching(message) }])
