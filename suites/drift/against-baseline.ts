@@ -96,6 +96,11 @@ function warnOfGaps(context: DriftContext, readings: readonly Reading[], depth: 
       'only first tokens had real logprobs, as under speculative decoding, so decoding went untested',
     )
   }
+  if (readings.some(({ reply }) => reply.reasoning)) {
+    context.warn(
+      'thinking could not be turned off, so only its opening words were compared, which show less',
+    )
+  }
   const hits = readings.map(({ reply }) => reply.usage.cachedTokens)
   if (depth > 0 && context.cache !== 'cold' && hits.every((tokens) => tokens === 0)) {
     context.warn(

@@ -2,7 +2,12 @@ import type { CacheMode } from '../../src/client/cache-mode.ts'
 import type { ChatRequest, Message, Reply, TokenLogprobs } from '../../src/client/types.ts'
 import { InfraError } from '../../src/errors.ts'
 import { createMemo, perRun } from '../../src/memoize.ts'
-import { ALTERNATIVES, LOWEST_LOGPROB, packPositions } from '../../src/probabilities/positions.ts'
+import {
+  ALTERNATIVES,
+  LOWEST_LOGPROB,
+  packPositions,
+  realAlternatives,
+} from '../../src/probabilities/positions.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import type { PackedReply } from '../../src/run/sections/probabilities.ts'
 import type { Server } from '../../src/server/connect.ts'
@@ -84,7 +89,13 @@ async function findManner({ server, signal }: CaseContext): Promise<Manner> {
       throw error
     })
   }
-  if (checkSound(reply.logprobs ?? []).length > 0) return manner
+  const logprobs = checkSound(reply.logprobs ?? [])
+  if (logprobs.some((position) => realAlternatives(position).length > 0)) return manner
+  if (logprobs.length > 0) {
+    throw skip(
+      'the logprobs were zero or had no alternatives. The server must support top_logprobs, which may mean turning speculative decoding off.',
+    )
+  }
   throw skip(
     reply.content.trim()
       ? 'the server gave no logprobs. It must support logprobs and top_logprobs on Chat Completions, and a proxy must pass them on.'

@@ -58,7 +58,7 @@ function concluding(run: Run): Run {
     const verdict = await run(context).catch((error) => verdictOf(error, context))
     // A case keeps something only when it passed. It has allowed for noise, so reruns would add nothing.
     if (verdict.outcome === 'fail' && context.baseline.kept.length > 0) {
-      context.baseline.regressed('it passed there, and has allowed for noise itself')
+      context.baseline.regressed('it passed when the baseline was recorded')
     }
     return verdict
   }
