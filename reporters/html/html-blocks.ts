@@ -16,8 +16,10 @@ export function htmlBlock(block: Block, anchors: Anchors): Markup {
       return html`<p>${shorten(block.text, MAX_TEXT)}</p>`
     case 'note':
       return html`<p class="note">${block.text}</p>`
-    case 'heading':
-      return html`<h3 class="${block.tone}">${cellContent(block, anchors)}</h3>`
+    case 'heading': {
+      const anchor = block.about && anchors.get(block.about)
+      return html`<h3 class="${block.tone}">${anchor ? html`<a href="#${anchor}">${block.text}</a>` : block.text}</h3>`
+    }
     case 'code':
       return html`${block.label && html`<p class="note">${block.label}</p>`}<pre class="command">${block.text}</pre>`
     case 'list': {

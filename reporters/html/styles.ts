@@ -25,7 +25,9 @@ body { max-width: 76rem; margin: 0 auto; padding: 1.5rem 1rem 4rem; background: 
   color: var(--text); font: 15px/1.5 system-ui, sans-serif; overflow-wrap: break-word }
 h1 { margin: 0; font-size: 1.75rem; line-height: 1.25; color: var(--tone, inherit) }
 h2 { margin: 0 0 .75rem; font-size: 1.2rem }
-h3 { margin: 1.25rem 0 .4rem; font-size: 1rem }
+h3 { margin: 1.25rem 0 .4rem; font-size: 1rem; color: var(--tone, inherit) }
+h3 a { color: inherit }
+.note:has(+ .command) { margin: .4rem 0 -.35rem }
 h2 + h3 { margin-top: 0 }
 p, ul { margin: .3rem 0 }
 ul { padding-left: 1.25rem }
@@ -70,7 +72,7 @@ table tr > th.indent:first-child { padding-left: 1.4rem }
   background: var(--soft); overflow: hidden }
 .scroll:has(+ figure) .bar { width: 4.5rem }
 .bar i { display: block; height: 100%; background: var(--tone, var(--s0)) }
-.figure { display: inline-block; min-width: 3.6rem }
+.figure { display: inline-block; min-width: 3.1rem; margin-left: .5rem }
 .figures td { padding-right: 1.5rem }
 .figures small { margin-left: .5rem }
 .figures td > span { display: inline-block; min-width: 2.9em; text-align: right }

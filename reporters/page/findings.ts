@@ -79,10 +79,11 @@ function conclude({ outcome, cause, finding }: CaseResult, diagnosis?: Diagnosis
 
 export function findingsSection(record: RunRecord): Section[] {
   const findings = findingsOf(record)
+  const said = new Set<string>()
   const rest = findings.slice(MAX_FINDINGS).flatMap(({ results }) => results)
   return section(
     'Findings',
-    ...findings.slice(0, MAX_FINDINGS).flatMap((finding) => findingBlocks(finding, record)),
+    ...findings.slice(0, MAX_FINDINGS).flatMap((finding) => findingBlocks(finding, record, said)),
     note(
       rest.length > 0 && `And ${describeOutcomes(rest)} more, which the HTML report lists.`,
       record.isolation && describeIsolation(record.isolation, record.diagnoses?.length ?? 0),
@@ -90,7 +91,7 @@ export function findingsSection(record: RunRecord): Section[] {
   )
 }
 
-function findingBlocks(finding: Finding, record: RunRecord): Block[] {
+function findingBlocks(finding: Finding, record: RunRecord, said: Set<string>): Block[] {
   const { conclusion, results, lead, diagnosis, regressions } = finding
   const { id, title, outcome, cause, excerpt = '' } = lead
   const isStateFault = diagnosis && diagnosis.verdict in STATE_FAULTS
@@ -98,13 +99,20 @@ function findingBlocks(finding: Finding, record: RunRecord): Block[] {
   const message = isStateFault ? lead.message.replace(PARSER_GUESS, '') : lead.message
   const advice = cause && !isStateFault && !lead.finding && CAUSES[cause][1]
   const evidence = record.gate?.evidence?.[id]
-  const several = results.length > 1
+  const reply =
+    outcome === 'error' || cause === 'changed-probabilities' ? '' : (lastReplyOf(excerpt) ?? '')
+  const ids = nameSome(
+    results.map((result) => result.id),
+    15,
+  )
+  const [isOne, isMany] = [results.length === 1, results.length > 3]
   const scope = [
-    several ? plural(results.length, 'case') : `${id} (${shorten(title, 100)})`,
+    isMany ? plural(results.length, 'case') : isOne ? `${id} (${shorten(title, 100)})` : ids,
     regressions > 0 &&
-      `${several && regressions < results.length ? `${formatCount(regressions)} ` : ''}regressed`,
+      `${regressions < results.length ? `${formatCount(regressions)} ` : ''}regressed`,
     diagnosis && `diagnosis: ${diagnosis.verdict}`,
   ]
+  const once = (text: string): string | false => !said.has(text) && said.add(text) && text
   return blocksOf(
     {
       type: 'heading',
@@ -113,27 +121,25 @@ function findingBlocks(finding: Finding, record: RunRecord): Block[] {
       about: lead,
     },
     ...(diagnosis ? diagnosisBlocks(diagnosis) : []),
-    advice && `Try ${advice}`,
-    {
+    advice && once(`Try ${advice}`),
+    { type: 'code', label: `${isOne ? '' : `${id}, `}${cause ?? outcome}`, text: abridge(message) },
+    !message.includes(reply.replace(/^call: /, '')) && {
       type: 'code',
-      label: `${several ? `${id}, ` : ''}${cause ?? outcome}`,
-      text: shorten(message, 1200),
+      label: 'The model last said',
+      text: reply,
     },
-    outcome !== 'error' &&
-      cause !== 'changed-probabilities' && {
-        type: 'code',
-        label: 'The model last said',
-        text: lastReplyOf(excerpt) ?? '',
-      },
-    evidence && `Against the baseline: ${evidence}`,
-    several &&
-      `Likewise: ${nameSome(
-        results.filter((result) => result !== lead).map(({ id }) => id),
-        15,
-      )}`,
+    evidence && once(`Against the baseline: ${evidence}`),
+    isMany && note(`Cases: ${ids}`),
     !diagnosis &&
       outcome !== 'skipped' && { type: 'code', label: 'Rerun', text: rerunOfResult(record, lead) },
   )
+}
+
+/** `tool-eval show` and the list of cases have a message whole. */
+function abridge(message: string): string {
+  const lines = message.split('\n')
+  if (lines.length > 8) lines.splice(3, lines.length - 6, '  …')
+  return shorten(lines.join('\n'), 1200)
 }
 
 const PARSER_GUESS = / \([^()]*parser\)|(?<=\.) [A-Z][^."]* parser\b[^."]*\./g

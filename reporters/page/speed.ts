@@ -11,9 +11,9 @@ const THROUGHPUT: Columns = [
   ['Completed', 'completed'],
   ['Failed', 'failed'],
   ['Requests/s', 'request_throughput'],
-  ['Prefill tokens/s', 'prefill_throughput'],
-  ['Output tokens/s', 'output_throughput'],
-  ['Total tokens/s', 'total_token_throughput'],
+  ['Prefill tok/s', 'prefill_throughput'],
+  ['Output tok/s', 'output_throughput'],
+  ['Total tok/s', 'total_token_throughput'],
 ]
 const SPECULATION: Columns = [
   ['Acceptance rate, %', 'spec_decode_acceptance_rate'],

@@ -1,4 +1,3 @@
-import { findingKey } from '../../src/run/findings.ts'
 import type { CaseResult } from '../../src/run/result.ts'
 import { formatDuration, shorten } from '../../src/text/format.ts'
 import { oneLine } from '../../src/text/printable.ts'
@@ -26,18 +25,16 @@ interface Tally {
   total: number
   results: CaseResult[]
   startedAt: number
-  /** The faults that have had their line. */
-  faults: Set<string>
+  /** The causes that have had their line. */
+  causes: Set<string>
   activity?: string
 }
 
 const CLEAR_LINE = '\r\u001B[2K'
-/** Enough to stop a hopeless run early. The report has the rest. */
-const MAX_EARLY_FAULTS = 3
 /** In a log, the status comes ever more rarely, but before a CI system takes the job for dead. */
 const [MIN_QUIET_MS, MAX_QUIET_MS] = [10_000, 300_000]
 
-/** The first case of each fault, and a status: with `live` one line that keeps itself up to date. */
+/** The first case of each cause, and a status: with `live` one line that keeps itself up to date. */
 export function createProgress(output: ProgressOutput, live: boolean): Progress {
   const style = createStyle(optionsFor(output))
   const tallies = new Map<string, Tally>()
@@ -66,7 +63,7 @@ export function createProgress(output: ProgressOutput, live: boolean): Progress 
 
   return {
     start(target, total, simulated) {
-      tallies.set(target, { total, results: [], startedAt: performance.now(), faults: new Set() })
+      tallies.set(target, { total, results: [], startedAt: performance.now(), causes: new Set() })
       print(`${style.colors.bold(target)}${simulated ? ' (simulated)' : ''}: ${total} to run`)
       if (!ticker) tick(0)
     },
@@ -76,9 +73,9 @@ export function createProgress(output: ProgressOutput, live: boolean): Progress 
       tally.results.push(result)
       tally.activity = undefined
       const { id, outcome, cause } = result
-      const { faults } = tally
-      if (!cause || faults.size === MAX_EARLY_FAULTS || faults.has(findingKey(result))) return
-      faults.add(findingKey(result))
+      const { causes } = tally
+      if (!cause || causes.has(cause)) return
+      causes.add(cause)
       print(
         `${paint(outcome, MARKS[outcome], style)} ${id} ${cause} ${style.colors.dim(`[${target}]`)}`,
       )

@@ -17,7 +17,7 @@ import { indent, paint, type Style } from './style.ts'
 export function terminalPage(page: Page, style: Style): string {
   const { bold, yellow } = style.colors
   const title = bold(oneLine(page.title))
-  const notice = simulatedNotice(page)
+  const notice = !page.subtitle.startsWith('simulated') && simulatedNotice(page)
   const verdict = [
     `${page.tone ? paint(page.tone, title, style) : title} · ${oneLine(page.subtitle)}`,
     renderBlocks(page.lead, style),

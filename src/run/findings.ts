@@ -34,9 +34,18 @@ export function findingKey({ suite, outcome, cause, message, finding }: Evidence
   if (finding) return `finding ${finding}`
   // Where in a reply the loop began is chance.
   if (cause === 'degenerate-output') return cause
-  if (cause !== 'wrong-behaviour') return `${cause ?? outcome} ${shapeOf(message)}`
+  const shape = shapeOf(outcome === 'error' ? message : gistOf(message))
+  if (cause !== 'wrong-behaviour') return `${cause ?? outcome} ${shape}`
   // What each scenario expected is beside the point when the model called nothing at all.
-  return `${cause} ${suite} ${/\bno call\b/i.test(message) ? 'no call' : shapeOf(message)}`
+  return `${cause} ${suite} ${/no call was|made no call/i.test(message) ? 'no call' : shape}`
+}
+
+/** A grader says what is wrong in its first line. Of the evidence below, only the headings count. */
+function gistOf(message: string): string {
+  const [first = '', ...rest] = message.replace(/^on turn \d+[,:] /, '').split('\n')
+  return [first, ...(first.endsWith(':') ? rest : rest.filter((line) => line.endsWith(':')))].join(
+    '\n',
+  )
 }
 
 /** One answer to different questions is one fault, whatever each grader made of it. */
@@ -51,6 +60,8 @@ const VALUES = [
   /[{[].*[}\]]/g,
   // Names of tools and of their parameters.
   /(?<=arguments of |calls? to )[\w.-]+|(?<=[:;] )[\w.]+(?=: Invalid| is missing)/g,
+  // Proper names, and a bare word where a value is given.
+  /(?<=[a-z,] )[A-Z][a-z]+\b|(?<=\b(?:expected|wanted|got|received|said|answered|instead of) )\w+(?=[,.;]| but | and |$)/g,
   // Numbers, ids, paths and addresses. An HTTP status tells two faults apart.
   /(?<!HTTP )(?<![^\s(=])[^\s(=]*[\d_/@][^\s,;:)]*/g,
 ]

@@ -20,7 +20,7 @@ try {
     const tries = record.cases.length + (record.reruns?.length ?? 0)
     console.log(`\n== ${name}: exit ${code}, score ${record.score}, ${tries} case runs`)
     console.log(
-      report.slice(report.search(/^(Gate|Baseline): /m), report.lastIndexOf('\nSaved in')),
+      report.slice(report.search(/^(Gate: |\S+: baseline )/m), report.lastIndexOf('\nReport: ')),
     )
   }
 } finally {

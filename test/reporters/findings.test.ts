@@ -20,6 +20,9 @@ describe('grouping', () => {
     ],
     ['its schema: city is missing', 'its schema: date is missing; time is missing'],
     ['it sent {"to": ["a", "b"]} 1 time', 'it sent {"id": 4} 9 times'],
+    ['it leaked\nchat: as above', 'on turn 2, it leaked\nmessages: right'],
+    ['It did not name Paris.', 'It did not name New Delhi.'],
+    ['expected walrus, got otter', 'expected yes, got no'],
     ['Calls made:\n  1. read', 'Calls made:\n  1. write\n  2. edit'],
   ])('takes %j and %j for one fault', (...messages) => {
     expect(sizesOf(failing('schema-violation', messages))).toEqual([2])
@@ -39,7 +42,7 @@ describe('grouping', () => {
       ...failing('malformed-arguments', ['one thing'], { finding: 'a quote' }),
     ]
     expect(sizesOf(results)).toEqual([2, 1])
-    expect(renderReport(recordOf(results))).toContain('A newline: 2 cases')
+    expect(renderReport(recordOf(results))).toContain('A newline (2 cases).')
   })
 
   it.each(['leak', 'doubled-arguments', 'empty-arguments', 'clueless', 'silent-parser-error'])(
@@ -83,7 +86,7 @@ it('blames neither length nor the parser once isolation has blamed the cache', (
   }
 })
 
-it('logs the first case of each fault, and a status ever more rarely', () => {
+it('logs the first case of each cause, and a status ever more rarely', () => {
   vi.useFakeTimers()
   const lines = []
   const progress = createProgress({ write: (text) => lines.push(text) }, false)
