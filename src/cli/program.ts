@@ -1,5 +1,6 @@
 import { Command } from 'commander'
 import { ownVersion } from '../own-package.ts'
+import { withoutValue } from '../settings/command-secrets.ts'
 import { addCompareCommand } from './commands/compare.ts'
 import { addHistoryCommand } from './commands/history.ts'
 import { addInitCommand } from './commands/init.ts'
@@ -45,6 +46,7 @@ export function createProgram(): Command {
     .description('Test an LLM server the way you test code.')
     .version(ownVersion())
     .enablePositionalOptions()
+    .configureOutput({ outputError: (message, write) => write(hideValues(message)) })
     .exitOverride()
   addSimulateCommand(program)
   addIsolateCommand(program)
@@ -57,4 +59,9 @@ export function createProgram(): Command {
   addInitCommand(program)
   addRunAction(program)
   return program
+}
+
+/** Commander quotes a mistyped flag whole, as in `--apikey=KEY`. */
+function hideValues(message: string): string {
+  return message.replace(/(?<=unknown option ').*(?=')/s, withoutValue)
 }

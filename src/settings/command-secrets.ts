@@ -37,3 +37,9 @@ export function secretsInCommand(
     .flatMap((secret) => [...new Set([secret, ...secret.split(',')])])
     .filter((secret) => secret && !/^(\$|--)/.test(secret))
 }
+
+/** A word that is no known flag or command, without the value that it may carry, which may be a key. */
+export function withoutValue(word: string): string {
+  const name = /^-[a-z](?=\w*\d|[\w-]{16})/i.exec(word)?.[0] ?? word.replace(/[=:\s].*/s, '')
+  return name === word ? word : `${name}…`
+}

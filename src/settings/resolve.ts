@@ -4,6 +4,7 @@ import { isRecord } from '../json.ts'
 import { shorten } from '../text/format.ts'
 import { didYouMean } from '../text/nearest.ts'
 import { normalizeBaseUrl, publicUrl } from './base-url.ts'
+import { secretsInCommand } from './command-secrets.ts'
 import { checkVariableNames, type Environment } from './environment.ts'
 import { allSettings, type Settings, settingNamed } from './schema.ts'
 import { flagOf, variableOf } from './setting.ts'
@@ -150,7 +151,11 @@ function refuseOtherServer(name: string, generic: string, own: string): void {
 }
 
 function showValue(key: string, value: unknown): string {
+  const text = JSON.stringify(value) ?? String(value)
   const mayHoldSecret =
-    settingNamed(key)?.secret || (key === 'baseUrl' && /[@?]/.test(String(value)))
-  return mayHoldSecret ? 'the value given' : shorten(JSON.stringify(value) ?? String(value), 120)
+    settingNamed(key)?.secret ||
+    (/Url$/.test(key) && /[@?]/.test(text)) ||
+    secretsInCommand(text).length > 0 ||
+    /(key|secret|password|token)\W+:/i.test(text)
+  return mayHoldSecret ? 'the value given' : shorten(text, 120)
 }

@@ -2,6 +2,7 @@ import { isRecord } from '../json.ts'
 import { escapeRegExp } from '../text/escape-regexp.ts'
 import { repeatableUrl } from './base-url.ts'
 import { secretsInCommand } from './command-secrets.ts'
+import { hideCutSecrets } from './cut-secrets.ts'
 import { allSettings, type Settings, valueOfSetting } from './schema.ts'
 
 const SECRET_NAME = /key|secret|passw|auth|credential|cookie|(^|[^a-z])token$/i
@@ -24,7 +25,11 @@ export function createRedactor(settings: Settings, more: readonly string[] = [])
 
   const pattern = new RegExp([...secrets, ...hosts].map(toPattern).join('|'), 'g')
   const hide = (text: string): string =>
-    text.replace(pattern, (found) => (hosts.includes(found) ? HIDDEN_HOST : HIDDEN))
+    hideCutSecrets(
+      text.replace(pattern, (found) => (hosts.includes(found) ? HIDDEN_HOST : HIDDEN)),
+      secrets,
+      HIDDEN,
+    )
   return (value) =>
     value === undefined
       ? value

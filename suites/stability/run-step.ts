@@ -1,6 +1,7 @@
 import type { Defect } from '../../src/causes.ts'
 import { InfraError } from '../../src/errors.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
+import { findCrossTalk } from './cross-talk.ts'
 import { findFlood } from './probe.ts'
 import type { Step } from './traffic.ts'
 import { checkBeforeTraffic, checkHealth, track } from './watch.ts'
@@ -20,16 +21,16 @@ async function sendStep(
   context: CaseContext,
 ): Promise<Extract<Verdict, { cause: string }> | undefined> {
   const tracked = track(context, step)
-  let flood: Defect | undefined
+  let seen: Defect | undefined
   const send: CaseContext['send'] = async (request, options) => {
     const exchange = await tracked(request, options)
-    flood ??= findFlood(exchange)
+    seen ??= findFlood(exchange) ?? findCrossTalk(context.server, request, exchange)
     if (exchange.reply.parserError) context.warn("the server's tool parser failed on soak traffic")
     return exchange
   }
   try {
     const found = await step.run({ ...context, send })
-    const defect = flood ?? found
+    const defect = seen ?? found
     return defect && { outcome: 'fail', ...defect }
   } catch (error) {
     if (!(error instanceof InfraError)) throw error

@@ -4,7 +4,7 @@ import { refuseTruncatedPrompt } from '../../src/pressure/check-size.ts'
 import { createRandom, type Random } from '../../src/random.ts'
 import type { CaseContext } from '../../src/run/case.ts'
 import { holdConversation } from '../../src/scenario/hold-conversation.ts'
-import { formatCount, quote } from '../../src/text/format.ts'
+import { formatCount } from '../../src/text/format.ts'
 import { sizeLongPrompt } from './long-prompt.ts'
 import { ASK, drawCode, TOOLS } from './warehouse.ts'
 import type { Labelled } from './watch.ts'
@@ -79,12 +79,7 @@ const concurrent: Kind = {
     const sent = codes.map((code) => context.send(chat(context, ASK.echo(code))))
     // A case must leave nothing in flight, even when one request fails.
     await Promise.allSettled(sent)
-    for (const [at, { reply }] of (await Promise.all(sent)).entries()) {
-      const foreign = codes.find((code, other) => other !== at && reply.content.includes(code))
-      if (!foreign) continue
-      const message = `the reply to one request holds ${foreign}, which only another request in flight held: ${quote(reply.content)}`
-      return { cause: 'wrong-behaviour', message }
-    }
+    await Promise.all(sent)
     return undefined
   },
 }

@@ -4,6 +4,7 @@ import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import type { Server } from '../../src/server/connect.ts'
 import { formatDuration, plural } from '../../src/text/format.ts'
 import { type Canary, calibrateCanary, type Send } from './canary.ts'
+import { issueCodes } from './cross-talk.ts'
 
 /** A piece of traffic that `--cases` can send again. */
 export interface Labelled {
@@ -44,6 +45,7 @@ export function track(context: CaseContext, { scenario, title }: Labelled): Case
   history.sinceGood = [...history.sinceGood, { scenario, title }].slice(-MAX_NAMED)
   return (request, options) => {
     history.requests++
+    issueCodes(context.server, scenario, request)
     return context.send(request, options)
   }
 }
@@ -64,7 +66,10 @@ export async function checkHealth(
   round: number,
 ): Promise<Finding | undefined> {
   const history = historyOf(context.server)
-  const send: Send = (request) => context.send(request, { trial: 1 })
+  const send: Send = (request) => {
+    issueCodes(context.server, scenario, request)
+    return context.send(request, { trial: 1 })
+  }
   try {
     if (!history.canary) {
       history.canary = await calibrateCanary(send, context.settings)

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { UsageError } from '../../errors.ts'
+import { withoutValue } from '../../settings/command-secrets.ts'
 import { didYouMean } from '../../text/nearest.ts'
 import { offerMenu } from '../guide/ask.ts'
 import { runTargets } from '../run-targets.ts'
@@ -15,7 +16,7 @@ export function addRunAction(program: Command): void {
       if (word !== undefined) {
         const commands = program.commands.map((command) => command.name())
         throw new UsageError(
-          `Unknown command ${word}.${didYouMean(word, commands) || ' See --help.'}`,
+          `Unknown command ${withoutValue(word)}.${didYouMean(word, commands) || ' See --help.'}`,
         )
       }
       const request = (await offerMenu()) ?? { ...options, flags: settingFlags(options) }

@@ -110,6 +110,26 @@ export const STATE_FAULTS: Record<string, Fault> = {
     argument: '100',
     create: ({ argument }) => spoilAfter(Number(argument), () => true, leakCalls),
   },
+  'stale-reply': {
+    description:
+      'When new conversations come at once, gives one the reply of a request that has ended.',
+    create() {
+      let ended: ModelTurn | undefined
+      let struck = false
+      return {
+        async turn(turn, { others, request, response }) {
+          const stale = ended
+          response.once('finish', () => (ended = turn))
+          // Long enough for requests that were sent together to meet.
+          await sleep(10)
+          const isNew = request.messages.every(({ role }) => role !== 'assistant')
+          const strikes: boolean = isNew && others() > 0 && !struck
+          struck = others() > 0
+          return strikes && stale ? stale : turn
+        },
+      }
+    },
+  },
   'cross-talk': {
     description: 'Gives a request the reply of another that is in flight.',
     create() {

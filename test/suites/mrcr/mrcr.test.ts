@@ -2,7 +2,9 @@ import { parquetWriteBuffer } from 'hyparquet-writer'
 import { expect, it } from 'vitest'
 import { binOf } from '../../../suites/mrcr/files.ts'
 import { sequenceRatio } from '../../../suites/mrcr/sequence-ratio.ts'
+import { chunk, sse } from '../../client/support.ts'
 import { outcomesOf, run } from '../../support/run.ts'
+import { isCompletion, proxy, simulator } from '../../support/servers.ts'
 import { jsonLines, model, mrcrRow, save } from '../graded/support.ts'
 
 const FOX = 'the quick brown fox jumps over the lazy dog. '.repeat(6)
@@ -105,4 +107,14 @@ it('generates conversations of the length asked for, and labels them as its own'
   for (const { promptTokens, length } of record.cases) {
     expect(Math.abs(promptTokens / length - 1)).toBeLessThan(0.02)
   }
+})
+
+it("takes white space after reasoning as the template's", async () => {
+  const dataset = save({ 'm.jsonl': jsonLines([mrcrRow('abcd')]) })('m.jsonl')
+  const { baseUrl } = await proxy(await simulator(), (request, response) => {
+    const reply = sse(chunk({ reasoning: 'Hm.' }), chunk({ content: '\n\nXy7abcd' }, 'stop'))
+    return isCompletion(request) && response.end(reply)
+  })
+  const record = await run({ baseUrl, suites: 'mrcr', dataset })
+  expect(record.cases[0]).toMatchObject({ outcome: 'pass', warnings: [] })
 })

@@ -76,6 +76,16 @@ describe('the soak', () => {
     expect([title, message]).toEqual(['4 requests at once', expect.stringMatching(/only another/)])
   })
 
+  it('finds the reply of a request that ended earlier', async () => {
+    const { title, cause, message } = firstProblem(
+      await soak({ fault: ['stale-reply'], soakRequests: 39 }),
+    )
+    expect([title, cause]).toEqual(['4 requests at once', 'wrong-behaviour'])
+    expect(message).toMatch(
+      /server mixed up conversations.*only another request held, in stability/,
+    )
+  })
+
   it('says that a server was bad from the start', async () => {
     const { id, message } = firstProblem(await soak({ fault: ['degenerate'], soakRequests: 1 }))
     expect([id, message]).toEqual(['stability/canary-0#1', expect.stringMatching(/before this/)])
