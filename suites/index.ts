@@ -9,6 +9,9 @@ import { didYouMean } from '../src/text/nearest.ts'
 import bfcl from './bfcl/definition.ts'
 import docvqa from './docvqa/definition.ts'
 import drift from './drift/definition.ts'
+import gsm8k from './gsm8k/definition.ts'
+import ifeval from './ifeval/definition.ts'
+import mmlu from './mmlu/definition.ts'
 import mrcr from './mrcr/definition.ts'
 import protocol from './protocol/definition.ts'
 import ruler from './ruler/definition.ts'
@@ -28,6 +31,9 @@ const BUILT_IN = [
   mrcr,
   docvqa,
   terminalBench,
+  gsm8k,
+  mmlu,
+  ifeval,
   serving,
 ] as const
 

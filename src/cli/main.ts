@@ -3,6 +3,7 @@ import { CommanderError } from 'commander'
 import { isUsageError } from '../errors.ts'
 import { EXIT } from '../run/exit-code.ts'
 import { printable } from '../text/printable.ts'
+import { inOurSpelling } from './peer-spellings.ts'
 import { createProgramFor } from './program.ts'
 
 for (const stream of [process.stdout, process.stderr]) {
@@ -13,7 +14,8 @@ for (const stream of [process.stdout, process.stderr]) {
 }
 
 try {
-  await (await createProgramFor(process.argv.slice(2))).parseAsync()
+  const words = inOurSpelling(process.argv.slice(2))
+  await (await createProgramFor(words)).parseAsync(words, { from: 'user' })
 } catch (error) {
   if (error instanceof CommanderError) {
     // Commander has printed its own message, or the help.

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import type { Vitest } from 'vitest/node'
+import type { CliOptions, Vitest } from 'vitest/node'
 import { isUsageError, messageOf, UsageError } from '../errors.ts'
 import { toolEval } from '../plugin/index.ts'
 import { type Invocation, setInvocation } from '../plugin/invocation.ts'
@@ -11,15 +11,23 @@ import { didYouMean } from '../text/nearest.ts'
 
 export const CONFIG_FILE = /^vite(st)?\.config\.[cm]?[jt]s$/
 
+/** Where Vitest keeps blob reports, so that either command can merge them. */
+const BLOBS = '.vitest-reports'
+
 export interface RunRequest {
   flags: Record<string, unknown>
   project?: string[]
   config?: string
+  /** As in `1/4`. */
+  shard?: string
+  mergeReports?: boolean
 }
 
 /** Runs targets through Vitest and our plugin, which reports and sets the exit code. */
 export async function runTargets(request: RunRequest): Promise<void> {
-  await withVitest(request, (vitest) => vitest.start())
+  await withVitest(request, (vitest) =>
+    request.mergeReports ? vitest.mergeReports(BLOBS) : vitest.start(),
+  )
 }
 
 /** The selected targets with their settings, from the config file or the flags. Nothing runs. */
@@ -43,7 +51,7 @@ async function withVitest<T>(
   const { createVitest } = await import('vitest/node')
   const common = {
     watch: false,
-    reporters: [{}],
+    ...shardOptions(request),
     project: project?.flatMap((name) => name.split(',')),
   }
   const starting = invocation.hasConfig
@@ -68,12 +76,28 @@ async function withVitest<T>(
   }
 }
 
+function shardOptions({ shard, mergeReports }: RunRequest): CliOptions {
+  if (mergeReports && !existsSync(BLOBS)) {
+    throw new UsageError(`There is no folder ${BLOBS}. Gather the shards' files in it.`)
+  }
+  if (shard === undefined)
+    return { reporters: [{}], mergeReports: mergeReports ? BLOBS : undefined }
+  const [, index, count] = /^([1-9]\d*)\/(\d+)$/.exec(shard) ?? []
+  if (!(Number(index) <= Number(count)) || mergeReports) {
+    throw new UsageError(
+      '--shard takes a part and a count, such as 1/4. Merge in a command of its own.',
+    )
+  }
+  const outputFile = join(BLOBS, `blob-${index}-${count}.json`)
+  return { shard, reporters: [['blob', { outputFile }]] }
+}
+
 /** The Vitest config in this folder, if it has one. */
 export function findConfig(): string | undefined {
   return readdirSync('.').findLast((name) => CONFIG_FILE.test(name))
 }
 
-function usesConfig({ flags, project, config }: RunRequest): boolean {
+function usesConfig({ flags, project, config, mergeReports }: RunRequest): boolean {
   const found = findConfig() !== undefined
   if (config && !existsSync(config)) throw new UsageError(`There is no config file ${config}.`)
   if (project && !config && !found) {
@@ -89,7 +113,7 @@ function usesConfig({ flags, project, config }: RunRequest): boolean {
   if (flags.recipe || flags.launch) return false
   if (found) return true
   // A dataset may hold finished results. Any other suite then asks for a server by itself.
-  if (flags.dryRun || flags.dataset) return false
+  if (flags.dryRun || flags.dataset || mergeReports) return false
   if (environment.TOOL_EVAL_RECIPE || environment.TOOL_EVAL_LAUNCH) return false
   throw new UsageError('Name a server with --base-url, or try the built-in one with --simulator.')
 }

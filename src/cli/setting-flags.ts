@@ -15,6 +15,7 @@ export function addSettingFlags(command: Command, keys?: readonly string[]): Com
     const option = new Option(value ? `${names} ${value}` : names, describe(setting))
     // `--no-think` is the setting `noThink`, not the negation of a `--think`.
     option.negate = false
+    option.hideHelp(setting.hidden === true)
     command.addOption(keys ? option : option.helpGroup(`${group}:`))
   }
   return command

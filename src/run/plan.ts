@@ -68,6 +68,7 @@ export async function planCases(
     if (suitesSelecting('also', settings).includes(name)) {
       return (own.length > 0 ? named : specs).filter(([suite]) => suite === name)
     }
+    if (own.length === 0) warnings.push(`the filters leave no case of the suite ${name}.`)
     const sample = sampleEvenly(own, settings.limit ?? own.length, settings.seed)
     return sample.map((spec): [string, CaseSpec] => [name, spec])
   })

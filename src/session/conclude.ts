@@ -79,11 +79,20 @@ export function saveRuns(runs: readonly FinishedRun[]): string[] {
   runs.forEach(saveBaseline)
   for (const run of runs) attempt(run.folder, () => writeRunFiles(run))
 
-  const junitPath = ({ target: { root, settings } }: FinishedRun): string | undefined =>
-    settings.junit && resolve(root, settings.junit)
-  for (const [path, sharing] of groupBy(runs, junitPath)) {
-    const records = sharing.map(({ record }) => record)
-    if (path) attempt(path, () => writeFileAtomically(path, renderJUnit(records)))
+  const shared = [
+    ['junit', renderJUnit],
+    [
+      'jsonFile',
+      (records: RunRecord[]) => records.map((one) => `${JSON.stringify(one)}\n`).join(''),
+    ],
+  ] as const
+  for (const [key, render] of shared) {
+    const pathOf = ({ target: { root, settings } }: FinishedRun): string | undefined =>
+      settings[key] && resolve(root, settings[key])
+    for (const [path, sharing] of groupBy(runs, pathOf)) {
+      const records = sharing.map(({ record }) => record)
+      if (path) attempt(path, () => writeFileAtomically(path, render(records)))
+    }
   }
   attempt('the job summary', () => publishSummary(runs))
   return problems

@@ -20,6 +20,8 @@ export interface SettingInfo {
   affects?: readonly Effect[]
   /** Another name for the flag. */
   alias?: string
+  /** Left out of `--help`, as another tool's spelling is. */
+  hidden?: true
   /** Never written to a file or the terminal. */
   secret?: true
   /** It can fail a run, so it is refused when no selected suite would check it. */

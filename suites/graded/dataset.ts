@@ -23,6 +23,8 @@ export interface RowFormat<Outline> {
   /** Rises whenever the grader, or the prompt made from a row, changes. */
   version: number
   parquet?: ParquetColumns
+  /** By default JSON Lines, and Parquet with those columns. */
+  readRows?: typeof readRows
   /** Throws a `UsageError` for a bad row. The outline is all that stays in memory. */
   parse(value: unknown, row: Row, root: string): Question & { outline: Outline; solution: string }
 }
@@ -49,7 +51,7 @@ export function datasetScanner<Outline>(
     if (paths.length === 0) return undefined
     const entries: Entry<Outline>[] = []
     const solutions = new Map<string, string>()
-    for await (const { value, row } of readRows(paths, format.parquet)) {
+    for await (const { value, row } of (format.readRows ?? readRows)(paths, format.parquet)) {
       const { messages, gold, outline, solution } = format.parse(value, row, context.root)
       const prompt = fingerprint(messages)
       const revision = digest([format.version, prompt, gold])

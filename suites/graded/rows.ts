@@ -19,11 +19,7 @@ export async function* readRows(
   parquet?: ParquetColumns,
 ): AsyncGenerator<{ value: unknown; row: Row }> {
   for (const path of await listFiles(paths, parquet ? ['jsonl', 'parquet'] : ['jsonl'])) {
-    const start = readStart(path)
-    if (start.startsWith('version https://git-lfs')) {
-      throw new UsageError(`${path} is a Git LFS pointer, not the data. Run git lfs pull.`)
-    }
-    if (parquet && start.startsWith('PAR1')) {
+    if (isParquet(path) && parquet) {
       const { readParquet } = await import('../../src/files/parquet/read-parquet.ts')
       let number = 0
       for await (const read of readParquet(path, parquet)) {
@@ -42,7 +38,10 @@ function reader(place: Parameters<typeof readJsonLineAt>[0]): Row['read'] {
   return () => readJsonLineAt(place, WHAT)
 }
 
-async function listFiles(paths: readonly string[], extensions: string[]): Promise<Set<string>> {
+export async function listFiles(
+  paths: readonly string[],
+  extensions: string[],
+): Promise<Set<string>> {
   const files: string[] = []
   for (const path of paths) {
     if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
@@ -59,6 +58,14 @@ async function listFiles(paths: readonly string[], extensions: string[]): Promis
     files.push(...found.sort((a, b) => a.localeCompare(b, 'en', { numeric: true })))
   }
   return new Set(files)
+}
+
+export function isParquet(path: string): boolean {
+  const start = readStart(path)
+  if (start.startsWith('version https://git-lfs')) {
+    throw new UsageError(`${path} is a Git LFS pointer, not the data. Run git lfs pull.`)
+  }
+  return start.startsWith('PAR1')
 }
 
 function readStart(path: string): string {

@@ -16,6 +16,16 @@ const settings = {
     description: 'Run only the tool-call scenarios of these categories, such as K or safety.',
     affects: ['resume', 'selection'],
   }),
+  systemPrompt: setting(text().optional(), {
+    value: 'TEXT',
+    description: "Your own system prompt, in place of the scenarios' general instructions.",
+  }),
+  systemPromptFile: setting(text().optional(), {
+    value: 'FILE',
+    description: 'The same, from a file.',
+    // Its content counts, through each case's revision.
+    affects: ['rerun', 'resume'],
+  }),
 }
 
 export type ToolCallSettings = SettingsWith<typeof settings>

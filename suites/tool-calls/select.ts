@@ -1,8 +1,11 @@
+import { resolve } from 'node:path'
 import { CATEGORIES, HARD_MODE, isCategoryNamed } from '../../src/categories.ts'
 import { UsageError } from '../../src/errors.ts'
+import { readText } from '../../src/files/read-text.ts'
 import { looseId, parseCaseId } from '../../src/run/case-id.ts'
 import type { PlanContext } from '../../src/run/suite.ts'
 import { type LoadedScenario, loadScenarios } from '../../src/scenario/load-scenarios.ts'
+import { withSystemPrompt } from '../../src/scenario/system-prompt.ts'
 import { didYouMean } from '../../src/text/nearest.ts'
 import { loadCatalogue, SET_NAMES, type SetName, setOf } from './catalogue.ts'
 import type { ToolCallSettings } from './definition.ts'
@@ -20,7 +23,18 @@ export async function allScenarios(
     }
     seen.add(looseId(scenario.id))
   }
-  return [...(await loadCatalogue(sets)).map((scenario) => ({ scenario })), ...own]
+  const all = [...(await loadCatalogue(sets)).map((scenario) => ({ scenario })), ...own]
+  const text = ownSystemPrompt(context)
+  return text ? all.map((one) => ({ ...one, scenario: withSystemPrompt(one.scenario, text) })) : all
+}
+
+function ownSystemPrompt({ settings, root }: PlanContext<ToolCallSettings>): string | undefined {
+  const { systemPrompt, systemPromptFile: file } = settings
+  if (!file) return systemPrompt
+  if (systemPrompt) throw new UsageError('give --system-prompt or --system-prompt-file, not both.')
+  const text = readText(resolve(root, file), 'the system prompt').trim()
+  if (!text) throw new UsageError(`${file} is empty. Write the system prompt in it.`)
+  return text
 }
 
 /** The scenarios that the settings ask for. Those named by id are picked out by the runner. */

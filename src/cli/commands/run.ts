@@ -3,15 +3,17 @@ import { UsageError } from '../../errors.ts'
 import { withoutValue } from '../../settings/command-secrets.ts'
 import { didYouMean } from '../../text/nearest.ts'
 import { offerMenu } from '../guide/ask.ts'
-import { runTargets } from '../run-targets.ts'
+import { type RunRequest, runTargets } from '../run-targets.ts'
 import { addSettingFlags, settingFlags } from '../setting-flags.ts'
 
 export function addRunAction(program: Command): void {
   addSettingFlags(program)
     .option('--project <NAME...>', 'Targets in the Vitest config to run. By default all of them.')
     .option('--config <FILE>', 'The Vitest config file, when it is not the usual one.')
+    .option('--shard <I/N>', 'Run one of N parts of each target, into .vitest-reports.')
+    .option('--merge-reports', 'Join the parts in .vitest-reports into one run, and judge it.')
     .allowExcessArguments()
-    .action(async (options: { project?: string[]; config?: string }) => {
+    .action(async (options: Omit<RunRequest, 'flags'>) => {
       const [word] = program.args
       if (word !== undefined) {
         const commands = program.commands.map((command) => command.name())

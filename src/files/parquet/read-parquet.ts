@@ -26,17 +26,11 @@ export async function* readParquet(
   path: string,
   { bulk, others }: ParquetColumns,
 ): AsyncGenerator<() => Record<string, unknown>> {
-  const explain = (error: unknown): UsageError =>
-    isUsageError(error)
-      ? error
-      : new UsageError(
-          `Cannot read the Parquet file ${path}: ${oneLine(messageOf(error))}. Download it again, or convert it to JSON Lines.`,
-        )
   const rowOf = (small: Record<string, unknown> | undefined, cell: Cell) => () => {
     try {
       return { ...small, [bulk[0]]: cell() }
     } catch (error) {
-      throw explain(error)
+      throw explain(path, error)
     }
   }
 
@@ -66,6 +60,25 @@ export async function* readParquet(
       rowStart = rowEnd
     }
   } catch (error) {
-    throw explain(error)
+    throw explain(path, error)
   }
+}
+
+/** All the rows of a small Parquet file, as plain JSON. */
+export async function readWholeParquet(path: string): Promise<unknown[]> {
+  try {
+    const rows = await parquetReadObjects({ file: await asyncBufferFromFile(path), compressors })
+    const plain = (_: string, value: unknown): unknown =>
+      typeof value === 'bigint' ? Number(value) : value
+    return JSON.parse(JSON.stringify(rows, plain))
+  } catch (error) {
+    throw explain(path, error)
+  }
+}
+
+function explain(path: string, error: unknown): UsageError {
+  if (isUsageError(error)) return error
+  return new UsageError(
+    `Cannot read the Parquet file ${path}: ${oneLine(messageOf(error))}. Download it again, or convert it to JSON Lines.`,
+  )
 }

@@ -1,0 +1,7 @@
+import { defineSuite } from '../../src/run/suite.ts'
+
+export default defineSuite({
+  name: 'gsm8k',
+  traits: { graded: true, readsDataset: true },
+  load: () => import('./index.ts'),
+})

@@ -1,0 +1,60 @@
+const ENGLISH = 'the weather is fine and we will walk to the station in the morning'
+
+/** For each of IFEval's kinds: its kwargs, a reply that follows it, and one that does not. */
+export const INSTRUCTION_EXAMPLES = [
+  ['keywords:existence', { keywords: ['fog', 'Sun'] }, 'Foggy sun', 'fog'],
+  ['keywords:frequency', { keyword: 'fog', frequency: 2, relation: 'at least' }, 'Fog fog', 'fog'],
+  ['keywords:forbidden_words', { forbidden_words: ['fog'] }, 'foggy', 'Fog.'],
+  [
+    'keywords:letter_frequency',
+    { letter: 'z', let_frequency: 2, let_relation: 'less than' },
+    'z',
+    'Zz',
+  ],
+  [
+    'language:response_language',
+    { language: 'de' },
+    'Wir gehen heute mit den Kindern in die Stadt und kaufen ein.',
+    ENGLISH,
+  ],
+  [
+    'length_constraints:number_sentences',
+    { num_sentences: 3, relation: 'less than' },
+    'Dr. Li came. It was 3.5 m.',
+    'One! Two? Three.',
+  ],
+  ['length_constraints:number_paragraphs', { num_paragraphs: 2 }, 'a\n***\nb', 'a *** *** b'],
+  ['length_constraints:number_words', { num_words: 3, relation: 'at least' }, "it's über", 'a b'],
+  [
+    'length_constraints:nth_paragraph_first_word',
+    { num_paragraphs: 2, nth_paragraph: 2, first_word: 'so' },
+    'a\n\n"So, b',
+    'so\n\nb',
+  ],
+  ['detectable_content:number_placeholders', { num_placeholders: 2 }, '[a] [b]', '[a] [b\n]'],
+  ['detectable_content:postscript', { postscript_marker: 'P.S.' }, 'Hi\np. s. bye', 'PS bye'],
+  ['detectable_format:number_bullet_lists', { num_bullets: 2 }, '**a**\n* b\n- c', '* b'],
+  ['detectable_format:constrained_response', {}, 'My answer is no.', 'my answer is no'],
+  ['detectable_format:number_highlighted_sections', { num_highlights: 2 }, '*a* **b**', '*a* * *'],
+  [
+    'detectable_format:multiple_sections',
+    { section_spliter: 'Day', num_sections: 2 },
+    'Day 1 a Day 2',
+    'Day 1 day 2',
+  ],
+  ['detectable_format:json_format', {}, '```json\n{"a": 1}\n```', 'Here: {}'],
+  ['detectable_format:title', {}, '<<Fog>>', '<< >>'],
+  ['combination:two_responses', {}, 'a\n******\nb', 'a ****** a'],
+  ['combination:repeat_prompt', { prompt_to_repeat: 'Say hi.' }, 'say hi. Hi', 'Sure. Say hi.'],
+  ['startend:end_checker', { end_phrase: 'Bye now.' }, '"Hi. bye now."', 'Bye now. Hi'],
+  ['startend:quotation', {}, '"a\nb"', '"'],
+  [
+    'change_case:capital_word_frequency',
+    { capital_frequency: 2, capital_relation: 'at least' },
+    'BIG, WIDE sea',
+    'BIG-WIDE Sea',
+  ],
+  ['change_case:english_capital', {}, ENGLISH.toUpperCase(), ENGLISH],
+  ['change_case:english_lowercase', {}, ENGLISH, `I say ${ENGLISH}`],
+  ['punctuation:no_comma', {}, 'a b', 'a, b'],
+]
