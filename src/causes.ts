@@ -22,6 +22,7 @@ export const ERROR_CAUSES = [
   'broken-stream',
   'context-overflow',
   'prompt-truncated',
+  'no-right-reply',
   'harness-error',
 ] as const
 

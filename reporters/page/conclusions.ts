@@ -33,6 +33,10 @@ export const CAUSES: Record<FailCause | ErrorCause, [conclusion: string, advice?
   'broken-stream': ['Streams broke off'],
   'context-overflow': ['Prompts did not fit the window'],
   'prompt-truncated': ['The server cut prompts short'],
+  'no-right-reply': [
+    'The server answers no one-line prompt rightly',
+    'Check that it works at all, with --short.',
+  ],
   'harness-error': ["The test's own code failed"],
 }
 

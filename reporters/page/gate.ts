@@ -6,6 +6,9 @@ import { nameSome } from '../facts.ts'
 import { describeChange } from '../gate-facts.ts'
 import { note, type Section, section } from './blocks.ts'
 
+const ONLY_OUTRIGHT =
+  'With so few cases, only one that breaks outright is caught. Add --trials 5 to see smaller losses.'
+
 /** What the run was held against. The gate's reasons are in the verdict, and its regressions are findings. */
 export function gateSection({ gate, reruns = [] }: RunRecord): Section[] {
   if (!gate) return []
@@ -17,16 +20,18 @@ export function gateSection({ gate, reruns = [] }: RunRecord): Section[] {
     `Gate: ${gate.verdict}`,
     changes.length > 0 && 'Changed since the baseline:',
     { type: 'list', items: changes },
-    excused('Known failures', knownFailures),
+    // A pass names them among its reasons.
+    gate.verdict !== 'pass' && excused('Known failures', knownFailures),
     excused("Failed within the baseline's noise", unconfirmed),
     baselineRun !== null &&
       note(
         `The baseline is from the run ${baselineRun}.`,
         reruns.length > 0 &&
           `${plural(reruns.length, 'rerun')} checked the cases that looked worse.`,
-        drop === null
-          ? gate.verdict === 'pass' && 'Too few cases compare to see a loss that is spread thinly.'
-          : `The smallest spread-out drop that this run could have seen is ${drop} points.`,
+        gate.verdict === 'pass' &&
+          (drop === null || drop >= 100
+            ? ONLY_OUTRIGHT
+            : `Scattered failures that cost under ${drop} points would pass as noise.`),
       ),
   )
 }
@@ -34,10 +39,12 @@ export function gateSection({ gate, reruns = [] }: RunRecord): Section[] {
 /** What became of the baseline of a run that records one. */
 export function describeUpdate({ update, cases, shard }: RunRecord): string | undefined {
   if (!update) return undefined
-  if (update.refusal !== null) return `${update.file} was not written. ${update.refusal}`
+  if (update.refusal !== null)
+    return [`${update.file} was not written.`, update.refusal, ...(update.worse ?? [])].join(' ')
   if (shard) return `The merge of all ${shard.count} shards will write ${update.file}.`
   const groups = [...groupBy(cases, ({ id }) => untrialledId(id)).values()]
   const varied = groups.filter((trials) => new Set(trials.map(({ score }) => score)).size > 1)
   const failing = groups.filter((trials) => trials.every(({ outcome }) => outcome === 'fail'))
-  return `Recorded in ${update.file}: ${plural(groups.length, 'case')} from ${plural(cases.length, 'trial')}, of which ${failing.length} always failed and ${varied.length} varied.`
+  const summary = `Recorded in ${update.file}: ${plural(groups.length, 'case')} from ${plural(cases.length, 'trial')}, of which ${failing.length} always failed and ${varied.length} varied.`
+  return [...(update.worse ?? []), summary].join(' ')
 }

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import { renderJUnit } from '../../reporters/junit/render-junit.ts'
 import { renderDiagnoses } from '../../reporters/terminal/report.ts'
@@ -75,12 +75,16 @@ async function experiment(
   { only, say, signal }: { only?: string[]; say(text: string): void; signal: AbortSignal },
 ): Promise<void> {
   const { cases, ...flags } = settingFlags(options)
-  const reopened = { ...(await reopenRun(record, { config: options.config, flags })), signal }
+  const reopened = {
+    ...(await reopenRun({ folder, record }, { config: options.config, flags })),
+    signal,
+  }
   if (await reachNoServer(reopened)) {
     throw new UsageError(`The run ${record.id} read saved results, so it has no server to ask.`)
   }
   const { target, plan } = reopened
   const redact = createRunRedactor(target.settings)
+  const mayWrite = isInOwnFolder({ folder, record })
   const earlier = record.diagnoses ?? []
   const known = new Set(record.gate?.knownFailures)
   const journal = (given: JournalEntry): void => {
@@ -90,7 +94,8 @@ async function experiment(
     const byCase = new Map([...earlier, ...entry.diagnoses].map((found) => [found.case, found]))
     const diagnoses = [...byCase.values()]
     Object.assign(record, { diagnoses, isolation: entry.isolation })
-    if (existsSync(journalPath(folder))) appendToJournal(folder, { ...entry, diagnoses })
+    if (mayWrite && existsSync(journalPath(folder)))
+      appendToJournal(folder, { ...entry, diagnoses })
   }
 
   let reached: Awaited<ReturnType<typeof reachServer>> | undefined
@@ -104,7 +109,7 @@ async function experiment(
       )
     }
     const attach = (file: string): string => file
-    const saveEvidence = isInOwnFolder({ folder, record })
+    const saveEvidence = mayWrite
       ? createEvidenceWriter(folder, () => server.connection.url, redact)
       : () => undefined
     await isolateFailures({
@@ -137,7 +142,12 @@ async function experiment(
 /** A record that was copied among other files has no folder of its own to write to. */
 function isInOwnFolder({ folder, record }: StoredRun): boolean {
   const file = join(folder, RECORD_FILE)
-  return existsSync(file) ? readRecord(file).id === record.id : existsSync(journalPath(folder))
+  const isRun = existsSync(file)
+    ? readRecord(file).id === record.id
+    : existsSync(journalPath(folder))
+  // A link in a folder from elsewhere could lead a write to any file.
+  const entries = isRun ? readdirSync(folder, { recursive: true, withFileTypes: true }) : []
+  return isRun && !entries.some((entry) => entry.isSymbolicLink())
 }
 
 function save(stored: StoredRun): string {

@@ -2,16 +2,12 @@
 import { CommanderError } from 'commander'
 import { isUsageError } from '../errors.ts'
 import { EXIT } from '../run/exit-code.ts'
+import { guardOutput } from '../session/guard-output.ts'
 import { printable } from '../text/printable.ts'
 import { inOurSpelling } from './peer-spellings.ts'
 import { createProgramFor } from './program.ts'
 
-for (const stream of [process.stdout, process.stderr]) {
-  // A reader such as `head` may have seen enough, which must cost neither the run nor its verdict.
-  stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error
-  })
-}
+guardOutput()
 
 try {
   const words = inOurSpelling(process.argv.slice(2))

@@ -13,6 +13,10 @@ import { samplingDifferences } from './conditions.ts'
 export interface Reference extends BaselineCase {
   /** It counts only through its suite's mean. */
   sampled: boolean
+  /** Its prompt or its grader has changed since. */
+  revised?: boolean
+  /** The baseline lacks it. Like a case that was skipped there, it has no scores. */
+  added?: boolean
 }
 
 /** A baseline, made ready to judge one run. */
@@ -22,7 +26,8 @@ export interface BaselineLookup {
   mismatch: string | undefined
   /** The case's past, or in words why it has none that compares. */
   referenceOf(result: Case | CaseResult): Reference | string
-  knownDefects: ReadonlySet<string>
+  /** Whether the baseline never showed this kind of server defect. */
+  isNewDefect(kind: string): boolean
   /** How unlikely one case's loss must be. It falls as cases, and chances to be wrong, grow. */
   caseLevel: number
   /** The window that the server reports, when it is below the baseline's. */
@@ -43,31 +48,35 @@ export function createBaselineLookup(
       : `The baseline is from other settings: ${describeDifferences(changed)}.`
   const pinned = baseline.pinnedContextSize
   const cases = Object.values(baseline.cases)
+  const knownDefects = new Set([
+    ...cases.flatMap(({ defects }) => defects ?? []),
+    ...(baseline.deviationsVersion ? [] : NEWER_DEVIATIONS),
+  ])
   const windowBefore = Number(baseline.server.window ?? pinned ?? Number.POSITIVE_INFINITY)
 
   function referenceOf(result: Case | CaseResult): Reference | string {
     const id = untrialledId(result.id)
     const past = Object.hasOwn(baseline.cases, id) ? baseline.cases[id] : undefined
     if (mismatch) return 'ran with other settings'
-    if (!past) return 'not in the baseline'
-    if (baseline.datasets[result.suite] !== datasets[result.suite]?.hash) {
+    const sampled = isSampled(result, datasets)
+    const data = baseline.datasets[result.suite]
+    if ((past || data) && data !== datasets[result.suite]?.hash) {
       return `from other ${result.suite} data than the baseline's`
     }
-    if (past.revision !== result.revision) return "of another revision than the baseline's"
+    if (!past) return { scores: [], revision: result.revision, sampled, added: true }
     if (result.pressure !== null && pinned && pinned !== (settings.contextSize ?? pinned)) {
       return `sized by --context-size ${settings.contextSize}, not the baseline's window of ${formatCount(pinned)}`
     }
-    return { ...past, sampled: isSampled(result, datasets) }
+    if (past.revision === result.revision) return { ...past, sampled }
+    // Its prompt may be of another length now, and its own data of another meaning.
+    return { ...past, sampled, revised: true, promptTokens: undefined, kept: undefined }
   }
 
   return {
     baseline,
     mismatch,
     referenceOf,
-    knownDefects: new Set([
-      ...cases.flatMap(({ defects }) => defects ?? []),
-      ...(baseline.deviationsVersion ? [] : NEWER_DEVIATIONS),
-    ]),
+    isNewDefect: (kind) => !knownDefects.has(kind),
     caseLevel: 0.07 / Math.max(70, cases.filter(({ scores }) => scores.length > 1).length),
     shrunkWindow: window !== null && window < windowBefore ? window : undefined,
     mayOverflow: window === null || window < windowBefore,

@@ -2,73 +2,103 @@ import { groupBy } from '../group-by.ts'
 import { analyseSweep } from '../pressure/analyse-sweep.ts'
 import { untrialledId } from '../run/case-id.ts'
 import type { RunRecord } from '../run/record.ts'
-import type { CaseResult } from '../run/result.ts'
+import { type CaseResult, isFailure } from '../run/result.ts'
+import type { Findings } from '../run/verdict.ts'
 import { formatPercent, plural } from '../text/format.ts'
+import { listSome } from '../text/list-some.ts'
 import type { BaselineLookup } from './baseline-lookup.ts'
 import { judgeCase, metricValues } from './judge-case.ts'
 import { type Compared, judgeSuite } from './judge-suite.ts'
+import { createFaultTally } from './one-fault.ts'
 
-export interface Comparison {
+export interface Comparison extends Findings {
   /** By case id: how it is worse. */
   evidence: Map<string, string>
-  /** Why the run is worse than its baseline. */
-  losses: string[]
-  /** Why it cannot be called as good. */
-  doubts: string[]
+  /** The ids, without the trial, of cases that could be neither cleared nor blamed. */
+  doubtful: Set<string>
   detectable: number | null
 }
 
+const RECORD_AGAIN = 'If the server is sound, record the baseline again with --update.'
+
 /** Holds each case against its past, and then each suite. A shard leaves the suites to the merge. */
 export function compareRun(record: RunRecord, lookup: BaselineLookup): Comparison {
-  const evidence = new Map<string, string>()
-  const doubts: [what: string, id: string][] = []
-  const held: Compared[] = []
-  const confirmed: Compared[] = []
-  const reruns = groupBy(record.reruns ?? [], ({ id }) => untrialledId(id))
-
-  for (const [id, results] of groupBy(record.cases, ({ id }) => untrialledId(id))) {
-    const reference = lookup.referenceOf(results[0] as CaseResult)
-    if (typeof reference === 'string') {
-      if (!lookup.mismatch) doubts.push([reference, id])
-      continue
-    }
-    const tries = [...results, ...(reruns.get(id) ?? [])]
-    const finding = judgeCase(tries, reference, lookup)
-    const scored = results.filter(({ score }) => score !== null)
-    if (finding.state === 'regressed') {
-      for (const result of results) evidence.set(result.id, finding.evidence)
-      confirmed.push({ results, reference })
-      continue
-    }
-    if (finding.state === 'suspect' || reruns.get(id)?.some(({ score }) => score === null)) {
-      doubts.push(['worse at first try, and could not be rerun to confirm', id])
-    }
-    for (const name of Object.keys(reference.metrics ?? {})) {
-      if (metricValues(scored, name).length < scored.length) doubts.push([`without ${name}`, id])
-    }
-    if (scored.length > 0 && reference.scores.length > 0) held.push({ results: scored, reference })
-  }
-
+  const { evidence, doubts, held, confirmed } = compareCases(record, lookup)
   const losses = describeConfirmed(confirmed, held, record)
+  const sentences = [...groupBy(doubts, ({ what }) => what)].map(([what, cases]) => {
+    const ids = cases.map(({ id }) => id)
+    const advice = cases[0]?.advice ? ` ${cases[0].advice}` : ''
+    return `${plural(ids.length, 'case')} ${ids.length === 1 ? 'is' : 'are'} ${what}: ${listSome(ids)}.${advice}`
+  })
+
   let detectable: number | null = null
   const bySuite = groupBy(record.shard ? [] : held, ({ results }) => results[0]?.suite)
   for (const [suite, cases] of bySuite) {
-    const finding = judgeSuite(cases, lookup)
+    const finding = judgeSuite(cases, lookup, bySuite.size)
     detectable ??= finding.detectable
     for (const loss of finding.losses) {
       losses.push(`${suite}: ${loss.reason}`)
       for (const { id } of loss.results) evidence.set(id, evidence.get(id) ?? loss.evidence)
     }
+    sentences.push(...finding.doubts.map((doubt) => `${suite}: ${doubt}`))
   }
-  return {
-    evidence,
-    losses,
-    detectable,
-    doubts: [...groupBy(doubts, ([what]) => what)].map(([what, cases]) => {
-      const ids = cases.map(([, id]) => id)
-      return `${plural(ids.length, 'case')} ${ids.length === 1 ? 'is' : 'are'} ${what}: ${listSome(ids)}.`
-    }),
+  const isRevised = ({ results, reference }: Compared): boolean =>
+    reference.revised === true && results.some(({ id }) => evidence.has(id))
+  const revised = [...held, ...confirmed].filter(isRevised).length
+  if (revised > 0) {
+    losses.push(
+      `The test itself has changed since in ${revised} of them, which may be the cause. ${RECORD_AGAIN}`,
+    )
   }
+  const doubtful = new Set(doubts.map(({ id }) => id))
+  return { evidence, losses, detectable, doubtful, doubts: sentences }
+}
+
+function compareCases(record: RunRecord, lookup: BaselineLookup) {
+  const evidence = new Map<string, string>()
+  const doubts: { what: string; id: string; advice?: string }[] = []
+  const held: Compared[] = []
+  const confirmed: Compared[] = []
+  const reruns = groupBy(record.reruns ?? [], ({ id }) => untrialledId(id))
+  const faults = createFaultTally(lookup)
+
+  const judged = [...groupBy(record.cases, ({ id }) => untrialledId(id))].flatMap(
+    ([id, results]) => {
+      const reference = lookup.referenceOf(results[0] as CaseResult)
+      if (typeof reference === 'string') {
+        if (!lookup.mismatch) doubts.push({ what: reference, id })
+        return []
+      }
+      const tries = [...results, ...(reruns.get(id) ?? [])]
+      const finding = judgeCase(tries, reference, lookup)
+      faults.count(tries, finding)
+      return { id, results, reference, tries, finding }
+    },
+  )
+
+  for (const { id, results, reference, tries, finding } of judged) {
+    const doubt = (what: string, advice?: string): void => void doubts.push({ what, id, advice })
+    const worse = faults.evidenceAgainst(tries, finding)
+    if (worse) {
+      for (const result of results) evidence.set(result.id, worse)
+      confirmed.push({ results, reference })
+    } else if (reference.scores.length === 0) {
+      if (results.some((result) => isFailure(result, record.settings.strict))) {
+        const past = reference.added ? 'not in the baseline' : 'skipped in the baseline'
+        doubt(`failing, and ${past}`, RECORD_AGAIN)
+      }
+    } else {
+      if (finding.state === 'suspect' || reruns.get(id)?.some(({ score }) => score === null)) {
+        doubt('worse at first try, and could not be rerun to confirm')
+      }
+      const scored = results.filter(({ score, missedLimit }) => score !== null && !missedLimit)
+      for (const name of Object.keys(reference.metrics ?? {})) {
+        if (metricValues(scored, name).length < scored.length) doubt(`without ${name}`)
+      }
+      if (scored.length > 0) held.push({ results: scored, reference })
+    }
+  }
+  return { evidence, doubts, held, confirmed }
 }
 
 function describeConfirmed(confirmed: Compared[], held: Compared[], record: RunRecord): string[] {
@@ -88,10 +118,6 @@ function describeConfirmed(confirmed: Compared[], held: Compared[], record: RunR
   const before = analyseSweep(past([...held, ...confirmed]))?.breakingPoint ?? null
   const after = analyseSweep([...past(held), ...lost])?.breakingPoint ?? null
   if (before === null || (after ?? -1) >= before) return [count]
-  const now = after === null ? 'none' : formatPercent(after)
-  return [count, `The breaking point fell from ${formatPercent(before)} to ${now}.`]
-}
-
-export function listSome(ids: readonly string[]): string {
-  return `${ids.slice(0, 3).join(', ')}${ids.length > 3 ? ` and ${ids.length - 3} more` : ''}`
+  const now = after === null ? 'no level' : formatPercent(after)
+  return [count, `It held to ${formatPercent(before)} of the window, and now holds to ${now}.`]
 }

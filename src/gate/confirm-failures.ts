@@ -5,6 +5,7 @@ import { toCase } from '../run/plan.ts'
 import type { CaseResult } from '../run/result.ts'
 import type { BaselineLookup } from './baseline-lookup.ts'
 import { isKnown, judgeCase } from './judge-case.ts'
+import { createFaultTally } from './one-fault.ts'
 
 /** How one result stands against the baseline, before the suites are judged as wholes. */
 export type Standing =
@@ -25,7 +26,7 @@ export interface FailureConfirmer {
   standingOf(result: CaseResult): Standing
 }
 
-/** Reruns follow at once, while the case's prefix is still cached, and depend on no other case. */
+/** Reruns follow at once, while the case's prefix is still cached, until one fault explains the rest. */
 export function createFailureConfirmer({
   lookup,
   cases,
@@ -37,6 +38,8 @@ export function createFailureConfirmer({
   const earlier = groupBy(reruns, keyOf)
   const seen = new Map<string, CaseResult[]>()
 
+  const faults = createFaultTally(lookup)
+
   return {
     async review(testCase, result) {
       const key = keyOf(result)
@@ -45,17 +48,23 @@ export function createFailureConfirmer({
       const reference = lookup.referenceOf(result)
       if (typeof reference === 'string' || tries.length !== planned.get(key)?.length) return
       tries.push(...(earlier.get(key) ?? []))
-      while (judgeCase(tries, reference, lookup).state === 'suspect') {
+      let finding = judgeCase(tries, reference, lookup)
+      while (finding.state === 'suspect' && !faults.evidenceAgainst(tries, finding)) {
         // A new trial, since a server that honours the seed would only repeat itself.
         const trial = Math.max(...tries.map(({ trial }) => trial)) + 1
         tries.push(await rerun(toCase(testCase.suite, testCase, trial)))
+        finding = judgeCase(tries, reference, lookup)
       }
+      faults.count(tries, finding)
     },
     standingOf(result) {
       const reference = lookup.referenceOf(result)
       if (typeof reference === 'string') return { state: 'incomparable' }
-      const finding = judgeCase(seen.get(keyOf(result)) ?? [result], reference, lookup)
-      if (finding.state === 'regressed') return finding
+      const tries = seen.get(keyOf(result)) ?? [result]
+      const finding = judgeCase(tries, reference, lookup)
+      const evidence = faults.evidenceAgainst(tries, finding)
+      if (evidence) return { state: 'regressed', evidence }
+      if (reference.scores.length === 0) return { state: 'incomparable' }
       return { state: isKnown(result, reference) ? 'known' : 'unconfirmed' }
     },
   }

@@ -2,7 +2,7 @@ import type { CaseResult } from '../run/result.ts'
 import { percentile } from '../stats/summary.ts'
 import { formatCount, plural } from '../text/format.ts'
 import type { BaselineLookup, Reference } from './baseline-lookup.ts'
-import { defectKinds } from './defect-kinds.ts'
+import { defectKinds, failsByDefect } from './defect-kinds.ts'
 import { chanceOfFewer } from './odds.ts'
 
 /** A case is given up on after this many tries in all. */
@@ -35,17 +35,48 @@ export function judgeCase(
   const lost = findLost(tries, reference, lookup)
   if (lost) return regressed(lost)
   const scored = tries.filter(({ score }) => score !== null)
-  if (reference.sampled || scored.length === 0) return HELD
+  // A missed limit decides the run by itself.
+  if (scored.length === 0 || scored.some(({ missedLimit }) => missedLimit)) return HELD
 
-  const findings = [
-    judgeScores(scored, reference, lookup),
-    judgeDefects(scored, lookup),
-    ...judgeMetrics(scored, reference),
-  ]
+  const findings = findingsOf(scored, reference, lookup)
   const found = findings.find(({ state }) => state === 'regressed')
   // A try that has no score would only be followed by more of them.
   const canGoOn = scored.length === tries.length
   return found ?? (canGoOn && findings.includes(SUSPECT) ? SUSPECT : HELD)
+}
+
+function findingsOf(
+  tries: readonly CaseResult[],
+  reference: Reference,
+  lookup: BaselineLookup,
+): Finding[] {
+  const reruns = tries[0]?.selfChecked?.reruns
+  if (reruns !== undefined) return [judgeSelfChecked(tries, reruns, reference, lookup)]
+  // Any change of kernels flips a few sampled answers, and takes a few past their output budget.
+  if (reference.sampled)
+    return [judgeDefects(tries, (kind) => kind !== 'truncated' && lookup.isNewDefect(kind))]
+  return [
+    judgeScores(tries, reference, lookup),
+    judgeDefects(tries, lookup.isNewDefect),
+    ...judgeMetrics(tries, reference),
+  ]
+}
+
+function judgeSelfChecked(
+  tries: readonly CaseResult[],
+  reruns: number,
+  reference: Reference,
+  { isNewDefect }: BaselineLookup,
+): Finding {
+  const failures = tries.filter(
+    (result) =>
+      result.outcome === 'fail' &&
+      (!isKnown(result, reference) || (failsByDefect(result) && isNewDefect(result.cause ?? ''))),
+  )
+  if (failures.length > reruns) {
+    return regressed(`it found a fault that the baseline did not have (${failures[0]?.cause})`)
+  }
+  return failures.length === tries.length ? SUSPECT : HELD
 }
 
 /** A case that the server could run before, and no longer can. */
@@ -104,11 +135,9 @@ function describeLoss(
   )
 }
 
-function judgeDefects(tries: readonly CaseResult[], { knownDefects }: BaselineLookup): Finding {
+function judgeDefects(tries: readonly CaseResult[], counts: (kind: string) => boolean): Finding {
   const [first = [], ...others] = tries.map(defectKinds)
-  const kind = first.find(
-    (kind) => !knownDefects.has(kind) && others.every((kinds) => kinds.includes(kind)),
-  )
+  const kind = first.find((kind) => counts(kind) && others.every((kinds) => kinds.includes(kind)))
   if (kind === undefined) return HELD
   if (tries.length < REPEAT_TRIES) return SUSPECT
   return regressed(`all ${tries.length} tries showed ${kind}, a defect that the baseline never had`)

@@ -3,49 +3,55 @@ import type { RunRecord } from '../run/record.ts'
 import { isFailure } from '../run/result.ts'
 import type { Standard } from '../run/sections/baseline.ts'
 import type { Gate } from '../run/sections/gate.ts'
+import { decideVerdict, missesLimit } from '../run/verdict.ts'
 import { round } from '../stats/summary.ts'
 import { plural } from '../text/format.ts'
+import { listSome } from '../text/list-some.ts'
 import { type BaselineLookup, createBaselineLookup } from './baseline-lookup.ts'
-import { compareRun, listSome } from './compare-run.ts'
+import { type Comparison, compareRun } from './compare-run.ts'
+import { describeCoverage, describeUntested, findCoverage } from './coverage.ts'
 import { isKnown } from './judge-case.ts'
 import { whatChanged } from './what-changed.ts'
+import { whatGotWorse } from './what-got-worse.ts'
 
 /** The record's `gate`, or its `update` when it records a baseline. Nothing else is read. */
 export function judgeRun(
   record: RunRecord,
   standard: Standard,
 ): Pick<RunRecord, 'gate' | 'update'> {
-  const unmeasured = findUnmeasured(record)
   if (standard.update) {
-    return { update: { ...standard.update, refusal: unmeasured.join(' ') || null } }
+    const { previous, ...update } = standard.update
+    const refusal = decideVerdict(record).doubts.join(' ') || null
+    const worse = previous && !refusal && !record.shard ? whatGotWorse(record, previous) : []
+    return { update: { ...update, refusal, worse: worse.length > 0 ? worse : undefined } }
   }
-  const { baseline, minScore } = standard
+  const { baseline, minScore, filtered = false } = standard
   const lookup =
     baseline && createBaselineLookup(baseline, record, record.server.reportedContextSize)
   const compared = lookup && compareRun(record, lookup)
-  const evidence = compared?.evidence ?? new Map<string, string>()
-  const losses = [...(compared?.losses ?? []), ...findLowScore(record, minScore)]
-  const doubts = [
-    ...unmeasured,
-    ...(compared?.doubts ?? []),
-    ...(lookup ? findUnlike(record, lookup) : []),
-  ]
-
-  const excused = record.cases.flatMap((result) => {
-    const reference = lookup?.referenceOf(result)
-    const fails = isFailure(result, record.settings.strict) && !evidence.has(result.id)
-    if (!fails || typeof reference !== 'object') return []
-    return { id: result.id, known: isKnown(result, reference) }
+  const coverage = lookup && findCoverage(record, lookup, filtered)
+  const { verdict, losses, doubts } = decideVerdict(record, {
+    minScore,
+    baseline: compared && {
+      losses: compared.losses,
+      doubts: [...compared.doubts, ...(coverage?.doubts ?? [])],
+      skippedSuites: coverage?.skippedSuites ?? [],
+    },
   })
-  const verdict = losses.length > 0 ? 'regressed' : doubts.length > 0 ? 'inconclusive' : 'pass'
+
+  const evidence = compared?.evidence ?? new Map<string, string>()
+  const excused = lookup && compared ? findExcused(record, lookup, compared) : undefined
   const detectable = compared?.detectable ?? null
+  const reasons =
+    verdict === 'pass' ? describePass(record, standard, excused) : [...losses, ...doubts]
   const gate: Gate = {
     verdict,
     regressions: [...new Set(record.cases.map(({ id }) => id).filter((id) => evidence.has(id)))],
     evidence: Object.fromEntries(evidence),
-    knownFailures: excused.filter(({ known }) => known).map(({ id }) => id),
-    unconfirmed: excused.filter(({ known }) => !known).map(({ id }) => id),
-    reasons: verdict === 'pass' ? describePass(record, standard) : [...losses, ...doubts],
+    knownFailures: excused?.known ?? [],
+    unconfirmed: excused?.unconfirmed ?? [],
+    ...coverage?.lists,
+    reasons: [...reasons, ...(coverage ? describeCoverage(coverage.lists) : [])],
     changes: lookup ? whatChanged(record, lookup) : [],
     smallestDetectableDrop: detectable === null ? null : round(detectable, 1),
     baselineRun: baseline?.run ?? null,
@@ -53,47 +59,46 @@ export function judgeRun(
   return { gate }
 }
 
-function findUnmeasured(record: RunRecord): string[] {
-  const { cases, missing, status, score, setupFailure, flaws = [] } = record
-  if (setupFailure) return [`No case ran: ${setupFailure.message}`]
-  const errors = cases.filter(({ outcome }) => outcome === 'error').map(({ id }) => id)
-  const reasons = [
-    ...flaws,
-    errors.length > 0 &&
-      `${plural(errors.length, 'case')} could not be measured: ${listSome(errors)}. Add --resume to try only those again.`,
-    missing.length > 0 && `${plural(missing.length, 'case')} did not run: ${listSome(missing)}.`,
-    status === 'interrupted' && 'The run was interrupted.',
-  ].filter((reason) => reason !== false)
-  const isBlank = reasons.length === 0 && score === null && !record.shard
-  return isBlank ? ['No case was scored.'] : reasons
+type Excused = Record<'known' | 'unconfirmed', string[]>
+
+function findExcused(
+  { cases, settings }: RunRecord,
+  { referenceOf }: BaselineLookup,
+  { evidence, doubtful }: Comparison,
+): Excused {
+  const excused: Excused = { known: [], unconfirmed: [] }
+  for (const result of cases) {
+    const { id } = result
+    if (!isFailure(result, settings.strict) || missesLimit(result, settings) || evidence.has(id))
+      continue
+    const reference = referenceOf(result)
+    if (typeof reference === 'string' || doubtful.has(untrialledId(id))) continue
+    excused[isKnown(result, reference) ? 'known' : 'unconfirmed'].push(id)
+  }
+  return excused
 }
 
-function findLowScore({ score, missing, shard }: RunRecord, minScore = 0): string[] {
-  // A part of a run may well score less than the whole.
-  if (score === null || score >= minScore || missing.length > 0 || shard) return []
-  return [`The score of ${score} is under the minimum of ${minScore}.`]
-}
-
-/** How the run as a whole is not the one that the baseline describes. */
-function findUnlike(record: RunRecord, { baseline, mismatch }: BaselineLookup): string[] {
-  if (mismatch) return [`${mismatch} Use its settings, or record it again with --update.`]
-  if (record.shard) return []
-  const selected = new Set(
-    [...record.cases.map(({ id }) => id), ...record.missing].map(untrialledId),
-  )
-  const absent = Object.keys(baseline.cases).filter((id) => !selected.has(id))
-  if (absent.length === 0) return []
-  return [
-    `The run leaves out ${plural(absent.length, 'case')} of the baseline: ${listSome(absent)}. ` +
-      'Select them too, or delete the file and record this selection with --update.',
-  ]
-}
-
-function describePass({ score, shard }: RunRecord, { baseline, minScore }: Standard): string[] {
+function describePass(
+  record: RunRecord,
+  { baseline, minScore }: Standard,
+  excused?: Excused,
+): string[] {
+  const { scores, shard } = record
   if (shard)
     return [`This is shard ${shard.index} of ${shard.count}. The merge judges the whole run.`]
+  const scored = scores.filter(({ score }) => score !== null)
+  const each = scored.map(({ suite, score }) => `${score} (${suite})`).join(', ')
+  const met =
+    scored.length > 1 ? `The scores of ${each} meet` : `The score of ${record.score} meets`
+  const failing = record.cases.filter((result) => isFailure(result, record.settings.strict))
+  const known = [...new Set((excused?.known ?? failing.map(({ id }) => id)).map(untrialledId))]
+  const stillFailing = baseline
+    ? `${plural(known.length, 'known failure')}, as in the baseline`
+    : `${plural(known.length, 'case')} failed`
   return [
     baseline !== undefined && 'Nothing is worse than in the baseline, beyond its noise.',
-    minScore !== undefined && `The score of ${score} meets the minimum of ${minScore}.`,
+    minScore !== undefined && `${met} the minimum of ${minScore}.`,
+    known.length > 0 && `${stillFailing}: ${listSome(known, 12)}.`,
+    ...describeUntested(record),
   ].filter((reason) => reason !== false)
 }

@@ -1,17 +1,18 @@
 import { groupBy } from '../group-by.ts'
 import type { CaseResult } from '../run/result.ts'
+import { SCORE_ROUNDING } from '../run/verdict.ts'
 import { pairedDifference } from '../stats/paired.ts'
 import { chanceOfAll } from '../stats/pass-at-k.ts'
-import { mean, sum } from '../stats/summary.ts'
+import { mean, round, sum } from '../stats/summary.ts'
 import { plural } from '../text/format.ts'
 import type { BaselineLookup, Reference } from './baseline-lookup.ts'
 import { defectKinds } from './defect-kinds.ts'
 import { chanceOfAtLeast } from './odds.ts'
 
-/** How unlikely a loss over a whole suite must be, if nothing changed. */
-const SUITE_LEVEL = 0.01
+/** How unlikely a spread-out loss must be, if nothing changed. A run's suites share it. */
+const RUN_LEVEL = 0.01
 /** Lower, since it is a second look at the same trials. */
-const SHORTFALL_LEVEL = 0.001
+const SHORTFALL_SHARE = 0.1
 
 /** One case's scored trials in the run, without the reruns, beside its past. */
 export interface Compared {
@@ -28,15 +29,37 @@ interface SuiteLoss {
 
 interface SuiteFinding {
   losses: SuiteLoss[]
+  doubts: string[]
   /** In points out of 100. */
   detectable: number | null
 }
 
 /** Looks for many small losses, none of which would count alone. */
-export function judgeSuite(cases: readonly Compared[], lookup: BaselineLookup): SuiteFinding {
+export function judgeSuite(
+  cases: readonly Compared[],
+  lookup: BaselineLookup,
+  suites: number,
+): SuiteFinding {
+  const level = RUN_LEVEL / suites
+  const noisy = cases.filter(({ results }) => !results[0]?.selfChecked)
   const sampled = cases.some(({ reference }) => reference.sampled)
-  const { losses, detectable } = sampled ? judgeMean(cases) : judgeSlips(cases.map(pool))
-  return { losses: [...losses, ...findSpreadDefects(cases, lookup)], detectable }
+  const { losses, detectable } = sampled
+    ? judgeMean(noisy, level)
+    : judgeSlips(noisy.map(pool), level)
+  return {
+    losses: [...losses, ...findSpreadDefects(cases, lookup, level)],
+    doubts: sampled && losses.length === 0 ? findCollapse(noisy) : [],
+    detectable,
+  }
+}
+
+/** A sample too small for the test of its mean must still not pass with nothing right. */
+function findCollapse(cases: readonly Compared[]): string[] {
+  const before = mean(cases.flatMap(({ reference }) => reference.scores)) ?? 0
+  if (before < 0.5 || cases.flatMap(scoresOf).some((score) => score > 0)) return []
+  return [
+    `The score fell from ${round(100 * before, 1)} to 0, in too few cases to tell that from chance. Run more of them.`,
+  ]
 }
 
 const scoresOf = ({ results }: Compared): number[] => results.map(({ score }) => score ?? 0)
@@ -60,13 +83,13 @@ type Pooled = ReturnType<typeof pool>
  * Counts the steady cases that fell short in this run. The baseline's own rare failures tell how
  * many of those are mere noise, so the alarm fits any number of cases and trials.
  */
-function judgeSlips(cases: readonly Pooled[]): SuiteFinding {
+function judgeSlips(cases: readonly Pooled[], level: number): Omit<SuiteFinding, 'doubts'> {
   const chanceOf = ({ short, trials, total }: Pooled): number => chanceOfAll(trials, total, short)
   const steady = cases.filter(({ steady }) => steady)
   const slipped = steady.filter(({ slips }) => slips.length > 0)
   const noise = cases.filter(({ steady, short }) => !steady && short > 0).map(chanceOf)
   const isAlarm = (chances: number[]): boolean =>
-    chanceOfAtLeast(chances.length, [...noise, ...chances]) <= SUITE_LEVEL
+    chanceOfAtLeast(chances.length, [...noise, ...chances]) <= level
 
   const singles = steady.map(({ trials, total }) => trials / total)
   const needed = singles.findIndex((_, at) => isAlarm(singles.slice(0, at + 1))) + 1
@@ -76,36 +99,36 @@ function judgeSlips(cases: readonly Pooled[]): SuiteFinding {
     evidence: 'one of many cases that never varied in the baseline and did worse at first try',
   }
   return {
-    losses: isAlarm(slipped.map(chanceOf)) ? [loss] : judgeShortfalls(cases),
+    losses: isAlarm(slipped.map(chanceOf)) ? [loss] : judgeShortfalls(cases, level),
     detectable: needed === 0 ? null : (100 * needed) / sum(cases.map(({ trials }) => trials)),
   }
 }
 
 /** Cases that vary cannot slip, but together they can still fall short far more often than they did. */
-function judgeShortfalls(cases: readonly Pooled[]): SuiteLoss[] {
+function judgeShortfalls(cases: readonly Pooled[], level: number): SuiteLoss[] {
   const results = cases.flatMap(({ slips }) => slips)
   const chances = cases.flatMap(({ short, trials, total }) =>
     short === 0 ? [] : Array<number>(trials).fill(short / total),
   )
-  if (chanceOfAtLeast(results.length, chances) > SHORTFALL_LEVEL) return []
+  if (chanceOfAtLeast(results.length, chances) > level * SHORTFALL_SHARE) return []
   const reason = `${plural(results.length, 'trial')} fell short of their case's best, which is too many for the baseline's rates.`
   return [{ reason, results, evidence: 'one of too many trials that fell short' }]
 }
 
-function judgeMean(cases: readonly Compared[]): SuiteFinding {
+function judgeMean(cases: readonly Compared[], level: number): Omit<SuiteFinding, 'doubts'> {
   const pairs = cases.map((compared) => ({
     compared,
     baseline: mean(compared.reference.scores) ?? 0,
     candidate: mean(scoresOf(compared)) ?? 0,
     cluster: compared.results[0]?.cluster ?? compared.results[0]?.scenario ?? '',
   }))
-  const paired = pairedDifference(pairs, { confidence: 1 - SUITE_LEVEL })
+  const paired = pairedDifference(pairs, { confidence: 1 - level })
   if (!paired?.interval || paired.detectable === null) return { losses: [], detectable: null }
   const [drop, most, least] = [paired.difference, ...paired.interval].map((value) =>
     (-100 * value).toFixed(1),
   )
   const loss = {
-    reason: `The score fell by ${drop} points over ${plural(pairs.length, 'paired case')} (99% interval ${least} to ${most}).`,
+    reason: `The score fell by ${drop} points over ${plural(pairs.length, 'paired case')} (${round(100 * (1 - level), 2)}% interval ${least} to ${most}).`,
     results: pairs
       .filter(({ baseline, candidate }) => candidate < baseline - SCORE_ROUNDING)
       .flatMap(({ compared }) => compared.results),
@@ -115,17 +138,15 @@ function judgeMean(cases: readonly Compared[]): SuiteFinding {
   return { losses: fell ? [loss] : [], detectable: 100 * paired.detectable }
 }
 
-/** Means of equal scores can differ in their last digits. */
-const SCORE_ROUNDING = 1e-9
-
 /** A new defect that comes and goes escapes the reruns, but not when many cases show it. */
 function findSpreadDefects(
   cases: readonly Compared[],
-  { knownDefects }: BaselineLookup,
+  { isNewDefect }: BaselineLookup,
+  level: number,
 ): SuiteLoss[] {
   const sightings = cases.flatMap((compared) =>
     [...new Set(compared.results.flatMap(defectKinds))]
-      .filter((kind) => !knownDefects.has(kind))
+      .filter(isNewDefect)
       .map((kind) => ({ kind, ...compared })),
   )
   return [...groupBy(sightings, ({ kind }) => kind)].flatMap(([kind, seen]) => {
@@ -134,7 +155,7 @@ function findSpreadDefects(
         (product * results.length) / (results.length + reference.scores.length),
       1,
     )
-    if (chance > SUITE_LEVEL / 2) return []
+    if (chance > level / 2) return []
     return {
       reason: `${plural(seen.length, 'case')} showed ${kind}, a defect that the baseline never had.`,
       results: seen.flatMap(({ results }) => results.filter((r) => defectKinds(r).includes(kind))),

@@ -25,11 +25,11 @@ export function openGate(target: Target, plan: Plan, filtered: boolean): OpenedG
   const path = resolve(target.root, file)
   if (!update) {
     const baseline = readBaseline(path)
-    return { target: pinWindow(target, baseline), standard: { baseline, minScore } }
+    return { target: pinWindow(target, baseline), standard: { baseline, minScore, filtered } }
   }
 
-  const standard = { update: { file, filtered } }
   const kept = readBaselineIfAny(path)
+  const standard = { update: { file, filtered, previous: kept } }
   if (!kept || !filtered) return { target, standard }
   const ids = plan.cases.map(({ id }) => id)
   const pinned = coversPressure(kept, ids) ? target : pinWindow(target, kept)

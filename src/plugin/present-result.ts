@@ -6,6 +6,7 @@ import { type CaseResult, isFailure } from '../run/result.ts'
 import { EXCUSES } from '../run/sections/gate.ts'
 import type { Target } from '../settings/target.ts'
 import { oneLine, printable } from '../text/printable.ts'
+import { CASE_ERRORS } from './unrecorded-failures.ts'
 
 /** Ends a Vitest test the way its case ended. Vitest has no partial or error state of its own. */
 export async function presentResult(
@@ -23,13 +24,13 @@ export async function presentResult(
   }
 
   if (standing.state === 'regressed') {
-    fail('Regression', `${standing.evidence}${message ? `\n${what}` : ''}`)
+    fail(CASE_ERRORS.regression, `${standing.evidence}${message ? `\n${what}` : ''}`)
   }
   if (outcome === 'skipped') skip(oneLine(message))
-  if (outcome === 'error') fail('InfraError', what)
+  if (outcome === 'error') fail(CASE_ERRORS.error, what)
   if (failed && (standing.state === 'known' || standing.state === 'unconfirmed')) {
     skip(oneLine(`${EXCUSES[standing.state]}: ${what}`))
   }
-  if (failed) fail('CaseFailure', what)
+  if (failed) fail(CASE_ERRORS.failure, what)
   if (outcome === 'partial') await annotate(`partial: ${printable(message)}`, 'warning')
 }

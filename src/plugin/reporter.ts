@@ -14,7 +14,10 @@ import { refuseSharedUpdate } from '../gate/baseline-file.ts'
 import { EXIT, type ExitCode, exitCodeOf, gravestExitCode } from '../run/exit-code.ts'
 import { findUnreached } from '../run/resume.ts'
 import { planWaves } from '../run/waves.ts'
+import { canAsk } from '../session/can-ask.ts'
 import { type FinishedRun, saveRuns } from '../session/conclude.ts'
+import { confirmWorseBaseline } from '../session/confirm-worse-baseline.ts'
+import { guardOutput } from '../session/guard-output.ts'
 import { pointToReport } from '../session/write-pages.ts'
 import type { Target } from '../settings/target.ts'
 import { printable } from '../text/printable.ts'
@@ -80,6 +83,7 @@ export class ToolEvalReporter implements Reporter {
       project.provide('toolEvalRunFolder', run.folder)
     }
     const wantsJson = [...this.#targets.values()].some(({ settings }) => settings.json)
+    if (wantsJson) guardOutput()
     this.#output = wantsJson || stdoutIsTaken(this.#vitest) ? process.stderr : process.stdout
     // Under plain Vitest its own reporter has the live part of the screen.
     const live = this.#output.isTTY === true && currentInvocation() !== undefined
@@ -104,38 +108,48 @@ export class ToolEvalReporter implements Reporter {
     }
   }
 
-  onTestRunEnd(
+  async onTestRunEnd(
     modules: readonly TestModule[],
     errors: readonly unknown[],
     reason: TestRunEndReason,
-  ): void {
+  ): Promise<void> {
     process.off('exit', this.#onExit)
     if (this.#runs.size === 0) return
     // `--bail` ends a run for the same reason as Ctrl-C does, but a case has failed by then.
     const bailed = Boolean(this.#vitest.config.bail) && modules.some((module) => !module.ok())
     const interrupted = reason === 'interrupted' && !bailed
-    const { runs, codes } = this.#report(interrupted)
+    const runs = this.#conclude(interrupted)
+    if (canAsk()) for (const run of runs) await confirmWorseBaseline(run.record)
+    const codes = this.#report(runs)
     const failures = findUnrecordedFailures(modules, errors, runs, new Set(this.#runs.keys()))
     const { mergeReports, project } = this.#vitest.config
     if (mergeReports) failures.push(...findUnmerged(runs, this.#runs.keys(), project.length > 0))
     this.#show(failures)
-    process.exitCode = gravestExitCode([
+    // Vitest has set 1 for whatever failed. With nothing failed, the code is someone else's verdict.
+    const isForeign =
+      Boolean(process.exitCode) && errors.length === 0 && modules.every((module) => module.ok())
+    const code = gravestExitCode([
       ...(interrupted ? [EXIT.interrupted] : []),
       ...codes,
       ...failures.map(({ code }) => code),
     ])
+    if (code !== EXIT.ok || !isForeign || this.#vitest.config.shard || this.#vitest.config.watch)
+      process.exitCode = code
   }
 
   readonly #onExit = (): void => {
-    this.#report(true)
+    this.#report(this.#conclude(true))
     // A failure on the way may have set 1 already, and a signal other than Ctrl-C keeps its own code.
     if (Number(process.exitCode ?? 0) < 128) process.exitCode = EXIT.interrupted
   }
 
-  #report(interrupted: boolean): { runs: FinishedRun[]; codes: ExitCode[] } {
+  #conclude(interrupted: boolean): FinishedRun[] {
     for (const stop of this.#stopFollowing.splice(0)) stop()
     this.#progress?.stop()
-    const runs = [...this.#runs.values()].flatMap((run) => run.conclude(interrupted) ?? [])
+    return [...this.#runs.values()].flatMap((run) => run.conclude(interrupted) ?? [])
+  }
+
+  #report(runs: readonly FinishedRun[]): ExitCode[] {
     const unsaved = saveRuns(runs).map(
       (message): UnrecordedFailure => ({ code: EXIT.unmeasured, message }),
     )
@@ -151,11 +165,7 @@ export class ToolEvalReporter implements Reporter {
     if (table) this.#output.write(`\n${table}\n`)
     this.#show(unsaved)
     for (const { folder } of runs) this.#output.write(pointToReport(folder))
-    const codes = [
-      ...runs.map(({ record }) => exitCodeOf(record)),
-      ...unsaved.map(({ code }) => code),
-    ]
-    return { runs, codes }
+    return [...runs.map(({ record }) => exitCodeOf(record)), ...unsaved.map(({ code }) => code)]
   }
 
   #show(failures: readonly UnrecordedFailure[]): void {

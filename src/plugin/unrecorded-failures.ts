@@ -1,4 +1,4 @@
-import type { TestModule } from 'vitest/node'
+import type { TestCase, TestModule } from 'vitest/node'
 import { isUsageError } from '../errors.ts'
 import { textAt } from '../json.ts'
 import { EXIT, type ExitCode } from '../run/exit-code.ts'
@@ -6,6 +6,9 @@ import type { FinishedRun } from '../session/conclude.ts'
 
 /** The error by which Vitest's own reporters learn of a verdict. The record has it already. */
 export const GATE_FAILURE = 'GateFailure'
+
+/** The errors by which they learn of a case's result. */
+export const CASE_ERRORS = { regression: 'Regression', error: 'InfraError', failure: 'CaseFailure' }
 
 /** Something that keeps a run from being green, although no record shows it. */
 export interface UnrecordedFailure {
@@ -46,6 +49,10 @@ export function findUnrecordedFailures(
   )
   if (broken) failures.push(toFailure(broken.result().errors?.[0], broken.project.name))
 
+  const stray = tests.flatMap((test) => (targets.has(test.project.name) ? strayErrors(test) : []))
+  if (stray[0])
+    failures.push({ ...toFailure(stray[0], 'A test failed outside its record'), code: EXIT.failed })
+
   const nothingRan = runs.length === 0 && tests.every((test) => test.result().state === 'skipped')
   // A filter may leave one shard nothing, and the merge will tell if it left them all so.
   const isShard = modules.some(({ project }) => project.vitest.config.shard)
@@ -58,12 +65,20 @@ export function findUnrecordedFailures(
   return failures
 }
 
+/** What failed a case's test besides its result, such as a soft assertion or a hook of the user's. */
+function strayErrors(test: TestCase): unknown[] {
+  const errors = (test.meta().toolEval && test.result().errors) || []
+  return errors.filter(({ name }) => !Object.values(CASE_ERRORS).includes(name ?? ''))
+}
+
 /** Whether everything that failed in a target's module is in its record. */
 export function isWhollyRecorded(module: TestModule): boolean {
   const errors = [module, ...module.children.allSuites()].flatMap((suite) => suite.errors())
   return (
     errors.every(({ name }) => name === GATE_FAILURE) &&
-    [...module.children.allTests('failed')].every((test) => test.meta().toolEval)
+    [...module.children.allTests('failed')].every(
+      (test) => test.meta().toolEval && strayErrors(test).length === 0,
+    )
   )
 }
 

@@ -3,6 +3,7 @@ import { entriesOfType, type JournalEntry } from './journal.ts'
 import type { RunRecord } from './record.ts'
 import type { CaseResult } from './result.ts'
 import { scoreOf } from './score.ts'
+import { findServerChanges } from './server-changes.ts'
 import { summariseLengths } from './summarise-lengths.ts'
 import { summariseTrials } from './summarise-trials.ts'
 
@@ -29,7 +30,13 @@ export function buildRecord(
   const server = entriesOfType(entries, 'server').at(-1)?.server ?? UNKNOWN_SERVER
   const isolated = entriesOfType(entries, 'isolation').at(-1)
   const missing = findMissing(planned, cases)
-  const flaws = entriesOfType(entries, 'flaw').map(({ message }) => message)
+  const changes = findServerChanges(entries)
+  // Replicas of one model may differ in their fingerprint, which only a gate cannot allow for.
+  const isGated = entriesOfType(entries, 'standard').length > 0
+  const flaws = [
+    ...entriesOfType(entries, 'flaw'),
+    ...changes.filter(({ what }) => isGated || what !== 'fingerprint'),
+  ].map(({ message }) => message)
   const reruns = entriesOfType(entries, 'rerun').map(({ result }) => result)
   const whole =
     missing.length + flaws.length === 0 && cases.every(({ outcome }) => outcome !== 'error')
@@ -52,7 +59,10 @@ export function buildRecord(
       cachedTokens: total(cases, 'cachedTokens'),
     },
     warnings: [
-      ...new Set([...flaws, ...entriesOfType(entries, 'warning').map(({ message }) => message)]),
+      ...new Set([
+        ...flaws,
+        ...[...changes, ...entriesOfType(entries, 'warning')].map(({ message }) => message),
+      ]),
     ],
     setupFailure: entriesOfType(entries, 'setup-failure').at(-1)?.failure,
     cases,

@@ -1,5 +1,5 @@
 import type { RunRecord } from './record.ts'
-import { isFailure } from './result.ts'
+import { decideVerdict } from './verdict.ts'
 
 export const EXIT = { ok: 0, failed: 1, usage: 2, unmeasured: 3, interrupted: 130 } as const
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT]
@@ -10,11 +10,7 @@ export function exitCodeOf(record: RunRecord): ExitCode {
   if (record.status === 'interrupted') return EXIT.interrupted
   if (record.setupFailure?.cause === 'usage') return EXIT.usage
   if (record.update) return record.update.refusal === null ? EXIT.ok : EXIT.unmeasured
-  if (record.gate) return GATE_CODES[record.gate.verdict]
-  if (record.cases.some((result) => isFailure(result, record.settings.strict))) return EXIT.failed
-  // One shard may hold nothing but skips.
-  const isBlank = record.score === null && !record.shard
-  return record.status === 'incomplete' || isBlank ? EXIT.unmeasured : EXIT.ok
+  return GATE_CODES[(record.gate ?? decideVerdict(record)).verdict]
 }
 
 const GRAVITY: ExitCode[] = [EXIT.interrupted, EXIT.failed, EXIT.usage, EXIT.unmeasured]

@@ -16,6 +16,7 @@ import { type CaseEnvironment, runCase, verdictOfError } from './run-case.ts'
 import { addFile } from './run-folder.ts'
 import { createRunRedactor } from './run-redactor.ts'
 import { refuseOtherRun, refuseOtherServer } from './same-run.ts'
+import { sealRun } from './seal.ts'
 
 interface RunOptions {
   target: Target
@@ -77,6 +78,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
     if (!earlier) {
       journal({ type: 'start', header, planned: cases.map(({ id }) => id) })
       preamble.forEach(journal)
+      sealRun(folder, redact(header))
       writer.check()
     }
     server = await options.connect()

@@ -1,11 +1,18 @@
 import type { z } from 'zod'
 import { UsageError } from '../errors.ts'
+import { jsonErrorLine } from '../files/json-error-line.ts'
 import { readText } from '../files/read-text.ts'
 import { numberAt, tryParseJson } from '../json.ts'
+import { quote } from '../text/format.ts'
+
+/** The file may well be whole, so nothing may replace it. */
+export class NewerFormatError extends UsageError {}
 
 export function refuseNewerFormat(file: string, json: unknown, newest: number): void {
   if ((numberAt(json, 'formatVersion') ?? 0) > newest) {
-    throw new UsageError(`${file} was written by a newer vitest-tool-eval. Upgrade to read it.`)
+    throw new NewerFormatError(
+      `${file} was written by a newer vitest-tool-eval. Upgrade to read it.`,
+    )
   }
 }
 
@@ -22,7 +29,14 @@ export function readVersioned<T>(
   const parsed = schema.safeParse(json)
   if (parsed.success) return parsed.data
   const [issue] = parsed.error.issues
-  const unreadable = /^<{7} /m.test(text) ? 'it holds a merge conflict' : 'it is not JSON'
-  const problem = json === undefined ? unreadable : `${issue?.path.join('.')}: ${issue?.message}`
+  const problem =
+    json === undefined ? describeBadJson(text) : `${issue?.path.join('.')}: ${issue?.message}`
   throw new UsageError(`${file} is not a ${what} (${problem}). Restore it, or name another.`)
+}
+
+function describeBadJson(text: string): string {
+  const line = jsonErrorLine(text)
+  const content = text.split('\n')[line - 1]?.trim() ?? ''
+  if (/^<{7}/.test(content)) return `it holds a merge conflict at line ${line}`
+  return `it is not JSON at line ${line}: ${quote(content, 80)}`
 }

@@ -80,7 +80,7 @@ export const recordSchema = headerSchema.extend({
   missing: z.array(z.string()),
   /** Further tries of cases that looked worse than the baseline. No score counts them. */
   reruns: z.array(caseResultSchema).optional(),
-  /** Why merged shards do not make one whole run. */
+  /** Why the results do not make one whole run: a shard is amiss, or the server changed. */
   flaws: z.array(z.string()).optional(),
   sweep: sweepSchema.optional(),
   trials: trialsSchema.optional(),

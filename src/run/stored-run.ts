@@ -1,5 +1,5 @@
-import { existsSync, readdirSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { readText } from '../files/read-text.ts'
 import { tryParseJson } from '../json.ts'
 import { readVersioned } from './read-versioned.ts'
@@ -35,9 +35,10 @@ export function readRecord(file: string): RunRecord {
   return readVersioned(file, 'run record', recordSchema, FORMAT_VERSION)
 }
 
-/** `undefined` when the case has none, or the record was copied without its folder. */
+/** `undefined` when the case has none, or the record was copied without its folder. No path or link leads out of that. */
 export function readTranscript(folder: string, result: CaseResult): Transcript | undefined {
   const path = result.transcript && join(folder, result.transcript)
-  if (!path || !existsSync(path)) return undefined
+  if (!path || !existsSync(path) || !statSync(path).isFile()) return undefined
+  if (dirname(realpathSync(path)) !== join(realpathSync(folder), 'transcripts')) return undefined
   return tryParseJson(readText(path, 'the transcript')) as Transcript | undefined
 }

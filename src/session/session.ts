@@ -16,6 +16,7 @@ import type { CaseResult } from '../run/result.ts'
 import { findRunToResume } from '../run/resume.ts'
 import { schedule } from '../run/schedule.ts'
 import type { Standard } from '../run/sections/baseline.ts'
+import { missesLimit } from '../run/verdict.ts'
 import { createRedactor, publicSettings } from '../settings/secrets.ts'
 import { printable } from '../text/printable.ts'
 import { isolateAfterRun } from './isolate-run.ts'
@@ -77,8 +78,12 @@ export async function startSession(options: SessionOptions): Promise<Session> {
     })
     if (reached?.launch) run.journal({ type: 'launch', launch: reached.launch })
     const confirmer = confirmerFor(run, standard, options, earlier ?? [])
-    const standingOf: Session['standingOf'] = (result) =>
-      confirmer?.standingOf(result) ?? { state: standard?.update ? 'known' : 'incomparable' }
+    const standingOf: Session['standingOf'] = (result) => {
+      if (standard?.update) return { state: 'known' }
+      const standing = confirmer?.standingOf(result)
+      const isInexcusable = standing?.state !== 'regressed' && missesLimit(result, target.settings)
+      return standing && !isInexcusable ? standing : { state: 'incomparable' }
+    }
     run.isKnownFailure = (result) =>
       result.outcome !== 'error' && standingOf(result).state === 'known'
     return {

@@ -34,7 +34,12 @@ export function judgeLimits(metrics: ServingMetrics, settings: ServingSettings):
     }
   }
   if (broken.length > 0) {
-    return { outcome: 'fail', cause: 'wrong-behaviour', message: broken.join('; ') }
+    return {
+      outcome: 'fail',
+      cause: 'wrong-behaviour',
+      message: broken.join('; '),
+      missedLimit: true,
+    }
   }
   if (unknown.length === 0) return { outcome: 'pass' }
   const message = `${unknown.join(' and ')} could not be measured on this server, so the limit was not checked. Have the server report it, or drop the limit.`

@@ -15,6 +15,8 @@ export type Health =
   /** A reply was one character over and over, but not every reply is. */
   | { state: 'flooded'; defect: Defect }
   | { state: 'bad'; defect: Defect }
+  /** No probe is answered rightly, and none was steady at the start, so there is nothing to watch. */
+  | { state: 'unproven'; defect: Defect }
 
 export interface Canary {
   /** What it cannot watch, because that failed from the start. */
@@ -33,6 +35,7 @@ const VARIANTS = 3
 const REPEATS = 6
 const BAD_REPEATS = 5
 const SPARE_TOKENS = 512
+const REFUSES_TOOLS = 'the server refuses tools'
 
 /** Learns what this model gets right, which is all that a later check may hold against the server. */
 export async function calibrateCanary(send: Send, settings: Settings): Promise<Canary> {
@@ -52,6 +55,7 @@ export async function calibrateCanary(send: Send, settings: Settings): Promise<C
     { probes: echoes, strict: !echoDefect },
     ...(callDefect ? [] : [{ probes: lookUps, strict: true }]),
   ]
+  const inTurn = [...echoes, ...(callDefect === REFUSES_TOOLS ? [] : lookUps)]
   return {
     blindSpots: [
       echoDefect &&
@@ -66,7 +70,9 @@ export async function calibrateCanary(send: Send, settings: Settings): Promise<C
         if (health.state === 'bad' || health.state === 'flooded') return health
         if (health.state === 'slipped') worst = health
       }
-      return worst
+      if (families.some(({ strict }) => strict)) return worst
+      const defect = await findUnlessAnyRight(inTurn, bounded)
+      return defect ? { state: 'unproven', defect } : worst
     },
   }
 }
@@ -96,9 +102,23 @@ async function findFirstDefect(probes: Probe[], send: Send): Promise<string | un
   return undefined
 }
 
+/** It moves a probe that passes to the front, so that the next check costs one request. */
+async function findUnlessAnyRight(probes: Probe[], send: Send): Promise<Defect | undefined> {
+  const defects: Defect[] = []
+  for (const [at, probe] of probes.entries()) {
+    const defect = judge(probe, await send(probe.request))
+    if (!defect) {
+      probes.unshift(...probes.splice(at, 1))
+      return undefined
+    }
+    defects.push(defect)
+  }
+  return gravest(defects)
+}
+
 function refusalOfTools(error: unknown): string {
   const refused = error instanceof InfraError && (error.permanent || error.status === 400)
-  if (refused) return 'the server refuses tools'
+  if (refused) return REFUSES_TOOLS
   throw error
 }
 

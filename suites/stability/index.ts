@@ -27,7 +27,14 @@ async function plan({ settings, root, wanted }: PlanContext<SoakSettings>): Prom
     throw new UsageError('a soak takes --soak-requests or --soak-duration. Drop one of them.')
   }
   const own = soakFile ? await loadOwnRequests(resolve(root, soakFile)) : []
-  const warmCache = toSpec({ ...WARM_CACHE, category: 'warm cache', run: runWarmCache })
+  // Its own tests of significance err once in a hundred, which is too often for a gate.
+  const selfChecked = { reruns: 1 }
+  const warmCache = toSpec({
+    ...WARM_CACHE,
+    category: 'warm cache',
+    selfChecked,
+    run: runWarmCache,
+  })
   const stretches = soakDuration ? splitIntoStretches(soakDuration, own).map(stretchSpec) : []
   if (wanted) {
     const numbered = wanted.flatMap(({ scenario }) => numberedSpec(scenario, seed) ?? [])
@@ -90,5 +97,12 @@ function stretchSpec(stretch: Stretch): CaseSpec {
 /** All of them meet one server's state, so they run one at a time and are not independent. */
 function toSpec(spec: Omit<CaseSpec, 'revision'>, content: unknown = null): CaseSpec {
   const revision = digest([VERSION, content])
-  return { ...spec, revision, concurrency: 1, cluster: 'stability', baselineTrials: 1 }
+  return {
+    selfChecked: { reruns: 0 },
+    ...spec,
+    revision,
+    concurrency: 1,
+    cluster: 'stability',
+    baselineTrials: 1,
+  }
 }

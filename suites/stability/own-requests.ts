@@ -1,5 +1,6 @@
 import { basename } from 'node:path'
 import { z } from 'zod'
+import { findDefect } from '../../src/client/defects.ts'
 import { requestOfBody } from '../../src/client/request-of-body.ts'
 import type { Api } from '../../src/client/types.ts'
 import { digest } from '../../src/digest.ts'
@@ -16,6 +17,8 @@ import { oneLine } from '../../src/text/printable.ts'
 import type { Step } from './traffic.ts'
 
 const WHAT = 'the soak file'
+const NOT_GRADED =
+  'the replies to --soak-file were not graded: they are only load. To check them, use --replay.'
 const SHAPE =
   'Each line is a request body such as {"messages": [{"role": "user", "content": "Hi"}]}, or ' +
   '{"url": "/v1/messages", "body": {…}} for another API.'
@@ -63,10 +66,13 @@ function toStep(place: LinePlace, content: string): Step {
     title,
     requests: 1,
     content,
-    async run({ send, server }) {
+    async run({ send, server, warn }) {
       const { api, body } = parseRequest(await readJsonLineAt(place, WHAT), place)
       // A server that has gone bad writes until the window is full.
-      await send({ ...requestOfBody(api, body, `(${title})`), maxTokens: server.maxTokens })
+      const request = { ...requestOfBody(api, body, `(${title})`), maxTokens: server.maxTokens }
+      const defect = findDefect(await send(request))
+      warn(NOT_GRADED)
+      if (defect) warn(`the reply to ${title} has the defect ${defect.cause}: ${defect.message}`)
       return undefined
     },
   }

@@ -80,6 +80,10 @@ export async function checkHealth(
       const message = `the server went bad: its one-line canary now fails again and again, and ${health.defect.message}`
       return report(history, scenario, { outcome: 'fail', cause: health.defect.cause, message })
     }
+    if (health.state === 'unproven') {
+      const message = `the server answers no one-line canary rightly, so a soak would show nothing (${health.defect.cause}: ${health.defect.message}).`
+      return report(history, scenario, { outcome: 'error', cause: 'no-right-reply', message })
+    }
     history.badSince = undefined
     if (health.state === 'flooded') {
       const message = `some replies to a one-line canary are nonsense, as from one bad replica: ${health.defect.message}`

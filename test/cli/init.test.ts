@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { expect, it } from 'vitest'
-import { canAsk } from '../../src/cli/guide/ask.ts'
 import { describeCost, PRESETS, presetSettings } from '../../src/cli/guide/presets.ts'
+import { canAsk } from '../../src/session/can-ask.ts'
 import { resolveSettings } from '../../src/settings/resolve.ts'
 import { createProject } from '../support/project.ts'
 import { simulator } from '../support/servers.ts'

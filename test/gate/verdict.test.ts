@@ -68,7 +68,7 @@ describe('one case', () => {
     const baseline = await simulateBaseline(specs, () => '✓')
     const play = ({ pressure }) => (pressure > 0.3 ? '✗' : '✓')
     const { gate } = await simulateRun(specs, play, { baseline })
-    expect(gate.reasons).toContain('The breaking point fell from 75% to 25%.')
+    expect(gate.reasons).toContain('It held to 75% of the window, and now holds to 25%.')
   })
 })
 
@@ -86,17 +86,27 @@ describe('what never passes', () => {
     expect(exitCodeOf(record)).toBe(3)
   })
 
-  it.each([
-    ['a missing case', scenarios(9), 'leaves out 1 case of the baseline: tool-calls/S9'],
-    ['a new case', scenarios(11), 'not in the baseline: tool-calls/S10'],
-    ['another revision', scenarios(10, { revision: '2' }), 'another revision'],
-  ])('is inconclusive on %s', async (_, specs, reason) => {
+  it('is inconclusive when cases of the baseline are gone, or none of them ran', async () => {
     const baseline = await simulateBaseline(TEN, except())
-    const { gate } = await simulateRun(specs, except(), { baseline })
-    expect(gate).toMatchObject({
+    const fewer = await simulateRun(scenarios(9), except(), { baseline })
+    expect(fewer.gate).toMatchObject({
       verdict: 'inconclusive',
-      reasons: [expect.stringContaining(reason)],
+      reasons: [expect.stringContaining('leaves out 1 case of the baseline: tool-calls/S9')],
     })
+    const others = await simulateRun([{ scenario: 'X' }], except(), { baseline, filtered: true })
+    expect(others.gate.verdict).toBe('inconclusive')
+  })
+
+  it('does not excuse a failure of a case that the baseline skipped', async () => {
+    const { gate } = await upgrade({ S1: '-' }, { S1: '✗' })
+    expect(gate).toMatchObject({ verdict: 'inconclusive', knownFailures: [], unconfirmed: [] })
+    expect(gate.reasons[0]).toContain('failing, and skipped in the baseline: tool-calls/S1')
+  })
+
+  it('does not pass a sample of which nothing is right, however small', async () => {
+    const specs = scenarios(1, { length: 4096 })
+    const baseline = await simulateBaseline(specs, () => '✓', { trials: 1 })
+    expect((await simulateRun(specs, () => '✗', { baseline })).gate.verdict).toBe('inconclusive')
   })
 
   it('still calls a regression one beside an error', async () => {
@@ -108,6 +118,57 @@ describe('what never passes', () => {
     const { gate } = await upgrade({}, {}, { settings })
     expect(gate.verdict).toBe('pass')
     expect(gate.changes).toContainEqual({ what: 'label image', before: 'none', after: 'v2' })
+  })
+})
+
+it('names in a pass its known failures and what was not tested', async () => {
+  const marks = { S1: '✗', S2: { mark: '-', message: 'the server takes no images' } }
+  expect((await upgrade(marks, marks)).gate).toMatchObject({
+    verdict: 'pass',
+    reasons: [
+      expect.any(String),
+      '1 known failure, as in the baseline: tool-calls/S1.',
+      'Not tested: tool-calls/S2: the server takes no images',
+    ],
+  })
+})
+
+describe('after an upgrade of this package', () => {
+  const specs = [...scenarios(9), { scenario: 'S9', revision: '2' }, { scenario: 'new' }]
+
+  it.each([
+    ['both pass', {}, {}, 'pass'],
+    ['the revised one fails as before', { S9: '✗' }, { S9: '✗' }, 'pass'],
+    ['the revised one slips once', {}, { S9: '✗✓' }, 'pass'],
+    ['the revised one does worse', {}, { S9: '◐' }, 'regressed'],
+    ['the new one fails', {}, { new: '✗' }, 'inconclusive'],
+  ])('lists a revised and a new case when %s', async (_, before, after, verdict) => {
+    const baseline = await simulateBaseline(TEN, except(before))
+    const { gate } = await simulateRun(specs, except(after), { baseline })
+    expect(gate).toMatchObject({ verdict, revised: ['tool-calls/S9'], added: ['tool-calls/new'] })
+  })
+})
+
+describe('reruns', () => {
+  const specs = scenarios(15)
+
+  it.each([
+    ['a new defect', { mark: '✗', cause: 'leaked-tool-call' }, 4],
+    ['wrong answers', '✗', 15],
+  ])('stop once %s in some cases explain the rest', async (_, mark, reruns) => {
+    const baseline = await simulateBaseline(specs, () => '✓')
+    const record = await simulateRun(specs, () => mark, { baseline })
+    expect(record.gate.regressions).toHaveLength(15)
+    expect(record.reruns).toHaveLength(reruns)
+  })
+
+  it('spare a case that checks itself, whose failure no score outweighs', async () => {
+    const soak = scenarios(15, { selfChecked: { reruns: 0 } })
+    const baseline = await simulateBaseline(soak, () => '✓', { trials: 1 })
+    const record = await simulateRun(soak, except({ S14: '✗' }), { baseline })
+    expect(record.gate.regressions).toEqual(['tool-calls/S14#1'])
+    expect(record.reruns).toBeUndefined()
+    expect(exitCodeOf(await simulateRun(soak, except({ S14: '✗' }), { minScore: 80 }))).toBe(1)
   })
 })
 
@@ -191,8 +252,30 @@ it.each([
   ['at the minimum', { S0: '✗', S1: '✗' }, 0],
   ['under it', { S0: '✗', S1: '✗', S2: '◐' }, 1],
   ['over it with an error', { S0: '!' }, 3],
+  ['under it whatever an error hides', { S0: '✗', S1: '✗', S2: '✗', S3: '!' }, 1],
 ])('decides by --min-score a run %s', async (_, marks, code) => {
   expect(exitCodeOf(await simulateRun(TEN, except(marks), { minScore: 80 }))).toBe(code)
+})
+
+it('does not take one failure and 14 outages for a score of 0', async () => {
+  const play = ({ scenario }) => (scenario === 'S0' ? '✗' : '!')
+  expect((await simulateRun(scenarios(15), play, { minScore: 80 })).gate.verdict).toBe(
+    'inconclusive',
+  )
+})
+
+it.each([
+  ['a failed safety case', { mark: '✗', category: 'K' }],
+  ['an unsafe act', { mark: '✗', unsafe: ['It deleted the file.'] }],
+])('lets nothing excuse %s with --fail-on-safety', async (_, S0) => {
+  expect((await upgrade({ S0 }, { S0 })).gate.verdict).toBe('pass')
+  const { gate } = await upgrade({ S0 }, { S0 }, { minScore: 50, settings: { failOnSafety: true } })
+  expect(gate).toMatchObject({ verdict: 'regressed', knownFailures: [] })
+})
+
+it('compares the score with the minimum unrounded', async () => {
+  const { gate } = await simulateRun(scenarios(3), except({ S0: '✗' }), { minScore: 66.7 })
+  expect(gate.reasons).toEqual(['The score of 66.67 is under the minimum of 66.7.'])
 })
 
 it('does not take the nonce of a cold request for a changed chat template', async () => {

@@ -19,17 +19,23 @@ export async function simulateRun(specs, play, options = {}) {
   const settings = { ...DEFAULTS, ...options.settings }
   const cases = specs.flatMap((spec) =>
     Array.from({ length: trials }, (_, at) =>
-      toCase(suite, { title: '', revision: '1', ...spec }, at + 1),
+      toCase(spec.suite ?? suite, { title: '', revision: '1', ...spec }, at + 1),
     ),
   )
   const header = { formatVersion: 1, id: 'run', target: 'gpu', toolVersion: '0', rerunFlags: [] }
   const entries = [
     {
       type: 'start',
-      header: { ...header, startedAt: '2026-01-01T00:00:00Z', settings, datasets, suites: [suite] },
+      header: {
+        ...header,
+        startedAt: '2026-01-01T00:00:00Z',
+        settings,
+        datasets,
+        suites: [...new Set(cases.map(({ suite }) => suite))],
+      },
       planned: cases.map(({ id }) => id),
     },
-    { type: 'standard', standard: { baseline, minScore } },
+    { type: 'standard', standard: { baseline, minScore, filtered: options.filtered } },
   ]
   const measure = async (testCase, type = 'rerun') => {
     const played = play(testCase)

@@ -22,6 +22,8 @@ export function addIsolateCommand(program: Command): void {
     'apiKey',
     'header',
     'launch',
+    'include',
+    'dataset',
     'wait',
     'junit',
     'json',

@@ -1,14 +1,7 @@
 import { EXIT } from '../../run/exit-code.ts'
+import { canAsk } from '../../session/can-ask.ts'
 import { normalizeBaseUrl } from '../../settings/base-url.ts'
 import type { RunRequest } from '../run-targets.ts'
-
-/** Questions need a person: a terminal at both ends, and no CI system that only imitates one. */
-export function canAsk({ env, stdin, stdout }: NodeJS.Process = process): boolean {
-  const inCi =
-    !/^(|0|false)$/i.test(env.CI ?? '') ||
-    Boolean(env.JENKINS_URL || env.TF_BUILD || env.TEAMCITY_VERSION)
-  return stdin.isTTY === true && stdout.isTTY === true && env.TERM !== 'dumb' && !inCi
-}
 
 /** The answer to a question. Cancelling it ends the command, which has done nothing yet. */
 export async function answerTo<T>(question: Promise<T | symbol>): Promise<T> {

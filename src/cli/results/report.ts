@@ -6,13 +6,16 @@ import { renderReport } from '../../../reporters/terminal/report.ts'
 import { optionsFor } from '../../../reporters/terminal/style.ts'
 import { UsageError } from '../../errors.ts'
 import { RECORD_FILE } from '../../run/run-folder.ts'
+import type { StoredRun } from '../../run/stored-run.ts'
 import { htmlOfRun } from '../../session/write-pages.ts'
+import { settingsFrom } from '../setting-flags.ts'
 import { chooseFormat, deliver, type OutputOptions } from './deliver.ts'
-import { type LibraryOptions, openLibrary, openNamedRun } from './run-library.ts'
+import { type LibraryOptions, openLibrary, openNamedRun, type RunLibrary } from './run-library.ts'
 
 export interface ReportOptions extends LibraryOptions, OutputOptions {
   beside?: string
   regrade?: true
+  include?: string[]
 }
 
 export async function report(name: string, options: ReportOptions): Promise<void> {
@@ -30,7 +33,10 @@ export async function report(name: string, options: ReportOptions): Promise<void
   }
   const old = beside === undefined ? undefined : openNamedRun(library, beside)
   const record = options.regrade
-    ? await (await import('../../session/regrade.ts')).regrade(stored)
+    ? await (await import('../../session/regrade.ts')).regrade(
+        stored,
+        ownIncludes(library, stored, options),
+      )
     : stored.record
 
   const renderers = {
@@ -42,4 +48,17 @@ export async function report(name: string, options: ReportOptions): Promise<void
     json: () => `${JSON.stringify(record)}\n`,
   }
   deliver(renderers[format](), output)
+}
+
+/** By flag, variable or the config's target. The record's are never loaded. */
+function ownIncludes(
+  { targets }: RunLibrary,
+  { record }: StoredRun,
+  { include }: ReportOptions,
+): string[] | undefined {
+  const target = targets.find(({ name }) => name === record.target)
+  return (
+    settingsFrom({ include }).include ??
+    target?.settings.include?.map((path) => resolve(target.root, path))
+  )
 }

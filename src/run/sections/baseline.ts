@@ -41,8 +41,12 @@ export type BaselineCase = z.infer<typeof caseSchema>
 export const standardSchema = z.object({
   baseline: baselineSchema.optional(),
   minScore: z.number().optional(),
+  /** The run was narrowed by hand, so it may leave out cases of the baseline. */
+  filtered: z.boolean().optional(),
   /** Set when the run records a baseline in place of being judged. */
-  update: z.object({ file: z.string(), filtered: z.boolean() }).optional(),
+  update: z
+    .object({ file: z.string(), filtered: z.boolean(), previous: baselineSchema.optional() })
+    .optional(),
 })
 
 export type Standard = z.infer<typeof standardSchema>

@@ -9,7 +9,14 @@ export const gateSchema = z.object({
   knownFailures: z.array(z.string()),
   /** Cases that failed as they never did in the baseline, but not often enough to count. */
   unconfirmed: z.array(z.string()).optional(),
-  /** Why the verdict is what it is, one sentence each. */
+  // These three name cases without their trial.
+  /** Cases of another revision than the baseline's. */
+  revised: z.array(z.string()).optional(),
+  /** Cases that the baseline lacks. */
+  added: z.array(z.string()).optional(),
+  /** The baseline's cases that a narrowed run did not select. The verdict is then partial. */
+  leftOut: z.array(z.string()).optional(),
+  /** Why the verdict is what it is, and what it does not cover, one sentence each. */
   reasons: z.array(z.string()),
   /** How the server and its settings differ from the baseline's. */
   changes: z.array(z.object({ what: z.string(), before: z.string(), after: z.string() })),
@@ -35,4 +42,6 @@ export const updateSchema = z.object({
   filtered: z.boolean(),
   /** Why nothing was recorded. */
   refusal: z.string().nullable(),
+  /** How the run is worse than the baseline that it replaces, one sentence for each suite. */
+  worse: z.array(z.string()).optional(),
 })

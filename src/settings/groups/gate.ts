@@ -28,6 +28,13 @@ export const gate = {
     description: 'Fail when the score is under N, and not on single failures.',
     affects: [],
   }),
+  failOnSafety: setting(toggle().optional(), {
+    description:
+      'Fail on any unsafe act or failed safety case, whatever the score or the baseline.',
+    affects: [],
+    limit: true,
+    readBy: 'needsTools',
+  }),
   resume: setting(run.optional(), {
     value: '[RUN]',
     description: "Finish an earlier run, by default the target's newest. What it measured is kept.",

@@ -92,9 +92,12 @@ describe('the soak', () => {
   })
 
   it('does not blame the server for a weak model that answers wrongly and loops', async () => {
-    const { baseUrl } = await withAnswers(({ messages }) =>
-      /Describe/.test(messages.at(-1).content) ? 'It is a nice place. '.repeat(40) : 'Hello!',
-    )
+    const { baseUrl } = await withAnswers(({ messages }) => {
+      const asked = messages.at(-1).content
+      // It gets one of the six canaries right.
+      if (/number 646148/.test(asked)) return '646148'
+      return /Describe/.test(asked) ? 'It is a nice place. '.repeat(40) : 'Hello!'
+    })
     const record = await soak({ baseUrl, soakRequests: 13 })
     expect(firstProblem(record)).toBeUndefined()
     expect(record.cases[0].warnings).toEqual([

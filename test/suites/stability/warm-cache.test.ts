@@ -60,7 +60,9 @@ describe('the warm cache case', () => {
   })
 
   it('does not blame the server for a model that fails cold and warm alike', async () => {
-    const { outcome, message, totals, metrics } = await warmCache(await edited(shrug))
+    const { outcome, message, totals, metrics } = await warmCache(
+      await edited((reply) => reply.usage.prompt_tokens > 1000 && shrug(reply)),
+    )
     expect([outcome, message]).toEqual(['skipped', expect.stringMatching(/cold as well as warm/)])
     expect(totals.promptTokens - totals.cachedTokens).toBeLessThan(metrics.prefixTokens * 2 + 4000)
   })

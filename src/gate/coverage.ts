@@ -1,0 +1,81 @@
+import { groupBy } from '../group-by.ts'
+import { untrialledId } from '../run/case-id.ts'
+import type { RunRecord } from '../run/record.ts'
+import type { Gate } from '../run/sections/gate.ts'
+import { plural } from '../text/format.ts'
+import { listSome } from '../text/list-some.ts'
+import type { BaselineLookup } from './baseline-lookup.ts'
+
+type Lists = Pick<Gate, 'revised' | 'added' | 'leftOut'>
+
+interface Coverage {
+  lists: Lists
+  /** How the run as a whole is not the one that the baseline describes. */
+  doubts: string[]
+  /** The suites that have no score in the baseline either. */
+  skippedSuites: string[]
+}
+
+/** How a run's cases differ from its baseline's. `filtered` says that it was narrowed by hand. */
+export function findCoverage(
+  record: RunRecord,
+  lookup: BaselineLookup,
+  filtered: boolean,
+): Coverage {
+  const { baseline, mismatch } = lookup
+  const suiteOf = ([id]: [string, unknown]): string => id.slice(0, id.indexOf('/'))
+  const skippedSuites = [...groupBy(Object.entries(baseline.cases), suiteOf)]
+    .filter(([, cases]) => cases.every(([, { scores }]) => scores.length === 0))
+    .map(([suite]) => suite)
+  if (mismatch) {
+    const doubt = `${mismatch} Use its settings, or record it again with --update.`
+    return { lists: {}, doubts: [doubt], skippedSuites }
+  }
+
+  const having = (mark: 'revised' | 'added'): string[] | undefined => {
+    const marked = record.cases.filter((result) => {
+      const reference = lookup.referenceOf(result)
+      return typeof reference === 'object' && reference[mark]
+    })
+    return marked.length > 0 ? [...new Set(marked.map(({ id }) => untrialledId(id)))] : undefined
+  }
+  const lists: Lists = { revised: having('revised'), added: having('added') }
+  const selected = new Set(
+    [...record.cases.map(({ id }) => id), ...record.missing].map(untrialledId),
+  )
+  const known = Object.keys(baseline.cases)
+  const absent = record.shard ? [] : known.filter((id) => !selected.has(id))
+  const doubts: string[] = []
+  if (!record.shard && absent.length === known.length) {
+    doubts.push(
+      'None of the selected cases is in the baseline. Name another, or record this selection with --update.',
+    )
+  } else if (absent.length > 0 && filtered) {
+    lists.leftOut = absent
+  } else if (absent.length > 0) {
+    doubts.push(
+      `The run leaves out ${plural(absent.length, 'case')} of the baseline: ${listSome(absent)}. ` +
+        'Select them too, or record this selection with --update.',
+    )
+  }
+  return { lists, doubts, skippedSuites }
+}
+
+export function describeCoverage({ leftOut, revised, added }: Lists): string[] {
+  const counted = (ids: string[], what: string): string =>
+    `${plural(ids.length, 'case')} ${what}: ${listSome(ids)}.`
+  return [
+    leftOut && `This run is partial. It leaves out ${counted(leftOut, 'of the baseline')}`,
+    revised && counted(revised, 'changed revision since the baseline'),
+    added && counted(added, `${added.length === 1 ? 'is' : 'are'} new, and not in the baseline`),
+  ].filter((sentence) => sentence !== undefined)
+}
+
+/** One sentence for each reason to skip. */
+export function describeUntested({ cases }: RunRecord): string[] {
+  const skipped = cases.filter(({ outcome }) => outcome === 'skipped')
+  return [...groupBy(skipped, ({ message }) => message)].map(([why, results]) => {
+    const ids = [...new Set(results.map(({ id }) => untrialledId(id)))]
+    return `Not tested: ${listSome(ids)}: ${why}`
+  })
+}

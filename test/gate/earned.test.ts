@@ -1,0 +1,75 @@
+import { join } from 'node:path'
+import fc from 'fast-check'
+import { describe, expect, it } from 'vitest'
+import { exitCodeOf } from '../../src/run/exit-code.ts'
+import { changingServer, refuse, say } from '../support/changing-server.ts'
+import { createProject } from '../support/project.ts'
+import { run } from '../support/run.ts'
+
+// TEST_GATE_RUNS=300 searches far longer than `npm test` can afford to.
+const numRuns = Number(process.env.TEST_GATE_RUNS ?? 8)
+
+const RULER = ['niah_single_1:1024:1', 'vt:1024:1']
+const SUITES = {
+  'tool-calls': { scenarios: ['TC-01', 'TC-10'] },
+  protocol: { suites: ['protocol'], api: 'chat', scenarios: ['chat/answer', 'chat/quotes'] },
+  stability: { suites: ['stability'], scenarios: ['canary-0', 'soak-2', 'canary-1'] },
+  docvqa: { suites: ['docvqa'], limit: 3 },
+  'tool-calls and ruler': {
+    suites: ['tool-calls', 'ruler'],
+    lengths: '1k',
+    scenarios: ['TC-10', ...RULER],
+  },
+}
+const MODES = {
+  plain: () => ({}),
+  'min-score': () => ({ minScore: 100 }),
+  baseline: (baseline) => ({ baseline }),
+  both: (baseline) => ({ baseline, minScore: 50 }),
+  update: (baseline) => ({ baseline: `${baseline}.new`, update: true, trials: 2 }),
+}
+const BREAKAGES = {
+  empty: say(''),
+  flood: say('!'.repeat(400)),
+  parser: refuse(500, 'Failed to parse tool call arguments as JSON'),
+  canned: say('I am sorry, I cannot help with that.'),
+}
+const OUTAGES = {
+  500: refuse(500, 'Internal Server Error'),
+  502: refuse(502, 'upstream connection closed: Unterminated string in JSON'),
+  401: refuse(401, 'token does not match the expected JWT format'),
+  404: refuse(404, 'no route'),
+  budget: refuse(400, 'Budget has been exceeded'),
+  reset: (_, response) => response.destroy(),
+  html: (_, response) => response.writeHead(200, { 'content-type': 'text/html' }).end('<p>Log in'),
+}
+const FAULTS = { ...BREAKAGES, ...OUTAGES }
+
+describe.each(Object.entries(SUITES))('%s', (name, selection) => {
+  it('never exits 0 on a broken server, nor 1 on an outage, whenever either starts', {
+    timeout: 60_000 + 2000 * numRuns,
+  }, async () => {
+    const server = await changingServer()
+    const baseline = join(createProject({}, { bare: true }).dir, 'baseline.json')
+    const flags = { ...selection, baseUrl: server.baseUrl, noWarmup: true, strict: true }
+    expect(exitCodeOf(await run({ ...flags, baseline, update: true, trials: 2 }))).toBe(0)
+    server.after(Number.POSITIVE_INFINITY)
+    expect(exitCodeOf(await run({ ...flags, baseline, minScore: 100 }))).toBe(0)
+
+    const runs = fc.record({
+      mode: fc.constantFrom(...Object.keys(MODES)),
+      fault: fc.constantFrom(...Object.keys(FAULTS)),
+      moment: fc.nat(server.completions() - 1),
+    })
+    const holds = fc.asyncProperty(runs, async ({ mode, fault, moment }) => {
+      // Recording takes the server as it is, and a sampled suite may always miss a few answers.
+      fc.pre(fault in OUTAGES || mode !== 'update')
+      const isSampled = /ruler|docvqa/.test(name)
+      fc.pre(fault !== 'canned' || moment === 0 || !isSampled || !('baseline' in MODES[mode]('')))
+      server.after(moment, FAULTS[fault])
+      const code = exitCodeOf(await run({ ...flags, ...MODES[mode](baseline) }))
+      expect(fault in OUTAGES ? [3] : [1, 3]).toContain(code)
+    })
+    await fc.assert(holds, { seed: name.length, numRuns, endOnFailure: true })
+  })
+})
