@@ -97,7 +97,8 @@ function findingBlocks(finding: Finding, record: RunRecord, said: Set<string>): 
   const isStateFault = diagnosis && diagnosis.verdict in STATE_FAULTS
   // The message guessed from one reply, and the experiments have shown otherwise.
   const message = isStateFault ? lead.message.replace(PARSER_GUESS, '') : lead.message
-  const advice = cause && !isStateFault && !lead.finding && CAUSES[cause][1]
+  const advice =
+    cause && !isStateFault && !diagnosis?.passesWith && !lead.finding && CAUSES[cause][1]
   const evidence = record.gate?.evidence?.[id]
   const reply =
     outcome === 'error' || cause === 'changed-probabilities' ? '' : (lastReplyOf(excerpt) ?? '')

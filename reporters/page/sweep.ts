@@ -1,3 +1,5 @@
+import { didNotPass } from '../../src/isolate/experiment.ts'
+import { describeCliff } from '../../src/isolate/explain/cliff.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import type { CaseResult } from '../../src/run/result.ts'
 import { scoreOf } from '../../src/run/score.ts'
@@ -63,13 +65,24 @@ export function sweepMisleads({ sweep, cases, diagnoses = [] }: RunRecord): bool
 }
 
 /** How far the server holds, in tokens where it counted them. */
-export function describeSweep({ sweep, cases, isolation }: RunRecord): string[] {
+export function describeSweep({ sweep, cases, isolation, diagnoses = [] }: RunRecord): string[] {
   if (!sweep) return []
   const { breakingPoint, atLeast, firstDegradation, erratic } = sweep
   const { columns } = sweepGrid(cases, sweep.levels)
   const [held, fell] = [breakingPoint, firstDegradation].map((at) =>
     columns.find(({ level }) => level === at),
   )
+  const cliffs = (fell?.cases ?? [])
+    .filter(
+      ({ outcome, scenario }) =>
+        didNotPass({ outcome }) && !sweep.alreadyFailing.includes(scenario),
+    )
+    .map(({ id }) => diagnoses.find((diagnosis) => diagnosis.case === id)?.cliff)
+  // Isolation's limit is finer than the sweep's, where it explains all that fell first.
+  const [cliff] = cliffs.every((found) => found !== undefined)
+    ? cliffs.toSorted((a, b) => a.fails.level - b.fails.level)
+    : []
+  if (cliff && !atLeast && erratic.length === 0) return [describeCliff(cliff)]
   const size = ({ level, promptTokens }: (typeof columns)[number]): string =>
     promptTokens === null
       ? formatPercent(level)

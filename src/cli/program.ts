@@ -1,6 +1,7 @@
 import { Command } from 'commander'
 import { ownVersion } from '../own-package.ts'
 import { withoutValue } from '../settings/command-secrets.ts'
+import { addBisectCommand, addBisectFlags } from './commands/bisect.ts'
 import { addCompareCommand } from './commands/compare.ts'
 import { addHistoryCommand } from './commands/history.ts'
 import { addInitCommand } from './commands/init.ts'
@@ -30,10 +31,12 @@ function readKnownFlags(words: string[]): {
   unknown: string[]
   given: Omit<RunRequest, 'flags'> & { include?: string[] }
 } {
-  // A subcommand has flags of its own.
-  if (!words[0]?.startsWith('-')) return { unknown: [], given: {} }
+  // Any other subcommand has flags of its own.
+  const isBisect = words[0] === 'bisect'
+  if (!isBisect && !words[0]?.startsWith('-')) return { unknown: [], given: {} }
   const lenient = new Command().exitOverride().configureOutput({ writeErr: () => {} })
   addRunAction(lenient.option('-V, --version'))
+  if (isBisect) addBisectFlags(lenient)
   try {
     return { unknown: lenient.parseOptions(words).unknown, given: lenient.opts() }
   } catch {
@@ -51,6 +54,7 @@ export function createProgram(): Command {
   addSimulateCommand(program)
   addIsolateCommand(program)
   addReproCommand(program)
+  addBisectCommand(program)
   addCompareCommand(program)
   addHistoryCommand(program)
   addReportCommand(program)

@@ -53,7 +53,7 @@ export function judgeLike(original: Observation): Judge {
   }
 }
 
-export const didNotPass = ({ outcome }: Observation): boolean =>
+export const didNotPass = ({ outcome }: Pick<Observation, 'outcome'>): boolean =>
   outcome !== 'pass' && outcome !== 'skipped'
 
 export function countOf(failures: readonly boolean[]): number {

@@ -62,12 +62,13 @@ export async function isolateFailures(options: IsolateOptions): Promise<void> {
     })
   }
   let notedAt = 0
-  const note = (text: string, spent: Conclusions['spent']): void => {
+  const note = (text: string, spent: Conclusions['spent'], transient = true): void => {
     notedAt = elapsed()
     const runs = `${formatCount(spent.caseRuns)} of ${plural(budget.caseRuns, 'case run')}`
     const time = `${formatDuration(notedAt)} of ${budget.minutes}m`
     run.journal({
       type: 'note',
+      transient,
       text: `${text} [${plural(spent.uncachedTokens, 'uncached token')}, ${runs}, ${time}]`,
     })
   }
@@ -89,7 +90,7 @@ export async function isolateFailures(options: IsolateOptions): Promise<void> {
         const price = isDear(victim)
           ? `, at ${formatCount(coldTokens(victim))} tokens for a cold run`
           : ''
-        note(`isolating ${victim.id}${price}`, spent)
+        note(`isolating ${victim.id}${price}`, spent, !isDear(victim))
       },
       onProgress(snapshot) {
         latest = snapshot

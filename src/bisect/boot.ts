@@ -1,0 +1,82 @@
+import { basename } from 'node:path'
+import { loadSuite } from '../../suites/index.ts'
+import { isUsageError, messageOf } from '../errors.ts'
+import type { Case } from '../run/case.ts'
+import { entriesOfType, readJournal } from '../run/journal.ts'
+import { planCases } from '../run/plan.ts'
+import type { CaseResult } from '../run/result.ts'
+import { newRunFolder } from '../run/run-folder.ts'
+import { schedule } from '../run/schedule.ts'
+import { concludeRecord, writeRunFiles } from '../session/conclude.ts'
+import { importOutsideVitest } from '../session/import-outside-vitest.ts'
+import { type Session, startSession } from '../session/session.ts'
+import type { Target } from '../settings/target.ts'
+import type { Round } from './signal.ts'
+
+interface BootOptions<T> {
+  /** With this server's launch command. */
+  target: Target
+  /** Picks from the selection the cases that will run, and gives them their kept data. */
+  pick(cases: Case[]): Case[]
+  signal: AbortSignal
+  /** `setupProblem` is set when the server is up but refused the warm-up. Every case then errs. */
+  work(round: Round, setupProblem?: string): Promise<T>
+}
+
+/** `run` is the id of the ordinary run that holds all that this server was asked. */
+export type Boot<T> = { run: string } & (
+  | { found: T; problem?: undefined }
+  | { found?: undefined; problem: string }
+)
+
+/** Launches a server, works on it and stops it, however the work ends. */
+export async function boot<T>({ target, pick, signal, work }: BootOptions<T>): Promise<Boot<T>> {
+  const { settings, root } = target
+  const context = { settings, root, importFile: importOutsideVitest }
+  // `update` is set only so that cases keep their data. It must not multiply the trials.
+  const whole = await planCases({ ...context, settings: { ...settings, update: false } }, loadSuite)
+  const plan = { ...whole, cases: pick(whole.cases) }
+  const folder = newRunFolder(target)
+  const run = basename(folder)
+  let session: Session | undefined
+  try {
+    try {
+      session = await startSession({ target, context, plan, folder, signal })
+    } catch (error) {
+      signal.throwIfAborted()
+      if (isUsageError(error)) throw error
+      const results = entriesOfType(readJournal(folder), 'case').map(({ result }) => result)
+      const problem = messageOf(error)
+      if ((results[0]?.cause ?? 'unreachable') === 'unreachable') return { run, problem }
+      const refused: Round = async (ids) => results.filter(({ id }) => ids.includes(id))
+      return { run, found: await work(refused, problem) }
+    }
+    const found = await work(roundOn(session))
+    await session.finish()
+    return { run, found }
+  } finally {
+    await session?.close()
+    const record = concludeRecord(readJournal(folder), signal.aborted)
+    if (record) writeRunFiles({ folder, record })
+  }
+}
+
+function roundOn({ run }: Session): Round {
+  const executed = new Set<Case>()
+  return async (ids, inOrder) => {
+    const last = run.cases.findLastIndex(({ id }) => ids.includes(id))
+    const items = run.cases.filter(({ id }, at) => (inOrder ? at <= last : ids.includes(id)))
+    const resultAt = schedule({
+      items,
+      limitOf: ({ concurrency }) => concurrency ?? run.settings.parallel,
+      run(testCase) {
+        const isFirst = !executed.has(testCase)
+        executed.add(testCase)
+        return isFirst ? run.execute(testCase) : run.rerun(testCase)
+      },
+    })
+    const results: CaseResult[] = []
+    for (const at of items.keys()) results.push(await resultAt(at))
+    return results.filter(({ id }) => ids.includes(id))
+  }
+}

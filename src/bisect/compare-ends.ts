@@ -1,0 +1,148 @@
+import { z } from 'zod'
+import { PlainError } from '../errors.ts'
+import { type CaseResult, countOutcomes } from '../run/result.ts'
+import { plural } from '../text/format.ts'
+import { findSignal, PASSES } from './find-signal.ts'
+import type { Candidate, Launcher } from './launcher.ts'
+import type { State } from './search-values.ts'
+import { chanceOfLuck, describeTally, type Signal, signalSchema, tallyOf } from './signal.ts'
+import { type GoodEnd, measureBy } from './symptoms.ts'
+
+/** The search cannot name a cause. The message says why. */
+export class NoAnswer extends PlainError {
+  constructor(message: string) {
+    super('NoAnswer', message)
+  }
+}
+
+export interface Ends {
+  good: Candidate
+  bad: Candidate
+  badRun: string
+  measure: GoodEnd
+  signal: Signal
+  unfollowed: string[]
+}
+
+interface Comparison {
+  launcher: Launcher
+  /** The selected cases, in order. */
+  cases: string[]
+  /** For each end, from the outside in: the first that boots is taken. */
+  goodEnds: Candidate[]
+  badEnds: Candidate[]
+  onEnd(candidate: Candidate, state: State, detail: string, run: string): void
+}
+
+const differenceSchema = z.object({
+  signal: signalSchema.optional(),
+  isTentative: z.boolean().optional(),
+  unfollowed: z.array(z.string()),
+})
+
+/** Runs the whole selection on both ends, and gives what tells them apart. */
+export async function compareEnds(comparison: Comparison): Promise<Ends> {
+  const { launcher, cases, badEnds, onEnd } = comparison
+  const { good, run } = await findGoodEnd(comparison)
+  const measure = launcher.adopt(run)
+  const { methodOf } = launcher
+
+  const place = badEnds.findIndex(({ key }) => key === good.key)
+  let lastProblem = ''
+  for (const bad of place < 0 ? badEnds : badEnds.slice(0, place)) {
+    const {
+      found,
+      problem,
+      run: badRun,
+    } = await launcher.launch(bad, {
+      purpose: 'bad end',
+      schema: differenceSchema,
+      work: (round) => findSignal({ good: measure, round, cases, methodOf }),
+    })
+    if (!found) {
+      lastProblem = ` ${bad.name}: ${problem}`
+      onEnd(bad, 'untested', `it did not boot: ${problem}`, badRun)
+      continue
+    }
+    const signal =
+      found.isTentative && found.signal
+        ? await settle(launcher, good, measure, found.signal)
+        : found.signal
+    if (signal) {
+      onEnd(bad, 'bad', describeTally(signal.bad), badRun)
+      return { good, bad, badRun, measure, signal, unfollowed: found.unfollowed }
+    }
+    const resultsOf = (id: string): CaseResult[] => launcher.open(id).record.cases
+    throw new NoAnswer(describeAlike(good, bad, resultsOf(run), resultsOf(badRun)))
+  }
+  throw new NoAnswer(`There is no bad end that boots.${lastProblem}`)
+}
+
+async function findGoodEnd(comparison: Comparison): Promise<{ good: Candidate; run: string }> {
+  const { launcher, cases, goodEnds, onEnd } = comparison
+  const repeatable = cases.filter((id) => launcher.methodOf(id) === 'repeated')
+  let lastProblem = ''
+  for (const good of goodEnds) {
+    const {
+      found,
+      problem = found?.problem,
+      run,
+    } = await launcher.launch(good, {
+      purpose: 'good end',
+      schema: z.object({ problem: z.string().optional() }),
+      async work(round, setupProblem) {
+        for (let pass = 1; pass <= PASSES; pass++) await round(pass === 1 ? cases : repeatable)
+        return { problem: setupProblem }
+      },
+    })
+    if (problem === undefined) {
+      const results = launcher.open(run).record.cases
+      const { pass, skipped } = countOutcomes(results)
+      const all = results.length - skipped
+      onEnd(good, 'good', `it is the measure, and passes ${pass} of ${plural(all, 'case')}`, run)
+      return { good, run }
+    }
+    lastProblem = `${good.name}: ${problem}`
+    onEnd(good, 'untested', `it did not boot: ${problem}`, run)
+  }
+  throw new NoAnswer(`There is no good end that boots. ${lastProblem}`)
+}
+
+/** Goes back to the good end, for as many tries as the bad end had. */
+async function settle(
+  launcher: Launcher,
+  good: Candidate,
+  measure: GoodEnd,
+  signal: Signal,
+): Promise<Signal | undefined> {
+  const { found } = await launcher.launch(good, {
+    purpose: 'good end again',
+    schema: signalSchema.shape.good,
+    signal,
+    async work(round) {
+      const seen: CaseResult[] = []
+      while (seen.length < signal.bad.tries)
+        seen.push(...(await round(signal.cases, signal.inOrder)))
+      return tallyOf(measure, signal.symptom, seen)
+    },
+  })
+  return found && chanceOfLuck(found, signal.bad) <= 0.005 ? { ...signal, good: found } : undefined
+}
+
+function describeAlike(
+  good: Candidate,
+  bad: Candidate,
+  before: CaseResult[],
+  after: CaseResult[],
+): string {
+  const reversed = measureBy(after)
+  const better = before.filter((result) => result.outcome !== 'pass' && reversed.symptomOf(result))
+  const failing = before.filter(({ outcome }) => outcome === 'fail' || outcome === 'error')
+  const head = `${bad.name} is no worse than ${good.name} on these cases, so there is nothing to bisect.`
+  if (better[0]) {
+    return `${head} It is better on ${better[0].id}: the results are not monotonic, or the order is reversed. The good end goes first.`
+  }
+  if (failing[0])
+    return `${head} Both fail ${failing[0].id}: if that is the fault, start from an earlier good end.`
+  return `${head} Select cases that show the fault.`
+}

@@ -1,0 +1,100 @@
+import type { CaseResult } from '../run/result.ts'
+import type { BadEnd, Found } from './find-signal.ts'
+import { chanceOfLuck, rateOf, type Tally, tallyOf } from './signal.ts'
+
+const MAX_CASES = 6
+const MAX_ROUNDS = 12
+/** Without a single failure in this many tries, the first one was chance or needs other cases. */
+const QUIET_TRIES = 12
+/** Enough failures to estimate a rate from. A fault that comes and goes needs more. */
+const MIN_SHOWN = 10
+const MAX_TRIES = 100
+const CONTROL_TRIES = 3
+
+/** Repeats cases on the bad end until it is clear which of them fail more than on the good one. */
+export async function confirmByRepeats(
+  end: BadEnd,
+  candidates: string[],
+  symptom: string,
+  pass: readonly CaseResult[],
+): Promise<Found | undefined> {
+  const isSpoilt = await hasStayedBad(end, candidates, symptom, pass)
+  const alone = isSpoilt ? undefined : await repeat(end, candidates, symptom, false)
+  if (alone && !alone.isTentative) return alone
+  const hasOthers = end.cases.length > candidates.length || isSpoilt
+  const inOrder = hasOthers ? await repeat(end, candidates, symptom, true) : undefined
+  return inOrder && !inOrder.isTentative ? inOrder : (alone ?? inOrder)
+}
+
+async function repeat(
+  { good, round }: BadEnd,
+  candidates: string[],
+  symptom: string,
+  inOrder: boolean,
+): Promise<Found | undefined> {
+  const seen: CaseResult[] = []
+  const before = (ids: string[]): Tally => tallyOf(good, symptom, ids.flatMap(good.triesOf))
+  const now = (ids: string[]): Tally =>
+    tallyOf(
+      good,
+      symptom,
+      seen.filter(({ id }) => ids.includes(id)),
+    )
+  const isClear = (ids: string[], level: number) => chanceOfLuck(before(ids), now(ids)) <= level
+
+  let clear: string[] = []
+  for (let number = 1; number <= MAX_ROUNDS && clear.length === 0; number++) {
+    seen.push(...(await round(candidates, inOrder)))
+    // Together they need few rounds, and alone one case can stand out among noisy ones.
+    clear = isClear(candidates, 0.001)
+      ? candidates
+      : candidates.filter((id) => isClear([id], 0.003))
+    // A replay is dear, so it goes on only for a case that it keeps failing.
+    const isIdle = inOrder
+      ? candidates.every((id) => rateOf(now([id])) <= 0.5)
+      : now(candidates).shown === 0 && seen.length >= QUIET_TRIES
+    if (number >= 2 && isIdle && clear.length === 0) return undefined
+  }
+
+  const isTentative = clear.length === 0
+  const recurs = (id: string): boolean => now([id]).shown >= 2 && before([id]).shown === 0
+  const gain = (id: string): number => rateOf(now([id])) - rateOf(before([id]))
+  const ranked = (isTentative ? candidates.filter(recurs) : clear).toSorted(
+    (a, b) => gain(b) - gain(a),
+  )
+  const [best] = ranked
+  if (!best) return undefined
+  const cases = ranked.filter((id) => gain(id) >= 0.7 * gain(best)).slice(0, MAX_CASES)
+
+  // The tries that picked these cases would overstate how often they fail.
+  seen.length = 0
+  const needed = (): number => MIN_SHOWN * (rateOf(now(cases)) < 1 ? 3 : 1)
+  while (seen.length < MAX_TRIES && now(cases).shown < needed())
+    seen.push(...(await round(cases, inOrder)))
+  const [own, wide] = [before(cases), before(ranked)]
+  const usual = rateOf(own) >= rateOf(wide) ? own : wide
+  if (rateOf(now(cases)) <= rateOf(usual)) return undefined
+  return {
+    signal: { cases, symptom, method: 'repeated', inOrder, good: usual, bad: now(cases) },
+    isTentative,
+  }
+}
+
+/** A server that an earlier case has spoilt fails alone too, though a fresh one would not. */
+async function hasStayedBad(
+  { good, round, methodOf }: BadEnd,
+  candidates: readonly string[],
+  symptom: string,
+  pass: readonly CaseResult[],
+): Promise<boolean> {
+  const control = pass
+    .slice(
+      0,
+      pass.findIndex(({ id }) => candidates.includes(id)),
+    )
+    .findLast(({ id, outcome }) => outcome === 'pass' && methodOf(id) === 'repeated')
+  for (let tries = 0; control && tries < CONTROL_TRIES; tries++) {
+    if (tallyOf(good, symptom, await round([control.id])).shown === 0) return false
+  }
+  return control !== undefined
+}

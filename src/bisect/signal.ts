@@ -1,0 +1,86 @@
+import { z } from 'zod'
+import { chanceOfFewer } from '../gate/odds.ts'
+import type { CaseResult } from '../run/result.ts'
+import type { State } from './search-values.ts'
+import { type GoodEnd, showsSymptom } from './symptoms.ts'
+
+const tallySchema = z.object({ shown: z.number(), tries: z.number() })
+
+/** What tells the two ends apart, and so is all that the servers between them run. */
+export const signalSchema = z.object({
+  cases: z.array(z.string()),
+  symptom: z.string(),
+  /**
+   * - `repeated`: the cases run until their rate is plainly that of one end.
+   * - `once`: each allows for noise by itself, so one failure decides.
+   * - `majority`: they are samples, of which any change of kernels flips a few.
+   */
+  method: z.enum(['repeated', 'once', 'majority']),
+  /** The fault needs the cases before these, so each round replays them. */
+  inOrder: z.boolean(),
+  good: tallySchema,
+  bad: tallySchema,
+})
+
+export type Signal = z.infer<typeof signalSchema>
+export type Tally = z.infer<typeof tallySchema>
+
+/** Runs these cases once more on the server that is up. `inOrder` adds all that come before them. */
+export type Round = (cases: readonly string[], inOrder?: boolean) => Promise<CaseResult[]>
+
+export function tallyOf(good: GoodEnd, symptom: string, results: readonly CaseResult[]): Tally {
+  const seen = results.flatMap((result) => showsSymptom(good, symptom, result) ?? [])
+  return { shown: seen.filter(Boolean).length, tries: seen.length }
+}
+
+export const rateOf = ({ shown, tries }: Tally): number => shown / Math.max(1, tries)
+
+/** Fisher's exact test. */
+export function chanceOfLuck(good: Tally, bad: Tally): number {
+  const spared = ({ shown, tries }: Tally) => ({ good: tries - shown, trials: tries })
+  return chanceOfFewer(spared(good), spared(bad))
+}
+
+export function describeTally({ shown, tries }: Tally): string {
+  return tries === 0 ? 'it fails in another way' : `the fault showed in ${shown} of ${tries} tries`
+}
+
+/** One wrong step spoils the whole search. */
+const ODDS = 1000
+const MAX_ROUNDS = 80
+const MAX_BLIND_ROUNDS = 3
+
+/** Tells which end a server is like, by Wald's sequential test. */
+export async function classify(
+  signal: Signal,
+  good: GoodEnd,
+  round: Round,
+): Promise<Tally & { state: State }> {
+  const { cases, symptom, method, inOrder } = signal
+  // A few tries make each end's rate look more extreme than it is.
+  const atBad = (signal.bad.shown - Math.sqrt(signal.bad.shown) / 2) / signal.bad.tries
+  const ifGood = Math.max(atBad / 4, (signal.good.shown + 0.5) / (signal.good.tries + 1))
+  const ifBad = Math.min(0.9, Math.max(ifGood * 1.2, atBad))
+  const total = { shown: 0, tries: 0 }
+  for (let number = 1; number <= MAX_ROUNDS; number++) {
+    const latest = tallyOf(good, symptom, await round(cases, inOrder))
+    total.shown += latest.shown
+    total.tries += latest.tries
+    const { shown, tries } = total
+    if (tries === 0) {
+      if (method !== 'repeated' || number >= MAX_BLIND_ROUNDS) break
+      continue
+    }
+    if (method !== 'repeated') {
+      const isBad = method === 'once' ? shown > 0 : shown > tries / 2
+      return { ...total, state: isBad ? 'bad' : 'good' }
+    }
+    const evidence =
+      shown * Math.log(ifBad / ifGood) + (tries - shown) * Math.log((1 - ifBad) / (1 - ifGood))
+    if (evidence >= Math.log(ODDS)) return { ...total, state: 'bad' }
+    // A fault of the prefix cache spares the first round after a boot.
+    const isWarm = number >= 2 && rateOf(latest) < 1
+    if (evidence <= -Math.log(ODDS) && isWarm) return { ...total, state: 'good' }
+  }
+  return { ...total, state: 'untested' }
+}
