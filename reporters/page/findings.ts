@@ -77,8 +77,7 @@ function conclude({ outcome, cause, finding }: CaseResult, diagnosis?: Diagnosis
   return outcome === 'partial' ? 'Partly right' : 'Not tested'
 }
 
-export function findingsSection(record: RunRecord): Section[] {
-  const findings = findingsOf(record)
+export function findingsSection(record: RunRecord, findings = findingsOf(record)): Section[] {
   const said = new Set<string>()
   const rest = findings.slice(MAX_FINDINGS).flatMap(({ results }) => results)
   return section(

@@ -2,7 +2,7 @@ import { serverFacts } from '../../src/compare/served.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import { describeServer } from '../facts.ts'
 import { type Cell, type Page, type Section, section } from './blocks.ts'
-import { findingsSection } from './findings.ts'
+import { findingsOf, findingsSection } from './findings.ts'
 import { gateSection } from './gate.ts'
 import { launchBlocks } from './launch.ts'
 import { probabilitiesSection } from './probabilities.ts'
@@ -12,9 +12,8 @@ import { speedSection } from './speed.ts'
 import { sweepSection } from './sweep.ts'
 import { verdictBlocks, verdictOf } from './verdict.ts'
 
-/** A page is read from the top, so the verdict comes first, and what explains it next. */
+/** A page is read from the top, so the verdict and the findings come first, and these follow. */
 const SECTIONS: ((record: RunRecord) => Section[])[] = [
-  findingsSection,
   gateSection,
   safetySection,
   warningsSection,
@@ -29,13 +28,14 @@ const SECTIONS: ((record: RunRecord) => Section[])[] = [
 
 export function runPage(record: RunRecord): Page {
   const { word, tone } = verdictOf(record)
+  const findings = findingsOf(record)
   return {
     title: `${record.target}: ${word}`,
     tone,
     subtitle: describeServer(record),
     simulated: record.simulated ? [record.target] : [],
-    lead: verdictBlocks(record),
-    sections: SECTIONS.flatMap((build) => build(record)),
+    lead: verdictBlocks(record, findings),
+    sections: [...findingsSection(record, findings), ...SECTIONS.flatMap((build) => build(record))],
   }
 }
 

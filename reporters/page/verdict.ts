@@ -9,7 +9,7 @@ import { shellCommand } from '../../src/text/shell.ts'
 import { describeCache, describeOutcomes, describeScore } from '../facts.ts'
 import { describeLosses, describeTimeouts } from '../graded-facts.ts'
 import { type Block, blocksOf, note } from './blocks.ts'
-import { type Finding, findingsOf } from './findings.ts'
+import type { Finding } from './findings.ts'
 import { describeUpdate } from './gate.ts'
 import { unsafeActs } from './problems.ts'
 import { describeSweep, sweepMisleads } from './sweep.ts'
@@ -32,7 +32,7 @@ export function verdictOf(record: RunRecord): { word: string; tone: Outcome } {
   return { word: gate === 'inconclusive' ? 'inconclusive' : 'not fully measured', tone: 'error' }
 }
 
-export function verdictBlocks(record: RunRecord): Block[] {
+export function verdictBlocks(record: RunRecord, found: readonly Finding[]): Block[] {
   const { setupFailure, cases, gate, update, datasets } = record
   if (setupFailure) {
     return blocksOf(
@@ -41,7 +41,7 @@ export function verdictBlocks(record: RunRecord): Block[] {
     )
   }
   const unsafe = unsafeActs(record).length
-  const faults = findingsOf(record).filter(({ lead, regressions }) => lead.cause || regressions > 0)
+  const faults = found.filter(({ lead, regressions }) => lead.cause || regressions > 0)
   const misleads = sweepMisleads(record)
   const findings = [
     ...headlines(faults),
