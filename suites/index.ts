@@ -9,6 +9,7 @@ import { didYouMean } from '../src/text/nearest.ts'
 import bfcl from './bfcl/definition.ts'
 import docvqa from './docvqa/definition.ts'
 import drift from './drift/definition.ts'
+import fuzz from './fuzz/definition.ts'
 import gsm8k from './gsm8k/definition.ts'
 import ifeval from './ifeval/definition.ts'
 import mmlu from './mmlu/definition.ts'
@@ -24,6 +25,7 @@ import toolCalls from './tool-calls/definition.ts'
 const BUILT_IN = [
   toolCalls,
   protocol,
+  fuzz,
   stability,
   drift,
   bfcl,

@@ -4,6 +4,7 @@ import type { ModelTurn, Player } from '../run/suite.ts'
 import { toAnswer } from './answer.ts'
 import { constrain } from './constrain.ts'
 import type { Hooks, Job } from './fault.ts'
+import { forcedTurn } from './forced-output.ts'
 import { formatEvent, sendError, sendJson, startStream } from './http.ts'
 import { logprobsOf } from './logprobs.ts'
 import type { PrefixCache } from './prefix-cache.ts'
@@ -41,7 +42,7 @@ export async function complete(job: Job, surface: Surface, engine: SimulatedEngi
   job.promptTokens = promptTokens
   job.cachedTokens = valueAt(request.extraBody, 'cache_prompt') === false ? 0 : hit
 
-  let turn = constrain(engine.play(request) ?? UNKNOWN_PROMPT, request)
+  let turn = constrain(forcedTurn(request) ?? engine.play(request) ?? UNKNOWN_PROMPT, request)
   if (begun) turn = { content: turn.content?.slice(begun.length) }
   for (const hook of hooks) {
     turn = (await hook.turn?.(turn, job)) ?? turn

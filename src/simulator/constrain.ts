@@ -2,8 +2,27 @@ import type { WireRequest } from '../client/types.ts'
 import { isRecord, listAt, numberAt, tryParseJson, valueAt } from '../json.ts'
 import type { ModelTurn } from '../run/suite.ts'
 
-/** Holds a turn to `tool_choice` and the response format, as constrained decoding does. */
-export function constrain(turn: ModelTurn, request: WireRequest): ModelTurn {
+/** Holds a turn to the request's options, as an engine's decoding does. */
+export function constrain(said: ModelTurn, request: WireRequest): ModelTurn {
+  const turn = choose(said, request)
+  const { extraBody } = request
+  const isSerial =
+    valueAt(extraBody, 'parallel_tool_calls') === false ||
+    valueAt(extraBody, 'tool_choice', 'disable_parallel_tool_use') === true
+  return {
+    ...turn,
+    content: stopsOf(request).reduce((text, stop) => text?.split(stop)[0], turn.content),
+    calls: isSerial ? turn.calls?.slice(0, 1) : turn.calls,
+  }
+}
+
+export function stopsOf({ extraBody }: WireRequest): string[] {
+  const stops = [valueAt(extraBody, 'stop') ?? valueAt(extraBody, 'stop_sequences')].flat()
+  return stops.filter((stop): stop is string => typeof stop === 'string' && stop !== '')
+}
+
+/** Applies `tool_choice` and the response format. */
+function choose(turn: ModelTurn, request: WireRequest): ModelTurn {
   const { tools = [], toolChoice = 'auto', responseFormat } = request
   const { reasoning, content = '' } = turn
   const named = typeof toolChoice === 'object' ? toolChoice.name : undefined

@@ -3,11 +3,13 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net'
 import { buffer } from 'node:stream/consumers'
 import { messageOf, UsageError } from '../errors.ts'
+import { listAt, valueAt } from '../json.ts'
 import { ownVersion } from '../own-package.ts'
 import type { Player } from '../run/suite.ts'
 import { complete, type SimulatedEngine } from './complete.ts'
 import type { Job } from './fault.ts'
 import { createFault } from './faults/index.ts'
+import { promptTokenIds, textOfTokenIds } from './forced-output.ts'
 import { sendError, sendJson } from './http.ts'
 import { createMetricsHooks } from './metrics.ts'
 import { createPrefixCache } from './prefix-cache.ts'
@@ -96,8 +98,13 @@ export async function listen(options: SimulatorOptions, play: Player): Promise<S
         typeof prompt === 'string'
           ? tokenizer.count(prompt)
           : tokensOf(tokenizer.render(decodeChatRequest(body)))
-      return { count, max_model_len: contextSize }
+      // Ids cost time on a long prompt, so they come only to a caller that asks for the tokens.
+      const tokens = valueAt(body, 'return_token_strs')
+        ? promptTokenIds(decodeChatRequest(body))
+        : undefined
+      return { count, tokens, max_model_len: contextSize }
     },
+    'POST /detokenize': (body) => ({ prompt: textOfTokenIds(listAt(body, 'tokens')) }),
   }
 
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {

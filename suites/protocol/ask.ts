@@ -1,12 +1,10 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Defect } from '../../src/causes.ts'
 import { findDefect, parseArguments } from '../../src/client/defects.ts'
-import type { ChatRequest, Exchange, RawCall, Reply } from '../../src/client/types.ts'
+import type { ChatRequest, Exchange, Reply } from '../../src/client/types.ts'
 import { checkArguments, type Tool } from '../../src/scenario/tool.ts'
-import { quote, shorten } from '../../src/text/format.ts'
+import { type Call, describeCalls, describeDifference, describeReply } from './describe.ts'
 import { type Send, wrong } from './probe.ts'
-
-export type Call = Omit<RawCall, 'id'>
 
 export function callOf({ name }: Tool, args: object): Call {
   return { name, arguments: JSON.stringify(args) }
@@ -41,36 +39,14 @@ export function expectCalls(reply: Reply, expected: readonly Call[]): Defect | u
 
   const [call, due] = [calls[0], expected[0]]
   if (call && call.name === due?.name && calls.length === 1 && expected.length === 1) {
-    return wrong(describeDifference(argumentsOf(due), argumentsOf(call)))
+    const [one, other] = [argumentsOf(due), argumentsOf(call)]
+    const names = Object.keys({ ...one, ...other })
+    const name = names.find((key) => !isDeepStrictEqual(one[key], other[key])) ?? ''
+    return wrong(describeDifference(name, one[name], other[name]))
   }
   return wrong(`expected ${describeCalls(expected)}, but got ${describeReply(reply)}`)
 }
 
-export function describeReply({
-  calls,
-  content,
-}: Pick<Reply, 'content'> & { calls: Call[] }): string {
-  return calls.length > 0 ? describeCalls(calls) : `the text ${quote(content)}`
-}
-
-function describeCalls(calls: readonly Call[]): string {
-  const shown = calls.map((call) => `${call.name}(${call.arguments})`).join(', ')
-  return shorten(calls.length > 2 ? `${calls.length} calls: ${shown}` : shown, 240)
-}
-
 function argumentsOf(call: Call): Record<string, unknown> {
   return parseArguments({ id: '', ...call }) ?? {}
-}
-
-/** Shows the first argument that differs, from just before the place where it does. */
-function describeDifference(due: Record<string, unknown>, got: Record<string, unknown>): string {
-  const names = Object.keys({ ...due, ...got })
-  const name = names.find((key) => !isDeepStrictEqual(due[key], got[key])) ?? ''
-  const [one = 'absent', other = 'absent'] = [due, got].map((args) => JSON.stringify(args[name]))
-  let at = 0
-  while (at < one.length && one[at] === other[at]) at++
-  const from = at > 60 ? at - 20 : 0
-  const near = (text: string): string =>
-    `${from > 0 ? '…' : ''}${text.slice(from, from + 100)}${text.length > from + 100 ? '…' : ''}`
-  return `${name} should be ${near(one)}, but is ${near(other)}`.toWellFormed()
 }

@@ -1,10 +1,10 @@
 import { findDeviations } from '../../src/client/defects.ts'
-import { isHtml } from '../../src/client/server-errors.ts'
 import type { Api, Deviation } from '../../src/client/types.ts'
 import { InfraError } from '../../src/errors.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
+import { checkServes } from './check-serves.ts'
 import { type Finding, type Probe, type Send, violation } from './probe.ts'
-import { keepResponse, type RawResponse } from './raw-response.ts'
+import { foundNoRoute, keepResponse, type RawResponse } from './raw-response.ts'
 
 /** One request and its response, byte for byte. */
 export interface RawExchange extends RawResponse {
@@ -28,7 +28,7 @@ export interface Attempt extends Mode {
 export async function attempt(
   probe: Probe,
   mode: Mode,
-  { send, server, settings }: Pick<CaseContext, 'send' | 'server' | 'settings'>,
+  { send, server, settings, signal }: Pick<CaseContext, 'send' | 'server' | 'settings' | 'signal'>,
 ): Promise<Attempt> {
   const exchanges: RawExchange[] = []
   const deviations: Deviation[] = []
@@ -50,7 +50,10 @@ export async function attempt(
           options?.onRaw?.(text, status)
         },
       },
-    )
+    ).catch(async (error: unknown) => {
+      if (isInvalid(error)) await checkServes({ server, signal })
+      throw error
+    })
     deviations.push(...findDeviations(exchange))
     deviations.push(...findWrongFraming(exchange.request.stream, raw?.response ?? ''))
     return exchange
@@ -72,25 +75,22 @@ function findWrongFraming(stream: boolean, response: string): Deviation[] {
   return [{ kind: 'framing', message }]
 }
 
-const NO_ROUTE = /\b(unexpected|unknown|unsupported|no such) (endpoint|route|path|url)\b/i
-
-/** LM Studio says so with status 200, and a web interface serves its page at any path. */
-function foundNoRoute({ status = 0, response }: RawResponse): boolean {
-  if ([404, 405, 501].includes(status)) return true
-  return status < 500 && (NO_ROUTE.test(response) || (status === 200 && isHtml(response)))
-}
-
 function verdictOf(finding: Finding, deviation: Deviation | undefined): Verdict {
   if (finding && 'cause' in finding) return { outcome: 'fail', ...finding }
   if (finding) return { outcome: 'skipped', message: finding.skipped }
   return deviation ? { outcome: 'fail', ...violation(deviation.message) } : { outcome: 'pass' }
 }
 
+function isInvalid(error: unknown): boolean {
+  if (!(error instanceof InfraError)) return false
+  return error.code === 'http-error' && !error.permanent && [400, 422].includes(error.status ?? 0)
+}
+
 /** Every probe is a valid request, so to call one invalid is an answer and not an outage. */
 function verdictOfRefusal(error: unknown): Verdict {
   if (!(error instanceof InfraError)) throw error
-  const { code, status, permanent, message } = error
-  const invalid = code === 'http-error' && !permanent && (status === 400 || status === 422)
-  if (invalid) return { outcome: 'fail', ...violation(message) }
-  return { outcome: 'error', cause: code, message }
+  const { code, message } = error
+  return isInvalid(error)
+    ? { outcome: 'fail', ...violation(message) }
+    : { outcome: 'error', cause: code, message }
 }

@@ -27,28 +27,23 @@ export function worstOf(attempts: readonly Attempt[]): Problem | undefined {
     .sort((one, other) => rank(one) - rank(other))[0]
 }
 
-/** Sets the attempts side by side, and says whom their agreement or disagreement points at. */
-export function explain(
-  worst: Problem,
-  own: readonly Attempt[],
-  controls: readonly Attempt[],
-  doubts: Doubts,
-): string {
-  const rows = [...own, ...controls].map((attempt) => {
+/** Sets the attempts side by side. */
+export function listAttempts(worst: Problem, attempts: readonly Attempt[]): string[] {
+  return attempts.map((attempt) => {
     const { verdict } = attempt
     const same = verdict.message === worst.message
     const said = verdict.outcome === 'pass' ? 'right' : same ? 'as above' : verdict.message
     return `${nameOf(attempt)}: ${said}`
   })
-  return [worst.message, ...rows, blame(worst, own, controls, doubts)].filter(Boolean).join('\n')
 }
 
-function blame(
+/** Says so when the attempts alone point at the server. */
+export function pointAtServer(
   worst: Problem,
   own: readonly Attempt[],
   controls: readonly Attempt[],
   { sampled, client }: Doubts,
-): string {
+): string | undefined {
   const passes = ({ verdict }: Attempt): boolean => verdict.outcome === 'pass'
   const certain = worst.outcome === 'fail' && SERVER_CAUSES.includes(worst.cause)
   const doubt = sampled && !certain ? ', unless sampling did it: rerun at temperature 0' : ''
@@ -60,7 +55,5 @@ function blame(
   if (control) {
     return `The ${own[0]?.api} and ${control.api} APIs disagree, which points at the server${doubt}.`
   }
-  if (worst.outcome === 'error' || worst.cause === 'truncated') return ''
-  if (certain) return `This points at ${suspect}, not the model.`
-  return 'No way of asking got it right, so the model may be at fault, or a parser that they all share.'
+  return certain ? `This points at ${suspect}, not the model.` : undefined
 }

@@ -4,6 +4,7 @@ import type { Api } from '../../src/client/types.ts'
 import { digest } from '../../src/digest.ts'
 import type { CaseSpec } from '../../src/run/case.ts'
 import type { PlanContext, Player, Suite } from '../../src/run/suite.ts'
+import { obey } from '../fuzz/dictation.ts'
 import { findSdk } from './ai-sdk/find-sdk.ts'
 import { throughSdk } from './ai-sdk/through-sdk.ts'
 import type { Probe } from './probe.ts'
@@ -53,5 +54,5 @@ const play: Player = (request) => {
       ? BY_PROMPT.get(withoutNonce(content))
       : undefined,
   )
-  return probes.find(Boolean)?.play(request)
+  return probes.find(Boolean)?.play(request) ?? obey(request)
 }

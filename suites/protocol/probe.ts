@@ -3,6 +3,7 @@ import type { SendOptions } from '../../src/client/client.ts'
 import type { ChatRequest, Exchange, WireRequest } from '../../src/client/types.ts'
 import type { CaseContext } from '../../src/run/case.ts'
 import type { ModelTurn } from '../../src/run/suite.ts'
+import type { Sample } from '../fuzz/sample.ts'
 
 /** Sends on the API under test, streamed or not as the attempt says. */
 export type Send = (
@@ -25,6 +26,8 @@ export interface Probe {
   prompt: string
   /** Names the client that it goes through, when that is not ours. */
   client?: string
+  /** Dictations of its shape, by which a wrong reply is laid at a door. By default a plain call. */
+  shapes?: Pick<Sample, 'task' | 'features'>[]
   run(send: Send, context: ProbeContext): Promise<Finding>
   /** What a willing model says, before the server constrains it. */
   play(request: WireRequest): ModelTurn

@@ -1,9 +1,11 @@
 import { APIS } from '../../src/client/formats.ts'
 import type { Api } from '../../src/client/types.ts'
+import { InfraError } from '../../src/errors.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import { type Attempt, attempt, type Mode } from './attempt.ts'
 import { renderBugReport } from './bug-report.ts'
-import { explain, nameOf, worstOf } from './explain.ts'
+import type { Opinion } from './consult.ts'
+import { listAttempts, nameOf, type Problem, pointAtServer, worstOf } from './explain.ts'
 import type { Probe } from './probe.ts'
 
 /** Runs a probe streamed and not. When both fail, the other APIs serve as controls. */
@@ -36,11 +38,44 @@ export async function runProbe(probe: Probe, api: Api, context: CaseContext): Pr
   const controls = await runControls(probe, modes, context)
 
   const sampled = settings.serverSampling || settings.temperature > 0
-  const explanation = explain(worst, own, controls, { sampled, client: probe.client })
+  const pointer = pointAtServer(worst, own, controls, { sampled, client: probe.client })
+  const opinion =
+    failed && (await secondOpinion(probe, worst, failed, pointer !== undefined, context))
+  const verdict = opinion ? `Verdict: ${opinion.blame}. ${opinion.evidence}` : pointer
+  const explanation = [
+    worst.message,
+    ...listAttempts(worst, [...own, ...controls]),
+    ...(verdict ? [verdict] : []),
+  ].join('\n')
   const title = `${api}/${probe.id}: ${probe.title}`
   const report = renderBugReport(title, explanation, [...own, ...controls], context)
   const path = context.attach(`protocol-${api}-${probe.id}.md`, report)
-  return { ...worst, message: `${explanation}\nRaw exchange and curl command: ${path}` }
+  const message = `${explanation}\nRaw exchange and curl command: ${path}`
+  return { ...worst, message, finding: opinion?.finding }
+}
+
+/** For a failure that a model could have brought about. */
+async function secondOpinion(
+  probe: Probe,
+  worst: Problem,
+  { api, stream }: Mode,
+  hasEvidence: boolean,
+  context: CaseContext,
+): Promise<Opinion | undefined> {
+  if (
+    worst.outcome === 'error' ||
+    probe.client ||
+    ['truncated', 'protocol-violation'].includes(worst.cause)
+  ) {
+    return undefined
+  }
+  const { consult } = await import('./consult.ts')
+  return consult(probe, { api, stream }, hasEvidence, context).catch((error: unknown) => {
+    if (!(error instanceof InfraError)) throw error
+    return hasEvidence
+      ? undefined
+      : { blame: 'cannot tell', evidence: `A control failed: ${error.message}` }
+  })
 }
 
 function passed({ verdict }: Attempt): boolean {

@@ -9,6 +9,7 @@ import { ORDER_FAULTS } from './order.ts'
 import { OUTAGE_FAULTS } from './outage.ts'
 import { SPEED_FAULTS } from './speed.ts'
 import { STATE_FAULTS } from './state.ts'
+import { TRIGGER_FAULTS } from './triggers.ts'
 import { WIRE_FAULTS } from './wire.ts'
 
 export const FAULTS: Record<string, Fault> = {
@@ -16,6 +17,7 @@ export const FAULTS: Record<string, Fault> = {
   ...MODEL_FAULTS,
   ...ORDER_FAULTS,
   ...WIRE_FAULTS,
+  ...TRIGGER_FAULTS,
   ...STATE_FAULTS,
   ...SPEED_FAULTS,
   ...GRADED_FAULTS,

@@ -1,13 +1,11 @@
 import type { ModelTurn } from '../../run/suite.ts'
 import type { Fault } from '../fault.ts'
+import { forcedTurn, writeCalls } from '../forced-output.ts'
 
 /** The turn with its calls written out as text, as a server without the right parser leaves it. */
 export function leakCalls(turn: ModelTurn): ModelTurn {
   if (!turn.calls?.length) return turn
-  const blocks = turn.calls.map(
-    (call) => `<tool_call>\n{"name": "${call.name}", "arguments": ${call.arguments}}\n</tool_call>`,
-  )
-  return { content: blocks.join('\n') }
+  return { content: writeCalls(turn.calls) }
 }
 
 export const DEGENERATE_TURN: ModelTurn = { reasoning: ` ${'!'.repeat(20_000)}` }
@@ -25,6 +23,18 @@ export const MODEL_FAULTS: Record<string, Fault> = {
   empty: {
     description: 'Gives an empty reply.',
     create: () => ({ turn: () => ({}) }),
+  },
+  miscopies: {
+    description:
+      'Writes a doubled letter once, as a weak model might, unless its output is forced.',
+    create: () => ({
+      turn(turn, { request }) {
+        if (forcedTurn(request)) return turn
+        const miscopy = (text: string): string => text.replace(/([a-km-z])\1+/g, '$1')
+        const calls = turn.calls?.map((call) => ({ ...call, arguments: miscopy(call.arguments) }))
+        return { ...turn, calls, content: miscopy(turn.content ?? '') }
+      },
+    }),
   },
   'breaks-above': {
     description: 'Stops calling tools once the prompt fills this share of the window.',

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { defineTool, type Tool } from '../../../src/scenario/tool.ts'
+import { featuresOfCall } from '../../fuzz/features/of-call.ts'
 import { ask, callOf, expectCalls } from '../ask.ts'
 import type { Probe } from '../probe.ts'
 import { LONG_FILE, writeFile } from './tools.ts'
@@ -15,6 +16,9 @@ function exact(id: string, what: string, tool: Tool, args: object): Probe {
     id,
     prompt,
     title: `passes ${what} exactly`,
+    get shapes() {
+      return [{ task: 'call' as const, features: featuresOfCall(tool.spec(), args) }]
+    },
     play: () => ({ calls }),
     async run(send) {
       const { defect, reply } = await ask(send, prompt, [tool])

@@ -1,6 +1,9 @@
 import type { Message, Reply } from '../../../src/client/types.ts'
 import { quote } from '../../../src/text/format.ts'
-import { ask, callOf, describeReply, expectCalls } from '../ask.ts'
+import { TOOL_RESULT } from '../../fuzz/features/tool-histories.ts'
+import { TWO_CALLS } from '../../fuzz/features/tools.ts'
+import { ask, callOf, expectCalls } from '../ask.ts'
+import { describeReply } from '../describe.ts'
 import { type Probe, violation, wrong } from '../probe.ts'
 import { getWeather } from './tools.ts'
 
@@ -20,6 +23,7 @@ export const parallel: Probe = {
   id: 'parallel',
   title: 'makes two calls in one reply, each with its own id and index',
   prompt: 'Get the weather in Paris and in Tokyo. Make both calls now, in this one reply.',
+  shapes: [{ task: 'call', features: [TWO_CALLS] }],
   play: () => ({ calls: BOTH }),
   async run(send) {
     const { defect, reply } = await ask(send, this.prompt, [getWeather])
@@ -33,6 +37,7 @@ export const turns: Probe = {
   id: 'turns',
   title: 'reads a result on the second turn, and calls again on the third',
   prompt: 'Get the weather in Oslo, then tell me the temperature.',
+  shapes: (['recall', 'call'] as const).map((task) => ({ task, features: [TOOL_RESULT] })),
   play({ messages }) {
     const last = messages.at(-1)
     if (last?.role === 'tool') return { content: `In Oslo: ${last.content}` }
@@ -64,6 +69,7 @@ export const answer: Probe = {
   id: 'answer',
   title: 'ends a plain answer with "stop"',
   prompt: 'Reply with the one word: ready',
+  shapes: [{ task: 'say', features: [] }],
   play: () => ({ content: 'ready' }),
   async run(send) {
     const { defect, reply } = await ask(send, this.prompt)
@@ -76,6 +82,7 @@ export const usage: Probe = {
   id: 'usage',
   title: 'counts tokens, the same streamed or not and with a warm cache',
   prompt: 'What is the capital of France? Answer in one word, with no explanation.',
+  shapes: [{ task: 'say', features: [] }],
   play: () => ({ content: 'Paris' }),
   async run(send) {
     const { defect, request, reply } = await ask(send, this.prompt)

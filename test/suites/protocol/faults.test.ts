@@ -4,12 +4,17 @@ import { outcomesOf, run } from '../../support/run.ts'
 
 const STREAMS = /Streamed and unstreamed replies disagree, which points at the server/
 const SERVER = /This points at the server, not the model/
-const EITHER = /the model may be at fault, or a parser/
+
 const VIOLATION = 'protocol-violation'
 
 /** A fault, the probe that finds it, the cause, and what the message says. */
 const FINDINGS = [
-  ['leak', 'chat/quotes', 'leaked-tool-call', EITHER],
+  [
+    'leak',
+    'chat/quotes',
+    'leaked-tool-call',
+    /Verdict: server. .*any call, the call is left as text/,
+  ],
   ['stream-leak', 'chat/quotes', 'leaked-tool-call', STREAMS],
   ['call-in-reasoning', 'messages/turns', 'leaked-tool-call', /reasoning holds/],
   ['call-from-reasoning', 'chat/reasoning', 'wrong-behaviour', /Toronto/],
@@ -25,7 +30,19 @@ const FINDINGS = [
   ['lost-call', 'responses/no-arguments', 'empty-answer', STREAMS],
   ['changed-number', 'chat/decimals', 'wrong-behaviour', /should be 108.2, but is 108.02/],
   ['split-characters', 'chat/unicode', 'malformed-arguments', /U\+FFFD/],
-  ['stripped-whitespace', 'chat/whitespace', 'wrong-behaviour', EITHER],
+  [
+    'stripped-whitespace',
+    'chat/whitespace',
+    'wrong-behaviour',
+    /Verdict: server. .*white space at an end is trimmed/,
+  ],
+  [
+    'drops-tool-results',
+    'chat/turns',
+    'wrong-behaviour',
+    /Verdict: server. .*never reaches the prompt/,
+  ],
+  ['miscopies', 'chat/nested', 'schema-violation', /Verdict: model. With the output forced/],
   ['objects-as-strings', 'chat/any-of', 'schema-violation', /JSON inside a string/],
   ['scalars-as-strings', 'chat/booleans', 'schema-violation', /JSON inside a string/],
   ['object-arguments', 'chat/nested', VIOLATION, /came as a JSON value/],

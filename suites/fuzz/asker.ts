@@ -1,0 +1,123 @@
+import { requestOfBody } from '../../src/client/request-of-body.ts'
+import type { Api, Exchange } from '../../src/client/types.ts'
+import { InfraError } from '../../src/errors.ts'
+import { createMemo, perRun } from '../../src/memoize.ts'
+import type { CaseContext } from '../../src/run/case.ts'
+import type { SentRequest } from '../../src/run/request-log.ts'
+import type { Server } from '../../src/server/connect.ts'
+import type { Body } from '../../src/shrink/paths.ts'
+import { checkServes } from '../protocol/check-serves.ts'
+import { foundNoRoute, keepResponse, type RawResponse } from '../protocol/raw-response.ts'
+import { type Built, build } from './build.ts'
+import { symptomsOf } from './compare.ts'
+import { plainSample, type Sample } from './sample.ts'
+import { doubt, type Observation } from './symptom.ts'
+
+export interface Answered extends Observation {
+  built: Built
+  /** Missing when the server refused, or broke off. */
+  exchange?: Exchange
+  raw: RawResponse
+}
+
+/** Sends samples for one case. */
+export interface Asker {
+  server: Server
+  /** The API that the target itself uses, which is the plain one. */
+  home: Api
+  trial: number
+  build(sample: Sample, padded?: readonly number[]): Built
+  /** With `own`, it counts as the case's request, and not as a control. */
+  send(built: Built, options?: { body?: Body; own?: boolean }): Promise<Answered>
+  ask(sample: Sample): Promise<Answered>
+  /** Learns a thing about the server once in a run. */
+  once<Value>(key: string, learn: () => Promise<Value>): Promise<Value>
+  /** Throws unless the server answers the plainest request now, as it must to be blamed for another. */
+  checkServes(): Promise<void>
+}
+
+const memoOf = perRun((_: Server) => createMemo<unknown>())
+
+/** Room for the marks around a call. */
+const SPARE_TOKENS = 96
+
+/** Gives the HTTP status instead when the server lacks the sample's API. */
+export async function createAsker(context: CaseContext, sample: Sample): Promise<Asker | number> {
+  const { server, settings, cache, trial, signal, metrics } = context
+  let thinks = true
+  const budgetFor = (characters: number): number =>
+    settings.maxTokens ??
+    Math.min(server.maxTokens, thinks ? Number.POSITIVE_INFINITY : characters + SPARE_TOKENS)
+
+  const asker: Asker = {
+    server,
+    home: settings.api ?? 'chat',
+    trial,
+    build: (each, padded) => build(each, { budgetFor, padded }),
+    ask: (each) => asker.send(asker.build(each)),
+    once: (key, learn) => memoOf(server)(key, learn) as ReturnType<typeof learn>,
+    checkServes: () => checkServes(context),
+    async send(built, { body = built.body, own } = {}) {
+      const request = { ...requestOfBody(built.sample.api, body, ''), messages: built.messages }
+      const answered: Answered = { built, symptoms: [], requests: [], raw: { response: '' } }
+      const options = {
+        onRequest: (sent: SentRequest) => void answered.requests.push(sent),
+        onRaw: (text: string, status: number) => keepResponse(answered.raw, text, status),
+      }
+      if (!own) metrics.controlRequests = Number(metrics.controlRequests ?? 0) + 1
+      try {
+        // Controls go past the case's own `send`, or their deviations would be booked to it.
+        const exchange = await (own
+          ? context.send(request, options)
+          : server.client.send(request, { ...options, cache, trial, signal }))
+        return { ...answered, exchange, symptoms: symptomsOf(built, exchange) }
+      } catch (error) {
+        if (!(error instanceof InfraError && (mayBeTriggered(error) || foundNoRoute(answered.raw))))
+          throw error
+        return { ...answered, symptoms: [symptomOfError(error)] }
+      }
+    },
+  }
+
+  const known = await asker.once(`api ${sample.api}`, async () => {
+    const built = asker.build(plainSample(sample, 'call'))
+    const body = withBudget(built, Math.min(server.maxTokens, FIRST_BUDGET)).body
+    const { exchange, raw } = await asker.send(built, { body })
+    if (!exchange && sample.api !== asker.home && foundNoRoute(raw)) return raw.status ?? 404
+    if (!exchange) await asker.checkServes()
+    return { thinks: !exchange || Boolean(exchange.reply.reasoning) }
+  })
+  if (typeof known === 'number') return known
+  // A model that does not reason gets a tight budget, or a weak one would ramble for minutes.
+  thinks = known.thinks
+  return asker
+}
+
+const FIRST_BUDGET = 128
+/** The least that every API takes. */
+const LEAST_BUDGET = 16
+
+function withBudget(built: Built, tokens: number): Built {
+  const entries = Object.entries(built.body).map(([key, value]) => [
+    key,
+    /^max_.*tokens$/.test(key) && value !== undefined ? tokens : value,
+  ])
+  return { ...built, body: Object.fromEntries(entries) }
+}
+
+/** For a request whose reply does not matter. */
+export function withLeastOutput(built: Built): Built {
+  return withBudget(built, built.sample.api === 'responses' ? LEAST_BUDGET : 1)
+}
+
+/** A timeout, a missing key or a full queue says nothing about what the request held. */
+function mayBeTriggered({ code, status, permanent }: InfraError): boolean {
+  return code === 'broken-stream' || (code === 'http-error' && !permanent && status !== 429)
+}
+
+function symptomOfError(error: InfraError) {
+  const { status, message } = error
+  const isRefusal = status !== undefined && status >= 400 && status < 500
+  const effect = status ? `the server answers HTTP ${status}` : 'the reply breaks off'
+  return { ...doubt(`error ${status}`, isRefusal ? 'server' : 'either', effect, message), error }
+}

@@ -1,0 +1,173 @@
+import { WIRE_FORMATS } from '../../src/client/formats.ts'
+import type { Message, ToolSpec } from '../../src/client/types.ts'
+import { createRandom } from '../../src/random.ts'
+import type { Body } from '../../src/shrink/paths.ts'
+import { dictateCall, dictatePreamble, dictateText, RECALL, THINK } from './dictation.ts'
+import type { Draft, Feature, Sample, Step } from './sample.ts'
+
+/** A marked text, by which one can tell whether its place reaches the prompt. */
+export interface Part {
+  what: string
+  code: string
+  spoken?: 'spoken' | 'in order'
+  /** The feature that it came from. */
+  owner?: Feature
+}
+
+/** A request, and the reply that is right. */
+export interface Built extends Pick<Draft, 'preamble' | 'enforce' | 'overruled'> {
+  sample: Sample
+  body: Body
+  messages: Message[]
+  calls: { name: string; args: Body }[]
+  text: string
+  parts: Part[]
+  /** The feature that each parameter of the first call came from. */
+  owners: Map<string, Feature>
+}
+
+export interface BuildOptions {
+  /** The output budget, from the length of the right reply. */
+  budgetFor(characters: number): number
+  /** The parts to lengthen by `PADDING`, by their place in `parts`. */
+  padded?: readonly number[]
+}
+
+/** Common words, so that it counts the same wherever it stands. */
+export const PADDING = ' and one more time we go over all the very same words here again'
+
+const LEADS = ['', 'This is a test. ', 'Be exact. ', 'Here is your task. ', 'Do only this. ']
+const WORDS = (
+  'amber birch cedar delta ember flint grove heron ivory jade kite lemon maple north olive pearl ' +
+  'quartz river stone tulip urban violet wheat yarn zebra acorn brook cloud daisy eagle'
+).split(' ')
+
+const LOOKUP: ToolSpec = {
+  name: 'lookup',
+  description: 'Looks up a key.',
+  parameters: { type: 'object', properties: { key: { type: 'string' } } },
+}
+
+export function build(sample: Sample, options: BuildOptions): Built {
+  const { api, stream, task, wording } = sample
+  const parts: Part[] = []
+  const draft = openDraft(sample, parts, options.padded ?? [])
+  const features = sample.features.flatMap((feature) => {
+    const known = draft.args.length
+    feature.apply(draft)
+    for (const part of parts) part.owner ??= feature
+    return draft.args.slice(known).map(() => feature)
+  })
+
+  const { tool, args, names } = declare(draft)
+  const calls = task === 'call' ? [{ name: tool.name, args }, ...draft.otherCalls] : []
+  const lead =
+    task === 'recall' && parts.length === 0 ? `${draft.part('the question', 'spoken')} ` : ''
+  const question = [
+    draft.lead + lead + LEADS[wording % LEADS.length],
+    draft.think ? `${THINK} ` : '',
+    draft.steps.length > 0 ? 'Use lookup. Then: ' : '',
+    instructionOf(draft, calls),
+  ].join('')
+  const messages: Message[] = [
+    ...draft.before,
+    { role: 'user', content: question },
+    ...draft.steps.flatMap(messagesOf),
+    ...draft.after,
+  ]
+  const looksUp = messages.some(({ role }) => role === 'tool')
+  const offered = draft.offered || draft.args.length > 0
+  const tools = [...draft.otherTools, ...(offered ? [tool] : []), ...(looksUp ? [LOOKUP] : [])]
+
+  const length = JSON.stringify([calls, draft.text, parts.map(({ code }) => code)]).length
+  const encoded = WIRE_FORMATS[api].encode({
+    model: '',
+    messages,
+    tools,
+    toolChoice: draft.toolChoice,
+    stream,
+    maxTokens: draft.budget ?? options.budgetFor(draft.think ? Number.POSITIVE_INFINITY : length),
+    sampling: { temperature: 0 },
+  })
+  const body: Body = JSON.parse(JSON.stringify({ ...encoded, stream: stream || undefined }))
+  for (const edit of draft.edits) edit(body)
+
+  const owners = new Map(features.map((feature, index) => [names[index] ?? '', feature]))
+  const { preamble, enforce, overruled } = draft
+  const text = draft.answer ?? draft.text
+  return { sample, body, messages, calls, text, parts, owners, preamble, enforce, overruled }
+}
+
+function openDraft(sample: Sample, parts: Part[], padded: readonly number[]): Draft {
+  const { api, stream, task, seed, wording } = sample
+  const random = createRandom(seed, 'fuzz', wording)
+  const words = random.shuffle(WORDS)
+  const firstCode = random.int(2000, 8000)
+  let used = 0
+  const word = (): string => {
+    const lap = Math.floor(used / words.length)
+    return `${words[used++ % words.length]}${lap || ''}`
+  }
+  return {
+    api,
+    stream,
+    task,
+    word,
+    part(what, spoken) {
+      const code = `K${firstCode + parts.length * 37}`
+      const padding = padded.includes(parts.length) ? PADDING : ''
+      parts.push({ what, code, spoken })
+      return `Note${padding} code ${code}.`
+    },
+    tool: { name: 'save', description: 'Saves values.', parameters: {} },
+    args: [],
+    offered: task === 'call',
+    otherTools: [],
+    otherCalls: [],
+    text: `The ${word()} is by the ${word()}.`,
+    before: [],
+    lead: '',
+    steps: [],
+    after: [],
+    edits: [],
+  }
+}
+
+/** Optional parameters go last, since a grammar may hold the model to that order. */
+function declare(draft: Draft): { tool: ToolSpec; args: Body; names: string[] } {
+  const plain = { schema: { type: 'string' }, value: draft.word() }
+  const given: Draft['args'] = draft.args.length > 0 || draft.takesNothing ? draft.args : [plain]
+  const named = given.map((each) => ({ ...each, name: each.name ?? draft.word() }))
+  const required = named.filter(({ optional }) => !optional)
+  const all = [...required, ...named.filter(({ optional }) => optional)]
+  const parameters = {
+    type: 'object',
+    properties: Object.fromEntries(all.map(({ name, schema }) => [name, schema])),
+    ...(required.length > 0 && { required: required.map(({ name }) => name) }),
+    ...draft.tool.parameters,
+  }
+  const sent = all.filter(({ value }) => value !== undefined)
+  return {
+    tool: { ...draft.tool, parameters },
+    args: Object.fromEntries(sent.map(({ name, value }) => [name, value])),
+    names: named.map(({ name }) => name),
+  }
+}
+
+function instructionOf({ task, text, ask, preamble }: Draft, calls: Built['calls']): string {
+  if (task === 'recall') return RECALL
+  if (task === 'say') return ask ?? dictateText(text)
+  return [
+    calls.length > 1 ? `Make all ${calls.length} calls in this one reply.\n` : '',
+    preamble ? dictatePreamble(preamble) : '',
+    calls.map(({ name, args }) => dictateCall(name, args)).join('\n'),
+  ].join('')
+}
+
+export function messagesOf({ content, reasoning, calls }: Step): Message[] {
+  const thought = reasoning ? { text: reasoning, fields: ['reasoning_content'] } : undefined
+  return [
+    { role: 'assistant', content, reasoning: thought, calls },
+    ...calls.map(({ id, result }): Message => ({ role: 'tool', callId: id, content: result })),
+  ]
+}

@@ -1,0 +1,181 @@
+import { digest } from '../../src/digest.ts'
+import { type Answered, type Asker, withLeastOutput } from './asker.ts'
+import { copiesWell, copyAsText, miscopyIn, readTokens } from './copying.ts'
+import { findForce } from './forcing.ts'
+import { asRecall, growthOfPadding, observeGrowth, trimPair } from './growth.ts'
+import {
+  FORCED,
+  FORCED_RIGHT,
+  holdsInAnyWording,
+  type Judgement,
+  judgeCopy,
+  judgeDictation,
+  MODES_DISAGREE,
+  model,
+  server,
+  shows,
+  TOKENS_RIGHT,
+  unknown,
+} from './judge.ts'
+import type { Sample } from './sample.ts'
+import { type Smallest, shrinkSample } from './shrink-sample.ts'
+import type { Observation, Symptom } from './symptom.ts'
+
+/** Whose fault a symptom is, and the smallest request that was seen to show it. */
+export interface Diagnosis extends Judgement {
+  symptom: Symptom
+  seen: Observation
+  /** Missing when the trigger is not known, as with a model that does not do as it is told. */
+  smallest?: Smallest
+}
+
+type Way<Seen> = (sample: Sample) => Promise<Seen | undefined>
+
+/** Shrinks by one way of asking. It gives `undefined` when the failure does not come again. */
+async function shrink<Seen extends Observation>(
+  asker: Asker,
+  way: Way<Seen>,
+  sample: Sample,
+  symptom: Symptom,
+) {
+  const stillFails = async (each: Sample): Promise<boolean> =>
+    shows((await way(each)) ?? { symptoms: [] }, symptom)
+  const smallest = await shrinkSample({
+    sample,
+    stillFails,
+    home: asker.home,
+    suspect: symptom.suspect,
+    keepStrings: symptom.kind === 'retyped' || symptom.kind.startsWith('growth'),
+  })
+  const seen = await way(smallest.sample)
+  const shown = seen?.symptoms.find(({ kind }) => kind === symptom.kind)
+  return seen && shown && { smallest, seen, symptom: shown }
+}
+
+export async function diagnose(
+  asker: Asker,
+  first: Answered,
+  symptom: Symptom,
+): Promise<Diagnosis> {
+  const { sample } = first.built
+  const unshrunk = (judgement: Judgement): Diagnosis => ({ ...judgement, symptom, seen: first })
+  if (symptom.kind.startsWith('growth')) {
+    const found = await shrink(
+      asker,
+      (each) => observeGrowth(asker, each),
+      asRecall(sample),
+      symptom,
+    )
+    const evidence = "The server's own count of the prompt shows it, whatever the model does."
+    if (!found) return unshrunk(unknown('The counts do not repeat.'))
+    const { seen, smallest } = found
+    const key = `pair ${digest(String(seen.requests.at(-1)?.body))}`
+    const requests = await asker.once(key, () => trimPair(asker, smallest.sample, seen))
+    return { ...found, seen: { ...seen, requests }, ...server(evidence) }
+  }
+  if (symptom.error) {
+    const refused = await diagnoseRefusal(asker, first, symptom)
+    if (refused) return refused
+  }
+  const isSure = symptom.source === 'server'
+  const isReliable = await copiesWell(asker, sample)
+  if (!isReliable) {
+    return isSure ? unshrunk(server(NO_MODEL)) : diagnoseUnreliable(asker, first, symptom)
+  }
+
+  const found = await shrink(asker, asker.ask, sample, symptom)
+  if (symptom.error) await asker.checkServes()
+  if (!found) {
+    if (symptom.error) throw symptom.error
+    return unshrunk(isSure ? server(NO_MODEL) : unknown('It does not come again.'))
+  }
+  if (isSure) return { ...found, ...server(NO_MODEL) }
+  // One bug turns many cases red, and they all shrink to the same request.
+  const key = `judged ${asker.trial} ${digest([found.seen.built.body, found.smallest.eitherMode, symptom.kind])}`
+  return {
+    ...found,
+    ...(await asker.once(key, () =>
+      judgeDictation(asker, found.smallest, found.seen, found.symptom),
+    )),
+  }
+}
+
+const NO_MODEL = 'No model can bring that about.'
+
+/** An error that comes before any output is about the request. An outage is thrown. */
+async function diagnoseRefusal(
+  asker: Asker,
+  first: Answered,
+  symptom: Symptom,
+): Promise<Diagnosis | undefined> {
+  const { sample } = first.built
+  await asker.checkServes()
+  const way = (each: Sample): Promise<Answered> => asker.send(withLeastOutput(asker.build(each)))
+  if (!shows(await way(sample), symptom)) {
+    if (shows(await asker.ask(sample), symptom)) return undefined
+    throw symptom.error
+  }
+  const found = await shrink(asker, way, sample, symptom)
+  // The client itself may have been shut out meanwhile.
+  await asker.checkServes()
+  if (!found) throw symptom.error
+  return {
+    ...found,
+    ...server('The request is valid, and a plain one is answered before and after it.'),
+  }
+}
+
+/** A model that miscopies fails dictations on any server, so only evidence that leaves it out counts. */
+async function diagnoseUnreliable(
+  asker: Asker,
+  first: Answered,
+  symptom: Symptom,
+): Promise<Diagnosis> {
+  const { sample } = first.built
+  const unshrunk = (judgement: Judgement): Diagnosis => ({ ...judgement, symptom, seen: first })
+
+  const rightOtherwise = async (each: Sample): Promise<boolean> =>
+    !miscopyIn(await asker.ask({ ...each, stream: !each.stream }))
+  if (sample.stream && (await rightOtherwise(sample))) {
+    const contrast: Way<Answered> = async (each) => {
+      const seen = await asker.ask(each)
+      return shows(seen, symptom) && (await rightOtherwise(each)) ? seen : undefined
+    }
+    const found = (await contrast(sample)) && (await shrink(asker, contrast, sample, symptom))
+    if (
+      found?.smallest.eitherMode === false &&
+      (await holdsInAnyWording(asker, found.smallest, symptom))
+    ) {
+      return { ...found, ...MODES_DISAGREE }
+    }
+  }
+  if (sample.task === 'recall') {
+    const isCounted = (await growthOfPadding(asker, sample)) !== undefined
+    return unshrunk(
+      isCounted
+        ? model('The prompt grows with each part of the history.')
+        : unknown(`${MISCOPIES}.`),
+    )
+  }
+
+  const force = await findForce(asker, sample)
+  const forced = await force?.(sample)
+  const wrong = forced && miscopyIn(forced)
+  if (forced && !wrong) return unshrunk(model(FORCED_RIGHT))
+  const found = force && wrong && (await shrink(asker, force, forced.built.sample, wrong))
+  // A value that cannot even be forced as plain text is beyond the route.
+  if (found && !(await copyAsText(force, found.seen, found.symptom)))
+    return { ...found, ...server(FORCED) }
+
+  const copy = await copyAsText(asker.ask, first, symptom)
+  if (copy) return unshrunk(judgeCopy(copy, first))
+  const tokens = await readTokens(asker, sample, symptom)
+  if (tokens === 'wrong')
+    return unshrunk(model("The model's own tokens do not hold the right value."))
+  if (tokens === 'right') return unshrunk(server(TOKENS_RIGHT))
+  return unshrunk(
+    unknown(`${MISCOPIES}, and this server gives no way to force its output or to read it.`),
+  )
+}
+
+const MISCOPIES = 'The model miscopies even plain words'

@@ -1,0 +1,9 @@
+import type { Suite } from '../../src/run/suite.ts'
+import type { FuzzSettings } from './definition.ts'
+import { obey } from './dictation.ts'
+
+export const suite: Suite<FuzzSettings> = {
+  // A simulator loads every suite for its player, and has no use for the generator.
+  plan: async (context) => (await import('./cases.ts')).planCases(context),
+  createPlayer: async () => obey,
+}

@@ -1,0 +1,141 @@
+import type { Api } from '../../src/client/types.ts'
+import { createRandom, type Random } from '../../src/random.ts'
+import { HISTORIES } from './features/histories.ts'
+import { DESCRIPTIONS, KEYWORDS } from './features/keywords.ts'
+import { PARAMETER_NAMES, TOOL_NAMES } from './features/names.ts'
+import { OPTIONS, STOPPED, THINKING, TOOLS_OFFERED } from './features/options.ts'
+import { SPELLED } from './features/spellings.ts'
+import { ANSWERS, ECHOES } from './features/texts.ts'
+import { STEP_ENCODINGS, STEPS } from './features/tool-histories.ts'
+import {
+  BRIEF_SHAPES,
+  CALL_SHAPES,
+  PREAMBLE,
+  SIMILAR_NAMES,
+  TOOL_SHAPES,
+} from './features/tools.ts'
+import { LONG_VALUE, MARKUP, VALUES } from './features/values.ts'
+import { coverPairs, type Part, pack } from './pack.ts'
+import { clash, type Feature, fits, type Sample } from './sample.ts'
+
+export interface Planned {
+  /** The same for every seed and every budget. */
+  id: string
+  title: string
+  sample: Sample
+}
+
+/** Many arguments go into one call. Markup is kept apart, since it may break a whole call. */
+const SWEEPS = [
+  ['values', 'passes awkward values exactly', VALUES],
+  ['markup', "passes each dialect's markup as values", MARKUP],
+  ['schemas', 'keeps types however the schema is written', [...SPELLED, ...KEYWORDS]],
+  ['names', 'passes awkward names', PARAMETER_NAMES],
+] as const
+
+const SIZES = {
+  thorough: { values: 18, markup: 7, schemas: 18, names: 13, histories: 3, options: 18 },
+  brief: { values: 24, markup: 14, schemas: 24, names: 19, histories: 5, options: 5 },
+}
+
+/**
+ * The fixed cases of one API. A `thorough` plan, for the target's own API, sends each argument
+ * streamed and not. The other APIs mostly share its parser, so they get each argument once.
+ */
+export function planFixed(api: Api, seed: number, thorough: boolean): Planned[] {
+  const random = createRandom(seed, 'fuzz', api)
+  const sizes = thorough ? SIZES.thorough : SIZES.brief
+  const named = (id: string, title: string, parts: Part[]): Planned[] =>
+    parts.map((part, index) => ({
+      id: `${api}/${id}-${index + 1}`,
+      title,
+      sample: {
+        ...part,
+        api,
+        seed,
+        wording: 0,
+        features: pack(part.features, { api, task: part.task }),
+      },
+    }))
+
+  // The modes take turns where each request goes only once.
+  const modes = (thorough ? [true, false] : [undefined]).map((stream) => ({
+    stream,
+    name: cycle([...TOOL_NAMES, ...SIMILAR_NAMES], random),
+    shape: cycle(TOOL_SHAPES, random),
+  }))
+  const sweeps = SWEEPS.flatMap(([id, title, all]) => {
+    const calls = modes.flatMap(({ stream, name, shape }) =>
+      chunk(random.shuffle(all), sizes[id]).map(
+        (features, index): Part => ({
+          task: 'call',
+          stream: stream ?? index % 3 !== 1,
+          features: [...features, name(), shape()],
+        }),
+      ),
+    )
+    return named(id, title, calls)
+  })
+  return [
+    ...sweeps,
+    ...named('replies', 'gives replies of awkward shapes', replies(api, thorough)),
+    ...named('histories', 'reads each encoding of a history', histories(api, sizes.histories)),
+    ...named('options', 'honours options in pairs', coverPairs(OPTIONS, api, sizes.options)),
+  ]
+}
+
+/** Most are streamed, since that is where replies come apart. */
+function replies(api: Api, thorough: boolean): Part[] {
+  const shapes = CALL_SHAPES.filter((shape) => fits(shape, { api, task: 'call' }))
+  const calls = [
+    [LONG_VALUE, PREAMBLE],
+    ...(thorough ? shapes : BRIEF_SHAPES).map((shape) => [shape]),
+  ]
+  const answers = [...ECHOES.map((echo) => [echo]), ...ANSWERS.map((text) => [text, TOOLS_OFFERED])]
+  const stopped = fits(STOPPED, { api, task: 'say' }) ? [true, false] : []
+  return [
+    ...stopped.map((stream): Part => ({ task: 'say', stream, features: [STOPPED, THINKING] })),
+    ...calls.map((features): Part => ({ task: 'call', stream: true, features })),
+    ...answers
+      .slice(0, thorough ? undefined : 1)
+      .map((features): Part => ({ task: 'say', stream: true, features })),
+  ]
+}
+
+/** Each encoding once, with `steps` kinds of earlier call to a conversation. */
+function histories(api: Api, steps: number): Part[] {
+  const own = (features: Feature[]): Feature[] =>
+    features.filter((feature) => fits(feature, { api, task: 'recall' }))
+  const chunks = chunk(own(STEPS), steps)
+  const conversations: Feature[][] = chunks.map(() => [])
+  for (const [index, feature] of own([
+    ...STEPS,
+    ...STEP_ENCODINGS,
+    ...HISTORIES,
+    ...DESCRIPTIONS,
+  ]).entries()) {
+    const start = index % chunks.length
+    const inTurn = [...conversations.slice(start), ...conversations.slice(0, start)]
+    const free = inTurn.find((features) => !features.some((other) => clash(feature, other)))
+    if (free) free.push(feature)
+    else conversations.push([feature])
+  }
+  return conversations.map((features, index) => ({
+    task: index % 3 === 2 ? 'call' : 'recall',
+    stream: index % 2 === 0,
+    features,
+  }))
+}
+
+function chunk<Item>(items: readonly Item[], size: number): Item[][] {
+  const count = Math.ceil(items.length / size)
+  return Array.from({ length: count }, (_, at) =>
+    items.filter((_item, index) => index % count === at),
+  )
+}
+
+function cycle<Item>(items: readonly Item[], random: Random): () => Item {
+  const order = random.shuffle(items)
+  let next = 0
+  return () => order[next++ % order.length] as Item
+}

@@ -1,0 +1,48 @@
+import type { FailCause } from '../../src/causes.ts'
+import type { InfraError } from '../../src/errors.ts'
+import type { SentRequest } from '../../src/run/request-log.ts'
+
+import type { Feature } from './sample.ts'
+
+/** One way in which a reply is not the right one. */
+export interface Symptom {
+  /** Symptoms of one kind count as the same failure while a request is shrunk. */
+  kind: string
+  cause: FailCause
+  /**
+   * Who could have brought it about.
+   * - `server`: no model can.
+   * - `either`: a model that miscopies can.
+   * - `choice`: even a model that copies well may choose to.
+   */
+  source: 'server' | 'either' | 'choice'
+  /** What happens, as a clause that holds no value. */
+  effect: string
+  /** Expected against got. */
+  detail: string
+  /** The argument that is wrong, and what becomes of it, as in "is trimmed". */
+  argument?: { name: string; due: unknown; got: unknown; fate: string }
+  /** The feature that the damage points at. */
+  suspect?: Feature
+  /** The refusal or the broken stream that it is. */
+  error?: InfraError
+}
+
+/** What one way of asking showed of a sample. */
+export interface Observation {
+  symptoms: Symptom[]
+  requests: SentRequest[]
+}
+
+export function breach(kind: string, effect: string, detail = effect): Symptom {
+  return { kind, cause: 'protocol-violation', source: 'server', effect, detail }
+}
+
+export function doubt(
+  kind: string,
+  source: Symptom['source'],
+  effect: string,
+  detail: string,
+): Symptom {
+  return { kind, cause: 'protocol-violation', source, effect, detail }
+}

@@ -1,0 +1,53 @@
+import type { CaseContext } from '../../src/run/case.ts'
+import { createAsker } from '../fuzz/asker.ts'
+import { copiesWell } from '../fuzz/copying.ts'
+import type { Diagnosis } from '../fuzz/diagnose.ts'
+import { type Judgement, model, unknown } from '../fuzz/judge.ts'
+import { nameTrigger } from '../fuzz/name-trigger.ts'
+import { diagnoseAll } from '../fuzz/run-sample.ts'
+import { plainSample } from '../fuzz/sample.ts'
+import type { Mode } from './attempt.ts'
+import type { Probe } from './probe.ts'
+
+export interface Opinion extends Judgement {
+  /** The trigger, when the server is to blame. */
+  finding?: string
+}
+
+/**
+ * Tells server from model as the fuzz suite does, on requests of the failed probe's shape. With
+ * `hasEvidence`, it speaks only if the model is too unreliable for that evidence to count.
+ */
+export async function consult(
+  probe: Probe,
+  mode: Mode,
+  hasEvidence: boolean,
+  context: CaseContext,
+): Promise<Opinion | undefined> {
+  const plain = { ...plainSample({ ...mode, seed: context.settings.seed }, 'call'), ...mode }
+  const asker = await createAsker(context, plain)
+  if (typeof asker === 'number') return undefined
+  const isReliable = await copiesWell(asker, plain)
+  if (isReliable && hasEvidence) return undefined
+
+  let first: Diagnosis | undefined
+  for (const shape of probe.shapes ?? [{}]) {
+    for await (const diagnosis of diagnoseAll(asker, { ...plain, ...shape }, false)) {
+      // A deviation is the server's, but it is not why the reply was wrong.
+      if (diagnosis.symptom.kind.startsWith('deviation')) continue
+      first ??= diagnosis
+      if (diagnosis.blame !== 'server') break
+      const finding = nameTrigger(diagnosis, asker.home)
+      return {
+        blame: 'server',
+        finding,
+        evidence: `The trigger: ${finding}. ${diagnosis.evidence}`,
+      }
+    }
+  }
+  if (first) return first
+  const evidence = 'A dictation of the same shape arrives right'
+  return isReliable
+    ? unknown(`${evidence}, so it is the model's choice or a fault that needs more.`)
+    : model(`${evidence}, and the model miscopies even plain words.`)
+}
