@@ -20,8 +20,7 @@ export function gateSection({ gate, reruns = [] }: RunRecord): Section[] {
     `Gate: ${gate.verdict}`,
     changes.length > 0 && 'Changed since the baseline:',
     { type: 'list', items: changes },
-    // A pass names them among its reasons.
-    gate.verdict !== 'pass' && excused('Known failures', knownFailures),
+    excused('Known failures', knownFailures),
     excused("Failed within the baseline's noise", unconfirmed),
     baselineRun !== null &&
       note(

@@ -98,7 +98,7 @@ function describePass(
   return [
     baseline !== undefined && 'Nothing is worse than in the baseline, beyond its noise.',
     minScore !== undefined && `${met} the minimum of ${minScore}.`,
-    known.length > 0 && `${stillFailing}: ${listSome(known, 12)}.`,
+    known.length > 0 && `${stillFailing}: ${listSome(known)}.`,
     ...describeUntested(record),
   ].filter((reason) => reason !== false)
 }

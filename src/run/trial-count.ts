@@ -1,7 +1,7 @@
 import type { Settings } from '../settings/schema.ts'
 import type { CaseSpec } from './case.ts'
 
-/** The fewest that keep the gate's error rates within the figures in docs/gate.md. */
+/** The fewest that keep the gate's error rates within the figures in docs/measurements.md. */
 export const BASELINE_TRIALS = 7
 
 /**

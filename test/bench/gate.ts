@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util'
 import { BASELINE_TRIALS } from '../../src/run/trial-count.ts'
-import { simulateUpgrades } from '../support/upgrades.ts'
+import { simulateManySuites, simulateUpgrades } from '../support/upgrades.ts'
 
 // The gate's error rates over seeded, simulated upgrades.
 // npx tsx test/bench/gate.ts [--upgrades N] [--scenarios N] [--trials N,N]
@@ -32,3 +32,7 @@ for (const trials of values.trials.split(',').map(Number)) {
     if (!met && trials === BASELINE_TRIALS) process.exitCode = 1
   }
 }
+
+const alarms = await simulateManySuites(Number(values.upgrades))
+console.log(`\nfalse alarms over seven suites together: ${percent(alarms)}`)
+if (alarms > 0.01) process.exitCode = 1

@@ -13,7 +13,7 @@ const RULER = ['niah_single_1:1024:1', 'vt:1024:1']
 const SUITES = {
   'tool-calls': { scenarios: ['TC-01', 'TC-10'] },
   protocol: { suites: ['protocol'], api: 'chat', scenarios: ['chat/answer', 'chat/quotes'] },
-  stability: { suites: ['stability'], scenarios: ['canary-0', 'soak-2', 'canary-1'] },
+  stability: { suites: ['stability'], scenarios: ['canary-0', 'soak-2', 'canary-2'] },
   docvqa: { suites: ['docvqa'], limit: 3 },
   'tool-calls and ruler': {
     suites: ['tool-calls', 'ruler'],

@@ -63,7 +63,7 @@ describe('one case', () => {
     expect(gate.evidence['tool-calls/S0#2']).toContain('now 1 of 12')
   })
 
-  it('says that the breaking point fell', async () => {
+  it('says that it holds to a lower level', async () => {
     const specs = [0.25, 0.5, 0.75].map((pressure) => ({ scenario: 'S', pressure }))
     const baseline = await simulateBaseline(specs, () => '✓')
     const play = ({ pressure }) => (pressure > 0.3 ? '✗' : '✓')

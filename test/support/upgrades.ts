@@ -2,24 +2,23 @@ import { createRandom } from '../../src/random.ts'
 import { BASELINE_TRIALS } from '../../src/run/trial-count.ts'
 import { scenarios, simulateBaseline, simulateRun } from './simulated-gate.ts'
 
-/**
- * Simulates upgrades of a model that always passes 80% of its scenarios, always fails 5%, and passes
- * each of the rest with a chance from 0.3 to 0.9. Each upgrade has its own model and baseline.
- */
+/** A model always passes 80% of its scenarios, always fails 5%, and passes the rest by chance. */
+function drawChance(random, at, size) {
+  const steady = Math.round(0.8 * size)
+  return at < steady ? 1 : at < steady + Math.round(0.05 * size) ? 0 : 0.3 + 0.6 * random.float()
+}
+
+/** Each upgrade has its own model and baseline. */
 export async function simulateUpgrades(count, { size = 69, trials = BASELINE_TRIALS } = {}) {
   const totals = { falseAlarms: 0, oneCaught: 0, oneNamedAlone: 0, spreadCaught: 0, cost: 0 }
   let worstCost = 0
   const specs = scenarios(size)
   const steady = Math.round(0.8 * size)
-  const failing = Math.round(0.05 * size)
 
   for (let seed = 0; seed < count; seed++) {
     const random = createRandom('upgrade', seed)
     const chances = new Map(
-      specs.map(({ scenario }, at) => [
-        scenario,
-        at < steady ? 1 : at < steady + failing ? 0 : 0.3 + 0.6 * random.float(),
-      ]),
+      specs.map(({ scenario }, at) => [scenario, drawChance(random, at, size)]),
     )
     const model =
       (change = (chance, _scenario) => chance) =>
@@ -45,4 +44,26 @@ export async function simulateUpgrades(count, { size = 69, trials = BASELINE_TRI
   }
   const shares = Object.entries(totals).map(([name, total]) => [name, total / count])
   return { ...Object.fromEntries(shares), worstCost }
+}
+
+/** The share of runs on an unchanged server that do not pass, with seven suites in each run. */
+export async function simulateManySuites(count) {
+  const suiteOf = (name, size, fields) => scenarios(size, { suite: name, size, ...fields })
+  const repeated = [69, 30, 20, 15, 10].flatMap((size) => suiteOf(`of-${size}`, size))
+  const sampled = ['a', 'b'].flatMap((name) => suiteOf(name, 100, { length: 4096 }))
+  let alarms = 0
+  for (let seed = 0; seed < count; seed++) {
+    const random = createRandom('suites', seed)
+    const specs = [repeated, sampled].map((list) =>
+      list.map((spec) => ({
+        ...spec,
+        chance: drawChance(random, Number(spec.scenario.slice(1)), spec.size),
+      })),
+    )
+    const play = ({ chance }) => (random.float() < chance ? '✓' : '✗')
+    const baseline = await simulateBaseline(specs[0], play)
+    Object.assign(baseline.cases, (await simulateBaseline(specs[1], play, { trials: 1 })).cases)
+    alarms += Number((await simulateRun(specs.flat(), play, { baseline })).gate.verdict !== 'pass')
+  }
+  return alarms / count
 }
