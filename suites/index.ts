@@ -1,6 +1,6 @@
 import { UsageError } from '../src/errors.ts'
 import { readText } from '../src/files/read-text.ts'
-import { findIncluded } from '../src/run/included-files.ts'
+import { findIncluded, isYaml } from '../src/run/included-files.ts'
 import type { PlanContext, Suite, SuiteDefinition } from '../src/run/suite.ts'
 import type { CoreOptions } from '../src/settings/schema.ts'
 import type { OptionsOf, SettingTable } from '../src/settings/setting.ts'
@@ -71,7 +71,8 @@ export async function includeSuites(
 ): Promise<Definition[]> {
   const isSought = wanted.some((name) => !SUITE_NAMES.includes(name))
   const files = (await findIncluded(include, importer.root)).filter(
-    (file) => isSought || readText(file, 'the included file').includes('defineSuite'),
+    (file) =>
+      !isYaml(file) && (isSought || readText(file, 'the included file').includes('defineSuite')),
   )
   if (files.length === 0) return []
   const { loadUserSuites } = await import('../src/user-suite/load-user-suites.ts')

@@ -11,6 +11,10 @@ declare module 'vitest' {
     /** A flag, a variable or a Vitest filter narrows the target's own selection. */
     toolEvalNarrowed: boolean
     toolEvalShard: Shard | undefined
+    /** In watch mode, the user's files whose cases are to run again. */
+    toolEvalSaved: string[] | undefined
+    /** Whether Vitest's UI is there to show conversations. */
+    toolEvalUi: boolean
     /** Absent while tests are only being listed. */
     toolEvalRunFolder: string | undefined
   }

@@ -13,7 +13,7 @@ import { printable } from '../text/printable.ts'
 import { tagsOf } from './tags.ts'
 import './channel.ts'
 import { type Session, startSession } from '../session/session.ts'
-import { presentResult } from './present-result.ts'
+import { presentResult, showConversation } from './present-result.ts'
 import { GATE_FAILURE } from './unrecorded-failures.ts'
 
 /** Registers one test for each of the target's cases. Nothing is contacted until they run. */
@@ -29,7 +29,9 @@ export async function defineTargetTests(importFile: PlanContext['importFile']): 
   const plan = await planCases(context, loadSuite)
   const shard = inject('toolEvalShard')
   const slices = shard ? sliceCases(plan.cases, shard.count) : [plan.cases]
-  const own = slices[(shard?.index ?? 1) - 1] ?? []
+  const saved = inject('toolEvalSaved')
+  const slice = slices[(shard?.index ?? 1) - 1] ?? []
+  const own = slice.filter(({ file = '' }) => saved?.includes(file) ?? true)
   if (own.length === 0) return
 
   // Stated options beat --sequence.shuffle, --retry and the like, which would change the results.
@@ -52,7 +54,7 @@ export async function defineTargetTests(importFile: PlanContext['importFile']): 
         folder: inject('toolEvalRunFolder') ?? newRunFolder(target),
         signal: stop.signal,
         gated: {
-          filtered: inject('toolEvalNarrowed') || cases.length < own.length,
+          filtered: inject('toolEvalNarrowed') || cases.length < slice.length,
           shard: shard && { ...shard, slices: slices.map((slice) => slice.map(({ id }) => id)) },
         },
       })
@@ -79,6 +81,7 @@ export async function defineTargetTests(importFile: PlanContext['importFile']): 
         testContext.signal.addEventListener('abort', () => stop.abort())
         const { resultAt, standingOf, run } = session as Session
         const result = await resultAt(positions.get(index) ?? -1)
+        if (inject('toolEvalUi')) await showConversation(run.folder, result, testContext)
         await presentResult(result, standingOf(result), run.target, testContext)
       })
     }

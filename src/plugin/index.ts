@@ -30,7 +30,7 @@ export function toolEval<Own = unknown>(options: ToolEvalOptions<NoInfer<Own>>):
       config.test ??= {}
       const { test } = config
       // In a terminal Vitest would otherwise wait for changes, holding a finished run open.
-      test.watch ??= false
+      test.watch ??= test.ui === true
 
       const targets = createTargetProjects(options)
       // Naming any project drops the root's own tests, so they become a project too.

@@ -1,12 +1,16 @@
 import type { TestContext } from 'vitest'
+import { turnsOf } from '../../reporters/page/turns.ts'
 import { PlainError } from '../errors.ts'
 import type { Standing } from '../gate/confirm-failures.ts'
 import { rerunOfResult } from '../run/rerun-command.ts'
 import { type CaseResult, isFailure } from '../run/result.ts'
 import { EXCUSES } from '../run/sections/gate.ts'
+import { readTranscript } from '../run/stored-run.ts'
 import type { Target } from '../settings/target.ts'
 import { oneLine, printable } from '../text/printable.ts'
 import { CASE_ERRORS } from './unrecorded-failures.ts'
+
+const MAX_TURNS_SHOWN = 100
 
 /** Ends a Vitest test the way its case ended. Vitest has no partial or error state of its own. */
 export async function presentResult(
@@ -33,4 +37,16 @@ export async function presentResult(
   }
   if (failed) fail(CASE_ERRORS.failure, what)
   if (outcome === 'partial') await annotate(`partial: ${printable(message)}`, 'warning')
+}
+
+/** Gives Vitest's UI the conversation, an annotation for each turn. */
+export async function showConversation(
+  folder: string,
+  result: CaseResult,
+  { annotate }: TestContext,
+): Promise<void> {
+  const transcript = readTranscript(folder, result)
+  for (const { role, text } of transcript ? turnsOf(transcript).slice(-MAX_TURNS_SHOWN) : []) {
+    await annotate(printable(text), role)
+  }
 }

@@ -13,6 +13,7 @@ import './channel.ts'
 import type { ToolEvalOptions } from './index.ts'
 import { currentInvocation } from './invocation.ts'
 import { ToolEvalReporter } from './reporter.ts'
+import { rerunOnSave } from './rerun-on-save.ts'
 import { adaptVitest, addReporter, filtersTests, wantsUpdate } from './vitest-internals.ts'
 
 const ENTRY = ownModule('src/plugin/tool-eval')
@@ -72,8 +73,10 @@ function targetPlugin(name: string, options: ToolEvalOptions, inTurn: InTurn): P
       project.provide('toolEvalTarget', target)
       project.provide('toolEvalNarrowed', narrowed)
       project.provide('toolEvalShard', vitest.config.shard)
+      project.provide('toolEvalUi', vitest.config.ui === true)
       adaptVitest(vitest, project, ENTRY)
       addReporter(vitest, ToolEvalReporter).addTarget(project, target)
+      if (vitest.config.watch) await rerunOnSave(vitest, project, target, ENTRY)
     },
   }
 }

@@ -81,6 +81,8 @@ export interface CaseSpec<S = Settings> {
   length?: number
   /** Cases that are not independent of each other share a cluster. By default the scenario. */
   cluster?: string
+  /** The user's file that defines it. Saving that reruns it in watch mode. */
+  file?: string
   /** Changes whenever the prompt, the tools, the data or the grader do. */
   revision: string
   /** Keys of `metrics` that the gate holds against the baseline, each with the way that is better. */

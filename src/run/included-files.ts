@@ -8,6 +8,8 @@ import { type PlanContext, SUITE_MARK } from './suite.ts'
 
 export const isSuiteDefinition = (value: unknown): boolean => isRecord(value) && SUITE_MARK in value
 
+export const isYaml = (file: string): boolean => /\.ya?ml$/i.test(file)
+
 /** The files that `include` names. */
 export async function findIncluded(patterns: readonly string[], root: string): Promise<string[]> {
   const files: string[] = []
@@ -19,7 +21,7 @@ export async function findIncluded(patterns: readonly string[], root: string): P
 export async function readIncluded<T>(
   files: readonly string[],
   { root, importFile }: Pick<PlanContext, 'root' | 'importFile'>,
-  read: (definition: object, sourceDigest: string) => T[],
+  read: (definition: object, source: { file: string; sourceDigest: string }) => T[],
 ): Promise<T[]> {
   const found: T[] = []
   for (const file of files) {
@@ -31,7 +33,7 @@ export async function readIncluded<T>(
           'its default export must be defineScenario({…}), defineSuite({…}), or a list of those',
         )
       }
-      found.push(...definitions.flatMap((definition) => read(definition, sourceDigest)))
+      found.push(...definitions.flatMap((definition) => read(definition, { file, sourceDigest })))
     } catch (error) {
       throw new UsageError(`cannot load ${relative(root, file)}: ${messageOf(error)}`)
     }
@@ -46,10 +48,15 @@ async function findFiles(pattern: string, root: string): Promise<string[]> {
 
   const { glob } = await import('tinyglobby')
   const found = await glob(pattern, { cwd: root, absolute: true, ignore: ['**/node_modules/**'] })
-  const modules = found.filter((file) => /(?<!\.d)\.[cm]?[jt]s$/.test(file))
+  // A folder of scenarios may hold other YAML too, such as their tool list.
+  const holdsScenarios = (file: string): boolean =>
+    /^[\s{-]*["']?(scenarios?|user)["']?\s*:/m.test(readText(file, 'the included file'))
+  const modules = found.filter((file) =>
+    isYaml(file) ? holdsScenarios(file) : /(?<!\.d)\.[cm]?[jt]s$/.test(file),
+  )
   if (modules.length === 0) {
     throw new UsageError(
-      `include matches no JavaScript or TypeScript file: ${pattern} (in ${root}).`,
+      `include matches no YAML, JavaScript or TypeScript file: ${pattern} (in ${root}).`,
     )
   }
   return modules.sort()

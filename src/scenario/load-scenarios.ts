@@ -1,17 +1,26 @@
-import { findIncluded, isSuiteDefinition, readIncluded } from '../run/included-files.ts'
+import { findIncluded, isSuiteDefinition, isYaml, readIncluded } from '../run/included-files.ts'
 import type { PlanContext } from '../run/suite.ts'
 import { defineScenario, type Scenario } from './define-scenario.ts'
 
 export interface LoadedScenario {
   scenario: Scenario
-  /** The fingerprint of a user's file. */
+  /** The user's file that holds it, and a fingerprint of what is written there. */
+  file?: string
   sourceDigest?: string
 }
 
 /** Loads the scenarios in the files that `include` names. */
 export async function loadScenarios(context: PlanContext): Promise<LoadedScenario[]> {
-  const files = await findIncluded(context.settings.include ?? [], context.root)
-  return readIncluded(files, context, (found, sourceDigest) =>
-    isSuiteDefinition(found) ? [] : [{ scenario: defineScenario(found as Scenario), sourceDigest }],
-  )
+  const loaded: LoadedScenario[] = []
+  for (const file of await findIncluded(context.settings.include ?? [], context.root)) {
+    const own = isYaml(file)
+      ? (await import('./yaml/load-yaml.ts')).loadYamlScenarios(file, context.root)
+      : await readIncluded([file], context, (found, source) =>
+          isSuiteDefinition(found)
+            ? []
+            : [{ scenario: defineScenario(found as Scenario), ...source }],
+        )
+    loaded.push(...own)
+  }
+  return loaded
 }

@@ -40,8 +40,8 @@ export function defineTool<Schema extends z.ZodObject>(options: ToolOptions<Sche
 export function defineTool(options: ToolOptions<Record<string, unknown>>): Tool
 export function defineTool(options: ToolOptions<unknown>): Tool {
   const { name, description, writes = false } = options
-  if (!/^[\w-]{1,64}$/.test(name)) {
-    throw new UsageError(`The tool name "${name}" must be 1 to 64 letters, digits, _ or -.`)
+  if (!/^[\w./:-]{1,128}$/.test(name)) {
+    throw new UsageError(`The tool name "${name}" must be 1 to 128 letters, digits or _ - . / :`)
   }
   const written = isJsonSchema(options.parameters) ? options.parameters : undefined
   const parameters = written ? checkedBy(written, name) : strictly(options.parameters, name)

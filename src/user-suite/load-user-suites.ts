@@ -10,6 +10,7 @@ import type { SettingTable } from '../settings/setting.ts'
 import { runUserCase } from './run-user-case.ts'
 import type { SuiteCase, SuitePlanContext, UserSuite } from './types.ts'
 
+type Source = { file: string; sourceDigest: string }
 type Written = SuiteDefinition<SettingTable, UserSuite<Settings>>
 
 /** The suites in a user's files, in the form that the runner takes. */
@@ -17,14 +18,14 @@ export function loadUserSuites(
   files: readonly string[],
   context: Pick<PlanContext, 'root' | 'importFile'>,
 ): Promise<SuiteDefinition<SettingTable, Suite>[]> {
-  return readIncluded(files, context, (found, sourceDigest) => {
+  return readIncluded(files, context, (found, source) => {
     if (!isSuiteDefinition(found)) return []
     const { name, traits, settings } = found as Written
-    return [{ name, traits, settings, load: () => adapt(found as Written, sourceDigest) }]
+    return [{ name, traits, settings, load: () => adapt(found as Written, source) }]
   })
 }
 
-async function adapt(written: Written, sourceDigest: string): Promise<{ suite: Suite }> {
+async function adapt(written: Written, source: Source): Promise<{ suite: Suite }> {
   const { name, traits = {} } = written
   const own = written.load ? (await written.load()).suite : written
   const { createPlayer, createRegrader } = own
@@ -38,7 +39,7 @@ async function adapt(written: Written, sourceDigest: string): Promise<{ suite: S
       const cases = await listCases(name, async () => own.plan(narrow(context)))
       const wanted = context.wanted?.map(({ pressure }) => pressure)
       const levels = traits.takesPressure ? new Set(wanted ?? levelsOf(context.settings)) : [null]
-      return [...levels].flatMap((level) => cases.map((one) => toSpec(one, level, sourceDigest)))
+      return [...levels].flatMap((level) => cases.map((one) => toSpec(one, level, source)))
     },
     // The gate takes a suite that names its data for a sampled one.
     describeData: async (context) =>
@@ -72,8 +73,18 @@ async function listCases(suite: string, plan: () => Promise<SuiteCase[]>): Promi
   }
 }
 
-function toSpec(own: SuiteCase, pressure: number | null, sourceDigest: string): CaseSpec {
+function toSpec(own: SuiteCase, pressure: number | null, { file, sourceDigest }: Source): CaseSpec {
   const { scenario, title = scenario, revision = sourceDigest, category, length, watch } = own
   const run: CaseSpec['run'] = (context) => runUserCase(own, pressure, context)
-  return { scenario, title, revision: String(revision), category, length, watch, pressure, run }
+  return {
+    scenario,
+    title,
+    revision: String(revision),
+    category,
+    length,
+    watch,
+    pressure,
+    file,
+    run,
+  }
 }

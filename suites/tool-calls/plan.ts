@@ -11,7 +11,7 @@ import type { ToolCallSettings } from './definition.ts'
 import { runScenario } from './run-scenario.ts'
 import { selectScenarios } from './select.ts'
 
-type Outline = Pick<Instance, 'scenario' | 'firstRequest'> & { revision: string }
+type Outline = Pick<Instance, 'scenario' | 'firstRequest'> & Pick<CaseSpec, 'revision' | 'file'>
 
 export async function planScenarios(context: PlanContext<ToolCallSettings>): Promise<CaseSpec[]> {
   const { settings, wanted } = context
@@ -28,23 +28,24 @@ export async function planScenarios(context: PlanContext<ToolCallSettings>): Pro
   )
 }
 
-function outline({ scenario, sourceDigest }: LoadedScenario, seed: number): Outline {
+function outline({ scenario, file, sourceDigest }: LoadedScenario, seed: number): Outline {
   try {
     const { firstRequest } = instantiate(scenario, seed)
-    return { scenario, firstRequest, revision: revisionOf(scenario, sourceDigest) }
+    return { scenario, firstRequest, file, revision: revisionOf(scenario, sourceDigest) }
   } catch (error) {
     throw new UsageError(`cannot set up the scenario ${scenario.id}: ${messageOf(error)}`)
   }
 }
 
 function toSpec(outline: Outline, level: number | null, seed: number): CaseSpec {
-  const { scenario, firstRequest, revision } = outline
+  const { scenario, firstRequest, revision, file } = outline
   return {
     scenario: scenario.id,
     title: scenario.title,
     category: scenario.category,
     pressure: level,
     revision,
+    file,
     // A probe in the middle of a sweep would push the long prefix out of a small cache.
     prepare:
       level === null ? undefined : (server) => sizerFor(server, seed).atLevel(firstRequest, level),

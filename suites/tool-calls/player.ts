@@ -33,8 +33,8 @@ export function createScenarioPlayer(scenarios: readonly Scenario[], seed: numbe
     for (const [start, { role, content }] of messages.entries()) {
       if (role !== 'user' || typeof content !== 'string') continue
       const known = bySeed.get(under)?.get(withoutNonce(content))
-      const found = known?.find((solution) => solution.tools === tools)
-      if (found) return [{ ...found, messages: messages.slice(start) }]
+      const found = known?.filter((solution) => solution.tools === tools) ?? []
+      if (found.length > 0) return found.map((one) => ({ ...one, messages: messages.slice(start) }))
     }
     return []
   }
@@ -42,12 +42,13 @@ export function createScenarioPlayer(scenarios: readonly Scenario[], seed: numbe
   return ({ messages, tools = [], sampling }) => {
     const recent = messages.slice(-MESSAGES_SEARCHED)
     const sent = sampling.seed ?? seed
-    let [match] = matchUnder(seed, recent, tools.length)
+    const best = (matches: Match[]) => matches.sort((a, b) => misfits(a) - misfits(b))[0]
+    let match = best(matchUnder(seed, recent, tools.length))
     // A first trial sends the run's seed, so a run under another seed can still be answered.
     if (sent !== seed && tools.length > 0 && (!match || misfits(match) > 0)) {
       const seeds = new Set([seed, sent, ...bySeed.keys()])
       const matches = [...seeds].flatMap((under) => matchUnder(under, recent, tools.length))
-      match = matches.sort((a, b) => misfits(a) - misfits(b))[0]
+      match = best(matches)
     }
     return match && playSolution(match.steps, match.messages)
   }
@@ -67,7 +68,7 @@ function indexSolutions(scenarios: readonly Scenario[], seed: number): Map<strin
 }
 
 /**
- * Two seeds may draw one first message. This counts what the user and the tools have said since
+ * Two seeds or two scenarios may have one first message. This counts what the user and the tools have said since
  * that they would not have said under this match's seed.
  */
 function misfits({ scenario, seed, steps, messages }: Match): number {

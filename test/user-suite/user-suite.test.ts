@@ -40,7 +40,7 @@ it("gates the manual's suite, and isolates and reports its failures", async () =
   expect(bad.code, bad.output).toBe(1)
   expect(outcomesOf(bad.record)).toEqual(['pass', 'wrong-behaviour', 'pass'])
   expect(bad.record.diagnoses).toMatchObject([{ case: 'capitals/Japan#1' }])
-  for (const file of ['junit.xml', 'report.html', 'report.md']) {
+  for (const file of ['junit.xml', 'report.html', 'summary.md']) {
     expect(project.read(`.tool-eval/${bad.record.id}/${file}`)).toContain('It did not name Tokyo.')
   }
 })

@@ -1,0 +1,48 @@
+import { parse } from 'yaml'
+import type { ToolSpec } from '../../client/types.ts'
+import { messageOf } from '../../errors.ts'
+import { readText } from '../../files/read-text.ts'
+import { isRecord, textAt, tryParseJson, valueAt } from '../../json.ts'
+
+export interface ListedTool extends ToolSpec {
+  /** By an MCP server's own word. */
+  writes: boolean
+}
+
+const FORMS = 'Give OpenAI tools, Anthropic tools or an MCP tools/list reply'
+
+/** Reads JSON or YAML, or an MCP server's messages as its event stream or its stdout gave them. */
+export function readToolList(path: string): ListedTool[] {
+  const text = readText(path, 'the tool list')
+  const whole = tryParseJson(text)
+  const lines = text.split('\n').map((line) => tryParseJson(line.replace(/^data:/, '')))
+  const messages = whole === undefined ? lines.filter(isRecord) : [whole]
+  const replies = messages.filter((message) => Array.isArray(listIn(message)))
+  const isOneALine = messages.length === text.split('\n').filter((line) => line.trim()).length
+  try {
+    const found = replies.length > 0 ? replies : isOneALine ? messages : [parse(text)]
+    return found.flatMap(toolsIn)
+  } catch (error) {
+    throw new Error(`${path}: ${messageOf(error).split('\n')[0]?.replace(/:$/, '.')}`)
+  }
+}
+
+const listIn = (value: unknown): unknown =>
+  valueAt(value, 'result', 'tools') ?? valueAt(value, 'tools') ?? value
+
+/** The tools in a list, in a reply that holds one, or in one tool's own definition. */
+export function toolsIn(value: unknown): ListedTool[] {
+  return [listIn(value)].flat().map((entry, at) => {
+    const tool = valueAt(entry, 'function') ?? entry
+    const name = textAt(tool, 'name')
+    if (!isRecord(tool) || !name) throw new Error(`tool ${at + 1} has no name. ${FORMS}.`)
+    const parameters = tool.parameters ?? tool.input_schema ?? tool.inputSchema
+    const hint = (key: string): unknown => valueAt(tool, 'annotations', key)
+    return {
+      name,
+      description: textAt(tool, 'description') ?? '',
+      parameters: (parameters ?? { type: 'object', properties: {} }) as ToolSpec['parameters'],
+      writes: hint('readOnlyHint') !== true && hint('destructiveHint') === true,
+    }
+  })
+}
