@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { dirname, join, normalize } from 'node:path/posix'
 import { globSync } from 'tinyglobby'
 import { expect, it } from 'vitest'
+import { SUITE_NAMES } from '../suites/index.ts'
 import { ROOT } from './support/project.ts'
 
 /** From the top down. Whatever is not named here is the base. */
@@ -51,4 +52,14 @@ it('has no two folders import each other', () => {
   )
   const mutual = [...pairs].filter((pair) => pairs.has(pair.split(' and ').reverse().join(' and ')))
   expect(mutual).toEqual([])
+})
+
+it("has no suite's name below the front doors", () => {
+  const names = SUITE_NAMES.join('|')
+  // As a value or the start of a case id. Some names are plain words too, which prose may use.
+  const named = new RegExp(`['"\`](${names})['"\`/]|suites/(${names})/`)
+  const naming = globSync(['{src,reporters}/**/*.ts'], { cwd: ROOT })
+    .filter((file) => depthOf(file) > 0)
+    .filter((file) => named.test(readFileSync(join(ROOT, file), 'utf8')))
+  expect(naming).toEqual([])
 })

@@ -30,7 +30,8 @@ export function toolEval<Own = unknown>(options: ToolEvalOptions<NoInfer<Own>>):
       config.test ??= {}
       const { test } = config
       // In a terminal Vitest would otherwise wait for changes, holding a finished run open.
-      test.watch ??= test.ui === true
+      // The UI needs that wait. Its flag is not in the config yet.
+      test.watch ??= !invocation && process.argv.some((word) => /^--ui(=true)?$/.test(word))
 
       const targets = createTargetProjects(options)
       // Naming any project drops the root's own tests, so they become a project too.

@@ -1,5 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs'
-import { basename, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import type { TestProject, Vitest } from 'vitest/node'
 import { findIncluded, isYaml } from '../run/included-files.ts'
 import type { Target } from '../settings/target.ts'
@@ -33,10 +32,9 @@ export async function rerunOnSave(
     const files = await included()
     const changed = [...saved]
     saved.clear()
+    const { toolListsOf } = await import('../scenario/yaml/tool-list.ts')
     const namesToolList = (file: string): boolean =>
-      isYaml(file) &&
-      existsSync(file) &&
-      changed.some((other) => readFileSync(file, 'utf8').includes(basename(other)))
+      isYaml(file) && toolListsOf(file).some((list) => changed.includes(list))
     const hasHelper = changed.some((file) => !files.includes(file) && isImported(file))
     const stale = files.filter((file) => changed.includes(file) || hasHelper || namesToolList(file))
     if (stale.length === 0) return

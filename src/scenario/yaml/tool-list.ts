@@ -1,8 +1,9 @@
+import { dirname, resolve } from 'node:path'
 import { parse } from 'yaml'
 import type { ToolSpec } from '../../client/types.ts'
 import { messageOf } from '../../errors.ts'
 import { readText } from '../../files/read-text.ts'
-import { isRecord, textAt, tryParseJson, valueAt } from '../../json.ts'
+import { isRecord, listAt, textAt, tryParseJson, valueAt } from '../../json.ts'
 
 export interface ListedTool extends ToolSpec {
   /** By an MCP server's own word. */
@@ -21,9 +22,27 @@ export function readToolList(path: string): ListedTool[] {
   const isOneALine = messages.length === text.split('\n').filter((line) => line.trim()).length
   try {
     const found = replies.length > 0 ? replies : isOneALine ? messages : [parse(text)]
+    if (found.length === 0) throw new Error(`it is empty. ${FORMS}.`)
     return found.flatMap(toolsIn)
   } catch (error) {
     throw new Error(`${path}: ${messageOf(error).split('\n')[0]?.replace(/:$/, '.')}`)
+  }
+}
+
+/** A path typed on Windows works elsewhere too. */
+export function pathOfList(typed: string, scenarioFile: string): string {
+  return resolve(dirname(scenarioFile), typed.replaceAll('\\', '/'))
+}
+
+/** The tool lists that a scenario file names, as far as it can be read. */
+export function toolListsOf(scenarioFile: string): string[] {
+  try {
+    const whole: unknown = parse(readText(scenarioFile, 'the scenario file'), { merge: true })
+    return [whole, ...listAt(whole, 'scenarios')]
+      .flatMap((part) => valueAt(part, 'tools'))
+      .flatMap((entry) => (typeof entry === 'string' ? pathOfList(entry, scenarioFile) : []))
+  } catch {
+    return []
   }
 }
 
