@@ -121,6 +121,7 @@ async function follow<T extends { blamed: Candidate }>(
         schema: judgedSchema,
         signal,
         work: (round) => classify(signal, measure, round),
+        shown: ({ state }) => (state === 'bad' ? signal : undefined),
       })
       const state = found?.state ?? 'untested'
       onStep({

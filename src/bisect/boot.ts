@@ -1,6 +1,8 @@
 import { basename } from 'node:path'
 import { loadSuite } from '../../suites/index.ts'
 import { isUsageError, messageOf } from '../errors.ts'
+import { didNotPass } from '../isolate/experiment.ts'
+import { isolateFailures } from '../isolate/isolate-failures.ts'
 import type { Case } from '../run/case.ts'
 import { entriesOfType, readJournal } from '../run/journal.ts'
 import { planCases } from '../run/plan.ts'
@@ -11,9 +13,9 @@ import { concludeRecord, writeRunFiles } from '../session/conclude.ts'
 import { importOutsideVitest } from '../session/import-outside-vitest.ts'
 import { type Session, startSession } from '../session/session.ts'
 import type { Target } from '../settings/target.ts'
-import type { Round } from './signal.ts'
+import type { Round, Signal } from './signal.ts'
 
-interface BootOptions<T> {
+export interface BootOptions<T> {
   /** With this server's launch command. */
   target: Target
   /** Picks from the selection the cases that will run, and gives them their kept data. */
@@ -21,6 +23,8 @@ interface BootOptions<T> {
   signal: AbortSignal
   /** `setupProblem` is set when the server is up but refused the warm-up. Every case then errs. */
   work(round: Round, setupProblem?: string): Promise<T>
+  /** Gives the signal, if this server turned out to show it. */
+  shown?(found: T): Signal | undefined
 }
 
 /** `run` is the id of the ordinary run that holds all that this server was asked. */
@@ -30,7 +34,8 @@ export type Boot<T> = { run: string } & (
 )
 
 /** Launches a server, works on it and stops it, however the work ends. */
-export async function boot<T>({ target, pick, signal, work }: BootOptions<T>): Promise<Boot<T>> {
+export async function boot<T>(options: BootOptions<T>): Promise<Boot<T>> {
+  const { target, pick, signal, work, shown } = options
   const { settings, root } = target
   const context = { settings, root, importFile: importOutsideVitest }
   // `update` is set only so that cases keep their data. It must not multiply the trials.
@@ -52,13 +57,21 @@ export async function boot<T>({ target, pick, signal, work }: BootOptions<T>): P
       return { run, found: await work(refused, problem) }
     }
     const found = await work(roundOn(session))
-    await session.finish()
+    const fault = shown?.(found)
+    if (settings.repeatAndIsolate && fault) await session.finish()
+    else if (fault?.inOrder) await findPredecessors(session, fault)
     return { run, found }
   } finally {
     await session?.close()
     const record = concludeRecord(readJournal(folder), signal.aborted)
     if (record) writeRunFiles({ folder, record })
   }
+}
+
+/** The bug report needs the requests that set the fault off, and a later boot for them would cost more. */
+async function findPredecessors({ run }: Session, { cases }: Signal): Promise<void> {
+  const first = run.results.find((result) => cases.includes(result.id) && didNotPass(result))
+  if (first) await isolateFailures({ run, only: [first.id], isKnown: () => false })
 }
 
 function roundOn({ run }: Session): Round {

@@ -10,8 +10,11 @@ import { type GoodEnd, measureBy } from './symptoms.ts'
 
 /** The search cannot name a cause. The message says why. */
 export class NoAnswer extends PlainError {
-  constructor(message: string) {
+  readonly monotonic: false | undefined
+
+  constructor(message: string, monotonic?: false) {
     super('NoAnswer', message)
+    this.monotonic = monotonic
   }
 }
 
@@ -58,6 +61,7 @@ export async function compareEnds(comparison: Comparison): Promise<Ends> {
       purpose: 'bad end',
       schema: differenceSchema,
       work: (round) => findSignal({ good: measure, round, cases, methodOf }),
+      shown: ({ signal }) => signal,
     })
     if (!found) {
       lastProblem = ` ${bad.name}: ${problem}`
@@ -73,7 +77,7 @@ export async function compareEnds(comparison: Comparison): Promise<Ends> {
       return { good, bad, badRun, measure, signal, unfollowed: found.unfollowed }
     }
     const resultsOf = (id: string): CaseResult[] => launcher.open(id).record.cases
-    throw new NoAnswer(describeAlike(good, bad, resultsOf(run), resultsOf(badRun)))
+    throw explainAlike(good, bad, resultsOf(run), resultsOf(badRun))
   }
   throw new NoAnswer(`There is no bad end that boots.${lastProblem}`)
 }
@@ -129,20 +133,22 @@ async function settle(
   return found && chanceOfLuck(found, signal.bad) <= 0.005 ? { ...signal, good: found } : undefined
 }
 
-function describeAlike(
+function explainAlike(
   good: Candidate,
   bad: Candidate,
   before: CaseResult[],
   after: CaseResult[],
-): string {
+): NoAnswer {
   const reversed = measureBy(after)
-  const better = before.filter((result) => result.outcome !== 'pass' && reversed.symptomOf(result))
-  const failing = before.filter(({ outcome }) => outcome === 'fail' || outcome === 'error')
-  const head = `${bad.name} is no worse than ${good.name} on these cases, so there is nothing to bisect.`
-  if (better[0]) {
-    return `${head} It is better on ${better[0].id}: the results are not monotonic, or the order is reversed. The good end goes first.`
+  const better = before.find((result) => result.outcome !== 'pass' && reversed.symptomOf(result))
+  const failing = before.find(({ outcome }) => outcome === 'fail' || outcome === 'error')
+  const head = `There is nothing to bisect: on these cases, ${bad.name} is no worse than ${good.name}.`
+  if (better) {
+    const why = 'the results are not monotonic, or the order is reversed. The good end goes first'
+    return new NoAnswer(`${head} It is better on ${better.id}: ${why}.`, false)
   }
-  if (failing[0])
-    return `${head} Both fail ${failing[0].id}: if that is the fault, start from an earlier good end.`
-  return `${head} Select cases that show the fault.`
+  const advice = failing
+    ? `Both fail ${failing.id}. If that is the fault, start from an earlier good end.`
+    : 'Select cases that show the fault.'
+  return new NoAnswer(`${head} ${advice}`)
 }

@@ -86,7 +86,7 @@ export async function bisect(bisection: Bisection): Promise<BisectResult> {
     memory.forget()
     const blank = values ? { firstBad: null, lastGood: null } : { culprits: null }
     const found = redact({ summary: error.message, ...progress() })
-    return { status: 'inconclusive', ...blank, ...found, repro: null }
+    return { status: 'inconclusive', ...blank, monotonic: error.monotonic, ...found, repro: null }
   }
 }
 
@@ -97,11 +97,12 @@ function tryRepro(
   output: string,
   cause: string,
 ): [string | null, string?] {
-  const { cases, reruns = [] } = stored.record
+  const { cases, reruns = [], diagnoses } = stored.record
   const failed = [...cases, ...reruns].filter(
     ({ id, requests }) => requests && signal.cases.includes(id),
   )
-  const result = failed.find((tried) => tried.cause === signal.symptom) ?? failed[0]
+  const explained = failed.find(({ id }) => diagnoses?.some((found) => found.case === id))
+  const result = explained ?? failed.find((tried) => tried.cause === signal.symptom) ?? failed[0]
   if (!result)
     return [null, `No request failed outright, so there is no bug report. See ${stored.folder}`]
   try {

@@ -13,9 +13,9 @@ import { applyRecipe } from '../settings/recipe/apply.ts'
 import type { Settings } from '../settings/schema.ts'
 import { publicSettings, type Redact } from '../settings/secrets.ts'
 import { type Target, toFlag } from '../settings/target.ts'
-import { type Boot, boot } from './boot.ts'
+import { type Boot, type BootOptions, boot } from './boot.ts'
 import type { Memory } from './memory.ts'
-import type { Round, Signal } from './signal.ts'
+import type { Signal } from './signal.ts'
 import { type GoodEnd, measureBy } from './symptoms.ts'
 
 /** One server to try: a value, or a set of flags. */
@@ -35,13 +35,12 @@ export interface LauncherOptions {
   redact: Redact
 }
 
-interface Job<T> {
+interface Job<T> extends Pick<BootOptions<T>, 'work' | 'shown'> {
   /** Tells apart the boots of one candidate. */
   purpose: string
   schema: z.ZodType<T>
   /** By default the whole selection runs. */
   signal?: Signal
-  work(round: Round, setupProblem?: string): Promise<T>
 }
 
 /** Boots candidates under equal conditions, each once for a purpose. */
@@ -119,7 +118,13 @@ export function createLauncher({
       }
       const done = await memory.step(`${job.purpose} ${candidate.key}`, schema, () => {
         say(`Boot ${boots + 1}: ${candidate.name}`)
-        return boot({ target: targetFor(candidate), pick, signal, work: job.work })
+        return boot({
+          target: targetFor(candidate),
+          pick,
+          signal,
+          work: job.work,
+          shown: job.shown,
+        })
       })
       boots++
       return done

@@ -42,7 +42,9 @@ export function chanceOfLuck(good: Tally, bad: Tally): number {
 }
 
 export function describeTally({ shown, tries }: Tally): string {
-  return tries === 0 ? 'it fails in another way' : `the fault showed in ${shown} of ${tries} tries`
+  return tries === 0
+    ? 'it fails in another way'
+    : `the fault showed in ${shown} of ${tries} ${tries === 1 ? 'try' : 'tries'}`
 }
 
 /** One wrong step spoils the whole search. */

@@ -7,7 +7,7 @@ import { percentile } from '../stats/summary.ts'
 /** The symptom of an answer that is merely worse. Any other names a fault of the server. */
 export const LOWER_SCORE = 'lower score'
 /** The symptom of a case that judged itself against what it kept. */
-export const REGRESSION = 'regression'
+export const REGRESSION = 'changed results'
 /** A watched figure differs from boot to boot by more than it does within one. */
 const METRIC_MARGIN = 0.15
 

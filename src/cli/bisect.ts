@@ -11,7 +11,7 @@ import { flagOf } from '../settings/setting.ts'
 import type { Target } from '../settings/target.ts'
 import { plural } from '../text/format.ts'
 import { printable } from '../text/printable.ts'
-import { loadTargets, type RunRequest } from './run-targets.ts'
+import { findConfig, loadTargets, type RunRequest } from './run-targets.ts'
 import { settingFlags } from './setting-flags.ts'
 
 /** The flags that stand in when neither the command line nor the target selects any cases. */
@@ -38,7 +38,10 @@ export async function runBisect(options: BisectOptions): Promise<void> {
   if (refused) throw new UsageError(`${flagOf(refused)} does not go with bisect. Leave it out.`)
   const values = options.values && readValues(options.values)
   refuseRepeats(values ?? vary ?? [], values ? '--values' : '--vary')
-  const target = await loadTarget({ project, config, flags })
+  const target = await loadTarget({ project, config, flags }).catch((error: unknown) => {
+    const namesNothing = !flags.launch && !flags.recipe && !project && !config && !findConfig()
+    throw namesNothing ? new UsageError("bisect needs --launch 'COMMAND {}'.") : error
+  })
 
   const stop = new AbortController()
   for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => stop.abort())

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs'
-import { join, relative, resolve } from 'node:path'
+import { join, resolve } from 'node:path'
 import { renderJUnit } from '../../reporters/junit/render-junit.ts'
 import { renderDiagnoses } from '../../reporters/terminal/report.ts'
 import { optionsFor } from '../../reporters/terminal/style.ts'
@@ -7,11 +7,9 @@ import { InfraError, UsageError } from '../errors.ts'
 import { writeFileAtomically } from '../files/write-file.ts'
 import { didNotPass } from '../isolate/experiment.ts'
 import { isolateFailures } from '../isolate/isolate-failures.ts'
-import { formatCaseId, looseId, parseCaseId } from '../run/case-id.ts'
 import { createEvidenceWriter } from '../run/evidence-files.ts'
 import { EXIT } from '../run/exit-code.ts'
 import { appendToJournal, type JournalEntry, journalPath } from '../run/journal.ts'
-import type { RunRecord } from '../run/record.ts'
 import { RECORD_FILE } from '../run/run-folder.ts'
 import { createRunRedactor } from '../run/run-redactor.ts'
 import { readRecord, type StoredRun } from '../run/stored-run.ts'
@@ -20,9 +18,10 @@ import { freshProcessFor } from '../session/fresh-process.ts'
 import { plannerFor } from '../session/isolate-run.ts'
 import { reachNoServer } from '../session/no-server.ts'
 import { reachServer } from '../session/reach-server.ts'
-import { didYouMean } from '../text/nearest.ts'
+import { pointToReport } from '../session/write-pages.ts'
 import { oneLine, printable } from '../text/printable.ts'
 import { reopenRun } from './reopen-run.ts'
+import { findFailures } from './results/find-case.ts'
 import { type LibraryOptions, openLibrary, openNamedRun } from './results/run-library.ts'
 import { settingFlags, settingsFrom } from './setting-flags.ts'
 
@@ -37,7 +36,7 @@ export async function isolateStoredRun(
   const stored = openNamedRun(await openLibrary(options), name)
   const { record } = stored
   const output = json ? process.stderr : process.stdout
-  const only = cases?.map((typed) => findFailure(record, typed))
+  const only = cases?.flatMap((typed) => findFailures(record, typed).map(({ id }) => id))
 
   if (record.cases.some(didNotPass)) {
     const stop = new AbortController()
@@ -55,17 +54,6 @@ export async function isolateStoredRun(
   }
   if (junit) write(junit, () => writeFileAtomically(resolve(junit), renderJUnit([record])))
   if (json) process.stdout.write(`${JSON.stringify(record)}\n`)
-}
-
-function findFailure(record: RunRecord, typed: string): string {
-  const spell = (id: string): string => {
-    const identity = parseCaseId(id)
-    return formatCaseId({ ...identity, scenario: looseId(identity.scenario) })
-  }
-  const failed = record.cases.filter(didNotPass).map(({ id }) => id)
-  const found = failed.find((id) => spell(id) === spell(typed))
-  if (found) return found
-  throw new UsageError(`${typed} did not fail in the run ${record.id}.${didYouMean(typed, failed)}`)
 }
 
 /** Puts what it learns into `record`. */
@@ -155,7 +143,7 @@ function save(stored: StoredRun): string {
   if (!isInOwnFolder(stored))
     return "Not saved, as this record is not in a run's folder. Add --json to keep it."
   if (!write(folder, () => writeRunFiles(stored))) return 'Not saved.'
-  return `Saved in ${printable(relative(process.cwd(), folder) || '.')}`
+  return pointToReport(folder).trimEnd()
 }
 
 /** Tells whether it worked. What the experiments found is still printed when it did not. */

@@ -36,6 +36,9 @@ export function collectReproduction(stored: StoredRun, result: CaseResult): Repr
   }))
   const sent = replayed ?? [{ case: result.id, requests }]
 
+  // Its first try passed, so once may not be enough.
+  const isRerun = record.reruns?.includes(result)
+
   const width = Math.max(2, String(sent.flatMap((step) => step.requests).length).length)
   let number = 0
   const steps = sent.map((step) => ({
@@ -50,7 +53,7 @@ export function collectReproduction(stored: StoredRun, result: CaseResult): Repr
     result,
     diagnosis,
     steps: steps.filter((step) => step.requests.length > 0),
-    rounds: replayed ? 1 : (diagnosis?.rounds ?? 1),
+    rounds: replayed ? 1 : (diagnosis?.rounds ?? (isRerun ? 2 : 1)),
     atOnce: replayed !== undefined && diagnosis?.verdict === 'concurrency',
     lacking: replayed || diagnosis?.verdict === 'client-state' ? [] : (diagnosis?.culprits ?? []),
   }

@@ -82,6 +82,7 @@ function describeSteps(repro: Reproduction): (string | false)[] {
     omitted && `${formatCount(omitted)} more went before and among them, and were not kept.`,
     lacking.length > 0 && `The requests of ${lacking.join(', ')} must go first, and are not here.`,
     !diagnosis &&
+      rounds === 1 &&
       result.cachedTokens &&
       `${formatCount(result.cachedTokens)} prompt tokens came from the prefix cache, so run it twice.`,
   ]

@@ -37,6 +37,9 @@ it('finds that a small model gets a hard product wrong whatever the order', asyn
     'alone, back to back': ['fail'],
     'alone, cold cache': ['fail'],
     'in a fresh process': ['fail'],
+    unstreamed: ['fail'],
+    'on the messages API': ['fail'],
+    'on the responses API': ['fail'],
     'control tool-calls/capital#1, cold': ['pass'],
   })
   expect((await project.shell(reproduce)).code).toBe(1)
