@@ -15,6 +15,7 @@ import ifeval from './ifeval/definition.ts'
 import mmlu from './mmlu/definition.ts'
 import mrcr from './mrcr/definition.ts'
 import protocol from './protocol/definition.ts'
+import replay from './replay/definition.ts'
 import ruler from './ruler/definition.ts'
 import serving from './serving/definition.ts'
 import stability from './stability/definition.ts'
@@ -28,6 +29,7 @@ const BUILT_IN = [
   fuzz,
   stability,
   drift,
+  replay,
   bfcl,
   ruler,
   mrcr,

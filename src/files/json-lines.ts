@@ -125,7 +125,7 @@ function findLineEnds(chunk: Buffer, encoding: Encoding): { at: number; code: nu
 }
 
 /** Gives `undefined` for a blank line. The decoder drops a byte order mark. */
-function parseLine(content: Buffer, place: LinePlace): unknown {
+export function parseLine(content: Buffer, place: LinePlace): unknown {
   let text: string
   try {
     text = new TextDecoder(place.encoding, { fatal: true }).decode(content)

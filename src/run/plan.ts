@@ -19,7 +19,7 @@ export interface Plan {
   suites: Map<string, Suite>
   datasets: Record<string, Dataset>
   cases: Case[]
-  /** About settings that no suite reads. */
+  /** About settings that no suite reads, and data that one left out. */
   warnings?: string[]
   /** What the suites loaded, which their players need too. */
   state?: RunState
@@ -35,12 +35,14 @@ export async function planCases(
   const state: RunState = new Map()
   const suites = new Map<string, Suite>()
   const datasets: Plan['datasets'] = {}
+  const warnings: string[] = []
+  const warn = (message: string): void => void warnings.push(message)
   const specs: [suite: string, spec: CaseSpec][] = []
   for (const name of new Set(wanted?.map(({ suite }) => suite) ?? selectedSuites(settings))) {
     const suite = await loadSuite(name, context)
     suites.set(name, suite)
     const own = wanted?.filter((identity) => identity.suite === name)
-    const suiteContext = { ...context, wanted: own, state }
+    const suiteContext = { ...context, wanted: own, warn, state }
     for (const spec of await suite.plan(suiteContext)) {
       const concurrency = spec.concurrency ?? concurrencyOf(settings, name, spec.length)
       specs.push([name, { ...spec, concurrency }])
@@ -60,7 +62,7 @@ export async function planCases(
     return { suites, datasets, state, cases: settings.update ? whole() : picked }
   }
 
-  const warnings = findUnusedSettings(settings, [...suites.keys()])
+  warnings.push(...findUnusedSettings(settings, [...suites.keys()]))
   const named = settings.scenarios ? pickScenarios(specs, settings.scenarios) : specs
   const selected = [...suites.keys()].flatMap((name) => {
     const own = named.filter(([suite]) => suite === name).map(([, spec]) => spec)

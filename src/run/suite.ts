@@ -19,6 +19,8 @@ export interface PlanContext<S = Settings> {
   wanted?: CaseIdentity[]
   /** Imports a user's JavaScript or TypeScript file. */
   importFile(path: string): Promise<unknown>
+  /** Adds a warning to the run, such as one about rows that were left out. */
+  warn?(message: string): void
   state?: RunState
 }
 

@@ -1,0 +1,39 @@
+import type { Defect } from '../causes.ts'
+import { type Evidence, findDefect } from '../client/defects.ts'
+import { isUsageError } from '../errors.ts'
+import { compileJsonSchema } from '../json-schema.ts'
+import { quote } from '../text/format.ts'
+
+/** Clients ask for a token or two to see that a server is up. */
+const PROBE_TOKENS = 16
+
+/** The defect of a reply to a user's own request, by the schemas of that request's tools. */
+export function findOwnDefect(
+  evidence: Evidence,
+  warn: (message: string) => void,
+): Defect | undefined {
+  const { request, reply } = evidence
+  function check(name: string, args: Record<string, unknown>): string | undefined {
+    const schema = request.tools?.find((tool) => tool.name === name)?.parameters ?? {}
+    try {
+      const problems = compileJsonSchema(schema, `the tool ${quote(name)}`)(args)
+      if (problems.length === 0) return undefined
+      return `the arguments of ${quote(name)} break its schema: ${problems.slice(0, 3).join('; ')}`
+    } catch (error) {
+      if (!isUsageError(error)) throw error
+      warn(`some arguments were not checked. ${error.message}`)
+      return undefined
+    }
+  }
+
+  const defect = findDefect(evidence, check)
+  const isOwnLimit = (reply.usage.completionTokens ?? request.maxTokens) >= request.maxTokens
+  if (defect?.cause !== 'truncated' || reply.calls.length > 0) return defect
+  if (!isOwnLimit || !Number.isFinite(request.maxTokens)) return defect
+  // Text that stops at the budget which the client chose is what the client asked for.
+  const uncut = findDefect({
+    request: { ...request, maxTokens: Number.POSITIVE_INFINITY },
+    reply: { ...reply, finishReason: 'stop' },
+  })
+  return uncut && request.maxTokens > PROBE_TOKENS ? defect : undefined
+}

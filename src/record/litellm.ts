@@ -1,0 +1,74 @@
+import type { Api } from '../client/types.ts'
+import { isRecord, listAt, textAt, tryParseJson, valueAt } from '../json.ts'
+import type { LoggedRequest } from './read-row.ts'
+import { apiOfBody, type Body } from './routes.ts'
+
+const CALL_TYPES: [RegExp, Api][] = [
+  [/^a?completion$/, 'chat'],
+  [/^a?anthropic_messages$/, 'messages'],
+  [/^a?responses$/, 'responses'],
+]
+
+/** What the proxy adds to a body or reads from it. No server is meant to see these. */
+const PROXY_FIELD =
+  /^(litellm_.*|user_api_key.*|api_(key|base|version)|metadata|proxy_server_request|secret_fields|(extra_|provider_specific_)?headers?|(stream_|client_side_|request_)?timeout|(num|max)_retries|tags|ttl|cache|caching|guardrails|(disable_)?fallbacks|drop_params|(session|trace|user)_id|organization|allowed_model_region|(success|failure)_callback|extra_body)$/
+
+/** Database exports hold JSON as text. */
+const parsed = (value: unknown): unknown =>
+  typeof value === 'string' ? (tryParseJson(value) ?? value) : value
+
+export function isLiteLlmRow(row: Body): boolean {
+  const marks = ['call_type', 'model_parameters', 'proxy_server_request', 'standard_logging_object']
+  return marks.some((key) => key in row)
+}
+
+/** Reads a spend log, a standard logging payload or a callback's arguments. Text says why not. */
+export function readLiteLlmRow(row: Body): LoggedRequest | string {
+  const payload = isRecord(row.standard_logging_object) ? row.standard_logging_object : row
+  const callType = textAt(payload, 'call_type')
+  const named = CALL_TYPES.find(([pattern]) => pattern.test(callType ?? ''))?.[1]
+  if (callType && !named) return 'for another route'
+
+  const received = parsed(
+    row.proxy_server_request ?? valueAt(row, 'litellm_params', 'proxy_server_request'),
+  )
+  const sent = [valueAt(received, 'body'), received].find(
+    (body) => valueAt(body, 'messages') ?? valueAt(body, 'input'),
+  )
+  const whole = isRecord(sent) ? sent : rebuild(payload, row.optional_params, named)
+  const prompt = JSON.stringify(whole?.messages ?? whole?.input ?? null)
+  if (!whole || prompt.includes('"redacted-by-litellm"')) {
+    return 'with no prompt. LiteLLM keeps prompts with store_prompts_in_spend_logs, and without turn_off_message_logging'
+  }
+  const fields = Object.entries({ ...whole, ...Object(whole.extra_body) })
+  const body = Object.fromEntries(
+    fields.filter(([key, value]) => value !== null && !PROXY_FIELD.test(key)),
+  )
+  if (body.stream !== true) delete body.stream_options
+  const api = (isRecord(sent) ? named : undefined) ?? apiOfBody(body) ?? named ?? 'chat'
+  return {
+    api,
+    body: api === 'messages' ? liftSystem(body) : body,
+    reply: parsed(payload.response),
+    isCut: prompt.includes('(litellm_truncated '),
+  }
+}
+
+/** The payload keeps the prompt apart from the other fields, and always calls it `messages`. */
+function rebuild(payload: Body, options: unknown, api: Api | undefined): Body | undefined {
+  const prompt = parsed(payload.messages)
+  const turns = typeof prompt === 'string' && prompt ? [{ role: 'user', content: prompt }] : prompt
+  if (!Array.isArray(turns) || turns.length === 0) return undefined
+  const fields: Body = { ...Object(parsed(payload.model_parameters)), ...Object(options) }
+  if (payload.stream === true) fields.stream = true
+  // A call that LiteLLM translated is logged with the tools of Chat Completions.
+  const isResponses = api === 'responses' && apiOfBody({ ...fields, messages: turns }) !== 'chat'
+  return { [isResponses ? 'input' : 'messages']: turns, ...fields }
+}
+
+/** The payload files the system prompt of Messages as a message, which that API refuses. */
+function liftSystem(body: Body): Body {
+  const [first, ...messages] = listAt(body, 'messages')
+  if (textAt(first, 'role') !== 'system') return body
+  return { ...body, system: valueAt(first, 'content'), messages }
+}

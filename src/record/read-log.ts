@@ -1,0 +1,47 @@
+import { UsageError } from '../errors.ts'
+import { describeLine, type LinePlace, readJsonLineAt } from '../files/json-lines.ts'
+import { readJsonRows } from '../files/json-rows.ts'
+import { plural } from '../text/format.ts'
+import { type LoggedRequest, ROW_SHAPE, readRow } from './read-row.ts'
+
+/** Streams the requests of a log in any of its formats. `warn` hears of each row that is left out. */
+export async function* readLog(
+  path: string,
+  what: string,
+  warn: (message: string) => void = () => {},
+): AsyncGenerator<LoggedRequest & { place: LinePlace }> {
+  const leftOut = new Map<string, { first: LinePlace; count: number }>()
+  const leaveOut = (first: LinePlace, kind: string): void => {
+    const seen = leftOut.get(kind) ?? { first, count: 0 }
+    leftOut.set(kind, { ...seen, count: seen.count + 1 })
+  }
+  let isEmpty = true
+  const onTorn = (place: LinePlace): void => leaveOut(place, 'that ends in the middle')
+  for await (const { value, place } of readJsonRows(path, what, onTorn)) {
+    const request = readRow(value, place)
+    if (typeof request === 'string') leaveOut(place, request)
+    else {
+      isEmpty = false
+      yield { ...request, place }
+    }
+  }
+  const notes = [...leftOut].map(
+    ([kind, { first, count }]) =>
+      `${describeLine(first)}: left out ${plural(count, 'row')} ${kind}.`,
+  )
+  if (isEmpty) throw new UsageError(`${path} holds no request. ${notes.join(' ') || ROW_SHAPE}`)
+  for (const note of notes) warn(note)
+}
+
+/** Reads one request again, so that a large log need not be held. It is gone if the file changed. */
+export async function readLogAt(
+  place: LinePlace,
+  what: string,
+): Promise<LoggedRequest | undefined> {
+  try {
+    const request = readRow(await readJsonLineAt(place, what), place)
+    return typeof request === 'string' ? undefined : request
+  } catch {
+    return undefined
+  }
+}

@@ -1,0 +1,86 @@
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { globSync } from 'tinyglobby'
+import { requestOfBody } from '../../src/client/request-of-body.ts'
+import { UsageError } from '../../src/errors.ts'
+import { describeLine, type LinePlace } from '../../src/files/json-lines.ts'
+import { perRun } from '../../src/memoize.ts'
+import { readLog } from '../../src/record/read-log.ts'
+import type { PlanContext } from '../../src/run/suite.ts'
+import type { ReplaySettings } from './definition.ts'
+import { identify, namesCalled, namesCalledBefore, turnsOf } from './identify.ts'
+
+export const WHAT = 'the log'
+
+/** What is held of one request. Its body stays in the file. */
+export interface Entry {
+  id: string
+  trail: string
+  conversation: string
+  place: LinePlace
+  messages: number
+  offered: readonly string[]
+  /** The tools that the log shows the model calling in reply, and in the step before. */
+  called: readonly string[]
+  calledBefore: readonly string[]
+}
+
+/** Each distinct request, sorted so that it follows the one whose prompt it continues. */
+export const entriesOf = perRun(async (context: PlanContext<ReplaySettings>): Promise<Entry[]> => {
+  const byId = new Map<string, Entry>()
+  const lists = new Map<string, string[]>()
+  // A million rows name the same few tools.
+  function shared(names: string[]): string[] {
+    const key = names.join()
+    return lists.get(key) ?? (lists.set(key, names) && names)
+  }
+  for (const path of findLogs(context)) {
+    let isCut = false
+    for await (const request of readLog(path, WHAT, context.warn)) {
+      const { api, body, reply, place } = request
+      const { id, trail, conversation } = identify(request)
+      if (byId.has(id)) continue
+      if (request.isCut && !isCut) {
+        isCut = true
+        context.warn?.(
+          `${describeLine(place)}: LiteLLM cut long texts short in this log. Raise its MAX_STRING_LENGTH_PROMPT_IN_DB.`,
+        )
+      }
+      byId.set(id, {
+        id,
+        trail,
+        conversation: conversation === trail ? trail : conversation,
+        place,
+        messages: turnsOf(body).length,
+        offered: shared(requestOfBody(api, body, '').tools?.map(({ name }) => name) ?? []),
+        called: shared(namesCalled(reply)),
+        calledBefore: shared(namesCalledBefore(body)),
+      })
+    }
+  }
+  const entries = [...byId.values()].sort((a, b) =>
+    (a.trail === b.trail ? a.id < b.id : a.trail < b.trail) ? -1 : 1,
+  )
+  for (const [at, entry] of entries.entries()) {
+    const next = entries[at + 1]
+    const isContinued = next && next.messages > entry.messages && next.trail.startsWith(entry.trail)
+    if (isContinued && entry.called.length === 0) entry.called = next.calledBefore
+  }
+  return entries
+})
+
+/** A folder stands for the JSON files in it, since LiteLLM writes one for each request to a bucket. */
+function findLogs({ settings, root }: PlanContext<ReplaySettings>): string[] {
+  if (!settings.replay) {
+    throw new UsageError(
+      'the replay suite needs a log. Add --replay FILE, which `tool-eval record` can write.',
+    )
+  }
+  const paths = settings.replay.flatMap((typed) => {
+    const path = resolve(root, typed)
+    const [cwd, pattern] = existsSync(path) ? [path, '**/*.{json,jsonl,ndjson}'] : [root, typed]
+    const found = globSync(pattern, { cwd, absolute: true }).sort()
+    return found.length > 0 ? found : path
+  })
+  return [...new Set(paths)]
+}

@@ -1,0 +1,103 @@
+import { chanceOfAtLeast, chanceOfFewer, type Tally } from '../../src/gate/odds.ts'
+import { groupBy } from '../../src/group-by.ts'
+import type { Decision } from './decision.ts'
+
+/** How unlikely a change must be, if the server is the same. A run's cases share it. */
+const RUN_LEVEL = 0.002
+const FEWEST_CASES = 20
+/** Once this many changes have decided the run, further ones need less proof. */
+const DECIDING_CHANGES = 3
+const DECIDED_LEVEL = 0.005
+/** Low, since it is looked at after every case. */
+const SPREAD_LEVEL = 0.0001
+const MAX_TRIES = 40
+/** A part of the decision was stable if this share of the baseline's trials agree on it. */
+const STABLE_SHARE = 0.7
+
+/** What a run has seen so far, by the requests' ids. */
+export interface Sightings {
+  cases: number
+  changed: Set<string>
+  /** For a request with just one odd reply among the baseline's and our first: whether it is ours. */
+  loners: Map<string, { isOurs: boolean; chance: number }>
+}
+
+export interface Change {
+  part: [name: string, usual: string]
+  evidence: string
+}
+
+export interface StablePart {
+  name: string
+  usual: string
+  before: Tally
+}
+
+export function stableParts(kept: readonly Decision[]): StablePart[] {
+  const values = groupBy(kept.flatMap(Object.entries), (pair) => pair.join(' '))
+  return [...values.values()]
+    .filter((same) => same.length >= STABLE_SHARE * kept.length)
+    .map((same) => {
+      const [name, usual] = same[0] as [string, string]
+      return { name, usual, before: { good: same.length, trials: kept.length } }
+    })
+}
+
+/**
+ * Holds a decision against the baseline's. One that agrees costs nothing more. One that differs is
+ * asked for again, on a prompt that is now cached, until Fisher's exact test tells it from noise.
+ */
+export async function findChange(
+  { id, kept, first }: { id: string; kept: readonly Decision[]; first: Decision },
+  askAgain: () => Promise<Decision>,
+  sightings: Sightings,
+): Promise<Change | undefined> {
+  const stable = stableParts(kept)
+  const agrees = (decision: Decision) => (part: StablePart) => decision[part.name] === part.usual
+  const odd = [...kept, first].filter((decision) => !stable.every(agrees(decision)))
+  if (odd.length === 1 && !sightings.loners.has(id)) {
+    sightings.loners.set(id, { isOurs: odd[0] === first, chance: 1 / (kept.length + 1) })
+  }
+  const level =
+    sightings.changed.size >= DECIDING_CHANGES
+      ? DECIDED_LEVEL
+      : RUN_LEVEL / Math.max(FEWEST_CASES, sightings.cases)
+
+  const tries = [first]
+  const differing = stable.filter((part) => !agrees(first)(part))
+  for (let open = differing; open.length > 0; ) {
+    tries.push(await askAgain())
+    const goodOf = (part: StablePart): number => tries.filter((one) => agrees(one)(part)).length
+    const isProven = (part: StablePart, trials: number): boolean => {
+      const [{ before }, good] = [part, goodOf(part)]
+      // However few its trials, a baseline that never varied vouches for its value.
+      const isVouched = before.good === before.trials && good === 0 && trials === MAX_TRIES
+      return isVouched || chanceOfFewer(before, { good, trials }) <= level
+    }
+    const proven = open.find((part) => isProven(part, tries.length))
+    if (proven) {
+      sightings.changed.add(id)
+      const { name, usual, before } = proven
+      const evidence = `the baseline decided so in ${before.good} of ${before.trials} trials, and this server in ${goodOf(proven)} of ${tries.length}`
+      return { part: [name, usual], evidence }
+    }
+    open = open.filter(
+      (part) =>
+        tries.length < MAX_TRIES && 2 * goodOf(part) < tries.length && isProven(part, MAX_TRIES),
+    )
+  }
+  const [slip] = differing
+  const evidence = slip && sightings.loners.get(id)?.isOurs && findSpread(sightings)
+  if (!slip || !evidence) return undefined
+  sightings.changed.add(id)
+  return { part: [slip.name, slip.usual], evidence }
+}
+
+/** A change that comes and goes passes each request's own test, but not when many show it. */
+function findSpread({ changed, loners }: Sightings): string | undefined {
+  if (changed.size > 0) return undefined
+  const ours = [...loners.values()].filter(({ isOurs }) => isOurs).length
+  const chances = [...loners.values()].map(({ chance }) => chance)
+  if (chanceOfAtLeast(ours, chances) > SPREAD_LEVEL) return undefined
+  return `${ours} requests that never varied in the baseline were decided otherwise at first try, which is too many for noise`
+}

@@ -1,0 +1,43 @@
+import { basename } from 'node:path'
+import { digest } from '../../src/digest.ts'
+import { perRun } from '../../src/memoize.ts'
+import type { CaseSpec } from '../../src/run/case.ts'
+import type { PlanContext, Suite } from '../../src/run/suite.ts'
+import type { Server } from '../../src/server/connect.ts'
+import { plural } from '../../src/text/format.ts'
+import { oneLine } from '../../src/text/printable.ts'
+import type { ReplaySettings } from './definition.ts'
+import { entriesOf } from './entries.ts'
+import { runEntry, type Shared } from './run-entry.ts'
+import { sampleConversations } from './sample.ts'
+
+/** Raise it when a rule changes what is sent or kept. A request that changes gets another id. */
+const VERSION = 1
+
+// It describes no dataset, since one hash for the log would change with every row that is added.
+export const suite: Suite<ReplaySettings> = { plan }
+
+async function plan(context: PlanContext<ReplaySettings>): Promise<CaseSpec<ReplaySettings>[]> {
+  const { settings, wanted } = context
+  const all = await entriesOf(context)
+  const limit = wanted || settings.scenarios ? undefined : settings.limit
+  const entries = sampleConversations(all, limit ?? all.length, settings.seed)
+  const cases = (wanted ?? settings.scenarios ?? entries).length
+  const sharedOn = perRun(
+    (_: Server): Shared => ({
+      sightings: { cases, changed: new Set(), loners: new Map() },
+      prefills: new Map(),
+      shrunk: new Set(),
+    }),
+  )
+  const revision = digest(VERSION)
+  return entries.map((entry) => ({
+    scenario: entry.id,
+    title: oneLine(
+      `${basename(entry.place.path)}:${entry.place.line}, ${plural(entry.messages, 'message')}`,
+    ),
+    cluster: digest(entry.conversation),
+    revision,
+    run: (caseContext) => runEntry(entry, sharedOn(caseContext.server), caseContext),
+  }))
+}

@@ -1,0 +1,49 @@
+import { budgetOf, overrideFields } from '../../src/client/build-body.ts'
+import { WIRE_FORMATS } from '../../src/client/formats.ts'
+import { listAt, textAt } from '../../src/json.ts'
+import type { LoggedRequest } from '../../src/record/read-row.ts'
+import type { Body } from '../../src/record/routes.ts'
+import type { ReplayContext } from './definition.ts'
+import { turnsOf } from './identify.ts'
+
+const SERVER_TOOL =
+  /^(mcp|web_(search|fetch)|file_search|code_(interpreter|execution)|image_generation)/
+
+/** Why a request cannot be sent again, if that is so. */
+export function whyNotReplayed({ body }: LoggedRequest): string | undefined {
+  const refers = turnsOf(body).some((turn) => textAt(turn, 'type') === 'item_reference')
+  if (body.previous_response_id || body.conversation || refers) {
+    return 'its history was kept by the server that first answered it. Have the client send "store": false'
+  }
+  const runsTools =
+    listAt(body, 'mcp_servers').length > 0 ||
+    listAt(body, 'tools').some((tool) => SERVER_TOOL.test(textAt(tool, 'type') ?? ''))
+  return runsTools ? 'it has a tool that the server itself would run' : undefined
+}
+
+/** The logged body, with only what the user asked to override. */
+export function prepareBody(request: LoggedRequest, { settings, server }: ReplayContext): Body {
+  const { api, body } = request
+  const { topP, topK, minP, serverSampling, noStream } = settings
+  const temperature = settings.temperature || undefined
+  const sampling = Object.entries({ temperature, top_p: topP, top_k: topK, min_p: minP })
+    .filter(([, value]) => serverSampling || value !== undefined)
+    .map(([field, value]) => [field, serverSampling ? null : value])
+  const overridden = overrideFields(body, {
+    ...Object.fromEntries(sampling),
+    ...(noStream && { stream: false, stream_options: null }),
+    // One reply is judged, and it is waited for.
+    ...(Number(body.n) > 1 && { n: null }),
+    ...(body.background === true && { background: null }),
+  })
+  const lacksBudget = api === 'messages' && !budgetOf(body, WIRE_FORMATS[api])
+  const budget = settings.maxTokens ?? (lacksBudget ? server.maxTokens : undefined)
+  return budget ? withBudget({ api, body: overridden }, budget) : overridden
+}
+
+export function withBudget({ api, body }: LoggedRequest, budget: number): Body {
+  const { budgetFields } = WIRE_FORMATS[api]
+  const named = budgetFields.filter((field) => body[field])
+  const fields = named.length > 0 ? named : [budgetFields[0]]
+  return { ...body, ...Object.fromEntries(fields.map((field) => [field, budget])) }
+}
