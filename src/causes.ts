@@ -34,3 +34,8 @@ export interface Defect {
   cause: FailCause
   message: string
 }
+
+/** Such a failure is the gap between two measurements, so running the case another way explains nothing. */
+export function isMeasuredChange({ cause }: { cause: FailCause | ErrorCause | null }): boolean {
+  return cause === 'changed-probabilities' || cause === 'changed-prompt'
+}

@@ -1,3 +1,4 @@
+import { isMeasuredChange } from '../../src/causes.ts'
 import { groupBy } from '../../src/group-by.ts'
 import { EXIT, exitCodeOf } from '../../src/run/exit-code.ts'
 import type { RunRecord } from '../../src/run/record.ts'
@@ -92,7 +93,10 @@ function nextSteps({ id, settings, isolation }: RunRecord, fault: Finding | unde
   })
   return blocksOf(
     step('Read the conversation', 'show', id, fault.lead.id),
-    !isolation && fault.lead.outcome === 'fail' && step('Find the cause', 'isolate', id),
+    !isolation &&
+      fault.lead.outcome === 'fail' &&
+      !isMeasuredChange(fault.lead) &&
+      step('Find the cause', 'isolate', id),
   )
 }
 

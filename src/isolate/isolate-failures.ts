@@ -1,3 +1,4 @@
+import { isMeasuredChange } from '../causes.ts'
 import { groupBy } from '../group-by.ts'
 import { groupFindings } from '../run/findings.ts'
 import { rerunCommand } from '../run/rerun-command.ts'
@@ -47,8 +48,14 @@ export async function isolateFailures(options: IsolateOptions): Promise<void> {
   const failed = [...groupBy(history.filter(didNotPass), ({ id }) => id).values()].flatMap(
     (repeats) => repeats.slice(0, 1),
   )
-  const failures = failed.filter((result) => (only ? only.includes(result.id) : !isKnown(result)))
-  const knownFailures = only ? 0 : failed.length - failures.length
+  const wanted = failed.filter((result) => (only ? only.includes(result.id) : !isKnown(result)))
+  const knownFailures = only ? 0 : failed.length - wanted.length
+  const failures = wanted.filter((result) => !isMeasuredChange(result))
+  if (failures.length < wanted.length) {
+    const text =
+      'changed token probabilities are not isolated, as their cases say where they changed. To find the version or flag, use tool-eval bisect.'
+    run.journal({ type: 'note', text })
+  }
   const trail = createTrail(history, run.saveEvidence)
   const startedAt = performance.now()
   const elapsed = (): number => Math.round(performance.now() - startedAt)

@@ -10,11 +10,11 @@ export function rerunCommand(
   return shellCommand(['npx', 'tool-eval', ...rerunFlags, ...extraFlags, '--cases', ...caseIds])
 }
 
-/** A case that held itself against the baseline has nothing to fail by without it. */
+/** Without the baseline, a case has nothing to hold its probabilities against, and would pass. */
 export function rerunOfResult(
   run: { rerunFlags: readonly string[]; settings: { baseline?: string } },
-  { id, regression }: Pick<CaseResult, 'id' | 'regression'>,
+  { id, probabilities }: Pick<CaseResult, 'id' | 'probabilities'>,
 ): string {
   const { baseline } = run.settings
-  return rerunCommand(run, [id], regression && baseline ? ['--baseline', baseline] : [])
+  return rerunCommand(run, [id], probabilities && baseline ? ['--baseline', baseline] : [])
 }

@@ -42,26 +42,13 @@ async function plan({ settings }: PlanContext<DriftSettings>): Promise<CaseSpec<
       ...shared,
       scenario: check.scenario,
       title: check.title,
-      run: concluding(async (context) => {
-        const verdict = await runSelfCheck(check, context)
-        if (verdict.outcome === 'pass') context.baseline.keep('held')
-        return verdict
-      }),
+      run: concluding((context) => runSelfCheck(check, context)),
     })),
   ]
 }
 
-type Run = CaseSpec<DriftSettings>['run']
-
-function concluding(run: Run): Run {
-  return async (context) => {
-    const verdict = await run(context).catch((error) => verdictOf(error, context))
-    // A case keeps something only when it passed. It has allowed for noise, so reruns would add nothing.
-    if (verdict.outcome === 'fail' && context.baseline.kept.length > 0) {
-      context.baseline.regressed('it passed when the baseline was recorded')
-    }
-    return verdict
-  }
+function concluding(run: (context: DriftContext) => Promise<Verdict>): typeof run {
+  return (context) => run(context).catch((error) => verdictOf(error, context))
 }
 
 function verdictOf(error: unknown, { server, baseline }: DriftContext): Verdict {

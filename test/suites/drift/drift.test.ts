@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, describe, expect, it } from 'vitest'
 import { exitCodeOf } from '../../../src/run/exit-code.ts'
+import { rerunOfResult } from '../../../src/run/rerun-command.ts'
 import { sum } from '../../../src/stats/summary.ts'
 import { run } from '../../support/run.ts'
 
@@ -37,9 +38,11 @@ describe('against a baseline', () => {
   })
 
   it('says where damage starts and how large it is, with no reruns', async () => {
-    const record = await drift({ baseline, fault: ['kl-deep=0.04'] })
+    const record = await drift({ baseline, fault: ['kl-deep=0.04'], repeatAndIsolate: true })
+    expect(record.isolation.caseRuns).toBe(0)
     expect(record.gate.regressions).toEqual(['drift/depth-16k#1', 'drift/depth-32k#1'])
     expect(record.reruns ?? []).toEqual([])
+    expect(rerunOfResult(record, caseOf(record, 'depth-16k'))).toMatch(/--baseline .* --cases/)
     expect(caseOf(record, 'depth-16k').message).toMatch(
       /^at 16K tokens .* \d+× more than noise, about as much as a 4-bit KV cache .* up to 8K tokens are unchanged.*--suites ruler/s,
     )
