@@ -22,6 +22,8 @@ export class InfraError extends PlainError {
   readonly status: number | undefined
   /** The fault is in how the server or the target is set up, so every request will meet it. */
   readonly permanent: boolean
+  /** Set when it was the warm-up that failed, which no case's requests would show. */
+  request?: { url: URL; body: string }
 
   constructor(
     code: ErrorCause,

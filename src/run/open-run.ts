@@ -1,5 +1,5 @@
 import { basename, join, relative } from 'node:path'
-import { isUsageError, messageOf } from '../errors.ts'
+import { InfraError, isUsageError, messageOf } from '../errors.ts'
 import { groupBy } from '../group-by.ts'
 import { ownVersion } from '../own-package.ts'
 import type { Server } from '../server/connect.ts'
@@ -92,7 +92,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
     writer.release()
     signal.throwIfAborted()
     if (earlier) throw error
-    describeFailedSetup(error, cases).forEach(journal)
+    describeFailedSetup(error, cases, saveWarmUp(error, options, redact)).forEach(journal)
     close()
     throw error
   }
@@ -158,14 +158,33 @@ function headerOf({ target, folder, cases, datasets, shard }: RunOptions): RunHe
   }
 }
 
-function describeFailedSetup(error: unknown, cases: readonly Case[]): JournalEntry[] {
+function saveWarmUp(
+  error: unknown,
+  { folder, target }: RunOptions,
+  redact: Redact,
+): string | undefined {
+  const request = error instanceof InfraError ? error.request : undefined
+  if (!request) return undefined
+  const base = () => target.settings.baseUrl ?? `${request.url.origin}/v1`
+  const expected = 'The server answers this small request, which is sent before any test.'
+  return createEvidenceWriter(folder, base, redact)('warm-up', { requests: [request], expected })
+}
+
+function describeFailedSetup(
+  error: unknown,
+  cases: readonly Case[],
+  requests?: string,
+): JournalEntry[] {
   if (isUsageError(error)) {
     return [{ type: 'setup-failure', failure: { cause: 'usage', message: error.message } }]
   }
   const verdict = verdictOfError(error)
   return [
     { type: 'setup-failure', failure: { cause: verdict.cause, message: verdict.message } },
-    ...cases.map((testCase) => ({ type: 'case' as const, result: resultOf(testCase, verdict) })),
+    ...cases.map((testCase) => ({
+      type: 'case' as const,
+      result: { ...resultOf(testCase, verdict), requests },
+    })),
   ]
 }
 

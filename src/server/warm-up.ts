@@ -58,16 +58,21 @@ async function ask(
   { clientWith, withTools, extraBody = {}, signal }: WarmUpOptions,
   adaptations: readonly Adaptation[],
 ): Promise<Exchange | { error: InfraError; proposal?: Adaptation }> {
-  let [sent, said] = ['{}', '']
+  let sent: InfraError['request']
+  let said = ''
   try {
     return await clientWith(adaptations).send(withTools ? { ...REQUEST, tools: TOOLS } : REQUEST, {
       signal,
-      onRequest: ({ body }) => (sent = body),
+      onRequest: (request) => (sent = request),
       onRaw: (text) => (said = text),
     })
   } catch (error) {
     if (!(error instanceof InfraError)) throw error
+    error.request = sent
     if (error.code !== 'http-error' || ![400, 422].includes(error.status ?? 0)) return { error }
-    return { error, proposal: proposeAdaptation(describeBody(said), JSON.parse(sent), extraBody) }
+    return {
+      error,
+      proposal: proposeAdaptation(describeBody(said), JSON.parse(sent?.body ?? '{}'), extraBody),
+    }
   }
 }

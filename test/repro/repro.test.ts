@@ -21,7 +21,7 @@ function repro(record, result = record.cases.findLast(isRed), project = createPr
 }
 
 it('writes the bytes that were sent, with tools and filler, and keeps shared filler once', async () => {
-  const server = await proxy(await simulator({ faults: ['leak'], contextSize: 131_072 }))
+  const server = await proxy(await simulator({ faults: ['leak'], contextSize: 65_536 }))
   const scenarios = 'TC-01 TC-02 TC-03 TC-04 TC-10'
   const record = await run({ baseUrl: server.baseUrl, scenarios, contextPressure: 0.9 })
   const result = record.cases.findLast(isRed)
@@ -52,6 +52,16 @@ it.each([
   const isEmpty = /"content":(null|"")\},"(logprobs|finish_reason)/
   expect((await send((await simulator({ faults: [fault] })).baseUrl)).stdout).toMatch(isEmpty)
   expect((await send((await simulator()).baseUrl)).stdout).not.toMatch(isEmpty)
+})
+
+it('writes the warm-up when the server refused even that', async () => {
+  const { bodies, send } = repro(
+    await run({ simulator: true, fault: 'reject=400', scenarios: 'TC-01' }),
+  )
+  expect(bodies).toHaveLength(1)
+  expect((await send((await simulator({ faults: ['reject=400'] })).baseUrl)).stdout).toContain(
+    'HTTP 400',
+  )
 })
 
 it('holds no secret, and sends the key that it is given', async () => {
