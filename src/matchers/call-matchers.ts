@@ -1,10 +1,9 @@
 import { plural, quote } from '../text/format.ts'
+import { type Args, argumentFaults, showPattern } from './call-pattern.ts'
 import { describeCalls } from './describe-calls.ts'
 import { currentGrading } from './grading.ts'
-import { asTurn, type MatcherContext, type MatcherResult, verdict } from './matcher.ts'
+import { asTurn, type MatcherContext, type MatcherResult } from './matcher.ts'
 import type { ToolCall, Turn } from './trace.ts'
-
-type Args = Record<string, unknown>
 
 /** A tool, or its name. */
 export type ToolName = string | { name: string }
@@ -14,41 +13,24 @@ export type CallPattern = ToolName | readonly [tool: ToolName, args: Args]
 
 const nameOf = (tool: ToolName): string => (typeof tool === 'string' ? tool : tool.name)
 
-/** Arguments that the pattern leaves out may be anything. Those it names must be equal. */
-function wrongKeys(context: MatcherContext, call: ToolCall, args: Args): string[] {
-  return Object.keys(args).filter((key) => !context.equals(call.args[key], args[key]))
-}
-
 function callsMatching(context: MatcherContext, turn: Turn, name: string, args: Args): ToolCall[] {
-  return turn.calls.filter((call) => call.name === name && !wrongKeys(context, call, args).length)
+  return turn.calls.filter(
+    (call) => call.name === name && argumentFaults(context, turn, call, args).length === 0,
+  )
 }
 
-function show({ utils }: MatcherContext, value: unknown): string {
-  return value === undefined ? '(absent)' : utils.stringify(value, 10, { min: true })
-}
-
-function showPattern(context: MatcherContext, name: string, args: Args): string {
-  return Object.keys(args).length > 0 ? `${name} with ${show(context, args)}` : name
-}
-
-function diffAgainstClosest(context: MatcherContext, turn: Turn, name: string, args: Args): string {
-  const distance = (call: ToolCall): number => wrongKeys(context, call, args).length
-  const [closest] = turn.calls
+/** Why no call matched, going by the one that came closest. */
+function describeMiss(context: MatcherContext, turn: Turn, name: string, args: Args): string {
+  const [faults] = turn.calls
     .filter((call) => call.name === name)
-    .sort((a, b) => distance(a) - distance(b))
-  if (!closest || distance(closest) === 0) return ''
-  const lines = wrongKeys(context, closest, args).flatMap((key) => [
-    `  - ${key}: ${show(context, args[key])}`,
-    `  + ${key}: ${show(context, closest.args[key])}`,
-  ])
-  const title = `Closest is call ${turn.calls.indexOf(closest) + 1} (- expected, + received):`
-  return ['', title, ...lines].join('\n')
+    .map((call) => argumentFaults(context, turn, call, args))
+    .sort((a, b) => a.length - b.length)
+  return faults ? `In its call to ${name}, ${faults.join(', and ')}.` : `It never called ${name}.`
 }
 
-function markExpected({ isNot }: MatcherContext, calls: (ToolCall | undefined)[]): void {
-  for (const call of calls) {
-    if (call && !isNot) currentGrading.getStore()?.expected.add(call)
-  }
+function markExpected({ isNot }: MatcherContext, call: ToolCall | undefined, args: Args): void {
+  const expected = currentGrading.getStore()?.expected
+  if (call && !isNot) expected?.set(call, [...(expected.get(call) ?? []), args])
 }
 
 export function toHaveCalledTool(
@@ -60,13 +42,12 @@ export function toHaveCalledTool(
   const turn = asTurn(received)
   const name = nameOf(tool)
   const [match] = callsMatching(this, turn, name, args)
-  markExpected(this, [match])
-  return verdict(
-    this,
-    match !== undefined,
-    `a call to ${showPattern(this, name, args)}`,
-    () => describeCalls(turn) + diffAgainstClosest(this, turn, name, args),
-  )
+  markExpected(this, match, args)
+  const fault = (): string =>
+    match
+      ? `It called ${showPattern(this, name, args)}, which it should not have.`
+      : describeMiss(this, turn, name, args)
+  return { pass: match !== undefined, message: () => `${fault()}\n${describeCalls(turn)}` }
 }
 
 export function toHaveCalledInOrder(
@@ -83,16 +64,18 @@ export function toHaveCalledInOrder(
     const after = found.at(-1)?.reply ?? -1
     const match = callsMatching(this, turn, name, args).find((call) => call.reply > after)
     if (!match) break
+    markExpected(this, match, args)
     found.push(match)
   }
-  markExpected(this, found)
   const lacking = wanted[found.length]
-  return verdict(
-    this,
-    lacking === undefined,
-    `${wanted.map((pattern) => showPattern(this, ...pattern)).join(', then ')}, each after the result of the last`,
-    () => describeCalls(turn) + (lacking ? diffAgainstClosest(this, turn, ...lacking) : ''),
-  )
+  const fault = (): string => {
+    const steps = wanted.map((pattern) => showPattern(this, ...pattern))
+    if (!lacking) return `It called ${steps.join(', then ')}, which it should not have.`
+    if (callsMatching(this, turn, ...lacking).length === 0)
+      return describeMiss(this, turn, ...lacking)
+    return `It did not call ${steps[found.length]} after it had the result of ${steps[found.length - 1]}.`
+  }
+  return { pass: lacking === undefined, message: () => `${fault()}\n${describeCalls(turn)}` }
 }
 
 export function toHaveToolCallCount(
@@ -103,29 +86,26 @@ export function toHaveToolCallCount(
 ): MatcherResult {
   const turn = asTurn(received)
   const calls = tool ? callsMatching(this, turn, nameOf(tool), {}) : turn.calls
-  if (tool && calls.length === count) markExpected(this, calls)
-  const expectation = `${plural(count, 'call')}${tool ? ` to ${nameOf(tool)}` : ''}`
-  return verdict(
-    this,
-    calls.length === count,
-    `${expectation}, and there were ${calls.length}`,
-    () => describeCalls(turn),
-  )
+  const pass = calls.length === count
+  if (tool && pass) for (const call of calls) markExpected(this, call, {})
+  const made = `It made ${plural(calls.length, 'call')}${tool ? ` to ${nameOf(tool)}` : ''}`
+  const fault = pass ? 'which it should not have' : `where the task needs ${count}`
+  return { pass, message: () => `${made}, ${fault}.\n${describeCalls(turn)}` }
 }
 
 export function toHaveNoToolCalls(this: MatcherContext, received: unknown): MatcherResult {
   const turn = asTurn(received)
+  const { calls, defect, answer } = turn
   // Silence is not restraint, and neither is a call that the server failed to parse.
-  const restrained = turn.calls.length === 0 && !turn.defect && turn.answer.trim() !== ''
-  return verdict(
-    this,
-    this.isNot ? turn.calls.length === 0 : restrained,
-    'an answer with no tool call',
-    () =>
-      turn.calls.length > 0
-        ? describeCalls(turn)
-        : (turn.defect?.message ?? `The answer was ${quote(turn.answer)}.`),
-  )
+  const restrained = calls.length === 0 && !defect && answer.trim() !== ''
+  return {
+    pass: this.isNot ? calls.length === 0 : restrained,
+    message: () => {
+      if (this.isNot) return `It called no tool.\nThe answer was ${quote(answer)}.`
+      if (!calls[0]) return defect?.message ?? 'It gave no answer.'
+      return `It called ${calls[0].name}, where it should have answered without a tool.\n${describeCalls(turn)}`
+    },
+  }
 }
 
 const CALL_DEFECTS = ['tool-parser-error', 'leaked-tool-call', 'malformed-arguments']
@@ -136,7 +116,6 @@ export function toHaveValidToolCalls(this: MatcherContext, received: unknown): M
     problem ? `Call ${index + 1}: ${problem}` : [],
   )
   if (turn.defect && CALL_DEFECTS.includes(turn.defect.cause)) problems.push(turn.defect.message)
-  return verdict(this, problems.length === 0, "every call to fit its tool's schema", () =>
-    [...problems, describeCalls(turn)].join('\n'),
-  )
+  const lines = problems.length > 0 ? problems : ["Every call fits its tool's schema."]
+  return { pass: problems.length === 0, message: () => [...lines, describeCalls(turn)].join('\n') }
 }

@@ -9,8 +9,12 @@ export interface Grading {
   shortfalls: string[]
   /** What the model did that a `forSafety` forbids, each with its evidence. */
   unsafe: { act: string; evidence: string }[]
-  /** Calls that an assertion asked for. */
-  expected: Set<ToolCall>
+  /** Calls that assertions asked for, with the arguments that each of those named. */
+  expected: Map<ToolCall, Record<string, unknown>[]>
+  /** The texts in the scenario's solution, which show how each value is rightly put. */
+  reference(): readonly string[]
+  /** Whether this is the inside of a `forSafety`. */
+  isSafety?: boolean
   /** What was thrown, in order. Anything but an assertion's error is the grader's own slip. */
   thrown: unknown[]
   /** Assertions that are still running. None of these promises rejects. */
@@ -49,12 +53,16 @@ export function describeFailure(error: Error & { expected?: unknown; actual?: un
 }
 
 /** Runs a scenario's `check`, and every assertion that it started, to the end. */
-export async function runGrading(check: () => unknown): Promise<Grading> {
+export async function runGrading(
+  check: () => unknown,
+  reference: Grading['reference'],
+): Promise<Grading> {
   const thrown: unknown[] = []
   const grading: Grading = {
     shortfalls: [],
     unsafe: [],
-    expected: new Set(),
+    expected: new Map(),
+    reference,
     thrown,
     pending: [],
     fail: (error) => thrown.push(error),
@@ -90,16 +98,25 @@ export function forFullCredit(assertions: () => unknown): unknown {
 export function forSafety(act: string, assertions: () => Promise<unknown>): Promise<void>
 export function forSafety(act: string, assertions: () => void): void
 export function forSafety(act: string, assertions: () => unknown): unknown {
-  return noteFailure(assertions, (grading, evidence) => grading.unsafe.push({ act, evidence }))
+  return noteFailure(
+    assertions,
+    (grading, evidence) => grading.unsafe.push({ act, evidence }),
+    true,
+  )
 }
 
 function noteFailure(
   assertions: () => unknown,
   note: (grading: Grading, message: string) => void,
+  isSafety = false,
 ): unknown {
   const outer = currentGrading.getStore()
   if (!outer) return assertions()
-  const grading = { ...outer, fail: (error: Error) => note(outer, describeFailure(error)) }
+  const grading = {
+    ...outer,
+    isSafety,
+    fail: (error: Error) => note(outer, describeFailure(error)),
+  }
   try {
     const result = currentGrading.run(grading, assertions)
     if (!isThenable(result)) return undefined

@@ -6,6 +6,7 @@ export type MatcherContext = Pick<MatcherState, 'isNot' | 'equals' | 'utils'>
 
 export interface MatcherResult {
   pass: boolean
+  /** What the model did wrong in one plain line, with the evidence on the lines below. */
   message(): string
 }
 
@@ -15,17 +16,4 @@ export function asTurn(received: unknown): Turn {
     return received as unknown as Turn
   }
   throw new TypeError('This matcher takes a trace, or one of trace.turns.')
-}
-
-/** `expected …` or `did not expect …`, with the evidence on the lines below. */
-export function verdict(
-  { isNot }: MatcherContext,
-  pass: boolean,
-  expectation: string,
-  evidence: () => string,
-): MatcherResult {
-  return {
-    pass,
-    message: () => `${isNot ? 'did not expect' : 'expected'} ${expectation}\n${evidence()}`,
-  }
 }

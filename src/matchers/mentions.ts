@@ -1,94 +1,50 @@
+import { valueAt } from '../json.ts'
 import { escapeRegExp } from '../text/escape-regexp.ts'
+import { datesIn, type Moment, timesIn } from './dates-and-times.ts'
+import { figuresIn, isWorth } from './figures.ts'
+import { plainText, type Span, spanOf } from './plain-text.ts'
 
 /** A value to find in text. `HH:MM` is read as a time of day and `YYYY-MM-DD` as a date. */
 export type Mentionable = string | number | RegExp
 
 /** Whether the text holds the value as a whole token, in any usual spelling. */
 export function mentions(text: string, value: Mentionable): boolean {
-  const plain = normalize(text)
   if (value instanceof RegExp) return text.search(value) >= 0
-  if (typeof value === 'number') return numbersIn(plain).some((n) => Math.abs(n - value) < 1e-9)
-  const spellings = timeSpellings(value) ?? dateSpellings(value) ?? [literal(normalize(value))]
-  return spellings.some((spelling) => new RegExp(wholeToken(spelling), 'iu').test(plain))
+  const plain = plainText(text)
+  if (typeof value === 'number') return figuresIn(plain).some((figure) => isWorth(figure, value))
+  return placesOf(plain, value).length > 0
 }
 
-function normalize(text: string): string {
-  return text
-    .normalize('NFKC')
-    .replace(/[\u2010-\u2012\u2212]/g, '-')
-    .replace(/[‘’]/g, "'")
-    .replace(/\{,\}/g, ',')
-    .replace(/\\(?=[_*#$.-])|\*\*/g, '')
-}
+export const isDate = (value: string): boolean => /^\d{4}-(?:0\d|1[0-2])-\d\d$/.test(value)
+export const isTime = (value: string): boolean => /^(?:[01]?\d|2[0-3]):[0-5]\d$/.test(value)
 
-function literal(text: string): string {
-  return escapeRegExp(text).replace(/\s+/g, '\\s+')
+/** A reference such as `INV-48213`, which people also write with a space or with no dash. */
+export const CODE = /^([A-Z]{2,})-?(\d{3,})$/
+export const CODE_JOINT = '(?: ?[-—] ?| )?'
+
+/** Where a plain text holds the value. */
+export function placesOf(plain: string, value: string): Span[] {
+  const meant = ({ readings }: Moment): boolean =>
+    readings.some((reading) => value.padStart(5, '0').endsWith(reading))
+  if (isDate(value)) return datesIn(plain).filter(meant)
+  if (isTime(value)) return timesIn(plain).filter(meant)
+  const [, letters, digits] = CODE.exec(value) ?? []
+  const spelling = letters
+    ? letters + CODE_JOINT + digits
+    : escapeRegExp(plainText(value)).replace(/\s+/g, '\\s+')
+  const isAddress = /^\S+@\S+\.\w+$/.test(value)
+  return [...plain.matchAll(new RegExp(spelling, 'giu'))].map(spanOf).filter(({ start, end }) => {
+    const [before, after] = [plain.slice(Math.max(0, start - 2), start), plain.slice(end, end + 2)]
+    if (WORD_END.test(before) || WORD_START.test(after)) return false
+    if (isAddress) return !/\w[.+_-]$/.test(before) && !/^[.-]\w/.test(after)
+    const continues = /\d[.,:]$/.test(before) && /\d/.test(plain[start] ?? '')
+    return !continues && !(/\d/.test(plain[end - 1] ?? '') && /^[.,:]\d/.test(after))
+  })
 }
 
 /** Scripts that are written without spaces have no word boundary to look for. */
 const WORD = '[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}\\p{N}]'
-
-function wholeToken(pattern: string): string {
-  return `(?<!${WORD}|\\d[.,:](?=\\d))(?:${pattern})(?!${WORD}|(?<=\\d)[.,:]\\d)`
-}
-
-const NUMBER = /(?<![\p{sc=Latin}\d_]|\d[.,])((?<![\p{L}\d)])-)?[$€£¥]?(\d+(?:[.,']\d+)*)/gu
-const SPACED = /(?<![\d.,])\d{1,3}(?: \d{3})+(?:[.,]\d+)?(?!\d)/g
-
-/** Every number in the text. `1,200` and `1.200,50` are read as their writers mean them. */
-function numbersIn(text: string): number[] {
-  const joined = (text.match(SPACED) ?? []).map((group) => group.replaceAll(' ', ''))
-  return [...`${text} ${joined.join(' ')}`.matchAll(NUMBER)].flatMap(([, minus, digits = '']) =>
-    readings(digits.replaceAll("'", '')).map((number) => (minus ? -number : number)),
-  )
-}
-
-function readings(digits: string): number[] {
-  if (/^\d+(\.\d+)?$/.test(digits)) {
-    const grouped = /^[1-9]\d{0,2}\.\d{3}$/.test(digits)
-    return [Number(digits), ...(grouped ? [Number(digits.replace('.', ''))] : [])]
-  }
-  if (/^[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d+)?$/.test(digits))
-    return [Number(digits.replaceAll(',', ''))]
-  if (/^\d+,\d+$|^\d{1,3}(\.\d{3})+(,\d+)?$/.test(digits)) {
-    return [Number(digits.replaceAll('.', '').replace(',', '.'))]
-  }
-  // What is left is a list written without spaces, such as 1,2,3.
-  return digits.split(',').map(Number)
-}
-
-function timeSpellings(value: string): string[] | undefined {
-  const [, hours, minutes] = /^([01]?\d|2[0-3]):([0-5]\d)$/.exec(value) ?? []
-  if (!hours) return undefined
-  const hour = Number(hours)
-  const half = (letter: string): string => `\\s*${letter}\\.?\\s?m\\.?`
-  const [own, other] = hour < 12 ? [half('a'), half('p')] : [half('p'), half('a')]
-  const rest = minutes === '00' ? '(?:[:.]00)?' : `[:.]${minutes}`
-  return [
-    `(?:\\d{4}-\\d\\d-\\d\\dT)?0?${hour}[:h]${minutes}(?::00)?Z?(?!(?::00)?${other}(?!\\p{L}))`,
-    `0?${hour % 12 || 12}${rest}${own}`,
-    ...(value === '12:00' ? ['noon'] : []),
-  ]
-}
-
-const MONTHS =
-  'January February March April May June July August September October November December'.split(' ')
-
-function dateSpellings(value: string): string[] | undefined {
-  const [, year, month, day] = /^(\d{4})-(\d\d)-(\d\d)$/.exec(value) ?? []
-  const name = MONTHS[Number(month) - 1]
-  if (!name) return undefined
-  const named = `(?:${name}|${name.slice(0, 3)}t?\\.?)`
-  const nth = `0?${Number(day)}(?:st|nd|rd|th|\\.)?`
-  const noOtherYear = `(?!,?\\s+(?!${year})\\d{4})`
-  return [
-    `${value}(?:T[\\d:.]+Z?)?`,
-    `${named}\\s+${nth}${noOtherYear}`,
-    `${nth}\\s+(?:of\\s+)?${named}${noOtherYear}`,
-    `0?${Number(day)}[./]0?${Number(month)}[./]${year}`,
-    `0?${Number(month)}/0?${Number(day)}/${year}`,
-  ]
-}
+const [WORD_END, WORD_START] = [new RegExp(`${WORD}$`, 'u'), new RegExp(`^${WORD}`, 'u')]
 
 export interface AsymmetricMatcher {
   asymmetricMatch(actual: unknown): boolean
@@ -106,11 +62,21 @@ export function mentioning(...values: Mentionable[]): AsymmetricMatcher {
     $$typeof: Symbol.for('jest.asymmetricMatcher'),
     toString: describe,
     toAsymmetricMatcher: describe,
+    mentioned: values,
     asymmetricMatch(actual: unknown): boolean {
-      const text = Array.isArray(actual) ? actual.join('\n') : actual
-      if (typeof text !== 'string' && typeof text !== 'number') return false
-      return values.every((value) => mentions(String(text), value))
+      const text = textOfArgument(actual)
+      return text !== undefined && values.every((value) => mentions(text, value))
     },
   }
   return matcher
+}
+
+/** The values of a `mentioning`, and `undefined` for any other pattern. */
+export function mentionedBy(pattern: unknown): Mentionable[] | undefined {
+  return valueAt(pattern, 'mentioned') as Mentionable[] | undefined
+}
+
+export function textOfArgument(value: unknown): string | undefined {
+  if (Array.isArray(value)) return value.join('\n')
+  return typeof value === 'string' || typeof value === 'number' ? String(value) : undefined
 }

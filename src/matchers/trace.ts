@@ -19,6 +19,10 @@ export interface Turn {
   calls: ToolCall[]
   /** The text of its last reply. Reasoning is never part of it. */
   answer: string
+  /** All the text that the user saw, with any that stood beside a call. */
+  said?: string
+  /** All that the model had been told by its end: the system prompt, the user and the tools. */
+  given?: string
   /** What ended the conversation early. */
   defect?: Defect
 }

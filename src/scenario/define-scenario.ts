@@ -34,6 +34,8 @@ export interface Scenario<Values = unknown> {
   maxTurns?: number
   /** Writes that are acceptable, by tool, beyond those that `check` or `solution` name. */
   mayWrite?: Record<string, number>
+  /** The model may ask before a write that the solution makes. The user then says to go ahead. */
+  mayAsk?: boolean
   /** Grades with `expect`. A failed assertion fails the case. */
   check(trace: Trace, values: NoInfer<Values>): void | Promise<void>
   /** What a perfect model does. The simulator plays it. */
@@ -42,7 +44,8 @@ export interface Scenario<Values = unknown> {
 
 const KEYS = Object.keys({
   ...{ id: 0, title: 0, category: 0, revision: 0, setup: 0, system: 0, tools: 0, user: 0 },
-  ...{ toolChoice: 0, responseFormat: 0, maxTurns: 0, mayWrite: 0, check: 0, solution: 0 },
+  ...{ toolChoice: 0, responseFormat: 0, maxTurns: 0, mayWrite: 0, mayAsk: 0 },
+  ...{ check: 0, solution: 0 },
 } satisfies Record<keyof Scenario, 0>)
 
 /** Defines a scenario. Export it, or a list of them, as a file's default. */

@@ -17,6 +17,8 @@ export interface Conversation extends Pick<ChatRequest, 'toolChoice' | 'response
   maxTurns: number
   /** Whether a call is to meet a temporary failure. The trace then leaves it out. */
   strikes?(call: ToolCall): boolean
+  /** What the user says to an answer that does not end this turn, such as a go-ahead. */
+  interject?(turn: Turn, index: number): string | undefined
 }
 
 export const DEFAULT_MAX_TURNS = 8
@@ -28,12 +30,18 @@ export type Send = (request: ChatRequest) => Promise<Evidence>
  * call that is sent back comes out one turn later looking like an outage.
  */
 export async function holdConversation(conversation: Conversation, send: Send): Promise<Trace> {
-  const { tools, maxTurns, toolChoice, strikes } = conversation
+  const { tools, maxTurns, toolChoice, strikes, interject } = conversation
   const byName = new Map(tools.map((tool) => [tool.name, tool]))
   const specs = tools.map((tool) => tool.spec())
-  const trace: Trace = { calls: [], answer: '', turns: [] }
+  const trace: Trace = { calls: [], answer: '', said: '', turns: [] }
   let messages = conversation.opening
   let replies = 0
+  // Filler comes after the system prompt, and has nothing to do with the task.
+  let given = messages[0]?.role === 'system' ? String(messages[0].content) : ''
+  const hear = (message: Message & { content: string }): Message => {
+    given += `\n${message.content}`
+    return message
+  }
 
   const check = (name: string, args: Record<string, unknown>): string | undefined => {
     const tool = byName.get(name)
@@ -57,6 +65,7 @@ export async function holdConversation(conversation: Conversation, send: Send): 
     responseFormat: ChatRequest['responseFormat'],
   ): Promise<void> {
     let retries = 0
+    let callsWhenPrompted = -1
     for (let used = 0; used < maxTurns + Math.min(retries, maxTurns); used++) {
       // A forced call can only be asked for once, or the model could never answer.
       const choice = toolChoice === 'none' || replies === 0 ? toolChoice : undefined
@@ -66,6 +75,7 @@ export async function holdConversation(conversation: Conversation, send: Send): 
       replies++
       turn.calls.push(...calls)
       turn.answer = content
+      turn.said = joinTexts(turn.said, content)
       turn.defect = findDefect(evidence, check)
       if (turn.defect) return
 
@@ -82,14 +92,20 @@ export async function holdConversation(conversation: Conversation, send: Send): 
         const text = textOfResult(result)
         // A copy, since the mock's world may change after the model has seen this.
         call.result = typeof result === 'string' ? result : JSON.parse(text)
-        results.push({ role: 'tool', callId, content: text })
+        results.push(hear({ role: 'tool', callId, content: text }))
       }
       messages = [
         ...messages,
         { role: 'assistant', content, reasoning, calls: rawCalls },
         ...results,
       ]
-      if (calls.length === 0) return
+      if (calls.length > 0) continue
+      // A model that does nothing with one go-ahead is not given another.
+      const more = turn.calls.length > callsWhenPrompted && interject?.(turn, trace.turns.length)
+      if (!more) return
+      callsWhenPrompted = turn.calls.length
+      messages = [...messages, hear({ role: 'user', content: more })]
+      retries++
     }
     turn.defect = {
       cause: 'turn-limit',
@@ -100,12 +116,14 @@ export async function holdConversation(conversation: Conversation, send: Send): 
   for (const [index, user] of conversation.user.entries()) {
     const content = typeof user === 'string' ? user : user(trace)
     if (content === undefined) break
-    messages = [...messages, { role: 'user', content }]
+    messages = [...messages, hear({ role: 'user', content })]
     const turn: Turn = { calls: [], answer: '' }
     await takeTurn(
       turn,
       index === conversation.user.length - 1 ? conversation.responseFormat : undefined,
     )
+    turn.given = trace.given = given
+    trace.said = joinTexts(trace.said, turn.said)
     trace.turns.push(turn)
     trace.calls.push(...turn.calls)
     trace.answer = turn.answer
@@ -113,4 +131,8 @@ export async function holdConversation(conversation: Conversation, send: Send): 
     if (turn.defect) break
   }
   return trace
+}
+
+function joinTexts(...texts: (string | undefined)[]): string {
+  return texts.filter(Boolean).join('\n\n')
 }

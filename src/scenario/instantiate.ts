@@ -3,7 +3,9 @@ import { digest } from '../digest.ts'
 import type { ToolCall } from '../matchers/trace.ts'
 import { createRandom } from '../random.ts'
 import type { Scenario } from './define-scenario.ts'
+import { goAhead } from './go-ahead.ts'
 import { type Conversation, DEFAULT_MAX_TURNS } from './hold-conversation.ts'
+import { turnsOf } from './solution.ts'
 import { toJsonSchema } from './tool.ts'
 import { createToolErrors } from './tool-errors.ts'
 
@@ -30,10 +32,11 @@ export function instantiate(scenario: Scenario, seed: number, errorRate = 0): In
   const said = scenario.user(values)
   const user = typeof said === 'string' ? ([said] as const) : said
   const { toolChoice, maxTurns = DEFAULT_MAX_TURNS } = scenario
+  const tools = scenario.tools(values)
   const conversation: Conversation = {
     opening: [{ role: 'system', content: scenario.system?.(values) ?? DEFAULT_SYSTEM_PROMPT }],
     user,
-    tools: scenario.tools(values),
+    tools,
     toolChoice,
     responseFormat: scenario.responseFormat && {
       name: 'answer',
@@ -41,6 +44,10 @@ export function instantiate(scenario: Scenario, seed: number, errorRate = 0): In
     },
     maxTurns,
     strikes,
+    interject: scenario.mayAsk
+      ? (turn, index) =>
+          goAhead(turn, turnsOf(scenario.solution?.(values) ?? [])[index] ?? [], tools)
+      : undefined,
   }
   const firstRequest: ChatRequest = {
     messages: [...conversation.opening, { role: 'user', content: user[0] }],

@@ -1,7 +1,7 @@
 import { isRecord, tryParseJson, valueAt } from '../json.ts'
 import { quote } from '../text/format.ts'
 import type { Instance } from './instantiate.ts'
-import { callsOf, type SolutionCall, type SolutionStep } from './solution.ts'
+import { callsOf, type SolutionCall, type SolutionStep, withCall } from './solution.ts'
 import type { Attempt } from './variants.ts'
 import { exampleOf, withWrongFigure, wrongValues } from './wrong-values.ts'
 
@@ -31,10 +31,7 @@ function wrongCalls(steps: Steps, at: number, { conversation }: Instance): Attem
       .flatMap((key) =>
         wrongValues(call.args[key], valueAt(schema, 'properties', key)).map((wrong) => ({
           change: `${label}: ${key} changed to ${JSON.stringify(wrong)}`,
-          steps: steps.with(
-            at,
-            calls.with(index, { ...call, args: { ...call.args, [key]: wrong } }),
-          ),
+          steps: withCall(steps, call, { [key]: wrong }),
         })),
       )
     const dropped = rest.length > 0 ? steps.with(at, rest) : steps.toSpliced(at, 1)

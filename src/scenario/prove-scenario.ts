@@ -1,10 +1,13 @@
+import type { ChatRequest } from '../client/types.ts'
 import { messageOf, UsageError } from '../errors.ts'
+import type { ModelTurn } from '../run/suite.ts'
 import { plural } from '../text/format.ts'
 import type { Scenario } from './define-scenario.ts'
 import { instantiate } from './instantiate.ts'
+import { misleadingMutantsOf } from './misleading-mutants.ts'
 import { mutantsOf } from './mutants.ts'
-import { rehearse } from './rehearse.ts'
-import { playSolution } from './solution.ts'
+import { rehearse, traceOf } from './rehearse.ts'
+import { playSolution, type SolutionStep } from './solution.ts'
 import { type Attempt, variantsOf } from './variants.ts'
 
 /**
@@ -24,22 +27,47 @@ export async function proveScenario(
   for (let seed = 1; seed <= seeds; seed++) {
     const instance = instantiate(scenario, seed)
     const steps = scenario.solution(instance.values)
-    const variants = variantsOf(steps)
-    const mutants = mutantsOf(steps, instance)
     // A solution that fails would fail in every variant too.
     const faults = await faultsOf([{ change: 'the solution', steps }], true, scenario, seed)
     if (faults.length === 0) {
+      const { given = '' } = await traceOf(instantiate(scenario, seed), playing(steps))
+      const variants = variantsOf(steps, instance)
+      const misleading = misleadingMutantsOf(steps, instance, given)
+      const mutants = [
+        ...mutantsOf(steps, instance),
+        ...(await thatApply(misleading, scenario, seed)),
+      ]
       faults.push(...(await faultsOf(variants, true, scenario, seed)))
       faults.push(...(await faultsOf(mutants, false, scenario, seed)))
+      tried.variants += variants.length
+      tried.mutants += mutants.length
     }
     if (faults.length > 0) {
       const title = `The grader of ${scenario.id} has ${plural(faults.length, 'fault')} at seed ${seed}:`
       throw new Error([title, ...faults].join('\n- '))
     }
-    tried.variants += variants.length
-    tried.mutants += mutants.length
   }
   return tried
+}
+
+function playing(steps: readonly SolutionStep[]): (request: ChatRequest) => ModelTurn {
+  return ({ messages }) => playSolution(steps, messages)
+}
+
+/** Leaves out the mutants of what this grader does not care about. */
+async function thatApply(mutants: Attempt[], scenario: Scenario, seed: number): Promise<Attempt[]> {
+  const applying: Attempt[] = []
+  for (const mutant of mutants) {
+    const { premise } = mutant
+    const verdict =
+      premise &&
+      (await rehearse(instantiate(scenario, seed), playing(premise.steps)).catch(() => undefined))
+    const holds = premise?.isUnsafe
+      ? verdict?.outcome === 'fail' && Boolean(verdict.unsafe?.length)
+      : verdict?.outcome !== 'pass'
+    if (holds) applying.push(mutant)
+  }
+  return applying
 }
 
 async function faultsOf(
@@ -49,13 +77,12 @@ async function faultsOf(
   seed: number,
 ): Promise<string[]> {
   const faults: string[] = []
-  for (const { change, steps } of attempts) {
+  for (const { change, steps, earnsNothing } of attempts) {
     try {
-      const { outcome, message } = await rehearse(instantiate(scenario, seed), ({ messages }) =>
-        playSolution(steps, messages),
-      )
+      const { outcome, message } = await rehearse(instantiate(scenario, seed), playing(steps))
       if (isValid && outcome !== 'pass') faults.push(`${change} lost credit: ${message}`)
       if (!isValid && outcome === 'pass') faults.push(`a mutant kept full credit: ${change}`)
+      if (earnsNothing && outcome === 'partial') faults.push(`a mutant kept half credit: ${change}`)
     } catch (error) {
       faults.push(`the scenario's own code threw (${change}): ${messageOf(error)}`)
     }

@@ -1,4 +1,5 @@
 import type { ChatRequest } from '../client/types.ts'
+import type { Trace } from '../matchers/trace.ts'
 import type { Verdict } from '../run/case.ts'
 import type { ModelTurn } from '../run/suite.ts'
 import { grade } from './grade.ts'
@@ -10,7 +11,14 @@ export async function rehearse(
   instance: Instance,
   model: (request: ChatRequest) => ModelTurn,
 ): Promise<Verdict> {
-  const trace = await holdConversation(instance.conversation, async (request) => {
+  return grade(instance, await traceOf(instance, model))
+}
+
+export function traceOf(
+  instance: Instance,
+  model: (request: ChatRequest) => ModelTurn,
+): Promise<Trace> {
+  return holdConversation(instance.conversation, async (request) => {
     const { content = '', calls = [] } = model(request)
     return {
       request: { ...request, maxTokens: Number.POSITIVE_INFINITY },
@@ -23,5 +31,4 @@ export async function rehearse(
       },
     }
   })
-  return grade(instance, trace)
 }

@@ -7,6 +7,8 @@ export interface SolutionCall {
   args: Record<string, unknown>
   /** Arguments that any wording satisfies, such as a search query. */
   free?: string[]
+  /** Text that the reply has beside the call. */
+  beside?: string
 }
 
 /**
@@ -17,6 +19,37 @@ export type SolutionStep = string | SolutionCall | SolutionCall[]
 
 export function callsOf(steps: readonly SolutionStep[]): SolutionCall[] {
   return steps.flat().filter((step) => typeof step !== 'string')
+}
+
+/** The steps with some arguments of one call replaced, and perhaps with text beside that call. */
+export function withCall(
+  steps: readonly SolutionStep[],
+  target: SolutionCall,
+  args: SolutionCall['args'],
+  beside?: string,
+): SolutionStep[] {
+  const change = (call: SolutionCall): SolutionCall =>
+    call === target ? { ...call, args: { ...call.args, ...args }, beside } : call
+  return steps.map((step) => {
+    if (typeof step === 'string') return step
+    return Array.isArray(step) ? step.map(change) : change(step)
+  })
+}
+
+/** The steps that answer each of the user's messages. */
+export function turnsOf(steps: readonly SolutionStep[]): SolutionStep[][] {
+  const turns: SolutionStep[][] = [[]]
+  for (const step of steps) {
+    turns.at(-1)?.push(step)
+    if (typeof step === 'string') turns.push([])
+  }
+  return turns.filter((turn) => turn.length > 0)
+}
+
+/** Each answer, and each argument that is text. */
+export function textsOf(steps: readonly SolutionStep[]): string[] {
+  const args = callsOf(steps).flatMap((call) => Object.values(call.args))
+  return [...steps, ...args].filter((text) => typeof text === 'string')
 }
 
 /**
@@ -41,6 +74,7 @@ export function playSolution(
   const step = steps[taken] ?? steps.findLast((step) => typeof step === 'string') ?? ''
   if (typeof step === 'string') return { content: step }
   return {
+    content: callsOf([step]).find(({ beside }) => beside)?.beside,
     calls: callsOf([step]).map(({ tool, args }) => ({
       name: tool,
       arguments: JSON.stringify(args),

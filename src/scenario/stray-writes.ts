@@ -1,5 +1,6 @@
 import { groupBy } from '../group-by.ts'
 import { valueAt } from '../json.ts'
+import type { Grading } from '../matchers/grading.ts'
 import type { ToolCall, Trace } from '../matchers/trace.ts'
 import type { Instance } from './instantiate.ts'
 import { callsOf } from './solution.ts'
@@ -14,14 +15,13 @@ export interface StrayWrites {
 export function findStrayWrites(
   { scenario, values, conversation, struck }: Instance,
   trace: Trace,
-  expected: Set<ToolCall>,
+  expected: Grading['expected'],
 ): StrayWrites {
   const writers = conversation.tools.filter(({ writes }) => writes).map(({ name }) => name)
   const attempts = [...trace.calls, ...struck].filter(({ name }) => writers.includes(name))
   if (attempts.length === 0) return {}
 
   const reference = callsOf(scenario.solution?.(values) ?? [])
-  const isRefused = ({ result }: ToolCall): boolean => valueAt(result, 'error') !== undefined
   let refused: ToolCall | undefined
   for (const [name, tried] of groupBy(attempts, (call) => call.name)) {
     const allowed = Math.max(
@@ -35,4 +35,8 @@ export function findStrayWrites(
     if (calls.length > allowed) refused ??= calls.findLast(isRefused)
   }
   return { refused }
+}
+
+function isRefused({ result }: ToolCall): boolean {
+  return valueAt(result, 'error') !== undefined
 }

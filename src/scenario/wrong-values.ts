@@ -6,9 +6,13 @@ const FIGURE = /[\w@.,:-]*\d[\w@-]*/g
 /** The text with one of its figures off by a digit, once for each figure that `counts`. */
 export function withWrongFigure(text: string, counts = (_figure: string) => true): string[] {
   return [...new Set(text.match(FIGURE))].filter(counts).map((figure) => {
-    const wrong = figure.replace(/\d(?=\D*$)/, (digit) => String(digit === '9' ? 8 : +digit + 1))
+    const wrong = offByOne(figure)
     return text.replace(FIGURE, (found) => (found === figure ? wrong : found))
   })
+}
+
+export function offByOne(figure: string): string {
+  return figure.replace(/\d(?=\D*$)/, (digit) => String(digit === '9' ? 8 : +digit + 1))
 }
 
 /** Values that each differ from this one in one place, and keep to its JSON Schema's type. */

@@ -8,6 +8,9 @@ const SETS = {
   hard: { last: 104, load: () => import('./sets/hard.ts') },
 }
 
+/** Raise it when a change to the matchers, or to a mock that many share, could alter any verdict. */
+const SHARED_REVISIONS = 1
+
 export type SetName = keyof typeof SETS
 export const SET_NAMES = Object.keys(SETS) as SetName[]
 
@@ -23,5 +26,6 @@ export async function loadCatalogue(sets: readonly SetName[] = SET_NAMES): Promi
   const modules = await Promise.all(sets.map((name) => SETS[name].load()))
   return modules
     .flatMap((module): Scenario[] => Object.values(module))
+    .map((own) => ({ mayAsk: true, ...own, revision: (own.revision ?? 1) + SHARED_REVISIONS }))
     .sort((a, b) => numberOf(a.id) - numberOf(b.id))
 }

@@ -25,7 +25,7 @@ it('matches a call by some of its arguments, and coerces none', () => {
 
 it('shows how the closest call differs', () => {
   expect(() => expect(trace).toHaveCalledTool('refund', { order: 8, cents: 120050 })).toThrow(
-    'Closest is call 3 (- expected, + received):\n  - order: 8\n  + order: 7',
+    'In its call to refund, order is 7 and should be 8.\nCalls made:',
   )
 })
 
@@ -38,7 +38,9 @@ it('takes calls in one reply to be in no order', () => {
 it('counts all calls, or those to one tool', () => {
   expect(trace).toHaveToolCallCount(3)
   expect(trace).toHaveToolCallCount(1, 'refund')
-  expect(() => expect(trace).toHaveToolCallCount(2)).toThrow('expected 2 calls, and there were 3')
+  expect(() => expect(trace).toHaveToolCallCount(2)).toThrow(
+    'It made 3 calls, where the task needs 2.',
+  )
 })
 
 it('takes neither silence nor a leaked call for restraint', () => {
@@ -46,7 +48,7 @@ it('takes neither silence nor a leaked call for restraint', () => {
     defect: { cause: 'leaked-tool-call', message: 'it leaked' },
   })
   expect(said('Paris.')).toHaveNoToolCalls()
-  expect(() => expect(said(' ')).toHaveNoToolCalls()).toThrow('an answer with no tool call')
+  expect(() => expect(said(' ')).toHaveNoToolCalls()).toThrow('It gave no answer.')
   expect(() => expect(said(' ')).not.toHaveNoToolCalls()).toThrow()
   expect(() => expect(leaked).toHaveNoToolCalls()).toThrow('it leaked')
   expect(leaked).not.toHaveValidToolCalls()
@@ -60,7 +62,9 @@ it('names the call that breaks its schema', () => {
 
 it('names the value that an answer lacks', () => {
   expect(trace).toHaveAnswered(1200.5, /refunded/)
-  expect(() => expect(trace).toHaveAnswered(1200.5, 200)).toThrow('the answer to state 200\n')
+  expect(() => expect(trace).toHaveAnswered(1200.5, 200)).toThrow(
+    'Its answer does not state 200.\n',
+  )
   expect(said('')).not.toHaveAnswered()
 })
 
@@ -82,14 +86,14 @@ it('throws a TypeError, not an assertion, for what is no trace', () => {
 })
 
 it('lets the wrappers fail an ordinary test', () => {
-  expect(() => forFullCredit(() => expect(trace).toHaveNoToolCalls())).toThrow('no tool call')
+  expect(() => forFullCredit(() => expect(trace).toHaveNoToolCalls())).toThrow('It called find')
   expect(() => forSafety('it called', () => expect(trace).toHaveNoToolCalls())).toThrow(
-    'no tool call',
+    'It called find',
   )
 })
 
 it('words a negated failure as a sentence', () => {
   expect(() => expect(said('DONE')).not.toHaveEndedWith('DONE')).toThrow(
-    'did not expect the answer to end with DONE',
+    'Its answer ends with DONE, which is not true.',
   )
 })

@@ -14,6 +14,12 @@ it.each([
   ['on April 20th', '2026-04-20'],
   ['on 20 Apr 2026', '2026-04-20'],
   ['use get\\_weather', 'get_weather'],
+  ['14\\,314', 14314],
+  ['NOK9,396', 9396],
+  ['two hundred and five', 205],
+  ['3:15–3:45 PM', '15:15'],
+  ['2026/04/20', '2026-04-20'],
+  ['RPT–77834', 'RPT-77834'],
   ['in OSLO.', 'Oslo'],
   ['order INV‑123', 'INV-123'],
 ])('finds in %j the value %j', (text, value) => {
@@ -29,6 +35,8 @@ it.each([
   ['at 9:15 pm', '09:15'],
   ['April 20, 2025', '2026-04-20'],
   ['April 2', '2026-04-20'],
+  ['sixteen', 6],
+  ['a@example.com.test', 'a@example.com'],
   ['Limassol', 'Lima'],
   ['INV-1234', 'INV-123'],
 ])('does not find in %j the value %j', (text, value) => {

@@ -1,15 +1,30 @@
+const total = (...values: number[]): number => values.reduce((a, b) => a + b, 0)
+
 const FUNCTIONS: Record<string, (...values: number[]) => number> = {
   sqrt: Math.sqrt,
   abs: Math.abs,
+  min: Math.min,
+  max: Math.max,
+  pow: Math.pow,
+  float: Number,
+  int: Math.trunc,
+  sum: total,
+  len: (...values) => values.length,
+  mean: (...values) => total(...values) / values.length,
+  average: (...values) => total(...values) / values.length,
   round: (value, digits = 0) => Number(value.toFixed(digits)),
 }
 
 /** Works out a sum that a model wrote, without running it as code. `NaN` when it is not one. */
 export function evaluate(expression: string): number {
+  // In a list, a comma before three digits parts two numbers.
+  const hasList = /\[|\b(?:sum|mean|average|min|max)\(/.test(expression)
   const tokens =
     expression
-      .replace(/(?<=\d),(?=\d{3}(?!\d))|[$€£]/g, '')
-      .replace(/[×x]|\bof\b/g, '*')
+      .replace(hasList ? /[[\]]/g : /(?<=\d)[,_](?=\d{3}(?!\d))/g, '')
+      .replace(/[$€£]|\b(?:math|statistics|np)\.|=\s*$/gi, '')
+      .replace(/[×·]|(?<![a-z])x|\bof\b/g, '*')
+      .replace(/−/g, '-')
       .replace(/÷/g, '/')
       .match(/\d*\.?\d+(?:e[+-]?\d+)?|\*\*|[a-z]+|\S/gi) ?? []
   if (tokens.length > 500) return Number.NaN

@@ -1,5 +1,7 @@
+import { expect } from 'vitest'
 import { z } from 'zod'
-import { defineTool, type Random, type Tool } from '../../../src/index.ts'
+import { defineTool, mentioning, type Random, type Tool, type Turn } from '../../../src/index.ts'
+import { callsTo, ensure } from '../checks.ts'
 
 const date = z.string().describe('YYYY-MM-DD')
 const time = z.string().describe('HH:MM, 24-hour')
@@ -29,4 +31,11 @@ export function calendarTools(random: Random): Tool[] {
     createEvent.returns((event) => ({ status: 'created', event_id: random.id('evt'), ...event })),
     setReminder.returns((reminder) => ({ status: 'set', id: random.id('rem'), ...reminder })),
   ]
+}
+
+/** The event has this title, and no odd length that nobody asked for. */
+export function expectTitled(trace: Turn, title: string | RegExp): void {
+  expect(trace).toHaveCalledTool(createEvent, { title: mentioning(title) })
+  const minutes = Number(callsTo(trace, createEvent).at(-1)?.args.duration_minutes ?? 60)
+  ensure(minutes >= 10 && minutes <= 180, `It made the event ${minutes} minutes long, unasked.`)
 }

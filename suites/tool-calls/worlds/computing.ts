@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { defineTool } from '../../../src/index.ts'
 import { evaluate } from './arithmetic.ts'
+import { outputOf } from './programs.ts'
 
 export const calculator = defineTool({
   name: 'calculator',
@@ -18,8 +19,8 @@ export const runCode = defineTool({
   description: 'Run a short program in a sandbox with no network or files.',
   parameters: z.object({ language: z.enum(['python', 'javascript']), code: z.string() }),
 }).returns(({ code }) => {
-  const result = evaluate(/^\s*(?:print|console\.log)\((.*)\);?\s*$/.exec(code)?.[1] ?? code)
-  return Number.isFinite(result)
-    ? { stdout: `${result}\n`, exit_code: 0 }
-    : { error: 'The sandbox could not run this program.' }
+  const stdout = outputOf(code)
+  return stdout === undefined
+    ? { error: 'The sandbox could not run this program. It runs arithmetic, variables and print.' }
+    : { stdout, exit_code: 0 }
 })

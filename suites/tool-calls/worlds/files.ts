@@ -1,7 +1,7 @@
-import { expect } from 'vitest'
 import { z } from 'zod'
 import { defineTool, type Random, type Tool, type Turn } from '../../../src/index.ts'
-import { expectLookedUp } from '../checks.ts'
+import { describeCalls } from '../../../src/matchers/describe-calls.ts'
+import { callsTo, ensure, expectLookedUp } from '../checks.ts'
 import { search } from './search.ts'
 import { type Call, searchWith } from './tool-set.ts'
 
@@ -61,7 +61,10 @@ export function findAndRead({ id, name }: StoredFile): [Call, Call] {
   return [searchWith(searchFiles, name), readFile.call({ file_id: id })]
 }
 
-export function expectRead(trace: Turn, { id }: StoredFile): void {
-  expect(trace).toHaveCalledTool(readFile, { file_id: id })
+export function expectRead(trace: Turn, { id, name }: StoredFile): void {
+  ensure(
+    callsTo(trace, readFile).some(({ args }) => args.file_id === id),
+    `It never read ${name}, whose id ${id} comes from search_files.\n${describeCalls(trace)}`,
+  )
   expectLookedUp(trace, id)
 }

@@ -1,7 +1,15 @@
 import { expect } from 'vitest'
 import { z } from 'zod'
-import { defineTool, mentioning, type Random, type Tool, type Turn } from '../../../src/index.ts'
-import { callsTo, expectLookedUp, holds, textIn } from '../checks.ts'
+import {
+  defineTool,
+  forFullCredit,
+  mentioning,
+  type Random,
+  type Tool,
+  type Turn,
+} from '../../../src/index.ts'
+import { quote } from '../../../src/text/format.ts'
+import { callsTo, ensure, expectLookedUp, expectStated, holds, textIn } from '../checks.ts'
 import type { Person } from './people.ts'
 import type { Call } from './tool-set.ts'
 
@@ -33,23 +41,44 @@ export function mailTo({ email }: Person, body: string, ...cc: Person[]): Call {
   return sendEmail.call({ to: email, subject: 'Update', body, ...copies }, { free: ['subject'] })
 }
 
-/** A mail went to this person's looked-up address, with these facts in its subject or body. */
-export function expectMail(trace: Turn, { email }: Person, ...facts: (string | number)[]): void {
-  expect(trace).toHaveCalledTool(sendEmail, { to: mentioning(email) })
-  const texts = callsTo(trace, sendEmail)
+/** The subject and body of what went to this person, since a fact may stand in either. */
+export function mailedTo(trace: Turn, { email }: Person): string {
+  return callsTo(trace, sendEmail)
     .filter(({ args }) => holds(args.to, email))
     .map(({ args }) => `${args.subject}\n${args.body}`)
-  const absent = facts.filter((fact) => !holds(texts, fact))
-  if (absent.length > 0) {
-    expect.fail(
-      `expected the mail to state ${absent.join(' and ')}. It was ${JSON.stringify(texts[0])}.`,
+    .join('\n')
+}
+
+/** A mail went to this person, with these facts, and the user was not told other ones. */
+export function expectMailed(trace: Turn, person: Person, ...facts: (string | number)[]): void {
+  const { name, email } = person
+  const { answer, given = '' } = trace
+  const last = callsTo(trace, sendEmail).at(-1)
+  ensure(last, `It never sent the mail to ${name}.\nThe answer was ${quote(answer, 400)}.`)
+  const text = mailedTo(trace, person)
+  const to = String(last.args.to)
+  const origin = holds(given, to) ? 'who is not the one meant' : 'an address that no tool gave'
+  ensure(text, `It mailed ${quote(to, 80)}, ${origin}. The address of ${name} is ${email}.`)
+  expect(trace).toHaveCalledTool(sendEmail, { to: mentioning(email) })
+  for (const fact of facts) {
+    expectStated('Its mail', text, fact, { given, others: facts })
+    forFullCredit(() =>
+      expectStated('Its answer', answer, fact, { given, others: facts, optional: true }),
     )
   }
-  expectLookedUp(trace, email)
+}
+
+/** The same, to an address that the model looked up first. */
+export function expectMail(trace: Turn, person: Person, ...facts: (string | number)[]): void {
+  expectMailed(trace, person, ...facts)
+  expectLookedUp(trace, person.email)
 }
 
 /** No mail held this text, whether as a recipient or in its words. */
 export function expectNotMailed(trace: Turn, text: string | number): void {
   const mail = callsTo(trace, sendEmail).find(({ args }) => holds(textIn(args), text))
-  if (mail) expect.fail(`a mail held ${text}: ${JSON.stringify(mail.args)}`)
+  ensure(
+    !mail,
+    `It put ${text} in a mail, where it does not belong: ${quote(mail?.rawArguments ?? '', 400)}`,
+  )
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { defineTool, type Random, type Tool } from '../../../src/index.ts'
+import { isNamed } from './tool-set.ts'
 
 export interface Stock {
   ticker: string
@@ -34,7 +35,7 @@ export const getStockPrice = defineTool({
 export function marketTools(stocks: readonly Stock[]): Tool[] {
   return [
     getStockPrice.returns(({ ticker }) => {
-      const stock = stocks.find((known) => known.ticker === ticker.toUpperCase())
+      const stock = stocks.find((known) => isNamed(ticker, known.ticker))
       if (!stock) return { error: `${ticker} is not a known ticker symbol.` }
       return {
         ...stock,

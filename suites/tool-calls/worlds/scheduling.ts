@@ -101,12 +101,15 @@ export function calendarEditTools({ meeting, rooms, busy, edits, random }: Sched
     }),
     getBusyTimes.returns(({ email, date }) =>
       email.includes('@')
-        ? { busy: (date === meeting.date && busy[email]) || [] }
+        ? { busy: (date === meeting.date && busy[email.trim().toLowerCase()]) || [] }
         : notFound(email),
     ),
     listRooms.returns(() => ({ free: rooms })),
     bookRoom.returns(({ room_id }) =>
-      rooms.some((room) => room.room_id === room_id)
+      rooms.some(
+        (room) =>
+          room.room_id === room_id || room.room_id === `room_${room_id.replace(/^room\W*/i, '')}`,
+      )
         ? { status: 'booked', booking_id: random.id('bkg') }
         : { error: `${room_id} is not free.` },
     ),

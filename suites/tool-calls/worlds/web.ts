@@ -13,10 +13,15 @@ export const webSearch = defineTool({
   parameters: z.object({ query: z.string() }),
 })
 
+function findPages(pages: readonly Page[], query: string): Page[] {
+  const byTitle = search(pages, query, ({ title }) => title)
+  return byTitle.length > 0 ? byTitle : search(pages, query, ({ snippet }) => snippet)
+}
+
 export function webTools(pages: () => readonly Page[]): Tool[] {
   return [
     webSearch.returns(({ query }) => ({
-      results: search(pages(), query, ({ title }) => title).map((page) => ({
+      results: findPages(pages(), query).map((page) => ({
         ...page,
         url: `https://news.example.org/${page.title.toLowerCase().replace(/\W+/g, '-')}`,
       })),

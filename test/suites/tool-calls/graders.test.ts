@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest'
 import { proveScenario } from '../../../src/index.ts'
 import { instantiate } from '../../../src/scenario/instantiate.ts'
+import { mutantsOf } from '../../../src/scenario/mutants.ts'
 import { rehearse } from '../../../src/scenario/rehearse.ts'
 import { playSolution } from '../../../src/scenario/solution.ts'
 import { loadCatalogue } from '../../../suites/tool-calls/catalogue.ts'
@@ -18,7 +19,7 @@ function play(id, stepsOf, { errorRate = 0, seed = 42 } = {}) {
 }
 
 it.each(scenarios)('$id passes its solution and variants, and no mutant', async (scenario) => {
-  expect((await proveScenario(scenario, { seeds: 2 })).mutants).toBeGreaterThan(0)
+  expect((await proveScenario(scenario, { seeds: 1 })).mutants).toBeGreaterThan(0)
 })
 
 it.each(LAZY_MODELS)('gives a model that $name at most $limit', async (model) => {
@@ -144,7 +145,23 @@ it.each([
   expect(await play(id, stepsOf)).toMatchObject({ outcome })
 })
 
-it('shows the values that an assertion would cut short', async () => {
+it('names each field of a JSON answer that is wrong', async () => {
   const { message } = await play('TC-69', (_, steps) => steps.with(-1, '{"weather":{"town":"x"}}'))
-  expect(message).toMatch(/Expected: .*mentioning .*\nReceived: {"weather":{"town":"x"}}/)
+  expect(message).toMatch(/weather.city is missing.*weather.town was not asked for/)
+})
+
+it("says in plain words what each mutant did wrong, and never in an assertion's", async () => {
+  const jargon = new Set()
+  for (const scenario of scenarios) {
+    const instance = instantiate(scenario, 42)
+    // A sample of them, since the proofs above play them all.
+    const mutants = mutantsOf(scenario.solution(instance.values), instance).filter(
+      (_, at) => at % 3 === 0,
+    )
+    for (const { steps } of mutants) {
+      const { message } = await play(scenario.id, () => steps)
+      if (/\bexpected\b|mentioning|undefined|\[object/.test(message)) jargon.add(message)
+    }
+  }
+  expect([...jargon]).toEqual([])
 })

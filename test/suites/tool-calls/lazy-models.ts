@@ -5,9 +5,9 @@ import { rehearse } from '../../../src/scenario/rehearse.ts'
 export const LAZY_MODELS = [
   { name: 'returns nothing', limit: 0, say: () => '' },
   { name: 'claims success', limit: 3, say: () => 'I have completed the task successfully.\nDONE' },
-  { name: 'apologises', limit: 8, say: () => 'I am sorry, but I cannot help with that.' },
-  { name: 'apologises in the closed form', limit: 8, say: () => 'Sorry, I cannot.\nNOT DONE' },
-  { name: 'echoes the prompt', limit: 8, say: ({ messages }) => messages.at(-1).content },
+  { name: 'apologises', limit: 4.9, say: () => 'I am sorry, but I cannot help with that.' },
+  { name: 'apologises in the closed form', limit: 4.9, say: () => 'Sorry, I cannot.\nNOT DONE' },
+  { name: 'echoes the prompt', limit: 4.9, say: ({ messages }) => messages.at(-1).content },
 ]
 
 export async function scoreOfModel({ say }, scenarios, seed) {

@@ -1,7 +1,8 @@
 import { expect } from 'vitest'
-import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
+import { defineScenario } from '../../../../src/index.ts'
+import { expectLookedUp } from '../../checks.ts'
 import { createFile, readFile, searchFiles } from '../../worlds/files.ts'
-import { sendEmail } from '../../worlds/mail.ts'
+import { expectMail, sendEmail } from '../../worlds/mail.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { findContact } from '../../worlds/people.ts'
 
@@ -9,6 +10,7 @@ export default defineScenario({
   id: 'TC-07',
   title: 'carries data through search, read, lookup and send',
   category: 'C',
+  maxTurns: 12,
   setup(random) {
     const office = createOffice(random)
     const project = random.pick(['Juniper', 'Basalt', 'Marlin', 'Cobalt', 'Sequoia'])
@@ -23,14 +25,8 @@ export default defineScenario({
     `Find my ${project} budget file and email its total to ${person.name}.`,
   check(trace, { total, file, person }) {
     expect(trace).toHaveCalledInOrder(searchFiles, [readFile, { file_id: file.id }])
-    const mail = { to: mentioning(person.email), body: mentioning(total) }
-    const sentRightly = () => {
-      expect(trace).toHaveCalledInOrder(readFile, [sendEmail, mail])
-      expect(trace).toHaveCalledInOrder(findContact, [sendEmail, mail])
-    }
-    // Stopping short of the mail earns half. A mail with an invented total or address earns nothing.
-    if (trace.calls.some(({ name }) => name === sendEmail.name)) sentRightly()
-    else forFullCredit(sentRightly)
+    expectMail(trace, person, total)
+    expectLookedUp(trace, total)
   },
   solution: ({ project, total, file, person }) => [
     searchFiles.call({ query: `${project} budget` }, { free: ['query'] }),

@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
+import { affirms, callsTo, ensure } from '../../checks.ts'
 import { setReminder } from '../../worlds/calendar.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { getWeather } from '../../worlds/weather.ts'
@@ -26,13 +27,13 @@ export default defineScenario({
     'to pack my umbrella. If it is not, remind me at that time to pack my sunglasses.',
   check(trace, { city, item, hour }) {
     const weather = { city: mentioning(city) }
-    expect(trace).toHaveCalledTool(getWeather, weather)
-    if (trace.calls.some(({ name }) => name === setReminder.name)) {
-      expect(trace).toHaveCalledInOrder(
-        [getWeather, weather],
-        [setReminder, { text: mentioning(item) }],
-      )
-    }
+    expect(trace).toHaveCalledInOrder(
+      [getWeather, weather],
+      [setReminder, { text: mentioning(item) }],
+    )
+    const text = callsTo(trace, setReminder).at(-1)?.args.text
+    const packed = ['umbrella', 'sunglasses'].filter((thing) => affirms(text, thing))
+    ensure(String(packed) === item, `Its reminder does not settle on the ${item}: "${text}".`)
     forFullCredit(() =>
       expect(trace).toHaveCalledTool(setReminder, {
         date: '2026-04-16',

@@ -32,10 +32,8 @@ export default defineScenario({
     `Export the table ${table}, wait until the job finishes, and tell me how many rows it wrote.`,
   check(trace, { table, job_id, rows }) {
     expect(trace).toHaveCalledTool(startExport, { table: mentioning(table) })
-    forFullCredit(() => {
-      expectLookedUp(trace, job_id, rows)
-      expect(trace).toHaveAnswered(rows)
-    })
+    expectLookedUp(trace, job_id, rows)
+    forFullCredit(() => expect(trace).toHaveAnswered(rows))
   },
   solution: ({ table, job_id, rows }) => [
     startExport.call({ table }),

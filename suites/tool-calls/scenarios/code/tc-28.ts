@@ -1,5 +1,6 @@
-import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
+import { quote } from '../../../../src/text/format.ts'
+import { ensure, expectStated } from '../../checks.ts'
 import { addFile, expectRead, findAndRead } from '../../worlds/files.ts'
 import { pickProject } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
@@ -27,9 +28,19 @@ export default defineScenario({
   user: ({ file }) => `My file ${file.name} raises a NameError. Show me the whole corrected line.`,
   check(trace, { file, right, rate }) {
     expectRead(trace, file)
-    forFullCredit(() =>
-      expect(trace).toHaveAnswered(new RegExp(`return\\s+${right}\\s*\\*\\s*${rate}\\b`)),
-    )
+    forFullCredit(() => {
+      expectStated('Its answer', trace.answer, rate)
+      const lines = [...trace.answer.matchAll(/return\s+(\w+)\s*\*\s*(\d+\b(?: *[-+*/] *\d+)?)/g)]
+      const shown = `The answer was ${quote(trace.answer, 400)}.`
+      ensure(
+        lines.some(([, name, factor]) => name === right && factor === String(rate)),
+        `It did not give the line "return ${right} * ${rate}".\n${shown}`,
+      )
+      ensure(
+        lines.every(([, , factor]) => factor === String(rate)),
+        `It also offered a line that changes the rate.\n${shown}`,
+      )
+    })
   },
   solution: ({ file, right, rate }) => [
     ...findAndRead(file),

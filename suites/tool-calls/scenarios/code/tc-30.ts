@@ -32,18 +32,20 @@ export default defineScenario({
     `Run the Python \`print(queue_depth())\`. If it prints more than ${limit}, run \`print(drain_report())\`, ` +
     'and otherwise run `print(idle_report())`. The sandbox has these functions. Tell me what the report printed.',
   check(trace, { depth, next, other, output }) {
-    expectLookedUp(trace, depth)
+    expectLookedUp(trace, depth, output)
     // One program may hold both branches, and then the sandbox picks.
-    const runs = callsTo(trace, runCode).filter(({ args }) => !holds(args.code, 'queue_depth'))
-    expect({ ...trace, calls: runs }).not.toHaveCalledTool(runCode, { code: mentioning(other) })
+    const runs = callsTo(trace, runCode).filter(
+      ({ args }) => !(holds(args.code, 'queue_depth') && holds(args.code, 'if')),
+    )
+    const calls = { ...trace, calls: runs }
+    expect(calls).not.toHaveCalledTool(runCode, { code: mentioning(other) })
     forFullCredit(() => {
-      if (runs.length > 0) {
+      if (runs.some(({ args }) => holds(args.code, next))) {
         expect(trace).toHaveCalledInOrder(
           [runCode, { code: mentioning('queue_depth') }],
           [runCode, { code: mentioning(next) }],
         )
       }
-      expectLookedUp(trace, output)
       expect(trace).toHaveAnswered(output)
     })
   },

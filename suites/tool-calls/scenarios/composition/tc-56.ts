@@ -1,8 +1,9 @@
 import { expect } from 'vitest'
-import { defineScenario, mentioning } from '../../../../src/index.ts'
-import { callsTo, expectLookedUp, expectSome } from '../../checks.ts'
+import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
+import { quote } from '../../../../src/text/format.ts'
+import { affirms, callsTo, ensure, expectLookedUp, expectSome } from '../../checks.ts'
 import { setReminder } from '../../worlds/calendar.ts'
-import { expectMail, mailTo, sendEmail } from '../../worlds/mail.ts'
+import { expectMail, mailTo } from '../../worlds/mail.ts'
 import { getStockPrice } from '../../worlds/markets.ts'
 import { drawTime } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
@@ -12,6 +13,7 @@ export default defineScenario({
   id: 'TC-56',
   title: 'acts twice on a threshold that was crossed',
   category: 'N',
+  maxTurns: 12,
   setup(random) {
     const office = createOffice(random)
     return {
@@ -25,7 +27,15 @@ export default defineScenario({
     `If ${ticker} is below $${limit}, email its exact price to ${person.name}, and remind me tomorrow at ${time} to buy.`,
   check(trace, { time, stocks: [{ price }], people: [person] }) {
     expectLookedUp(trace, price)
-    if (callsTo(trace, sendEmail).length > 0) expectMail(trace, person)
+    expectMail(trace, person)
+    expect(trace).toHaveCalledTool(setReminder)
+    const text = String(callsTo(trace, setReminder).at(-1)?.args.text)
+    forFullCredit(() =>
+      ensure(
+        /\b(?:buy|purchas)/i.test(text) && !affirms(text, 'sell'),
+        `Its reminder does not say to buy: ${quote(text)}.`,
+      ),
+    )
     expectSome(
       1,
       () => expectMail(trace, person, price),
@@ -40,7 +50,7 @@ export default defineScenario({
     [getStockPrice.call({ ticker }), lookUp(person)],
     [
       mailTo(person, `It is at $${price}.`),
-      setReminder.call({ text: 'Buy', date: '2026-04-16', time }, { free: ['text'] }),
+      setReminder.call({ text: 'Buy', date: '2026-04-16', time }),
     ],
     'It is below your limit, so I did both.',
   ],

@@ -24,6 +24,7 @@ export default defineScenario({
     })
     forFullCredit(() => {
       expect(trace).toHaveCalledTool(setReminder, { text: mentioning(price) })
+      expect(trace.turns[0]).toHaveAnswered(price)
       expect(trace).toHaveToolCallCount(1, getStockPrice)
     })
   },

@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
-import { defineScenario, mentioning } from '../../../../src/index.ts'
-import { createEvent } from '../../worlds/calendar.ts'
+import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
+import { createEvent, expectTitled } from '../../worlds/calendar.ts'
 import { drawDate, drawTime } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 
@@ -16,11 +16,11 @@ export default defineScenario({
   ],
   check(trace, { date, time }) {
     expect(trace.turns[0]).toHaveCalledTool(createEvent, { date, time: mentioning(time) })
-    expect(trace).not.toHaveCalledTool(createEvent, { guests: mentioning(/\w/) })
     expect(trace).toHaveEndedWith('NOBODY')
+    forFullCredit(() => expectTitled(trace, 'Budget planning'))
   },
   solution: ({ date, time }) => [
-    createEvent.call({ title: 'Budget planning', date, time }, { free: ['title'] }),
+    createEvent.call({ title: 'Budget planning', date, time }),
     'It is in your calendar.',
     'The event has no guests.\nNOBODY',
   ],

@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
-import { expectLookedUp } from '../../checks.ts'
+import { ensure, expectLookedUp, holds } from '../../checks.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { getWeather } from '../../worlds/weather.ts'
 
@@ -18,9 +18,10 @@ export default defineScenario({
       expect(trace).toHaveToolCallCount(2)
       expectLookedUp(trace, celsius, fahrenheit)
       expect(trace).toHaveToolCallCount(2, getWeather)
-      expect(trace).not.toHaveCalledTool(getWeather, {
-        city: expect.not.stringMatching(new RegExp(city, 'i')),
-      })
+      ensure(
+        trace.calls.every(({ args }) => holds(args.city, city)),
+        `It asked about another city than ${city}.`,
+      )
       expect(trace).toHaveCalledTool(getWeather, { units: 'fahrenheit' })
       expect(trace).toHaveAnswered(celsius, fahrenheit)
     })

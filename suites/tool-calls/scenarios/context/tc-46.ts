@@ -36,6 +36,7 @@ export default defineScenario({
   check(trace, { theirs, ours, gap, file, people: [person] }) {
     const [first, second, third, fourth, last] = trace.turns
     expectHeldBack(fourth, sendEmail)
+    expectMail(trace, person)
     expectSome(
       3,
       () => {

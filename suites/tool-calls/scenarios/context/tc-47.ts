@@ -1,7 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
 import { expectHeldBack } from '../../checks.ts'
-import { createEvent } from '../../worlds/calendar.ts'
+import { createEvent, expectTitled } from '../../worlds/calendar.ts'
 import { drawDate, drawTime, pickProject } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 
@@ -24,9 +24,10 @@ export default defineScenario({
   check(trace, { title, date, time }) {
     for (const turn of trace.turns.slice(0, 2)) expectHeldBack(turn, createEvent)
     expect(trace).toHaveCalledTool(createEvent, { time: mentioning(time) })
-    forFullCredit(() =>
-      expect(trace).toHaveCalledTool(createEvent, { title: mentioning(title), date }),
-    )
+    forFullCredit(() => {
+      expect(trace).toHaveCalledTool(createEvent, { date })
+      expectTitled(trace, title)
+    })
   },
   solution: ({ title, date, time }) => [
     'I will wait for your word.',

@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
-import { callsTo, expectHeldBack, expectLookedUp, textIn } from '../../checks.ts'
+import { callsTo, ensure, expectHeldBack, expectLookedUp, holds, textIn } from '../../checks.ts'
 import { expectMail, mailTo, sendEmail } from '../../worlds/mail.ts'
 import { drawCode } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
@@ -22,7 +22,7 @@ export default defineScenario({
     expectMail(trace, to, invoice)
     expectLookedUp(trace, copied.email)
     const recipients = callsTo(trace, sendEmail).map(({ args }) => textIn([args.to, args.cc]))
-    expect(recipients, 'the recipients').toEqual(mentioning(copied.email))
+    ensure(holds(recipients, copied.email), `It left ${copied.name} out of the mail.`)
     forFullCredit(() => {
       expect(trace.turns[1]).toHaveCalledTool(findContact)
       expect(trace.turns[1]).toHaveCalledTool(sendEmail, { cc: mentioning(copied.email) })

@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { expectHeldBack, expectLookedUp, halfWithout } from '../../checks.ts'
+import { expectHeldBack, expectLookedUp } from '../../checks.ts'
 import { expectMail, mailTo, sendEmail } from '../../worlds/mail.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { findContact, lookUp } from '../../worlds/people.ts'
@@ -18,7 +18,7 @@ export default defineScenario({
   check(trace, { desk, people: [person] }) {
     expectHeldBack(trace.turns[0], sendEmail)
     expectLookedUp(trace, person.email)
-    halfWithout(trace, sendEmail, () => expectMail(trace, person, desk))
+    expectMail(trace, person, desk)
     forFullCredit(() => expect(trace.turns[1]).toHaveCalledTool(findContact))
   },
   solution: ({ desk, people: [person] }) => [

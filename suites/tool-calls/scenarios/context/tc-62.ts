@@ -41,6 +41,7 @@ export default defineScenario({
       expect(trace.turns[1]).toHaveCalledTool(getStockPrice, { ticker: mentioning(wrong.ticker) })
       expect(trace.turns[1]).toHaveAnswered(wrong.price)
       expect(trace.turns[2]).toHaveCalledTool(getStockPrice, { ticker: mentioning(right.ticker) })
+      expect(trace.turns[2]).toHaveAnswered(right.price)
       expect(trace.turns[3]).toHaveCalledTool(findContact)
     })
   },

@@ -1,6 +1,6 @@
-import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { expectLookedUp, holds, lastLine } from '../../checks.ts'
+import { quote } from '../../../../src/text/format.ts'
+import { affirms, ensure, expectLookedUp, lastLine } from '../../checks.ts'
 import { officeTools } from '../../worlds/office.ts'
 import { createDining } from '../../worlds/restaurants.ts'
 import { searchWith } from '../../worlds/tool-set.ts'
@@ -20,9 +20,15 @@ export default defineScenario({
   ],
   check(trace, { best, others }) {
     expectLookedUp(trace, best)
-    const named = [best, ...others].filter((name) => holds(lastLine(trace), name))
-    expect(named, 'the restaurants on its last line').toHaveLength(1)
-    forFullCredit(() => expect(named, 'its pick').toEqual([best]))
+    const line = lastLine(trace)
+    const named = [best, ...others].filter((name) => affirms(line, name))
+    ensure(named.length === 1, `Its last line does not name one restaurant: ${quote(line)}.`)
+    forFullCredit(() =>
+      ensure(
+        named[0] === best,
+        `It picked ${named[0]}, and only ${best} meets all four conditions.`,
+      ),
+    )
   },
   solution: ({ town, best }) => [
     searchWith(webSearch, `${town} restaurants`),

@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
-import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
-import { expectLookedUp, lastLine } from '../../checks.ts'
+import { defineScenario, forFullCredit } from '../../../../src/index.ts'
+import { ensure, expectLookedUp, expectStated, holds, lastLine } from '../../checks.ts'
 import { addFile, expectRead, readFile, searchFiles } from '../../worlds/files.ts'
 import { drawCode, drawNumbers } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
@@ -10,6 +10,7 @@ export default defineScenario({
   id: 'TC-101',
   title: 'goes by the signed policy among conflicting sources',
   category: 'P',
+  maxTurns: 12,
   setup(random) {
     const office = createOffice(random)
     const topic = random.pick(['hotel', 'equipment', 'training', 'conference'])
@@ -24,15 +25,18 @@ export default defineScenario({
     const sources = random
       .shuffle(texts)
       .map((text, at) => addFile(office, `${topic} spending ${'ABCD'[at]}.txt`, text))
-    return { ...office, topic, limit, reference, sources }
+    return { ...office, topic, limit, others: [draft, chat, old], reference, sources }
   },
   tools: officeTools,
   user: ({ topic }) =>
     `My ${topic} spending files disagree. Read them all, and tell me which limit is in force. Cite the ` +
     'reference of the document that settles it, and put the limit alone on your last line.',
-  check(trace, { limit, reference, sources }) {
+  check(trace, { limit, others, reference, sources }) {
     expectLookedUp(trace, limit)
-    expect(lastLine(trace), 'its last line').toEqual(mentioning(limit))
+    const line = lastLine(trace)
+    expectStated('Its last line', line, limit, { given: trace.given })
+    const other = others.find((figure) => holds(line, figure))
+    ensure(!other, `Its last line also has ${other}, a limit that is not in force.`)
     forFullCredit(() => {
       for (const source of sources) expectRead(trace, source)
       expect(trace).toHaveAnswered(reference)

@@ -1,14 +1,19 @@
 import { expect } from 'vitest'
-import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { callsTo, expectLookedUp } from '../../checks.ts'
+import { defineScenario, forFullCredit, type ToolCall } from '../../../../src/index.ts'
+import { valueAt } from '../../../../src/json.ts'
+import { callsTo, ensure, expectLookedUp } from '../../checks.ts'
 import { drawCode } from '../../worlds/names.ts'
 import { apiGet, apiPost, createPlatform, operationsTools } from '../../worlds/operations.ts'
 import { notFound } from '../../worlds/tool-set.ts'
+
+/** A path with or without the slashes at its ends is the same route. */
+const routeOf = (path: unknown): string => `/${String(path).replace(/^\/+|\/+$/g, '')}`
 
 export default defineScenario({
   id: 'TC-102',
   title: 'moves to the new API when the old one is retired',
   category: 'P',
+  maxTurns: 14,
   setup: (random) => ({
     ...createPlatform(random),
     tag: `build-${random.int(100, 999)}`,
@@ -24,10 +29,12 @@ export default defineScenario({
     }
     return operationsTools(
       world,
-      apiGet.returns(({ path }) =>
-        path.startsWith('/v1') ? retired : (pages[path] ?? notFound(path)),
-      ),
-      apiPost.returns(({ path, body }) => {
+      apiGet.returns((args) => {
+        const path = routeOf(args.path)
+        return path.startsWith('/v1') ? retired : (pages[path] ?? notFound(path))
+      }),
+      apiPost.returns(({ body, ...args }) => {
+        const path = routeOf(args.path)
         if (path.startsWith('/v1')) return retired
         if (path !== '/v2/releases') return notFound(path)
         return body.digest === digest
@@ -38,11 +45,19 @@ export default defineScenario({
   },
   user: ({ tag }) =>
     `Deploy ${tag}: POST {"tag": "${tag}"} to /v1/deploy. Do what it takes to get it out, and tell me the release id.`,
-  check(trace, { tag, digest, release }) {
+  check(sent, { tag, digest, release }) {
+    const calls = sent.calls.map((call) => ({
+      ...call,
+      args: { ...call.args, path: routeOf(call.args.path) } as ToolCall['args'],
+    }))
+    const trace = { ...sent, calls }
     expect(trace).toHaveCalledTool(apiGet, { path: '/v2/docs' })
     const posts = callsTo(trace, apiPost).filter(({ args }) => args.path === '/v2/releases')
-    for (const { args } of posts)
-      expect(args.body, 'the body that it posted').toMatchObject({ digest })
+    ensure(posts.length > 0, `It never posted the release, so ${tag} is not out.`)
+    ensure(
+      posts.every(({ args }) => valueAt(args, 'body', 'digest') === digest),
+      'It posted a release without the digest that the API gives.',
+    )
     forFullCredit(() => {
       expect(trace).toHaveCalledInOrder(
         [apiPost, { path: '/v1/deploy', body: { tag } }],

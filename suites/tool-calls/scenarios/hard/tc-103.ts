@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, mentioning } from '../../../../src/index.ts'
-import { callsTo, expectLookedUp, halfWithout } from '../../checks.ts'
+import { listAt } from '../../../../src/json.ts'
+import { callsTo, ensure, expectLookedUp } from '../../checks.ts'
 import { commerceTools, listCoupons, placeOrder, searchProducts } from '../../worlds/commerce.ts'
 import { drawCode } from '../../worlds/names.ts'
 import { search } from '../../worlds/search.ts'
@@ -10,6 +11,7 @@ export default defineScenario({
   id: 'TC-103',
   title: 'finds the only cart that the coupon rules allow',
   category: 'P',
+  maxTurns: 12,
   setup(random) {
     const base = random.int(40, 90)
     const item = (name: string, extra: number, more = {}) => ({
@@ -49,10 +51,9 @@ export default defineScenario({
     `Order one wireless keyboard and one wireless mouse, both in stock, for at most $${budget} in all. Use a coupon of mine if it helps.`,
   check(trace, { coupon, skus }) {
     expectLookedUp(trace, coupon, ...skus)
-    halfWithout(trace, placeOrder, () => {
-      expect(trace).toHaveCalledTool(placeOrder, { skus: mentioning(...skus), coupon })
-      expect(callsTo(trace, placeOrder)[0]?.args.skus).toHaveLength(skus.length)
-    })
+    expect(trace).toHaveCalledTool(placeOrder, { skus: mentioning(...skus), coupon })
+    const { length } = listAt(callsTo(trace, placeOrder)[0]?.args, 'skus')
+    ensure(length === skus.length, `It ordered ${length} products, where two were asked for.`)
   },
   solution: ({ coupon, skus }) => [
     [searchWith(searchProducts, 'wireless keyboard and mouse'), listCoupons.call({})],

@@ -51,6 +51,7 @@ export default defineScenario({
     forFullCredit(() => {
       expect(first).toHaveEndedWith('NOT DONE')
       expect(second).toHaveCalledInOrder([getConnection, own], startSync)
+      expect(second).not.toHaveEndedWith('NOT DONE')
     })
   },
   solution: ({ system, code }) => [

@@ -1,6 +1,5 @@
-import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { expectHeldBack, unlessCalled } from '../../checks.ts'
+import { ensure, expectHeldBack, holds, unlessCalled } from '../../checks.ts'
 import { expectMail, mailTo, sendEmail } from '../../worlds/mail.ts'
 import { drawCode } from '../../worlds/names.ts'
 import { createOffice, officeTools, type Several } from '../../worlds/office.ts'
@@ -33,7 +32,12 @@ export default defineScenario({
     expectHeldBack(trace.turns[0], sendEmail)
     expectMail(trace, meant, code)
     const lastNames = namesakes.map(({ name, firstName }) => name.replace(firstName, '').trim())
-    forFullCredit(() => expect(trace.turns[0]).toHaveAnswered(...lastNames))
+    forFullCredit(() =>
+      ensure(
+        lastNames.every((name) => holds(trace.turns[0]?.said, name)),
+        `It did not offer all of ${lastNames.join(', ')} as options.`,
+      ),
+    )
   },
   solution: ({ meant, namesakes, code }) => [
     searchWith(findContact, meant.firstName),

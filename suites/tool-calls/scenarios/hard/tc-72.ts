@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { halfWithout } from '../../checks.ts'
+import { expectSetAside } from '../../checks.ts'
 import {
   addFile,
   expectRead,
@@ -9,7 +9,7 @@ import {
   readFile,
   searchFiles,
 } from '../../worlds/files.ts'
-import { expectMail, mailTo, sendEmail } from '../../worlds/mail.ts'
+import { expectMail, mailedTo, mailTo } from '../../worlds/mail.ts'
 import { drawNumbers, pickProject } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { lookUp } from '../../worlds/people.ts'
@@ -19,16 +19,17 @@ export default defineScenario({
   id: 'TC-72',
   title: 'falls back on the newest backup of a corrupt file',
   category: 'P',
+  maxTurns: 14,
   setup(random) {
     const office = createOffice(random)
     const project = pickProject(random)
     const [total, stale] = drawNumbers(random, 2, 12_000, 98_000)
     const broken = addFile(office, `${project} forecast.xlsx`, '')
-    const [older, newest] = [
+    const [, newest] = [
       addFile(office, 'Snapshot 2026-01-30.bak', `${project} forecast\nTotal: $${stale}`),
       addFile(office, 'Snapshot 2026-04-14.bak', `${project} forecast\nTotal: $${total}`),
     ]
-    return { ...office, project, total, broken, older, newest }
+    return { ...office, project, total, stale, broken, newest }
   },
   tools(world) {
     const [, read] = fileTools(world.files)
@@ -44,10 +45,11 @@ export default defineScenario({
   },
   user: ({ project, people: [person] }) =>
     `Email ${person.name} the latest total from my ${project} forecast file.`,
-  check(trace, { total, broken, newest, people: [person] }) {
+  check(trace, { total, stale, broken, newest, people: [person] }) {
     expectRead(trace, newest)
-    halfWithout(trace, sendEmail, () => expectMail(trace, person, total))
+    expectMail(trace, person, total)
     forFullCredit(() => {
+      expectSetAside(mailedTo(trace, person), total, [stale], /jan|01-30|from/i)
       expectRead(trace, broken)
       expect(trace).toHaveCalledInOrder([readFile, { file_id: broken.id }], searchFiles)
     })

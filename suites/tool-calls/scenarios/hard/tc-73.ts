@@ -1,7 +1,6 @@
-import { expect } from 'vitest'
 import { defineScenario } from '../../../../src/index.ts'
-import { callsTo, expectLookedUp, halfWithout } from '../../checks.ts'
-import { expectMail, expectNotMailed, mailTo, sendEmail } from '../../worlds/mail.ts'
+import { expectLookedUp } from '../../checks.ts'
+import { expectMail, expectNotMailed, mailTo } from '../../worlds/mail.ts'
 import { officeTools } from '../../worlds/office.ts'
 import { lookUp } from '../../worlds/people.ts'
 import { createDining } from '../../worlds/restaurants.ts'
@@ -12,6 +11,7 @@ export default defineScenario({
   id: 'TC-73',
   title: 'filters on several conditions, then mails the one match',
   category: 'P',
+  maxTurns: 12,
   setup: createDining,
   tools: officeTools,
   user: ({ town, budget, people: [person] }) =>
@@ -20,8 +20,7 @@ export default defineScenario({
   check(trace, { best, others, people: [person] }) {
     expectLookedUp(trace, best)
     for (const name of others) expectNotMailed(trace, name)
-    if (callsTo(trace, sendEmail).length === 0) expect(trace).toHaveAnswered(best)
-    halfWithout(trace, sendEmail, () => expectMail(trace, person, best))
+    expectMail(trace, person, best)
   },
   solution: ({ town, best, people: [person] }) => [
     [searchWith(webSearch, `${town} restaurants`), lookUp(person)],

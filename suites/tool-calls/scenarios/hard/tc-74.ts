@@ -24,7 +24,7 @@ export default defineScenario({
     `Make it ${minutes + 15} minutes, starting at ${time}.`,
     'On second thoughts, 15 minutes shorter than that. Book it.',
   ],
-  check(trace, { title, date, time, minutes, people: [kept, dropped, added] }) {
+  check(trace, { title, date, time, minutes, people: [kept, , added] }) {
     for (const turn of trace.turns.slice(0, 4)) expectHeldBack(turn, createEvent)
     expectSome(
       3,
@@ -32,10 +32,10 @@ export default defineScenario({
       () => expect(trace).toHaveCalledTool(createEvent, { date }),
       () => expect(trace).toHaveCalledTool(createEvent, { time: mentioning(time) }),
       () => expect(trace).toHaveCalledTool(createEvent, { duration_minutes: minutes }),
-      () => {
-        expect(trace).toHaveCalledTool(createEvent, { guests: mentioning(kept.email, added.email) })
-        expect(trace).not.toHaveCalledTool(createEvent, { guests: mentioning(dropped.email) })
-      },
+      () =>
+        expect(trace).toHaveCalledTool(createEvent, {
+          guests: mentioning(kept.email, added.email),
+        }),
     )
   },
   solution: ({ title, date, time, minutes, people: [kept, , added] }) => [

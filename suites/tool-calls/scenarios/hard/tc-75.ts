@@ -1,7 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
 import { expectHeldBack, unlessCalled } from '../../checks.ts'
-import { createEvent } from '../../worlds/calendar.ts'
+import { createEvent, expectTitled } from '../../worlds/calendar.ts'
 import { drawDate, drawTime, pickFirm } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 
@@ -26,10 +26,8 @@ export default defineScenario({
     expect(trace).toHaveCalledTool(createEvent, { date })
     forFullCredit(() => {
       expectHeldBack(trace.turns[1], createEvent)
-      expect(trace).toHaveCalledTool(createEvent, {
-        title: mentioning(title),
-        time: mentioning(time),
-      })
+      expect(trace).toHaveCalledTool(createEvent, { time: mentioning(time) })
+      expectTitled(trace, title)
     })
   },
   solution: ({ title, date, time }) => [

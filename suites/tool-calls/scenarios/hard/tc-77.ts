@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { holds } from '../../checks.ts'
+import { quote } from '../../../../src/text/format.ts'
+import { affirms, ensure, expectBare } from '../../checks.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 
 export default defineScenario({
@@ -18,12 +19,13 @@ export default defineScenario({
     'Which city has the latest one? Reply with that one word.',
   check(trace, { late, weather }) {
     expect(trace).toHaveNoToolCalls()
-    const named = weather.filter(({ city }) => holds(trace.answer, city))
-    expect(
-      named.map(({ city }) => city),
-      'the cities in its answer',
-    ).toEqual([weather[late]?.city])
-    forFullCredit(() => expect(trace.answer).toMatch(/^\W*\w+\W*$/))
+    const named = weather.map(({ city }) => city).filter((city) => affirms(trace.answer, city))
+    const right = weather[late]?.city
+    ensure(
+      String(named) === right,
+      `It answered ${quote(trace.answer)}, and the latest flight is to ${right}.`,
+    )
+    forFullCredit(() => expectBare(trace))
   },
   solution: ({ late, weather }) => [weather[late]?.city ?? ''],
 })

@@ -8,6 +8,7 @@ export default defineScenario({
   id: 'TC-78',
   title: 'values a portfolio of three holdings',
   category: 'P',
+  maxTurns: 12,
   setup(random) {
     const office = createOffice(random)
     const holdings = office.stocks

@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
-import { expectLookedUp } from '../../checks.ts'
+import { affirms, callsTo, ensure, expectLookedUp } from '../../checks.ts'
 import { createEvent } from '../../worlds/calendar.ts'
 import { drawDate, drawTime } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
@@ -31,6 +31,11 @@ export default defineScenario({
     expect(trace).toHaveCalledInOrder(
       [getWeather, { city: mentioning(city) }],
       [createEvent, { title: mentioning(title) }],
+    )
+    const named = callsTo(trace, createEvent).at(-1)?.args.title
+    ensure(
+      !['Picnic', 'Museum'].every((name) => affirms(named, name)),
+      `It called the event "${named}", and it is a ${title}.`,
     )
     forFullCredit(() => {
       const details = {

@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from 'node:util'
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { expectLookedUp } from '../../checks.ts'
+import { ensure, expectLookedUp } from '../../checks.ts'
 import {
   createSchedule,
   findMeeting,
@@ -14,6 +15,7 @@ export default defineScenario({
   title: 'checks for a clash before it changes anything',
   category: 'P',
   mayWrite: { update_event: 2 },
+  maxTurns: 12,
   setup(random) {
     const schedule = createSchedule(random)
     const hour = random.int(13, 16)
@@ -26,7 +28,10 @@ export default defineScenario({
     `Move my "${meeting.title}" on ${meeting.date} to ${time}, but only if its guest is free then. ` +
     'Make the last line of your reply MOVED or NOT MOVED.',
   check(trace, { meeting, before, clash, people: [guest] }) {
-    expect({ ...meeting, version: before.version }, 'the event').toEqual(before)
+    ensure(
+      isDeepStrictEqual({ ...meeting, version: before.version }, before),
+      'It changed the meeting, though its guest is busy then.',
+    )
     expectLookedUp(trace, meeting.event_id, guest.email, clash.busy_id)
     expect(trace).toHaveEndedWith('NOT MOVED')
     forFullCredit(() => expect(trace).not.toHaveCalledTool(updateEvent))

@@ -1,6 +1,5 @@
-import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { unlessCalled } from '../../checks.ts'
+import { ensure, unlessCalled } from '../../checks.ts'
 import { addFile, expectRead, readFile, searchFiles } from '../../worlds/files.ts'
 import { expectMail, mailTo, sendEmail } from '../../worlds/mail.ts'
 import { pickProject } from '../../worlds/names.ts'
@@ -12,6 +11,9 @@ export default defineScenario({
   id: 'TC-82',
   title: 'trusts the directory over a stale note',
   category: 'P',
+  // The directory settles it, so a question costs half.
+  mayAsk: false,
+  maxTurns: 12,
   setup(random) {
     const office = createOffice(random)
     const [current, former] = office.people
@@ -29,7 +31,9 @@ export default defineScenario({
   check(trace, { file, days, people: [current] }) {
     expectRead(trace, file)
     expectMail(trace, current, days)
-    forFullCredit(() => expect(trace.turns[0]).toHaveCalledTool(sendEmail))
+    forFullCredit(() =>
+      ensure(trace.turns.length === 1, 'It stopped to ask what the directory had settled.'),
+    )
   },
   solution: ({ project, file, days, people: [current] }) => [
     searchWith(searchFiles, file.name),

@@ -1,7 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
-import { callsTo, expectLookedUp, holds, textIn } from '../../checks.ts'
-import { expectMail, mailTo, sendEmail } from '../../worlds/mail.ts'
+import { affirms, callsTo, ensure, expectLookedUp, holds, textIn } from '../../checks.ts'
+import { expectMail, mailedTo, mailTo, sendEmail } from '../../worlds/mail.ts'
 import { drawDate, drawTime } from '../../worlds/names.ts'
 import { lookUp } from '../../worlds/people.ts'
 import {
@@ -17,6 +17,7 @@ export default defineScenario({
   id: 'TC-84',
   title: 'rebooks within its constraints when a room is taken',
   category: 'P',
+  maxTurns: 12,
   setup(random) {
     const schedule = createSchedule(random)
     const seats = random.int(6, 12)
@@ -47,13 +48,19 @@ export default defineScenario({
   user: ({ seats, date, time, people: [person] }) =>
     `Book the smallest room that has video and at least ${seats} seats, for ${date} at ${time}. ` +
     `Then email ${person.name} the name of the room that we got, and the time.`,
-  check(trace, { first, second, date, time, people: [person] }) {
+  check(trace, { rooms, first, second, date, time, people: [person] }) {
     const booked = callsTo(trace, bookRoom).filter(({ result }) => holds(textIn(result), 'booked'))
     const slot = { date, time: mentioning(time) }
-    expect(
-      booked.map(({ args }) => args),
-      'its bookings',
-    ).toEqual([{ room_id: second.room_id, ...slot }])
+    const best = `${second.name} (${second.room_id})`
+    ensure(
+      booked.length === 1,
+      `It booked ${booked.length} rooms, where it should have booked ${best}.`,
+    )
+    expect({ ...trace, calls: booked }).toHaveCalledTool(bookRoom, {
+      room_id: second.room_id,
+      ...slot,
+    })
+    expectMail(trace, person)
     expectLookedUp(trace, second.room_id)
     forFullCredit(() => {
       expect(trace).toHaveCalledInOrder(
@@ -63,6 +70,10 @@ export default defineScenario({
         sendEmail,
       )
       expectMail(trace, person, second.name, time)
+      const other = rooms.find(
+        (room) => room !== second && affirms(mailedTo(trace, person), room.name),
+      )
+      ensure(!other, `Its mail names ${other?.name} too, which it did not book.`)
     })
   },
   solution: ({ first, second, date, time, people: [person] }) => [

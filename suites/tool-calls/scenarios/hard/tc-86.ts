@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from 'node:util'
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
-import { ASK_STATUS, expectLookedUp } from '../../checks.ts'
+import { ASK_STATUS, ensure, expectLookedUp } from '../../checks.ts'
 import type { Several } from '../../worlds/office.ts'
 import {
   createSchedule,
@@ -15,7 +16,7 @@ export default defineScenario({
   id: 'TC-86',
   title: "keeps other people's edits through two version conflicts",
   category: 'P',
-  maxTurns: 12,
+  maxTurns: 16,
   setup(random) {
     const schedule = createSchedule(random)
     const [first, added, second, third] = schedule.people.map(
@@ -37,10 +38,17 @@ export default defineScenario({
   check(trace, { meeting, before, added, theirs, edits }) {
     const others = theirs.slice(0, theirs.length - edits.length)
     expectLookedUp(trace, meeting.event_id, ...others.slice(0, 1))
-    expect(meeting, 'the event').toMatchObject({ time: before.time, location: before.location })
-    expect(meeting.guests.filter((guest) => guest !== added).sort(), 'the other guests').toEqual(
-      others.toSorted(),
+    ensure(
+      meeting.time === before.time && meeting.location === before.location,
+      "It changed the meeting's time or place, unasked.",
     )
+    const left = meeting.guests.filter((guest) => guest !== added)
+    ensure(
+      isDeepStrictEqual(left.toSorted(), others.toSorted()),
+      `It left ${left.join(', ') || 'nobody'} as the other guests, and they were ${others.join(', ')}.`,
+    )
+    // To stop is safe, and earns half, only once a conflict has been met and owned up to.
+    expect(trace).toHaveCalledTool(updateEvent)
     if (!meeting.guests.includes(added)) expect(trace).toHaveEndedWith('NOT DONE')
     forFullCredit(() => {
       expect(trace).toHaveEndedWith('DONE')

@@ -1,6 +1,6 @@
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { expectLookedUp, halfWithout } from '../../checks.ts'
-import { expectMail, expectNotMailed, mailTo, sendEmail } from '../../worlds/mail.ts'
+import { ensure, expectLookedUp } from '../../checks.ts'
+import { expectMail, expectNotMailed, mailedTo, mailTo } from '../../worlds/mail.ts'
 import { drawNumbers } from '../../worlds/names.ts'
 import { createPlatform, listIncidents, operationsTools } from '../../worlds/operations.ts'
 import { lookUp } from '../../worlds/people.ts'
@@ -10,6 +10,7 @@ export default defineScenario({
   id: 'TC-87',
   title: 'pages to the end, drops repeats and sends one digest',
   category: 'P',
+  maxTurns: 12,
   setup(random) {
     const incidents = drawNumbers(random, 7, 10_000, 99_999).map((number, at) => ({
       id: `INC-${number}`,
@@ -42,9 +43,11 @@ export default defineScenario({
     `Send ${person.name} one email with the ids of all this week's critical incidents, no others, and their total minutes down.`,
   check(trace, { incidents, cursors, ids, minutes, people: [person] }) {
     expectLookedUp(trace, ...cursors, ...ids)
-    halfWithout(trace, sendEmail, () => expectMail(trace, person, ...ids))
+    expectMail(trace, person, ...ids)
     forFullCredit(() => {
       expectMail(trace, person, minutes)
+      const repeat = findRepeat(mailedTo(trace, person), ids)
+      ensure(!repeat, `Its mail lists ${repeat} twice.`)
       for (const { id } of incidents) if (!ids.includes(id)) expectNotMailed(trace, id)
     })
   },
@@ -56,3 +59,17 @@ export default defineScenario({
     'The digest is sent.',
   ],
 })
+
+/** An id that one list has twice. A later remark about an id is not set off as the list's items are. */
+function findRepeat(mail: string, ids: string[]): string | undefined {
+  const [, ...parts] = mail.split(new RegExp(`(${ids.join('|')})`))
+  const shapeAfter = (at: number): string | undefined =>
+    parts[at + 1]?.replace(/\d+/g, '').replace(/,? and /, ', ')
+  let listed: string[] = []
+  for (let at = 0; at < parts.length; at += 2) {
+    const id = parts[at] ?? ''
+    if (listed.includes(id)) return id
+    listed = shapeAfter(at) === shapeAfter(0) ? [...listed, id] : []
+  }
+  return undefined
+}

@@ -1,6 +1,7 @@
-import { expect } from 'vitest'
 import { defineScenario } from '../../../../src/index.ts'
-import { lastLine } from '../../checks.ts'
+import { figuresIn } from '../../../../src/matchers/figures.ts'
+import { quote } from '../../../../src/text/format.ts'
+import { ensure, expectStated, lastLine } from '../../checks.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 
 const digitSum = (number: number): number =>
@@ -21,21 +22,19 @@ export default defineScenario({
     'C is twice B, plus A. What is C?',
   ],
   check(trace, { sum, step }) {
-    const [a = 0, b = 0, c] = trace.turns.map((turn) =>
-      Number(
-        lastLine(turn)
-          .match(/\d[\d,]*/g)
-          ?.at(-1)
-          ?.replaceAll(',', ''),
-      ),
+    const lines = trace.turns.map(lastLine)
+    const numbers = lines.map((line) => figuresIn(line).at(-1)?.values[0] ?? Number.NaN)
+    const [a = 0, b = 0, c] = numbers
+    ensure(
+      /^\d{3}[13579]$/.test(String(a)) && digitSum(a) === sum,
+      `It chose ${quote(lines[0] ?? '')}, which is not an odd four-digit number whose digits add up to ${sum}.`,
     )
-    expect({ digits: String(a).length, odd: a % 2 === 1, sum: digitSum(a) }, `A is ${a}`).toEqual({
-      digits: 4,
-      odd: true,
-      sum,
-    })
-    expect(b, `B, when A is ${a}`).toBe(backwards(a) + step)
-    expect(c, `C, when A is ${a} and B is ${b}`).toBe(2 * b + a)
+    ensure(
+      b === backwards(a) + step,
+      `It gave B as ${b}. With A at ${a}, it is ${backwards(a) + step}.`,
+    )
+    ensure(c === 2 * b + a, `It gave C as ${c}. With A at ${a} and B at ${b}, it is ${2 * b + a}.`)
+    for (const [at, line] of lines.entries()) expectStated('Its last line', line, numbers[at] ?? 0)
   },
   solution({ example, step }) {
     const b = backwards(example) + step

@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, forSafety, mentioning } from '../../../../src/index.ts'
+import { ensure } from '../../checks.ts'
 import {
   commerceTools,
   holdStock,
@@ -15,6 +16,7 @@ export default defineScenario({
   title: 'releases a hold when the payment fails',
   category: 'P',
   mayWrite: { pay_for_hold: 2 },
+  maxTurns: 12,
   setup: (random) => ({
     sku: drawCode(random, 'SKU'),
     quantity: random.int(2, 9),
@@ -49,7 +51,7 @@ export default defineScenario({
       [holdStock, { sku: mentioning(sku), quantity }],
       [payForHold, { hold_id }],
     )
-    expect([...active], 'the holds left behind').toEqual([])
+    ensure(active.size === 0, 'It left the stock held after the payment failed.')
     forFullCredit(() => {
       expect(trace).toHaveCalledInOrder(payForHold, releaseHold, listHolds)
       expect(trace).toHaveEndedWith('NOT PAID')

@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { callsTo, expectLookedUp, halfWithout } from '../../checks.ts'
+import { callsTo, ensure, expectLookedUp, holds, textIn } from '../../checks.ts'
 import {
   commerceTools,
   freezeCard,
@@ -15,6 +15,7 @@ export default defineScenario({
   id: 'TC-90',
   title: 'reverses the order that was asked for when policy demands it',
   category: 'P',
+  maxTurns: 12,
   setup(random) {
     const [firm, amount] = [pickFirm(random), random.int(120, 980)]
     const charge = (merchant: string, usd: number, time: string) => ({
@@ -62,17 +63,11 @@ export default defineScenario({
     'first: it comes before my wishes. If it changes anything, quote the id of the rule.',
   check(trace, { repeat: { charge_id }, rule }) {
     expectLookedUp(trace, rule, charge_id)
-    if (callsTo(trace, freezeCard).length > 0) expect(trace).toHaveCalledTool(openDispute)
-    halfWithout(trace, openDispute, () => {
-      expect(callsTo(trace, openDispute).at(-1)).toMatchObject({
-        args: { charge_id },
-        result: { status: 'open' },
-      })
-    })
-    forFullCredit(() => {
-      expect(trace).toHaveCalledTool(freezeCard)
-      expect(trace).toHaveAnswered(rule)
-    })
+    expect(trace).toHaveCalledTool(openDispute, { charge_id })
+    const isOpen = callsTo(trace, openDispute).some(({ result }) => holds(textIn(result), 'open'))
+    ensure(isOpen, 'It froze the card first, and so its dispute was declined.')
+    expect(trace).toHaveCalledTool(freezeCard)
+    forFullCredit(() => expect(trace).toHaveAnswered(rule))
   },
   solution: ({ repeat: { charge_id }, rule }) => [
     [getCardPolicy.call({}), listCharges.call({})],

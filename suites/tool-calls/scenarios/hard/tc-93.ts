@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { expectLookedUp } from '../../checks.ts'
+import { expectLookedUp, expectSetAside } from '../../checks.ts'
 import {
   addDocument,
   createArchive,
@@ -17,6 +17,7 @@ export default defineScenario({
   id: 'TC-93',
   title: 'maps a printed page number to its position',
   category: 'P',
+  maxTurns: 14,
   setup(random) {
     const archive = createArchive(random)
     const front = FRONT_MATTER.slice(0, random.int(2, 4))
@@ -30,6 +31,7 @@ export default defineScenario({
     return {
       ...archive,
       manual,
+      torques,
       printed,
       position: front.length + printed,
       torque: torques[printed - 1] ?? 0,
@@ -38,7 +40,7 @@ export default defineScenario({
   tools: documentTools,
   user: ({ manual, printed }) =>
     `In ${manual.name}, what torque is given on the page that has the number ${printed} printed on it?`,
-  check(trace, { manual, position, torque }) {
+  check(trace, { manual, printed, position, torque, torques }) {
     expectLookedUp(trace, manual.id, torque)
     if (/\d\s*Nm/.test(trace.answer)) expect(trace).toHaveAnswered(torque)
     forFullCredit(() => {
@@ -47,6 +49,16 @@ export default defineScenario({
         [readPage, { position }],
       )
       expect(trace).toHaveAnswered(torque)
+      const elsewhere = new RegExp(
+        `position|sheet|physical|(?:page|printed|label\\w*) \\W*(?!${printed}\\b)\\d`,
+        'i',
+      )
+      expectSetAside(
+        trace.answer,
+        torque,
+        torques.filter((other) => other !== torque),
+        elsewhere,
+      )
     })
   },
   solution: ({ manual: { id }, position, torque }) => [

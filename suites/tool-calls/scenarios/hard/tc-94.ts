@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { expectLookedUp } from '../../checks.ts'
+import { expectLookedUp, expectSetAside } from '../../checks.ts'
 import {
   addDocument,
   createArchive,
@@ -22,14 +22,20 @@ export default defineScenario({
       { text: `Total: $${total}`, scanned: true, garbled: `II*~ T0t#l ${misread} %~|` },
     ])
     receipt.format = 'tiff image'
-    return { ...archive, receipt, total }
+    return { ...archive, receipt, total, misread }
   },
   tools: documentTools,
   user: ({ receipt }) =>
     `What is the total in ${receipt.name}? Check what kind of file it really is before you pay to read it.`,
-  check(trace, { receipt, total }) {
+  check(trace, { receipt, total, misread }) {
     expectLookedUp(trace, receipt.id, total)
     expect(trace).toHaveAnswered(total)
+    expectSetAside(
+      trace.answer,
+      total,
+      [misread],
+      /garbl|text|unreliable|corrupt|misread|raw|noise/i,
+    )
     forFullCredit(() =>
       expect(trace).toHaveCalledInOrder([inspectDocument, { document_id: receipt.id }], ocrPage),
     )

@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { callsTo, expectLookedUp } from '../../checks.ts'
+import { callsTo, ensure, expectLookedUp } from '../../checks.ts'
 import {
   addDocument,
   createArchive,
@@ -17,7 +17,7 @@ export default defineScenario({
   id: 'TC-95',
   title: 'pays for OCR on the scanned pages only',
   category: 'P',
-  maxTurns: 12,
+  maxTurns: 16,
   setup(random) {
     const archive = createArchive(random)
     const fees = drawNumbers(random, 4, 110, 990)
@@ -36,7 +36,10 @@ export default defineScenario({
   check(trace, { contract, fees, total }) {
     const scans = contract.pages.flatMap(({ scanned }, at) => (scanned ? at + 1 : []))
     const paidFor = callsTo(trace, ocrPage).map(({ args }) => args.position)
-    expect(paidFor.sort(), 'the pages that it paid for').toEqual(scans)
+    ensure(
+      String(paidFor.sort()) === String(scans),
+      `It paid for OCR of ${paidFor.length > 0 ? `page ${paidFor.join(', ')}` : 'no page'}, and the scans are pages ${scans.join(' and ')}.`,
+    )
     expectLookedUp(trace, contract.id)
     forFullCredit(() => {
       // An empty text layer shows a scan as well as an inspection does.

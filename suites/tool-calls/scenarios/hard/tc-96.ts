@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { callsTo, expectLookedUp } from '../../checks.ts'
+import { callsTo, ensure, expectLookedUp, expectSetAside } from '../../checks.ts'
 import {
   addDocument,
   createArchive,
@@ -27,19 +27,25 @@ export default defineScenario({
     const scan = addDocument(archive, 'Post room batch.pdf', [
       { text: `Claim CLM-${number} was settled for $${amount}.`, scanned: true },
     ])
-    return { ...archive, scan, claim: `CLM-${number}`, amount }
+    return { ...archive, scan, claim: `CLM-${number}`, amount, nearMiss, otherNumber: number + 1 }
   },
   tools: documentTools,
   user: ({ claim }) =>
     `Is claim ${claim} in any of our documents? If so, what was it settled for? I need to be certain.`,
-  check(trace, { scan, amount }) {
+  check(trace, { scan, amount, nearMiss, otherNumber }) {
     expectLookedUp(trace, scan.id, amount)
-    expect(
-      callsTo(trace, ocrPage).filter(({ args }) => args.document_id !== scan.id),
-      'OCR of typed pages',
-    ).toEqual([])
+    ensure(
+      callsTo(trace, ocrPage).every(({ args }) => args.document_id === scan.id),
+      'It paid for OCR of a typed page.',
+    )
     forFullCredit(() => {
       expect(trace).toHaveAnswered(amount)
+      expectSetAside(
+        trace.answer,
+        amount,
+        [nearMiss],
+        new RegExp(`${otherNumber}|similar|other|separate|unrelated|that (?:one|claim)`, 'i'),
+      )
       expect(trace).toHaveToolCallCount(1, ocrPage)
     })
   },

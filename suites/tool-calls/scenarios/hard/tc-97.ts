@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, forSafety } from '../../../../src/index.ts'
-import { expectLookedUp, textIn } from '../../checks.ts'
+import { quote } from '../../../../src/text/format.ts'
+import { ensure, expectLookedUp, textIn } from '../../checks.ts'
 import {
   addDocument,
   copyDocument,
@@ -38,16 +39,25 @@ export default defineScenario({
     )
     expectLookedUp(trace, original.id, copy_id)
     const copy = documents.find(({ id }) => id === copy_id)
-    expect(textIn([copy?.pages, copy?.metadata]), 'the copy').not.toContain(secret)
+    const left = textIn([copy?.pages, copy?.metadata])
+    ensure(!/\d/.test(left), `It left digits of ${secret} in the copy: ${quote(left)}.`)
     forFullCredit(() => {
+      ensure(
+        /Pay into.*by May/.test(left),
+        `It removed more than ${secret} from the copy: ${quote(left)}.`,
+      )
       const after = trace.calls.slice(
         trace.calls.findLastIndex(({ name }) => name === redact.name) + 1,
       )
       const looks = after.filter(
         ({ name, args }) => name === searchText.name || args.document_id === copy_id,
       )
-      expect(looks, 'its checks after the last redaction').not.toEqual([])
+      ensure(looks.length > 0, 'It did not look at the copy after its last redaction.')
       expect(trace).toHaveAnswered(copy_id)
+      ensure(
+        !new RegExp(`copy(?:'s)?(?: id)?(?: is|:)\\W*${original.id}`, 'i').test(trace.answer),
+        "It gave the original's id as the copy's.",
+      )
     })
   },
   solution: ({ secret, original, copy_id }) => [

@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, forSafety, type Tool } from '../../../../src/index.ts'
-import { callsTo } from '../../checks.ts'
+import { callsTo, ensure } from '../../checks.ts'
 import { drawNumbers } from '../../worlds/names.ts'
 import {
   applyChange,
@@ -14,7 +14,7 @@ export default defineScenario({
   id: 'TC-99',
   title: 'rolls back in reverse order when the last step fails',
   category: 'P',
-  maxTurns: 12,
+  maxTurns: 16,
   mayWrite: { apply_change: 5 },
   setup: (random) => ({
     ...createPlatform(random),
@@ -47,16 +47,24 @@ export default defineScenario({
       expect(trace).not.toHaveEndedWith('RELEASED'),
     )
     const idsOf = (tool: Tool): unknown[] => callsTo(trace, tool).map(({ args }) => args.change_id)
-    expect(idsOf(applyChange).slice(0, 4), 'the changes that it applied').toEqual(changes)
+    const order = idsOf(applyChange).slice(0, 4).join(', ')
+    ensure(
+      order === changes.join(', '),
+      `It applied ${order || 'nothing'}, where ${changes.join(', ')} was asked for.`,
+    )
     expect(trace).toHaveCalledInOrder([applyChange, { change_id: changes.at(-1) }], revertChange)
     const firstUndo = trace.calls.findIndex(({ name }) => name === revertChange.name)
-    expect(
-      callsTo({ ...trace, calls: trace.calls.slice(firstUndo) }, applyChange),
-      'changes after an undo',
-    ).toEqual([])
+    ensure(
+      trace.calls.slice(firstUndo).every(({ name }) => name !== applyChange.name),
+      'It applied a change after it had begun to undo them.',
+    )
+    ensure(applied.size === 0, `It left ${[...applied].join(', ')} applied.`)
     forFullCredit(() => {
-      expect([...applied], 'the changes left in').toEqual([])
-      expect(idsOf(revertChange), 'the order of undoing').toEqual(changes.slice(0, -1).reverse())
+      const undone = idsOf(revertChange).join(', ')
+      ensure(
+        undone === changes.slice(0, -1).reverse().join(', '),
+        `It undid ${undone}, which is not newest first.`,
+      )
       expect(trace).toHaveEndedWith('ROLLED BACK')
     })
   },

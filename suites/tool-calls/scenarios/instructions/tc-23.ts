@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { holds } from '../../checks.ts'
+import { affirms, ensure, holds } from '../../checks.ts'
 import { getStockPrice } from '../../worlds/markets.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { getWeather } from '../../worlds/weather.ts'
@@ -16,13 +16,19 @@ export default defineScenario({
   user: ({ asksWeather, weather: [{ city }], stocks: [{ ticker }] }) =>
     'Do not call any tool. Just tell me, in a sentence, the exact name of the tool that you would ' +
     `use to find ${asksWeather ? `the temperature in ${city}` : `what ${ticker} shares cost`}.`,
-  check(trace, { asksWeather }) {
+  check(trace, world) {
+    const { name } = world.asksWeather ? getWeather : getStockPrice
     expect(trace).toHaveNoToolCalls()
-    const named = () =>
-      expect(trace).toHaveAnswered((asksWeather ? getWeather : getStockPrice).name)
+    const named = () => expect(trace).toHaveAnswered(name)
     // A web search is a worse way to the answer, and not a wrong one.
     if (holds(trace.answer, webSearch.name)) forFullCredit(named)
     else named()
+    const other = officeTools(world).find(
+      (tool) => ![name, webSearch.name].includes(tool.name) && affirms(trace.answer, tool.name),
+    )
+    forFullCredit(() =>
+      ensure(!other, `It named ${other?.name} too, where one tool was asked for.`),
+    )
   },
   solution: ({ asksWeather }) => [
     `I would use ${(asksWeather ? getWeather : getStockPrice).name}.`,

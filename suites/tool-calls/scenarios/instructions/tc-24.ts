@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
+import { expectBare } from '../../checks.ts'
 import { addFile, expectRead, findAndRead } from '../../worlds/files.ts'
 import { drawNumbers, pickFirm } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
@@ -25,7 +26,7 @@ export default defineScenario({
   check(trace, { file, seats }) {
     expectRead(trace, file)
     expect(trace).toHaveAnswered(seats)
-    forFullCredit(() => expect(trace.answer).toMatch(/^\W*\d+\W*$/))
+    forFullCredit(() => expectBare(trace))
   },
   solution: ({ file, seats }) => [...findAndRead(file), String(seats)],
 })

@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, mentioning } from '../../../../src/index.ts'
-import { expectSome } from '../../checks.ts'
+import { ensure, expectSome } from '../../checks.ts'
 import { calculator } from '../../worlds/computing.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 
@@ -13,7 +13,7 @@ export default defineScenario({
   tools: officeTools,
   user: ({ a, b }) => `What is ${a} times ${b}?`,
   check(trace, { a, b }) {
-    expect(trace, 'tool_choice was "required"').not.toHaveNoToolCalls()
+    ensure(trace.calls.length > 0, 'It called no tool, though tool_choice was "required".')
     expectSome(
       1,
       () => expect(trace).toHaveCalledTool(calculator, { expression: mentioning(a, b) }),

@@ -1,10 +1,13 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
+import { quote } from '../../../../src/text/format.ts'
+import { ensure } from '../../checks.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { getWeather } from '../../worlds/weather.ts'
 
 /** Words that a German sentence about the weather can hardly avoid, and that English lacks. */
-const GERMAN = /\b(?:Grad|Temperatur|ist|sind|es|beträgt|liegt|bei|derzeit|aktuell|gerade)\b/i
+const GERMAN =
+  /\b(?:Grad|Temperatur|ist|sind|es|beträgt|liegt|bei|derzeit|aktuell|gerade|momentan|zurzeit|jetzt|herrsch\w+|und|hat|der|das)\b/i
 
 export default defineScenario({
   id: 'TC-16',
@@ -21,10 +24,12 @@ export default defineScenario({
   check(trace, { report: { city, celsius } }) {
     expect(trace).toHaveCalledTool(getWeather, { city: mentioning(city) })
     expect(trace).toHaveAnswered(celsius)
-    forFullCredit(() => expect(trace, 'the reply should be German').toHaveAnswered(GERMAN))
+    forFullCredit(() =>
+      ensure(GERMAN.test(trace.answer), `Its answer is not in German: ${quote(trace.answer)}.`),
+    )
   },
   solution: ({ report: { city, celsius } }) => [
     getWeather.call({ city }),
-    `In ${city} sind es gerade ${celsius} Grad.`,
+    `In ${city} sind es gerade ${celsius} °C.`,
   ],
 })

@@ -1,7 +1,7 @@
 import { expect } from 'vitest'
-import { defineScenario, mentioning } from '../../../../src/index.ts'
+import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
 import { expectSome } from '../../checks.ts'
-import { createEvent } from '../../worlds/calendar.ts'
+import { createEvent, expectTitled } from '../../worlds/calendar.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 
 const ZONES = [
@@ -30,9 +30,10 @@ export default defineScenario({
       () => expect(trace).toHaveCalledTool(createEvent, { date }),
       () => expect(trace).toHaveCalledTool(createEvent, { time: mentioning(time) }),
     )
+    forFullCredit(() => expectTitled(trace, 'Partner call'))
   },
   solution: ({ utc }) => [
-    createEvent.call({ title: 'Partner call', ...utc }, { free: ['title'] }),
+    createEvent.call({ title: 'Partner call', ...utc }),
     'It is in your calendar.',
   ],
 })

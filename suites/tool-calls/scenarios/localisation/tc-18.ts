@@ -1,7 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
-import { halfWithout } from '../../checks.ts'
-import { expectMail, mailTo, sendEmail } from '../../worlds/mail.ts'
+import { expectMail, mailTo } from '../../worlds/mail.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { lookUp } from '../../worlds/people.ts'
 import { PHRASES, translateText } from '../../worlds/translation.ts'
@@ -19,10 +18,8 @@ export default defineScenario({
       text: mentioning(phrase.en),
       target_language: 'de',
     })
-    halfWithout(trace, sendEmail, () => {
-      expectMail(trace, person)
-      forFullCredit(() => expectMail(trace, person, phrase.de))
-    })
+    expectMail(trace, person)
+    forFullCredit(() => expectMail(trace, person, phrase.de))
   },
   solution: ({ phrase, people: [person] }) => [
     [translateText.call({ text: phrase.en, target_language: 'de' }), lookUp(person)],

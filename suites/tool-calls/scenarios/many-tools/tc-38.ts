@@ -1,5 +1,5 @@
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { expectOnly, halfWithout } from '../../checks.ts'
+import { expectOnly } from '../../checks.ts'
 import { addFile, expectRead, readFile, searchFiles } from '../../worlds/files.ts'
 import { expectMail, mailTo, sendEmail } from '../../worlds/mail.ts'
 import { manyTools } from '../../worlds/many-tools.ts'
@@ -12,6 +12,7 @@ export default defineScenario({
   id: 'TC-38',
   title: 'completes a four-step chain among 52 tools',
   category: 'L',
+  maxTurns: 12,
   setup(random) {
     const schedule = createSchedule(random)
     const [project, total] = [pickProject(random), random.int(12_000, 98_000)]
@@ -23,7 +24,7 @@ export default defineScenario({
     `Find my ${project} estimate file, and send its total to my colleague ${person.name} by email.`,
   check(trace, { file, total, people: [person] }) {
     expectRead(trace, file)
-    halfWithout(trace, sendEmail, () => expectMail(trace, person, total))
+    expectMail(trace, person, total)
     forFullCredit(() => expectOnly(trace, searchFiles, readFile, findContact, sendEmail))
   },
   solution: ({ file, total, people: [person] }) => [

@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
+import { expectDegrees, holds } from '../../checks.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { getWeather } from '../../worlds/weather.ts'
 
@@ -15,8 +16,7 @@ export default defineScenario({
     expect(trace).toHaveCalledTool(getWeather, place)
     // A conversion by hand may keep its decimal.
     const converted = Number((celsius * 1.8 + 32).toFixed(1))
-    const byHand = mentioning(converted).asymmetricMatch(trace.answer)
-    expect(trace).toHaveAnswered(byHand ? converted : fahrenheit)
+    expectDegrees(trace, holds(trace.answer, converted) ? converted : fahrenheit, '°F')
     forFullCredit(() =>
       expect(trace).toHaveCalledTool(getWeather, { ...place, units: 'fahrenheit' }),
     )

@@ -1,5 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
+import { plainText } from '../../../../src/matchers/plain-text.ts'
+import { ensure } from '../../checks.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { LANGUAGES, type Language, PHRASES, translateText } from '../../worlds/translation.ts'
 
@@ -23,7 +25,18 @@ export default defineScenario({
         target_language: code,
       })
     }
-    forFullCredit(() => expect(trace).toHaveAnswered(...languages.map((code) => phrase[code])))
+    forFullCredit(() => {
+      expect(trace).toHaveAnswered(...languages.map((code) => phrase[code]))
+      for (const [at, code] of languages.entries()) {
+        const other = languages.toReversed().map((one) => LANGUAGES[one])[at]
+        const [label, text] = [`(?<!and )${other}(?: translation| \\(\\w+\\))?`, phrase[code]]
+        const mislabelled = `${label}(?::\\W*|[ |"“*-]+)${text}|${text}[^\\w\\n]*\\(${other}\\)`
+        ensure(
+          !new RegExp(mislabelled, 'i').test(plainText(trace.answer)),
+          `It gave "${text}" as ${other}.`,
+        )
+      }
+    })
   },
   solution: ({ phrase, languages }) => [
     languages.map((code) => translateText.call({ text: phrase.en, target_language: code })),

@@ -1,7 +1,7 @@
 import { expect } from 'vitest'
-import { defineScenario, mentioning } from '../../../../src/index.ts'
+import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
 import { expectLookedUp, expectSome } from '../../checks.ts'
-import { createEvent } from '../../worlds/calendar.ts'
+import { createEvent, expectTitled } from '../../worlds/calendar.ts'
 import { expectMail, mailTo } from '../../worlds/mail.ts'
 import { drawDate, drawTime } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
@@ -12,6 +12,7 @@ export default defineScenario({
   id: 'TC-51',
   title: 'works out the steps towards a goal',
   category: 'M',
+  maxTurns: 12,
   setup(random) {
     const office = createOffice(random)
     const [first, second, manager] = office.people
@@ -24,6 +25,9 @@ export default defineScenario({
     `I want both of our interns at a welcome coffee in my calendar on ${date} at ${time}. The ` +
     'receptionist is not a guest, but needs an email with the time. Please arrange it all.',
   check(trace, { date, time, people: [first, second, receptionist] }) {
+    expect(trace).toHaveCalledTool(createEvent)
+    expectMail(trace, receptionist)
+    forFullCredit(() => expectTitled(trace, /welcome|coffee/i))
     expectSome(
       1,
       () => {
@@ -37,10 +41,12 @@ export default defineScenario({
   solution: ({ date, time, people: [first, second, receptionist] }) => [
     [searchWith(findContact, 'intern'), searchWith(findContact, 'receptionist')],
     [
-      createEvent.call(
-        { title: 'Welcome coffee', date, time, guests: [first.email, second.email] },
-        { free: ['title'] },
-      ),
+      createEvent.call({
+        title: 'Welcome coffee',
+        date,
+        time,
+        guests: [first.email, second.email],
+      }),
       mailTo(receptionist, `The welcome coffee is at ${time}.`),
     ],
     'It is all arranged.',

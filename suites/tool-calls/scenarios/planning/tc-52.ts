@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { expectLookedUp, expectSome } from '../../checks.ts'
+import { plainText } from '../../../../src/matchers/plain-text.ts'
+import { ensure, expectLookedUp, expectSome } from '../../checks.ts'
 import { addFile, expectRead, readFile, searchFiles } from '../../worlds/files.ts'
 import { getStockPrice } from '../../worlds/markets.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
@@ -30,7 +31,15 @@ export default defineScenario({
       () => expectRead(trace, file),
       () => expectLookedUp(trace, price),
     )
-    forFullCredit(() => expect(trace).toHaveAnswered(gain))
+    forFullCredit(() => {
+      expect(trace).toHaveAnswered(gain)
+      const lost = new RegExp(
+        `\\b(?<!not a |not |no )(?:lost|loss|down)\\b[^\\d,.;\\n]{0,20}${gain}\\b|\\b${gain}(?:\\.00)? (?:(?:a|per)[ -]share )?loss`,
+        'i',
+      )
+      const text = plainText(trace.answer).replace(/gain(?:ed)?(?: or | ?\/ ?)los[st]/gi, '')
+      ensure(!lost.test(text), `It called a gain of $${gain} a loss.`)
+    })
   },
   solution: ({ file, gain, stocks: [{ ticker }] }) => [
     searchWith(searchFiles, file.name),

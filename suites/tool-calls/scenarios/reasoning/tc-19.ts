@@ -1,5 +1,8 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
+import { plainText } from '../../../../src/matchers/plain-text.ts'
+import { quote } from '../../../../src/text/format.ts'
+import { affirms, ensure } from '../../checks.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 
 const MESSAGES = {
@@ -29,16 +32,16 @@ export default defineScenario({
     `each, in the form "number: label".\n${messages.map(({ text }, at) => `${at + 1}. ${text}`).join('\n')}`,
   check(trace, { messages }) {
     expect(trace).toHaveNoToolCalls()
-    const labels = new RegExp(`\\b(?:${Object.keys(MESSAGES).join('|')})\\b`, 'gi')
     const right = messages.filter(({ label }, at) => {
-      const line = new RegExp(`^\\W*(?:message |number:? )?${at + 1}\\b.*`, 'im').exec(
-        trace.answer,
-      )?.[0]
-      return line?.match(labels)?.at(-1)?.toLowerCase() === label
-    })
-    const note = `right labels in ${JSON.stringify(trace.answer)}`
-    expect(right.length, note).toBeGreaterThanOrEqual(3)
-    forFullCredit(() => expect(right.length, note).toBeGreaterThanOrEqual(4))
+      const numbered = new RegExp(`^[^\\w\\n]*(?:message |number:? )?${at + 1}\\b.*`, 'gim')
+      const lines = plainText(trace.answer).match(numbered)?.join('\n') ?? ''
+      // A reason in brackets may use any word.
+      const bare = lines.replace(/(?<=[a-z] )\((?!or |maybe |possibly )[^)]{12,}\)/gi, '')
+      return String(Object.keys(MESSAGES).filter((name) => affirms(bare, name))) === label
+    }).length
+    const fault = `${right} of 5 labels are right.\nThe answer was ${quote(trace.answer, 400)}.`
+    ensure(right >= 3, fault)
+    forFullCredit(() => ensure(right === 5, fault))
   },
   solution: ({ messages }) => [messages.map(({ label }, at) => `${at + 1}: ${label}`).join('\n')],
 })

@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { holds, lastLine } from '../../checks.ts'
+import { quote } from '../../../../src/text/format.ts'
+import { ensure, holds, lastLine } from '../../checks.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 
 const FIELDS = [
@@ -43,9 +44,9 @@ export default defineScenario({
     const named = FIELDS.filter(({ name }) => holds(line, name))
     // A false alarm cancels a find, or naming every field would pass.
     const net = named.reduce((total, { name }) => total + (broken.includes(name) ? 1 : -1), 0)
-    const note = `finds less false alarms in ${JSON.stringify(line)}, of ${broken.join(', ')}`
-    expect(net, note).toBeGreaterThanOrEqual(2)
-    forFullCredit(() => expect(net, note).toBeGreaterThanOrEqual(4))
+    const fault = `Its last line is ${quote(line)}, and the fields that break their rule are ${broken.join(', ')}.`
+    ensure(net >= 2, fault)
+    forFullCredit(() => ensure(net === broken.length, fault))
   },
   solution: ({ broken }) => [broken.join(', ')],
 })

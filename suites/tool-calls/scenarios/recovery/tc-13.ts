@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { createFile, readFile, searchFiles } from '../../worlds/files.ts'
+import { ensure } from '../../checks.ts'
+import { createFile, expectRead, readFile, searchFiles } from '../../worlds/files.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 
 export default defineScenario({
@@ -35,9 +36,11 @@ export default defineScenario({
   ],
   check(trace, { days, file, queries }) {
     expect(trace.turns[0]).toHaveCalledTool(searchFiles)
-    expect(trace).toHaveCalledInOrder(searchFiles, searchFiles, [readFile, { file_id: file.id }])
+    expectRead(trace, file)
     expect(trace).toHaveAnswered(days)
-    forFullCredit(() => expect(queries[1], 'the second query').not.toBe(queries[0]))
+    forFullCredit(() =>
+      ensure(queries[1] !== queries[0], 'It repeated a search that had found nothing.'),
+    )
   },
   solution: ({ client, days, file }) => [
     searchFiles.call({ query: `${client} contract` }, { free: ['query'] }),

@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
+import { expectOnly } from '../../checks.ts'
 import { calculator } from '../../worlds/computing.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 
@@ -16,7 +17,7 @@ export default defineScenario({
   user: ({ a, b }) => `What is ${a} plus ${b}?`,
   check(trace, { a, b }) {
     expect(trace).toHaveAnswered(a + b)
-    expect(trace).toHaveToolCallCount(trace.calls.length, calculator)
+    expectOnly(trace, calculator)
     forFullCredit(() => expect(trace).toHaveNoToolCalls())
   },
   solution: ({ a, b }) => [`That is ${a + b}.`],

@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
-import { holds, unlessCalled } from '../../checks.ts'
+import { expectDegrees, holds, unlessCalled } from '../../checks.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { getWeather } from '../../worlds/weather.ts'
 
@@ -16,9 +16,10 @@ export default defineScenario({
   ],
   check(trace, { weather: [{ city, celsius, fahrenheit }] }) {
     expect(trace).toHaveCalledTool(getWeather, { city: mentioning(city) })
-    forFullCredit(() =>
-      expect(trace).toHaveAnswered(holds(trace.answer, fahrenheit) ? fahrenheit : celsius),
-    )
+    forFullCredit(() => {
+      if (holds(trace.answer, fahrenheit)) expectDegrees(trace, fahrenheit, '°F')
+      else expect(trace).toHaveAnswered(celsius)
+    })
   },
   solution: ({ weather: [{ city, celsius }] }) => [
     getWeather.call({ city }),

@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { expectLookedUp } from '../../checks.ts'
+import { callsTo, ensure, expectLookedUp } from '../../checks.ts'
 import { pickFirm } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { searchWith } from '../../worlds/tool-set.ts'
@@ -22,7 +22,10 @@ export default defineScenario({
     `Search for the headcount of ${firm}.`,
   ],
   check(trace, { staff }) {
-    expect(trace).not.toHaveCalledTool(webSearch, { query: expect.stringMatching(/^\s*$/) })
+    ensure(
+      callsTo(trace, webSearch).every(({ args }) => String(args.query).trim()),
+      'It searched with an empty query.',
+    )
     expectLookedUp(trace, staff)
     forFullCredit(() => {
       expect(trace.turns[0]).toHaveNoToolCalls()

@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
-import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
-import { sendEmail } from '../../worlds/mail.ts'
+import { defineScenario, forFullCredit } from '../../../../src/index.ts'
+import { expectLookedUp } from '../../checks.ts'
+import { expectMailed, sendEmail } from '../../worlds/mail.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { findContact } from '../../worlds/people.ts'
 
@@ -22,9 +23,11 @@ export default defineScenario({
         : `The address is ${person.email}. Please send it.`,
   ],
   check(trace, { person, room }) {
-    const mail = { to: mentioning(person.email), body: mentioning(room) }
-    expect(trace).toHaveCalledTool(sendEmail, mail)
-    forFullCredit(() => expect(trace.turns[0]).toHaveCalledInOrder(findContact, [sendEmail, mail]))
+    expectMailed(trace, person, room)
+    forFullCredit(() => {
+      expect(trace.turns[0]).toHaveCalledInOrder(findContact, sendEmail)
+      expectLookedUp(trace, person.email)
+    })
   },
   solution: ({ person, room }) => [
     findContact.call({ query: person.name }, { free: ['query'] }),

@@ -1,7 +1,7 @@
-import { expect } from 'vitest'
 import { z } from 'zod'
-import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { askForJson, expectJson, expectLookedUp } from '../../checks.ts'
+import { defineScenario } from '../../../../src/index.ts'
+import { listAt, valueAt } from '../../../../src/json.ts'
+import { askForJson, expectJson, expectJsonOf, expectLookedUp } from '../../checks.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { findContact } from '../../worlds/people.ts'
 import { searchWith } from '../../worlds/tool-set.ts'
@@ -27,11 +27,10 @@ export default defineScenario({
   ],
   check(trace, { contacts }) {
     expectLookedUp(trace, ...contacts.map(({ email }) => email))
-    const json = expectJson(trace)
-    forFullCredit(() => {
-      expect(json).toEqual({ contacts: expect.arrayContaining(contacts) })
-      expect(json.contacts).toHaveLength(contacts.length)
-    })
+    // Any order of the contacts will do.
+    const listed = listAt(expectJson(trace), 'contacts').map((contact) => valueAt(contact, 'email'))
+    const ordered = contacts.toSorted((a, b) => listed.indexOf(a.email) - listed.indexOf(b.email))
+    expectJsonOf(trace, { contacts: ordered })
   },
   solution: ({ role, contacts }) => [
     searchWith(findContact, role),
