@@ -1,17 +1,33 @@
 import { renderTable } from '../../reporters/terminal/table.ts'
 import { loadSuite } from '../../suites/index.ts'
 import { categoryLabel } from '../categories.ts'
+import { estimatePrefill } from '../run/estimate-prefill.ts'
 import { planCases } from '../run/plan.ts'
+import { createRunRedactor } from '../run/run-redactor.ts'
 import { importOutsideVitest } from '../session/import-outside-vitest.ts'
-import { plural } from '../text/format.ts'
+import { publicUrl } from '../settings/base-url.ts'
+import { secretsInCommand } from '../settings/command-secrets.ts'
+import { planLaunch } from '../settings/recipe/apply.ts'
+import type { Target } from '../settings/target.ts'
+import { formatCount, formatLength, plural } from '../text/format.ts'
 import { oneLine } from '../text/printable.ts'
+import { joinLines } from '../text/shell-words.ts'
 import { loadTargets, type RunRequest } from './run-targets.ts'
+
+/** Only the server knows its window, and it is not asked. */
+const ASSUMED_WINDOW = 131_072
 
 /** Prints the cases that a run would hold, in order. It contacts no server and writes no file. */
 export async function listCases(request: RunRequest): Promise<void> {
-  for (const { name, root, settings } of await loadTargets(request)) {
+  for (const target of await loadTargets(request)) {
+    const { name, root, settings } = target
     const plan = await planCases({ settings, root, importFile: importOutsideVitest }, loadSuite)
     for (const warning of plan.warnings ?? []) console.error(oneLine(`${name}: ${warning}`))
+    const window = settings.contextSize ?? ASSUMED_WINDOW
+    const estimatedPrefill = Number(
+      estimatePrefill(plan.cases, settings.cache, window).toPrecision(2),
+    )
+    const launch = launchFacts(target)
     if (settings.json) {
       const cases = plan.cases.map(({ id, suite, scenario, pressure, trial, title, category }) => ({
         id,
@@ -22,14 +38,42 @@ export async function listCases(request: RunRequest): Promise<void> {
         title,
         category,
       }))
-      console.log(JSON.stringify({ target: name, cases }))
+      console.log(JSON.stringify({ target: name, cases, estimatedPrefill, launch }))
       continue
     }
-    const rows = plan.cases.map(({ id, category = '', title }) =>
-      [id, categoryLabel(category), title].map(oneLine),
-    )
+    const rows = plan.cases.map(({ id, category = '', title }) => [
+      id,
+      categoryLabel(category),
+      title,
+    ])
+    const isAssumed = !settings.contextSize && plan.cases.some(({ pressure }) => pressure)
+    const assumed = ` That assumes a window of ${formatLength(window)}: give --context-size.`
+    const lines = [
+      `${name}: ${plural(rows.length, 'case')} would run.`,
+      `  Estimated prefill: about ${formatCount(estimatedPrefill)} uncached tokens.${isAssumed ? assumed : ''}`,
+      ...Object.entries(launch ?? {}).map(([fact, value]) => `  ${fact}: ${value}`),
+    ]
     console.log(
-      `${renderTable(rows, 3)}\n${oneLine(name)}: ${plural(rows.length, 'case')} would run.`,
+      renderTable(
+        rows.map((row) => row.map(oneLine)),
+        3,
+      ),
     )
+    console.log(lines.map((line) => line.replace(/\S.*/s, oneLine)).join('\n'))
   }
+}
+
+/** What a recipe or a launch command made of the target. */
+function launchFacts({ settings, root }: Target): Record<string, unknown> | undefined {
+  const { recipe, command = recipe?.command } = planLaunch(settings, root)
+  if (!recipe && !command) return undefined
+  const redact = createRunRedactor(settings, secretsInCommand(command, recipe?.env))
+  return redact({
+    recipe: settings.recipe,
+    address: settings.baseUrl && publicUrl(settings.baseUrl),
+    model: settings.model,
+    window: settings.contextSize,
+    container: recipe?.container,
+    command: command && joinLines(command),
+  })
 }

@@ -13,6 +13,7 @@ import { addRunAction } from './commands/run.ts'
 import { addShowCommand } from './commands/show.ts'
 import { addSimulateCommand } from './commands/simulate.ts'
 import { loadTargets, type RunRequest } from './run-targets.ts'
+import { addShortHelp } from './short-help.ts'
 
 /** The flags of a user's suite exist only once its file is loaded, by flag or by the config. */
 export async function createProgramFor(words: string[]): Promise<Command> {
@@ -62,6 +63,7 @@ export function createProgram(): Command {
   addMonitorCommand(program)
   addInitCommand(program)
   addRunAction(program)
+  addShortHelp(program)
   return program
 }
 

@@ -81,6 +81,8 @@ export interface CaseSpec<S = Settings> {
   length?: number
   /** Cases that are not independent of each other share a cluster. By default the scenario. */
   cluster?: string
+  /** Roughly its prompt tokens, for `--dry-run`. Cases with one `prefix` pay only for the longest. */
+  prefill?: { tokens: number; prefix?: string }
   /** The user's file that defines it. Saving that reruns it in watch mode. */
   file?: string
   /** Changes whenever the prompt, the tools, the data or the grader do. */

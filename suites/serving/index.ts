@@ -7,7 +7,14 @@ import type { ServingSettings } from './definition.ts'
 import { checkLimitNames } from './limits.ts'
 import { type OwnPrompts, ownPromptsOf } from './own-prompts.ts'
 import { createEssayPlayer } from './player.ts'
-import { describeShape, formatShape, parseShape, type Shape, shapesOf } from './shape.ts'
+import {
+  defaultRequestCount,
+  describeShape,
+  formatShape,
+  parseShape,
+  type Shape,
+  shapesOf,
+} from './shape.ts'
 import { timeLoad } from './time-load.ts'
 import { ESSAY_TASK, naturalWorkload, ownWorkload } from './workload.ts'
 
@@ -43,6 +50,10 @@ function toSpec(
     scenario: formatShape(shape),
     title: describeShape(shape),
     revision: digest([source, settings.numPrompts, settings.perfCache]),
+    prefill: shape.size && {
+      tokens:
+        (settings.numPrompts ?? defaultRequestCount(shape)) * (shape.size.pp + shape.size.depth),
+    },
     // Whatever `parallel` says, no other case runs beside a timed one.
     concurrency: 1,
     watch: { output_throughput: 'higher', median_ttft_ms: 'lower', median_tpot_ms: 'lower' },

@@ -46,6 +46,10 @@ function toSpec(outline: Outline, level: number | null, seed: number): CaseSpec 
     pressure: level,
     revision,
     file,
+    prefill: {
+      tokens: JSON.stringify(firstRequest).length / 4,
+      prefix: digest(headOf(firstRequest)),
+    },
     // A probe in the middle of a sweep would push the long prefix out of a small cache.
     prepare:
       level === null ? undefined : (server) => sizerFor(server, seed).atLevel(firstRequest, level),

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { config, createProject } from '../support/project.ts'
+import { run } from '../support/run.ts'
 import { serve } from '../support/servers.ts'
 
 it('lists the cases with no server named, and leaves nothing behind', async () => {
@@ -22,4 +23,29 @@ it('contacts no server under plain vitest either', async () => {
   expect(output).toContain('dryRun is set')
   expect(code).not.toBe(0)
   expect(requests).toEqual([])
+})
+
+it('estimates the prefill of a sweep, and shows what a recipe gave', async () => {
+  const command = 'vllm serve org/model --port 8123 --max-model-len 32768 --api-key sesame123'
+  const project = createProject({ 'recipe.yaml': `container: vllm:new\ncommand: ${command}` })
+  const flags = { short: true, contextPressureSweep: '0.5-1', sweepSteps: 2 }
+  const { stdout } = await project.cli(
+    '--dry-run --recipe recipe.yaml --short --context-pressure-sweep 0.5-1 --sweep-steps 2'.split(
+      ' ',
+    ),
+  )
+  expect(stdout).toMatch(/address: .*:8123.*model: org\/model.*window: 32768.*container: vllm:new/s)
+  expect(stdout).not.toContain('sesame123')
+  const { cache } = await run({ ...flags, simulator: true, contextSize: 32_768 })
+  const estimate = Number(/about ([\d,]+) uncached/.exec(stdout)[1].replace(',', ''))
+  expect(Math.abs(estimate / (cache.promptTokens - cache.cachedTokens) - 1)).toBeLessThan(0.25)
+})
+
+it('keeps --help to one screen, and has the rest in --help-all', async () => {
+  const project = createProject({}, { bare: true })
+  const [short, all] = await Promise.all([project.cli(['--help']), project.cli(['--help-all'])])
+  expect(short.stdout.split('\n').length).toBeLessThan(40)
+  expect(all.code).toBe(0)
+  expect(all.stdout).toContain('--soak-duration')
+  expect(all.stdout).not.toMatch(/--json-file|--gsm8k/)
 })

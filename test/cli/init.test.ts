@@ -6,7 +6,7 @@ import { resolveSettings } from '../../src/settings/resolve.ts'
 import { createProject } from '../support/project.ts'
 import { simulator } from '../support/servers.ts'
 
-it('writes a config that works and holds no key, and never writes over it', async () => {
+it('writes a config that works and holds no key, and adds a second target to it', async () => {
   const project = createProject()
   const args = ['init', '--base-url', (await simulator()).baseUrl, '--name', 'gpu-1']
   const { stdout } = await project.cli([...args, '--api-key', 'sesame123'])
@@ -20,6 +20,20 @@ it('writes a config that works and holds no key, and never writes over it', asyn
   ])
   expect([ran.code, again.code]).toEqual([0, 2])
   expect(project.read('vitest.config.ts')).toBe(written)
+
+  const second = await project.cli([...args.slice(0, -1), 'next'])
+  expect(second.stdout).toContain('Added the target next to vitest.config.ts')
+  expect(project.read('vitest.config.ts')).toMatch(/ {8}next: \{.*'gpu-1': \{/s)
+  expect(project.read('.gitignore')).toBe('.tool-eval/\n')
+})
+
+it('prints the target for a config that it cannot edit', async () => {
+  const own = 'export default { test: {} }'
+  const project = createProject({ 'vitest.config.ts': own, '.gitignore': 'dist' })
+  const { code, stdout } = await project.cli(['init', '--base-url', (await simulator()).baseUrl])
+  expect([code, project.read('vitest.config.ts')]).toEqual([0, own])
+  expect(stdout).toMatch(/toolEval\(\{.*local: \{\s+baseUrl/s)
+  expect(project.read('.gitignore')).toBe('dist\n.tool-eval/\n')
 })
 
 it('writes nothing for a server that has tool calls turned off', async () => {

@@ -3,11 +3,18 @@ function literal(text: string): string {
   return `'${JSON.stringify(text).slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'")}'`
 }
 
-/** A Vitest config with one target. */
-export function configText(name: string, settings: Record<string, string | undefined>): string {
+export type Written = Record<string, string | undefined>
+
+export function targetText(name: string, settings: Written, indent: string): string {
   const lines = Object.entries(settings).flatMap(([key, value]) =>
-    value === undefined ? [] : `          ${key}: ${literal(value)},`,
+    value === undefined ? [] : `  ${key}: ${literal(value)},`,
   )
+  const key = /^[a-z]\w*$/i.test(name) ? name : literal(name)
+  return [`${key}: {`, ...lines, '},'].map((line) => indent + line).join('\n')
+}
+
+/** A Vitest config with one target. */
+export function configText(name: string, settings: Written): string {
   return `import { defineConfig } from 'vitest/config'
 import { toolEval } from 'vitest-tool-eval/plugin'
 
@@ -15,9 +22,7 @@ export default defineConfig({
   plugins: [
     toolEval({
       targets: {
-        ${/^[a-z]\w*$/i.test(name) ? name : literal(name)}: {
-${lines.join('\n')}
-        },
+${targetText(name, settings, '        ')}
       },
     }),
   ],

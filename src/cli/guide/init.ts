@@ -1,8 +1,7 @@
-import { existsSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { resolve } from 'node:path'
 import { describeServer } from '../../../reporters/facts.ts'
-import { InfraError, messageOf, UsageError } from '../../errors.ts'
+import { InfraError, UsageError } from '../../errors.ts'
 import { EXIT } from '../../run/exit-code.ts'
 import { canAsk } from '../../session/can-ask.ts'
 import { publicUrl, repeatableUrl } from '../../settings/base-url.ts'
@@ -13,11 +12,11 @@ import { findConfig } from '../run-targets.ts'
 import { settingsFrom } from '../setting-flags.ts'
 import { askForAddress } from './ask.ts'
 import { type CheckedServer, checkServer } from './check-server.ts'
-import { configText } from './config-text.ts'
+import { keepRunsOutOfGit, saveTarget } from './project-files.ts'
 
 export type InitOptions = Record<string, unknown> & { name: string; config?: string }
 
-/** Checks a server and writes a config for it. It never writes over a file, and never writes a key. */
+/** Checks a server and makes it a target in the config. It never writes a key. */
 export async function init(options: InitOptions): Promise<void> {
   const { name, config } = options
   if (!/^[a-z][\w-]*$/i.test(name) || name === 'tests') {
@@ -26,11 +25,6 @@ export async function init(options: InitOptions): Promise<void> {
     )
   }
   const path = config ?? findConfig() ?? usualFile()
-  if (existsSync(path)) {
-    throw new UsageError(
-      `${path} is there already, and was left as it is. Add toolEval() to its plugins, or write a second config with --config tool-eval.config.mts.`,
-    )
-  }
   const asking = canAsk()
   const flags: Record<string, unknown> = { ...options }
   if (!settingsFrom(flags).baseUrl) {
@@ -40,8 +34,9 @@ export async function init(options: InitOptions): Promise<void> {
   }
   try {
     const server = await checkServer(flags, asking)
-    write(path, name, server)
-    console.log(printable(nextSteps(path, options, server).join('\n')))
+    const { baseUrl, model } = server.settings
+    const saved = await saveTarget(path, name, { baseUrl: repeatableUrl(baseUrl), model })
+    console.log(printable(nextSteps([saved, ...keepRunsOutOfGit()], options, server).join('\n')))
   } catch (error) {
     if (!(error instanceof InfraError)) throw error
     console.error(printable(`Nothing was written: ${error.message}`))
@@ -58,16 +53,7 @@ function usualFile(): string {
   return 'vitest.config.mts'
 }
 
-function write(path: string, name: string, { settings }: CheckedServer): void {
-  const text = configText(name, { baseUrl: repeatableUrl(settings.baseUrl), model: settings.model })
-  try {
-    writeFileSync(path, text, { flag: 'wx' })
-  } catch (error) {
-    throw new UsageError(`Cannot write ${path}: ${messageOf(error)}. Give another with --config.`)
-  }
-}
-
-function nextSteps(path: string, { name, config }: InitOptions, server: CheckedServer): string[] {
+function nextSteps(done: string[], { name, config }: InitOptions, server: CheckedServer): string[] {
   const { settings, facts } = server
   const hidden = [
     settings.apiKey && 'apiKey',
@@ -77,7 +63,7 @@ function nextSteps(path: string, { name, config }: InitOptions, server: CheckedS
   const selection = [...(config ? ['--config', config] : []), '--project', name]
   return [
     `Found ${describeServer({ server: facts, simulated: facts.engine === 'simulator' })}`,
-    `Wrote ${path} with the target ${name}.`,
+    ...done,
     ...(hidden.length > 0
       ? [`It holds no secret. Set ${hidden.join(' and ')} in the environment or in .env.`]
       : []),

@@ -1,0 +1,49 @@
+import { type Command, Help } from 'commander'
+
+/** The flags that `--help` has room for, each in a few words. */
+const COMMON: Record<string, string> = {
+  '--base-url': 'Address of the server.',
+  '--project': 'Targets in the Vitest config.',
+  '--simulator': 'Test the built-in simulator.',
+  '--preset': 'The selection that gates an image.',
+  '--short': 'Only the 15 core scenarios.',
+  '--suites': 'Suites to run.',
+  '--include': 'Your own scenarios and suites.',
+  '--replay': 'Your own recorded requests.',
+  '--context-pressure-sweep': 'Fill the window by steps, as in 0.3-1.',
+  '--baseline': 'Fail only on what got worse than this.',
+  '--update': 'Record that baseline.',
+  '--repeat-and-isolate': 'Find out why cases failed.',
+  '--dry-run': 'List the cases and their cost.',
+  '--help-all': 'Show every flag.',
+}
+
+const SUMMARIES: Record<string, string> = {
+  simulate: 'Serve the simulator on loopback.',
+  isolate: "Find out why a stored run's cases failed.",
+  repro: 'Write a bug report with a curl script.',
+  bisect: 'Find the bad image or flag.',
+  record: "Record your agent's requests.",
+  compare: 'Set stored runs side by side.',
+  report: 'Show a stored run again.',
+  show: "Print a case's conversation.",
+  monitor: 'Watch servers live.',
+}
+
+/** Cuts `--help` down to one screen, and adds `--help-all` for the rest. */
+export function addShortHelp(program: Command): void {
+  program
+    .configureHelp({
+      visibleOptions: ({ options }) =>
+        Object.keys(COMMON).flatMap((flag) => options.find(({ long }) => long === flag) ?? []),
+      optionDescription: ({ long = '' }) => COMMON[long] ?? '',
+      subcommandTerm: (command) => command.name(),
+      subcommandDescription: (command) => SUMMARIES[command.name()] ?? command.description(),
+      groupItems: (_, shown, getGroup) => {
+        const isCommands = shown.some((item) => 'commands' in item)
+        return Help.prototype.groupItems(shown, shown, isCommands ? getGroup : () => 'Options:')
+      },
+    })
+    .option('--help-all', COMMON['--help-all'])
+    .on('option:help-all', () => program.configureHelp({}).help())
+}
