@@ -1,6 +1,7 @@
 import type { RunRecord, Score } from '../src/run/record.ts'
 import { type CaseResult, countOutcomes, OUTCOMES, type Outcome } from '../src/run/result.ts'
 import { formatCount } from '../src/text/format.ts'
+import { listSome } from '../src/text/list-some.ts'
 import { oneLine } from '../src/text/printable.ts'
 
 // Sentences about a run that every kind of report shares.
@@ -12,8 +13,7 @@ export function marksOf(outcomes: readonly Outcome[]): string {
 }
 
 export function nameSome(ids: readonly string[], most = 6): string {
-  const more = ids.length > most ? ` and ${formatCount(ids.length - most)} more` : ''
-  return ids.slice(0, most).join(', ') + more
+  return listSome(ids, most)
 }
 
 export function describeServer({

@@ -27,10 +27,9 @@ export function gateSection({ gate, reruns = [] }: RunRecord): Section[] {
         `The baseline is from the run ${baselineRun}.`,
         reruns.length > 0 &&
           `${plural(reruns.length, 'rerun')} checked the cases that looked worse.`,
-        gate.verdict === 'pass' &&
-          (drop === null || drop >= 100
-            ? ONLY_OUTRIGHT
-            : `Scattered failures that cost under ${drop} points would pass as noise.`),
+        drop === null || drop >= 100
+          ? gate.verdict === 'pass' && ONLY_OUTRIGHT
+          : `Scattered failures that cost under ${drop} points would pass as noise.`,
       ),
   )
 }
