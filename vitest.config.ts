@@ -14,7 +14,7 @@ function ownTests(name: string, folder: string, groupOrder: number, exclude: str
       testTimeout: name === 'unit' ? 120_000 : 900_000,
       hookTimeout: 900_000,
       isolate: false,
-      maxWorkers: name === 'live' ? 1 : 2,
+      maxWorkers: ['live', 'real'].includes(name) ? 1 : 2,
       sequence: { groupOrder },
     },
   }
@@ -32,10 +32,11 @@ export default defineConfig({
   ],
   test: {
     projects: [
-      ownTests('unit', 'test', 1, ['test/{live,package,oracles}/**']),
+      ownTests('unit', 'test', 1, ['test/{live,real,package,oracles}/**']),
       ownTests('oracles', 'test/oracles', 2),
       ownTests('package', 'test/package', 3),
       ownTests('live', 'test/live', 4),
+      ownTests('real', 'test/real', 5),
     ],
   },
 })

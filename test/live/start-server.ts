@@ -6,12 +6,14 @@ import { setTimeout as sleep } from 'node:timers/promises'
 export async function startServer([command, ...args], { port, path, env = {} }) {
   const child = spawn(command, args, {
     env: { ...process.env, ...env },
-    stdio: ['ignore', 'ignore', 'pipe'],
+    stdio: ['ignore', 'pipe', 'pipe'],
   })
   let log = ''
-  child.stderr.on('data', (text) => {
-    log = (log + text).slice(-4000)
-  })
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.on('data', (text) => {
+      log = (log + text).slice(-4000)
+    })
+  }
   const exited = once(child, 'exit')
   const origin = `http://127.0.0.1:${port}`
   while (!(await fetch(origin + path).catch(() => undefined))?.ok) {
@@ -21,6 +23,8 @@ export async function startServer([command, ...args], { port, path, env = {} }) 
   return {
     origin,
     baseUrl: `${origin}/v1`,
+    /** The end of what it has printed. */
+    log: () => log,
     // A server that is asked to stop takes its own children along.
     async stop() {
       child.kill('SIGTERM')

@@ -12,7 +12,7 @@ const QWEN = {
 
 export const FAMILIES = {
   'qwen3.6': { ...QWEN, template: 'qwen3_6', toolParser: 'qwen3_coder' },
-  qwen3: { ...QWEN, template: 'qwen3', toolParser: 'hermes' },
+  qwen3: { ...QWEN, template: 'qwen3', toolParser: 'hermes', sglangToolParser: 'qwen' },
   gemma4: {
     template: 'gemma4_v10',
     toolParser: 'gemma4',
@@ -37,6 +37,7 @@ export const FAMILIES = {
   'llama3.1': {
     template: 'llama3_1',
     toolParser: 'llama3_json',
+    sglangToolParser: 'llama3',
     thinks: false,
     // The template writes one call a message. The model joins several with this.
     callSeparator: '; ',

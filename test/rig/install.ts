@@ -1,11 +1,11 @@
 import { readdirSync, rmSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { delimiter, dirname, join } from 'node:path'
 import { condaCreate, exec, installOnce, pipDownload } from '../live/provision.ts'
 
 /** What vLLM's API server imports. Its wheel would also bring gigabytes of CUDA. */
 const PACKAGES = `aiohttp anthropic apache-tvm-ffi blake3 cachetools cbor2 cloudpickle diskcache einops
-  fastapi<0.137 gguf ijson jsonschema lark llguidance<1.8 loguru mcp mistral_common msgspec
-  model-hosting-container-standards openai orjson oss-harmony partial-json-parser pillow protobuf
+  fastapi<0.137 gguf ijson jsonschema lark llguidance<1.8 lm-format-enforcer loguru mcp msgspec
+  mistral_common model-hosting-container-standards openai orjson oss-harmony partial-json-parser pillow protobuf
   prometheus-fastapi-instrumentator psutil py-cpuinfo pybase64 python-json-logger python-multipart
   pyzmq regex requests sentencepiece setproctitle tiktoken transformers<5.26 uvicorn uvloop watchfiles`
 
@@ -42,4 +42,15 @@ export function wheelFolder(name, version) {
     rmSync(wheel)
   })
   return dirname(bin)
+}
+
+/** The import path of SGLang: its wheel, and what it needs beyond vLLM's packages. */
+export function sglangPath(version) {
+  const extras = installOnce('sglang-packages', (prefix) => {
+    const { python } = rigPython()
+    const options = ['-p', python, '--target', prefix, '--no-deps']
+    const packages = ['meteorjson<4', 'triton', 'xxhash', 'zstandard']
+    exec(join(dirname(python), 'uv'), ['pip', 'install', ...options, ...packages])
+  })
+  return [wheelFolder('sglang', version), dirname(extras)].join(delimiter)
 }

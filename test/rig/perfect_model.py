@@ -1,16 +1,32 @@
-"""Asks the simulator for the right turn, and writes it as a family's model would."""
+"""Asks the simulator for the right turn, and writes it as a family's model would.
+
+The variable RIG holds {"simulator": ORIGIN, "family": a row of families.ts}.
+"""
 import json
+import os
 import urllib.request
 
+RIG = json.loads(os.environ["RIG"])
+FAMILY = RIG["family"]
 THOUGHT = "Let me see which of the tools fits this, if any, and then reply briefly."
 QUESTION = [{"role": "user", "content": "?"}]
 BUDGETS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 
 
-def ask_simulator(origin: str, path: str, body: dict) -> dict:
+def generate(path: str, body: dict, tokenizer, template_kwargs: dict, schema: dict | str | None) -> list[int]:
+    """The tokens of the right reply to a request. `schema` is the JSON grammar that binds it, if any."""
+    turn = ask_simulator(path, body)
+    if schema and turn["calls"]:
+        turn = as_constrained_json(turn, json.loads(schema) if isinstance(schema, str) else schema)
+    thinks = "reasoningParser" in FAMILY and template_kwargs.get("enable_thinking", FAMILY["thinks"])
+    text = write_turn(turn, tokenizer, thinks)
+    return [*tokenizer.encode(text, add_special_tokens=False), tokenizer.eos_token_id]
+
+
+def ask_simulator(path: str, body: dict) -> dict:
     """The turn as reasoning, content and calls, uncut: the budget is counted in the rig's tokens."""
     whole = {key: value for key, value in body.items() if key not in BUDGETS} | {"stream": False}
-    request = urllib.request.Request(origin + path, json.dumps(whole).encode())
+    request = urllib.request.Request(RIG["simulator"] + path, json.dumps(whole).encode())
     with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
         reply = json.load(response)
     if "choices" in reply:
@@ -34,11 +50,11 @@ def ask_simulator(origin: str, path: str, body: dict) -> dict:
     }
 
 
-def write_turn(turn: dict, family: dict, tokenizer, thinks: bool) -> str:
+def write_turn(turn: dict, tokenizer, thinks: bool) -> str:
     """What the template writes for this turn, after the generation prompt and before its end."""
-    if len(turn["calls"]) > 1 and "callSeparator" in family:
-        alone = [write_turn(turn | {"calls": [call]}, family, tokenizer, thinks) for call in turn["calls"]]
-        return family["callSeparator"].join(alone)
+    if len(turn["calls"]) > 1 and "callSeparator" in FAMILY:
+        alone = [write_turn(turn | {"calls": [call]}, tokenizer, thinks) for call in turn["calls"]]
+        return FAMILY["callSeparator"].join(alone)
 
     message = {"role": "assistant", "content": turn["content"]}
     if thinks:
@@ -57,7 +73,7 @@ def write_turn(turn: dict, family: dict, tokenizer, thinks: bool) -> str:
     while not whole.startswith(prompt):
         prompt = prompt[: prompt.rindex("<")]
     text = whole[len(prompt) :]
-    for end in family["ends"]:
+    for end in FAMILY["ends"]:
         text = text.split(end)[0]
     return text
 

@@ -1,21 +1,19 @@
 """vLLM's own API server, with a perfect model in the place of its engine core.
 
-    RIG='{"simulator": ORIGIN, "family": {...}}' serve_vllm.py --model FOLDER [vLLM's flags]
+    serve_vllm.py --model FOLDER [vLLM's flags]
 
 Routes, validation, templates, detokenising and parsers are vLLM's. Only the tokens are made up.
 """
 import asyncio
 import contextvars
 import json
-import os
 import runpy
 import sys
 from types import SimpleNamespace
 
 import vllm.platforms
-from perfect_model import as_constrained_json, ask_simulator, write_turn
+from perfect_model import generate
 
-RIG = json.loads(os.environ["RIG"])
 exchange = contextvars.ContextVar("exchange")
 
 
@@ -64,7 +62,7 @@ def before(owner, name: str, note):
 
 def note_template(kept, renderer, messages, params):
     kept.tokenizer = renderer.tokenizer
-    kept.thinks = params.chat_template_kwargs.get("enable_thinking", RIG["family"]["thinks"])
+    kept.template_kwargs = params.chat_template_kwargs
 
 
 def note_collector(kept, engine, request, prompt, parent, index, collector):
@@ -81,13 +79,9 @@ class PerfectCore:
 
     async def add_request_async(self, request):
         kept, params = exchange.get(), request.sampling_params
-        turn = await asyncio.to_thread(ask_simulator, RIG["simulator"], kept.path, json.loads(kept.body))
         schema = params.structured_outputs and params.structured_outputs.json
-        if schema and turn["calls"]:
-            turn = as_constrained_json(turn, json.loads(schema) if isinstance(schema, str) else schema)
-        thinks = kept.thinks and "reasoningParser" in RIG["family"]
-        text = write_turn(turn, RIG["family"], kept.tokenizer, thinks)
-        tokens = [*kept.tokenizer.encode(text, add_special_tokens=False), kept.tokenizer.eos_token_id]
+        body = json.loads(kept.body)
+        tokens = await asyncio.to_thread(generate, kept.path, body, kept.tokenizer, kept.template_kwargs, schema)
         finish = FinishReason.STOP if len(tokens) <= params.max_tokens else FinishReason.LENGTH
         emit = self.emit(request.request_id, tokens[: params.max_tokens], finish, kept.collector)
         self.running[request.request_id] = asyncio.create_task(emit)
