@@ -30,6 +30,8 @@ export interface Asker {
   /** With `own`, it counts as the case's request, and not as a control. */
   send(built: Built, options?: { body?: Body; own?: boolean }): Promise<Answered>
   ask(sample: Sample): Promise<Answered>
+  /** For a request whose reply does not matter, so it gets the least budget. */
+  submit(sample: Sample, padded?: readonly number[]): Promise<Answered>
   /** Learns a thing about the server once in a run. */
   once<Value>(key: string, learn: () => Promise<Value>): Promise<Value>
   /** Throws unless the server answers the plainest request now, as it must to be blamed for another. */
@@ -55,12 +57,23 @@ export async function createAsker(context: CaseContext, sample: Sample): Promise
     trial,
     build: (each, padded) => build(each, { budgetFor, padded }),
     ask: (each) => asker.send(asker.build(each)),
+    submit(each, padded) {
+      const least = each.api === 'responses' ? LEAST_BUDGET : 1
+      const { maxTokens } = server.client.complete({ messages: [], maxTokens: least })
+      return asker.send(withBudget(asker.build(each, padded), maxTokens))
+    },
     once: (key, learn) => memoOf(server)(key, learn) as ReturnType<typeof learn>,
     checkServes: () => checkServes(context),
     async send(built, { body = built.body, own } = {}) {
-      const request = { ...requestOfBody(built.sample.api, body, ''), messages: built.messages }
+      const request = {
+        ...requestOfBody(built.sample.api, body, ''),
+        body: undefined,
+        messages: built.messages,
+      }
       const answered: Answered = { built, symptoms: [], requests: [], raw: { response: '' } }
       const options = {
+        // As our own encoding, so that what a strict API was seen to refuse is left out.
+        encoded: { ...body, model: server.facts.model },
         onRequest: (sent: SentRequest) => void answered.requests.push(sent),
         onRaw: (text: string, status: number) => keepResponse(answered.raw, text, status),
       }
@@ -81,8 +94,9 @@ export async function createAsker(context: CaseContext, sample: Sample): Promise
 
   const known = await asker.once(`api ${sample.api}`, async () => {
     const built = asker.build(plainSample(sample, 'call'))
-    const body = withBudget(built, Math.min(server.maxTokens, FIRST_BUDGET)).body
-    const { exchange, raw } = await asker.send(built, { body })
+    const { exchange, raw } = await asker.send(
+      withBudget(built, Math.min(server.maxTokens, FIRST_BUDGET)),
+    )
     if (!exchange && sample.api !== asker.home && foundNoRoute(raw)) return raw.status ?? 404
     if (!exchange) await asker.checkServes()
     return { thinks: !exchange || Boolean(exchange.reply.reasoning) }
@@ -94,7 +108,7 @@ export async function createAsker(context: CaseContext, sample: Sample): Promise
 }
 
 const FIRST_BUDGET = 128
-/** The least that every API takes. */
+/** The least that Responses takes. */
 const LEAST_BUDGET = 16
 
 function withBudget(built: Built, tokens: number): Built {
@@ -103,11 +117,6 @@ function withBudget(built: Built, tokens: number): Built {
     /^max_.*tokens$/.test(key) && value !== undefined ? tokens : value,
   ])
   return { ...built, body: Object.fromEntries(entries) }
-}
-
-/** For a request whose reply does not matter. */
-export function withLeastOutput(built: Built): Built {
-  return withBudget(built, built.sample.api === 'responses' ? LEAST_BUDGET : 1)
 }
 
 /** A timeout, a missing key or a full queue says nothing about what the request held. */

@@ -44,7 +44,7 @@ const WORDS = (
 
 const LOOKUP: ToolSpec = {
   name: 'lookup',
-  description: 'Looks up a key.',
+  description: 'Looks up.',
   parameters: { type: 'object', properties: { key: { type: 'string' } } },
 }
 
@@ -119,7 +119,7 @@ function openDraft(sample: Sample, parts: Part[], padded: readonly number[]): Dr
       parts.push({ what, code, spoken })
       return `Note${padding} code ${code}.`
     },
-    tool: { name: 'save', description: 'Saves values.', parameters: {} },
+    tool: { name: 'save', description: 'Saves.', parameters: {} },
     args: [],
     offered: task === 'call',
     otherTools: [],
@@ -158,7 +158,7 @@ function instructionOf({ task, text, ask, preamble }: Draft, calls: Built['calls
   if (task === 'recall') return RECALL
   if (task === 'say') return ask ?? dictateText(text)
   return [
-    calls.length > 1 ? `Make all ${calls.length} calls in this one reply.\n` : '',
+    calls.length > 1 ? 'In this one reply:\n' : '',
     preamble ? dictatePreamble(preamble) : '',
     calls.map(({ name, args }) => dictateCall(name, args)).join('\n'),
   ].join('')

@@ -168,6 +168,7 @@ function fateOf(due: unknown, got: unknown): [kind: string, fate: string] {
     return isSameShape ? fateOf(value, inside.get(key)) : ['changed', 'is altered']
   }
   if (typeof due !== 'string' || typeof got !== 'string') return ['changed', 'is altered']
+  if (tryParseJson(due) === got) return ['retyped', 'arrives as another type']
   if (due.trim() === got.trim() && due.length > got.length) return ['changed', 'is trimmed']
   return ['changed', due.startsWith(got) ? 'is cut short' : 'is altered']
 }

@@ -1,5 +1,5 @@
 import { digest } from '../../src/digest.ts'
-import { type Answered, type Asker, withLeastOutput } from './asker.ts'
+import type { Answered, Asker } from './asker.ts'
 import { copiesWell, copyAsText, miscopyIn, readTokens } from './copying.ts'
 import { findForce } from './forcing.ts'
 import { asRecall, growthOfPadding, observeGrowth, trimPair } from './growth.ts'
@@ -18,7 +18,7 @@ import {
   unknown,
 } from './judge.ts'
 import type { Sample } from './sample.ts'
-import { type Smallest, shrinkSample } from './shrink-sample.ts'
+import { findSmallest, type Smallest, type Way } from './smallest.ts'
 import type { Observation, Symptom } from './symptom.ts'
 
 /** Whose fault a symptom is, and the smallest request that was seen to show it. */
@@ -29,29 +29,6 @@ export interface Diagnosis extends Judgement {
   smallest?: Smallest
 }
 
-type Way<Seen> = (sample: Sample) => Promise<Seen | undefined>
-
-/** Shrinks by one way of asking. It gives `undefined` when the failure does not come again. */
-async function shrink<Seen extends Observation>(
-  asker: Asker,
-  way: Way<Seen>,
-  sample: Sample,
-  symptom: Symptom,
-) {
-  const stillFails = async (each: Sample): Promise<boolean> =>
-    shows((await way(each)) ?? { symptoms: [] }, symptom)
-  const smallest = await shrinkSample({
-    sample,
-    stillFails,
-    home: asker.home,
-    suspect: symptom.suspect,
-    keepStrings: symptom.kind === 'retyped' || symptom.kind.startsWith('growth'),
-  })
-  const seen = await way(smallest.sample)
-  const shown = seen?.symptoms.find(({ kind }) => kind === symptom.kind)
-  return seen && shown && { smallest, seen, symptom: shown }
-}
-
 export async function diagnose(
   asker: Asker,
   first: Answered,
@@ -60,11 +37,11 @@ export async function diagnose(
   const { sample } = first.built
   const unshrunk = (judgement: Judgement): Diagnosis => ({ ...judgement, symptom, seen: first })
   if (symptom.kind.startsWith('growth')) {
-    const found = await shrink(
-      asker,
+    const found = await findSmallest(
       (each) => observeGrowth(asker, each),
       asRecall(sample),
       symptom,
+      asker.home,
     )
     const evidence = "The server's own count of the prompt shows it, whatever the model does."
     if (!found) return unshrunk(unknown('The counts do not repeat.'))
@@ -80,10 +57,17 @@ export async function diagnose(
   const isSure = symptom.source === 'server'
   const isReliable = await copiesWell(asker, sample)
   if (!isReliable) {
-    return isSure ? unshrunk(server(NO_MODEL)) : diagnoseUnreliable(asker, first, symptom)
+    return isSure
+      ? unshrunk(server(NO_MODEL))
+      : diagnoseUnreliable(asker, first, { ...symptom, suspect: undefined })
   }
 
-  const found = await shrink(asker, asker.ask, sample, symptom)
+  // A value that the model cannot even say is not worth a search.
+  const copy = symptom.argument && (await copyAsText(asker.ask, first, symptom))
+  const early = copy && judgeCopy(copy, first, symptom)
+  if (early?.blame === 'model') return unshrunk(early)
+
+  const found = await findSmallest(asker.ask, sample, symptom, asker.home)
   if (symptom.error) await asker.checkServes()
   if (!found) {
     if (symptom.error) throw symptom.error
@@ -110,12 +94,11 @@ async function diagnoseRefusal(
 ): Promise<Diagnosis | undefined> {
   const { sample } = first.built
   await asker.checkServes()
-  const way = (each: Sample): Promise<Answered> => asker.send(withLeastOutput(asker.build(each)))
-  if (!shows(await way(sample), symptom)) {
+  if (!shows(await asker.submit(sample), symptom)) {
     if (shows(await asker.ask(sample), symptom)) return undefined
     throw symptom.error
   }
-  const found = await shrink(asker, way, sample, symptom)
+  const found = await findSmallest(asker.submit, sample, symptom, asker.home)
   // The client itself may have been shut out meanwhile.
   await asker.checkServes()
   if (!found) throw symptom.error
@@ -141,7 +124,8 @@ async function diagnoseUnreliable(
       const seen = await asker.ask(each)
       return shows(seen, symptom) && (await rightOtherwise(each)) ? seen : undefined
     }
-    const found = (await contrast(sample)) && (await shrink(asker, contrast, sample, symptom))
+    const found =
+      (await contrast(sample)) && (await findSmallest(contrast, sample, symptom, asker.home))
     if (
       found?.smallest.eitherMode === false &&
       (await holdsInAnyWording(asker, found.smallest, symptom))
@@ -162,13 +146,14 @@ async function diagnoseUnreliable(
   const forced = await force?.(sample)
   const wrong = forced && miscopyIn(forced)
   if (forced && !wrong) return unshrunk(model(FORCED_RIGHT))
-  const found = force && wrong && (await shrink(asker, force, forced.built.sample, wrong))
+  const found =
+    force && wrong && (await findSmallest(force, forced.built.sample, wrong, asker.home))
   // A value that cannot even be forced as plain text is beyond the route.
   if (found && !(await copyAsText(force, found.seen, found.symptom)))
     return { ...found, ...server(FORCED) }
 
   const copy = await copyAsText(asker.ask, first, symptom)
-  if (copy) return unshrunk(judgeCopy(copy, first))
+  if (copy) return unshrunk(judgeCopy(copy, first, symptom))
   const tokens = await readTokens(asker, sample, symptom)
   if (tokens === 'wrong')
     return unshrunk(model("The model's own tokens do not hold the right value."))

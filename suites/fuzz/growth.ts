@@ -1,14 +1,11 @@
 import type { SentRequest } from '../../src/run/request-log.ts'
 import { shrinkRequest } from '../../src/shrink/shrink-request.ts'
-import { type Answered, type Asker, withLeastOutput } from './asker.ts'
+import type { Answered, Asker } from './asker.ts'
 import { PADDING, type Part } from './build.ts'
 import { fits, plainSample, type Sample } from './sample.ts'
 import { breach, type Observation } from './symptom.ts'
 
 const countOf = ({ exchange }: Answered): number => exchange?.reply.usage.promptTokens ?? Number.NaN
-
-const measure = (asker: Asker, sample: Sample, padded: number[] = []): Promise<Answered> =>
-  asker.send(withLeastOutput(asker.build(sample, padded)))
 
 const MIN_GROWTH = 6
 
@@ -18,7 +15,7 @@ export function growthOfPadding(asker: Asker, like: Sample): Promise<number | un
     const sample = plainSample(like, 'recall')
     const counts: number[] = []
     // Some servers leave cached tokens out, so that the third count is not the first.
-    for (const padded of [[], [0], []]) counts.push(countOf(await measure(asker, sample, padded)))
+    for (const padded of [[], [0], []]) counts.push(countOf(await asker.submit(sample, padded)))
     const [plain = 0, longer = 0, again] = counts
     return plain === again && longer - plain >= MIN_GROWTH ? longer - plain : undefined
   })
@@ -46,14 +43,14 @@ export async function observeGrowth(
   const due = parts.length > 0 ? await growthOfPadding(asker, sample) : undefined
   if (due === undefined) return nothing
   if (answered && countOf(answered) > 0) {
-    const grown = countOf(await measure(asker, sample, [...parts.keys()])) - countOf(answered)
+    const grown = countOf(await asker.submit(sample, [...parts.keys()])) - countOf(answered)
     if (Math.abs(grown - due * parts.length) < due / 3) return nothing
   }
 
   const recall = keepsTask ? { ...sample, stream: false } : asRecall(sample)
-  const plain = await measure(asker, recall)
+  const plain = await asker.submit(recall)
   for (const [index, part] of plain.built.parts.entries()) {
-    const padded = await measure(asker, recall, [index])
+    const padded = await asker.submit(recall, [index])
     const grown = countOf(padded) - countOf(plain)
     const isDoubled = part.spoken && grown > due * (5 / 3)
     if (!isDoubled && !(grown < due / 3 && (await isUnseen(asker, recall, part)))) continue
@@ -91,7 +88,7 @@ export async function trimPair(
   let pair = requests
   await shrinkRequest({
     body: JSON.parse(String(requests.at(-1)?.body)),
-    budget: 12,
+    budget: 20,
     keepTexts: true,
     async stillFails(body) {
       const text = JSON.stringify(body)

@@ -1,12 +1,13 @@
 import { findCallMarkup } from '../../src/client/leaks.ts'
 import { THINKING_MARK } from '../../src/client/thinking.ts'
+import type { Reply } from '../../src/client/types.ts'
 import type { Answered, Asker } from './asker.ts'
 import { copyAsText, miscopyIn, readTokens } from './copying.ts'
 import { TOOL_DESCRIPTION } from './features/keywords.ts'
 import { findForce } from './forcing.ts'
 import { growthOfPadding, observeGrowth } from './growth.ts'
-import type { Sample } from './sample.ts'
-import type { Smallest } from './shrink-sample.ts'
+import type { Feature } from './sample.ts'
+import type { Smallest } from './smallest.ts'
 import type { Symptom } from './symptom.ts'
 
 export interface Judgement {
@@ -27,12 +28,13 @@ const WORDINGS = [1, 2, 3]
 /** Whether the sample fails, and its twin does not, whatever words stand around the trigger. */
 export async function holdsInAnyWording(
   asker: Asker,
-  { sample, twin }: Smallest,
+  { sample, twin, eitherMode }: Smallest,
   symptom: Symptom,
 ): Promise<boolean> {
   for (const wording of WORDINGS) {
     if (!shows(await asker.ask({ ...sample, wording }), symptom)) return false
-    if (twin && shows(await asker.ask({ ...twin, wording }), symptom)) return false
+    const plain = twin && (await asker.ask({ ...twin, wording }))
+    if (plain && (eitherMode ? shows(plain, symptom) : miscopyIn(plain))) return false
   }
   return true
 }
@@ -42,8 +44,8 @@ export const MODES_DISAGREE = server(
 )
 
 /** What a failed plain-text copy shows. */
-export function judgeCopy(copy: Symptom, { built }: Answered): Judgement {
-  const dictated = JSON.stringify([built.calls, built.text])
+export function judgeCopy(copy: Symptom, { built }: Answered, { argument }: Symptom): Judgement {
+  const dictated = JSON.stringify(argument?.due ?? [built.calls, built.text])
   const evidence = `As plain text, with no tools, it fails too: ${copy.detail}.`
   const hasMarks =
     findCallMarkup(dictated) ||
@@ -73,7 +75,7 @@ export async function judgeDictation(
   }
   if (sample.task !== 'recall') {
     const copy = await copyAsText(asker.ask, answered, symptom)
-    if (copy) return judgeCopy(copy, answered)
+    if (copy) return judgeCopy(copy, answered, symptom)
   }
   const tokens = await readTokens(asker, sample, symptom)
   if (tokens === 'wrong') return model("The model's own tokens do not hold the right value.")
@@ -118,7 +120,7 @@ function leaksWholeCall({ built, exchange }: Answered, { cause }: Symptom): bool
 /** A model may decline a part of its task, so only the server's own counts can show that it did not. */
 async function judgeChoice(
   asker: Asker,
-  { sample, twin }: Smallest,
+  { sample }: Smallest,
   answered: Answered,
   symptom: Symptom,
 ): Promise<Judgement> {
@@ -137,33 +139,34 @@ async function judgeChoice(
   }
   const forced = await (await findForce(asker, sample))?.(sample)
   if (forced && shows(forced, symptom)) return server(FORCED)
-  const surplus = symptom.kind.startsWith('lost-') ? await surplusOf(asker, answered, twin) : 0
+  const surplus = symptom.kind.startsWith('lost-') ? await surplusOf(asker, answered) : 0
   return surplus >= MIN_SURPLUS
     ? server(`The model wrote ${surplus} tokens more than a reply of what arrived takes.`)
     : unknown('The model may have chosen so, and nothing shows that it did not.')
 }
 
-const MIN_SURPLUS = 4
+const MIN_SURPLUS = 3
 
 /** Output tokens that nothing in the reply accounts for. Reasoning would blur the count. */
-async function surplusOf(
-  asker: Asker,
-  { exchange, built }: Answered,
-  twin?: Sample,
-): Promise<number> {
-  if (!twin || !exchange || exchange.reply.reasoning) return 0
-  const plain = await asker.ask({ ...built.sample, features: [] })
-  const other = plain.exchange?.reply
-  const { calls, content, usage } = exchange.reply
-  if (!other?.usage.completionTokens || !usage.completionTokens || miscopyIn(plain)) return 0
-  const lengthOf = (made: typeof calls): number =>
-    made.map((call) => call.name + call.arguments).join('').length
-  // Each call is reckoned at a plain one's tokens, and each further character at half a token.
-  const further = Math.max(
-    0,
-    lengthOf(calls) + content.length - lengthOf(other.calls) * calls.length,
-  )
-  return (
-    usage.completionTokens - other.usage.completionTokens * calls.length - Math.ceil(further / 2)
-  )
+async function surplusOf(asker: Asker, { exchange, built }: Answered): Promise<number> {
+  if (!exchange || exchange.reply.reasoning) return 0
+  const { reply } = exchange
+  const asArrived: Feature = {
+    title: '',
+    apply(draft) {
+      draft.preamble = undefined
+      draft.otherCalls.splice(reply.calls.length - 1)
+    },
+  }
+  const control = await asker.ask({
+    ...built.sample,
+    features: [...built.sample.features, asArrived],
+  })
+  const other = control.exchange?.reply
+  if (!other?.usage.completionTokens || miscopyIn(control)) return 0
+  const lengthOf = ({ content, calls }: Reply): number =>
+    content.length + calls.map((call) => call.name + call.arguments).join('').length
+  // What arrived may be the longer, and no character takes more than a token.
+  const further = Math.max(0, lengthOf(reply) - lengthOf(other))
+  return (reply.usage.completionTokens ?? 0) - other.usage.completionTokens - further
 }

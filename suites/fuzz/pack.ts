@@ -1,5 +1,5 @@
 import type { Api } from '../../src/client/types.ts'
-import { clash, type Feature, fits, type Sample } from './sample.ts'
+import { clash, type Feature, fits, OVERRULES, type Sample } from './sample.ts'
 
 export type Part = Pick<Sample, 'task' | 'stream' | 'features'>
 
@@ -28,6 +28,8 @@ export function coverPairs(features: readonly Feature[], api: Api, count: number
     { task, stream, features: others }: Part,
   ): [string, number][] => {
     const id = features.indexOf(feature)
+    // Where the dictation is not judged, other options are only seen to be accepted.
+    if (others.some((other) => other !== feature && other.slots?.includes(OVERRULES))) return []
     // A feature that excludes many others has few chances, so it chooses first.
     const weight = 1 + (feature.slots?.length ?? 0)
     return [

@@ -3,7 +3,7 @@ import { createRandom, type Random } from '../../src/random.ts'
 import { HISTORIES } from './features/histories.ts'
 import { DESCRIPTIONS, KEYWORDS } from './features/keywords.ts'
 import { PARAMETER_NAMES, TOOL_NAMES } from './features/names.ts'
-import { OPTIONS, STOPPED, THINKING, TOOLS_OFFERED } from './features/options.ts'
+import { NAMED, OPTIONS, REQUIRED, STOPPED, THINKING, TOOLS_OFFERED } from './features/options.ts'
 import { SPELLED } from './features/spellings.ts'
 import { ANSWERS, ECHOES } from './features/texts.ts'
 import { STEP_ENCODINGS, STEPS } from './features/tool-histories.ts'
@@ -13,10 +13,11 @@ import {
   PREAMBLE,
   SIMILAR_NAMES,
   TOOL_SHAPES,
+  TWO_CALLS,
 } from './features/tools.ts'
-import { LONG_VALUE, MARKUP, VALUES } from './features/values.ts'
+import { JSON_MARKS, LONG_VALUE, MARKUP, VALUES } from './features/values.ts'
 import { coverPairs, type Part, pack } from './pack.ts'
-import { clash, type Feature, fits, type Sample } from './sample.ts'
+import { clash, type Feature, fits, OVERRULES, type Sample } from './sample.ts'
 
 export interface Planned {
   /** The same for every seed and every budget. */
@@ -34,8 +35,8 @@ const SWEEPS = [
 ] as const
 
 const SIZES = {
-  thorough: { values: 18, markup: 7, schemas: 18, names: 13, histories: 3, options: 18 },
-  brief: { values: 24, markup: 14, schemas: 24, names: 19, histories: 5, options: 5 },
+  thorough: { values: 18, markup: 7, schemas: 18, names: 13, steps: 3, histories: 12, options: 18 },
+  brief: { values: 24, markup: 14, schemas: 24, names: 19, steps: 5, histories: 4, options: 4 },
 }
 
 /**
@@ -76,11 +77,20 @@ export function planFixed(api: Api, seed: number, thorough: boolean): Planned[] 
     )
     return named(id, title, calls)
   })
+  // The protocol suite tries a `tool_choice` against the prompt on every API.
+  const options = OPTIONS.filter(
+    ({ title, slots }) =>
+      thorough || !(slots?.includes(OVERRULES) && title.startsWith('tool_choice')),
+  )
   return [
     ...sweeps,
     ...named('replies', 'gives replies of awkward shapes', replies(api, thorough)),
-    ...named('histories', 'reads each encoding of a history', histories(api, sizes.histories)),
-    ...named('options', 'honours options in pairs', coverPairs(OPTIONS, api, sizes.options)),
+    ...named(
+      'histories',
+      'reads each encoding of a history',
+      histories(api, sizes.steps).slice(0, sizes.histories),
+    ),
+    ...named('options', 'honours options in pairs', coverPairs(options, api, sizes.options)),
   ]
 }
 
@@ -89,6 +99,13 @@ function replies(api: Api, thorough: boolean): Part[] {
   const shapes = CALL_SHAPES.filter((shape) => fits(shape, { api, task: 'call' }))
   const calls = [
     [LONG_VALUE, PREAMBLE],
+    // A forced choice goes through another parser than "auto".
+    ...(thorough
+      ? [
+          [REQUIRED, TWO_CALLS, ...JSON_MARKS],
+          [NAMED, ...JSON_MARKS],
+        ]
+      : []),
     ...(thorough ? shapes : BRIEF_SHAPES).map((shape) => [shape]),
   ]
   const answers = [...ECHOES.map((echo) => [echo]), ...ANSWERS.map((text) => [text, TOOLS_OFFERED])]

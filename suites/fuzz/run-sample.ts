@@ -79,7 +79,7 @@ function withoutTrigger(
   owner?: Feature,
 ): readonly Feature[] {
   const trigger = smallest?.sample.features[0]
-  if (!trigger) return features
+  if (!trigger) return features.filter((feature) => feature !== owner)
   const leadsTo = (feature: Feature): boolean =>
     feature.title === trigger.title || (feature.simpler?.some(leadsTo) ?? false)
   const culprits = features.filter(
@@ -97,7 +97,7 @@ function withoutTrigger(
 /** A server may lack an optional feature and say so. To refuse it only beside another is a bug. */
 function isUnsupported({ symptom, smallest }: Diagnosis): boolean {
   const { features = [] } = smallest?.sample ?? {}
-  const isAlone = features.length === 1 && smallest?.eitherMode === true
+  const isAlone = features.length === 1 && smallest?.sample.stream === false
   return (
     symptom.error !== undefined &&
     symptom.source === 'server' &&

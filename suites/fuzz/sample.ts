@@ -91,6 +91,9 @@ export interface Draft {
   edits: ((body: Body) => void)[]
 }
 
+/** The slot of an option under which the dictation is not judged. */
+export const OVERRULES = 'overrules'
+
 export function fits(feature: Feature, { api, task }: Pick<Sample, 'api' | 'task'>): boolean {
   return (feature.apis?.includes(api) ?? true) && (feature.tasks?.includes(task) ?? true)
 }

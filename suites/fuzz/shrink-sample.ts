@@ -14,19 +14,11 @@ export interface Search {
   keepStrings: boolean
 }
 
-export interface Smallest {
-  sample: Sample
-  /** It fails streamed and not. */
-  eitherMode: boolean
-  /** The sample with one thing plainer, which does not fail. There is none if any request does. */
-  twin?: Sample
-}
-
 /** The most requests that one search may try. */
 const BUDGET = 60
 
-/** Takes a failing sample down to the features, and the characters, that its failure needs. */
-export async function shrinkSample(search: Search): Promise<Smallest> {
+/** Takes a failing sample, in its mode, down to the features, and the characters, that its failure needs. */
+export async function shrinkSample(search: Search): Promise<Sample> {
   let { sample } = search
   let tests = 0
   const adopt = async (change: Partial<Sample>): Promise<boolean> => {
@@ -50,9 +42,6 @@ export async function shrinkSample(search: Search): Promise<Smallest> {
     }
   }
   if (sample.api !== search.home) await adopt({ api: search.home })
-  const { stream } = sample
-  const eitherMode = await adopt({ stream: !stream })
-  if (eitherMode) sample = { ...sample, stream: false }
   // A refusal may need tools, and not a call.
   if (sample.task === 'call' && !(await adopt({ task: 'say' })) && sample.features.length > 0) {
     await adopt({ task: 'say', features: [...sample.features, TOOLS_OFFERED] })
@@ -72,7 +61,7 @@ export async function shrinkSample(search: Search): Promise<Smallest> {
     if (!placed)
       sample = { ...sample, ...replacing(index, string.replace(core, describe(core, 'is'))) }
   }
-  return { sample, eitherMode, twin: twinOf(sample, eitherMode, search.home) }
+  return sample
 }
 
 /** Names a string by its kind where one bug would hit the whole kind. */
@@ -81,11 +70,4 @@ function describe(core: string, relation: string): string {
   if (core.trim() === '' && relation !== 'holds') return 'with white space at an end'
   if (core.length > 4 || !/\P{ASCII}/u.test(core)) return `that ${relation} ${quote(core)}`
   return 'with a character outside ASCII'
-}
-
-function twinOf(sample: Sample, eitherMode: boolean, home: Api): Sample | undefined {
-  if (!eitherMode) return { ...sample, stream: !sample.stream }
-  const [first, ...rest] = sample.features
-  if (first) return { ...sample, features: [...(first.simpler?.slice(0, 1) ?? []), ...rest] }
-  return sample.api === home ? undefined : { ...sample, api: home }
 }

@@ -46,7 +46,10 @@ export function schemaOf(value: unknown): Body {
 export const LOOKALIKE = 'a string argument that looks like another type'
 
 /** A string argument that the shrinker may cut down to the characters that matter. */
-export function stringArgument(value: string, title = 'a string argument'): Feature {
+export function stringArgument(
+  value: string,
+  title = value ? 'a string argument' : 'an empty string argument',
+): Feature {
   const replace = (other: string, holding: string): Feature =>
     stringArgument(other, `a string argument ${holding}`)
   return { ...argument(title, STRING, value), string: { value, replace } }
@@ -102,4 +105,16 @@ export function plainKindOf(value: unknown): PlainKind | undefined {
 export function valueArgument(title: string, value: unknown): Feature {
   const kind = plainKindOf(value)
   return argument(title, schemaOf(value), value, { simpler: kind && [PLAIN[kind]] })
+}
+
+/** A value that stood under some other schema, under its plain one and by its usual name. */
+export function plainArgument(value: unknown): Feature {
+  if (typeof value === 'string') return stringArgument(value, value ? LOOKALIKE : undefined)
+  if (value === null) return valueArgument('a null argument', value)
+  if (!value) return valueArgument('an argument that is zero or false', value)
+  const isEmpty = typeof value === 'object' && Object.keys(value).length === 0
+  return valueArgument(
+    isEmpty ? 'an empty array or object argument' : 'an argument with this value',
+    value,
+  )
 }

@@ -4,27 +4,19 @@ import {
   argument,
   arrayOf,
   INTEGER,
-  LOOKALIKE,
   objectOf,
   PLAIN,
+  plainArgument,
   STRING,
   schemaOf,
-  stringArgument,
-  valueArgument,
 } from './argument.ts'
-import { SPELLED } from './spellings.ts'
+import { spellingsIn } from './spellings.ts'
 
 function shaped(what: string, schema: unknown, value: unknown, root?: Body): Feature {
-  const plain =
-    typeof value === 'string'
-      ? stringArgument(value, LOOKALIKE)
-      : valueArgument('an argument with this value', value)
-  // Where the schema holds a keyword that has a spelling of its own, that may be the trigger.
-  const text = JSON.stringify(schema)
-  const spelled = ['$ref', 'anyOf', 'oneOf', 'allOf']
-    .filter((keyword) => text.includes(`"${keyword}"`))
-    .flatMap((keyword) => SPELLED.filter(({ title }) => title.endsWith(keyword)).slice(0, 2))
-  return argument(`a parameter with ${what}`, schema, value, { root, simpler: [plain, ...spelled] })
+  return argument(`a parameter with ${what}`, schema, value, {
+    root,
+    simpler: [plainArgument(value), ...spellingsIn(schema)],
+  })
 }
 
 /** Keywords on top of the value's plain schema. */

@@ -1,16 +1,17 @@
 import type { ToolSpec } from '../../../src/client/types.ts'
 import { valueAt } from '../../../src/json.ts'
 import type { Feature } from '../sample.ts'
-import { argument, LOOKALIKE, stringArgument, valueArgument } from './argument.ts'
+import { argument, plainArgument } from './argument.ts'
+import { spellingsIn } from './spellings.ts'
 import { NO_ARGUMENTS } from './tools.ts'
 
 /** The features of a call that was written by hand. */
 export function featuresOfCall({ parameters }: ToolSpec, args: object): Feature[] {
   const features = Object.entries(args).map(([name, value]) =>
     typeof value === 'string'
-      ? stringArgument(value, LOOKALIKE)
+      ? plainArgument(value)
       : argument(`an argument like "${name}"`, valueAt(parameters, 'properties', name), value, {
-          simpler: [valueArgument('an argument with this value', value)],
+          simpler: [plainArgument(value), ...spellingsIn(valueAt(parameters, 'properties', name))],
         }),
   )
   return features.length > 0 ? features : [NO_ARGUMENTS]

@@ -1,7 +1,7 @@
 import type { Api, ToolChoice } from '../../../src/client/types.ts'
 import { mergeDeep } from '../../../src/json.ts'
 import type { Body } from '../../../src/shrink/paths.ts'
-import type { Draft, Feature } from '../sample.ts'
+import { type Draft, type Feature, OVERRULES } from '../sample.ts'
 import { objectOf, STRING } from './argument.ts'
 import { longText } from './strings.ts'
 import { editTool, otherTool, TWO_CALLS } from './tools.ts'
@@ -77,6 +77,15 @@ function choice(
   }
 }
 
+export const REQUIRED = choice('"required"', () => 'required', {
+  tasks: ['call'],
+  slots: ['choice', 'preamble'],
+})
+export const NAMED = choice('naming the tool', ({ tool }) => ({ name: tool.name }), {
+  tasks: ['call'],
+  slots: ['choice', 'calls', 'preamble'],
+})
+
 /** An option that pulls against the dictation, or a willing model would hide that it is ignored. */
 function overruling(
   task: 'call' | 'say',
@@ -85,7 +94,7 @@ function overruling(
 ): Partial<Feature> {
   return {
     tasks: [task],
-    slots: ['choice', 'rule', 'text', 'calls', 'format'],
+    slots: ['choice', 'rule', 'text', 'calls', 'format', OVERRULES],
     apply(draft) {
       Object.assign(draft, { enforce, overruled: true })
       apply?.(draft)
@@ -125,11 +134,8 @@ export const OPTIONS: Feature[] = [
     slots: ['stop'],
   }),
   choice('"auto"', () => 'auto', {}),
-  choice('"required"', () => 'required', { tasks: ['call'], slots: ['choice', 'preamble'] }),
-  choice('naming the tool', ({ tool }) => ({ name: tool.name }), {
-    tasks: ['call'],
-    slots: ['choice', 'calls', 'preamble'],
-  }),
+  REQUIRED,
+  NAMED,
   choice('"none"', () => 'none', { tasks: ['say', 'recall'] }),
   choice(
     '"none"',
@@ -165,7 +171,7 @@ export const OPTIONS: Feature[] = [
         ({ calls }) => (calls.length > 1 ? 'two calls come where one is allowed' : undefined),
         TWO_CALLS.apply,
       ),
-      slots: ['choice', 'rule', 'calls', 'parallel', 'format'],
+      slots: ['choice', 'rule', 'calls', 'parallel', 'format', OVERRULES],
     },
   ),
   {
@@ -226,8 +232,9 @@ export const OPTIONS: Feature[] = [
     { chat: {} },
     {
       optional: true,
-      // Two choices in one stream would be read as one.
-      apply: (draft) => setFields(draft, { chat: { n: draft.stream ? 1 : 2 } }),
+      // Two choices in one stream would be read as one, and vLLM refuses two at temperature 0.
+      apply: (draft) =>
+        setFields(draft, { chat: draft.stream ? { n: 1 } : { n: 2, temperature: 0.01 } }),
     },
   ),
   option(

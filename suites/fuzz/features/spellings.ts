@@ -67,6 +67,13 @@ const typeList = inline('a list of types', (plain) => ({ ...plain, type: [plain.
 })
 const noType = inline('without a type', () => ({ description: 'Any value.' }), { untyped: true })
 
+const oneOf = inline('a oneOf', (plain) => ({ oneOf: [plain, NOTHING] }), { common: true })
+const allOf = inline('an allOf', (plain) => ({ allOf: [plain] }), { common: true })
+const bareEnum = inline('an enum without a type', (_, value) => ({ enum: [value, 'other'] }), {
+  common: true,
+})
+const nullable = inline('marked "nullable"', (plain) => ({ ...plain, nullable: true }))
+
 export const SPELLINGS: Spelling[] = [
   ref,
   {
@@ -99,15 +106,15 @@ export const SPELLINGS: Spelling[] = [
   inline('an anyOf within an anyOf', (plain) => ({ anyOf: [{ anyOf: [plain] }, NOTHING] }), {
     base: anyOf,
   }),
-  inline('a oneOf', (plain) => ({ oneOf: [plain, NOTHING] }), { common: true }),
-  inline('an allOf', (plain) => ({ allOf: [plain] }), { common: true }),
+  oneOf,
+  allOf,
   typeList,
   inline('a list of types with null first', (plain) => ({ ...plain, type: ['null', plain.type] }), {
     base: typeList,
   }),
   inline('a list of one type', (plain) => ({ ...plain, type: [plain.type] }), { base: typeList }),
-  inline('marked "nullable"', (plain) => ({ ...plain, nullable: true })),
-  inline('an enum without a type', (_, value) => ({ enum: [value, 'other'] }), { common: true }),
+  nullable,
+  bareEnum,
   inline('a const', (_, value) => ({ const: value })),
   noType,
   inline('empty', () => ({}), { base: noType, untyped: true }),
@@ -120,8 +127,27 @@ export function spell(spelling: Spelling, kind: PlainKind): Feature {
   const { schema, root, value } = spelling.write(schemaOf(plain), name, plain)
   return argument(`a parameter whose schema is ${spelling.title}`, schema, value ?? plain, {
     root,
-    simpler: [PLAIN[kind], ...(spelling.base ? [spell(spelling.base, kind)] : [])],
+    simpler: [
+      PLAIN[kind],
+      ...(spelling.base ? [spell(spelling.base, kind), ...spellingsIn(schema)] : []),
+    ],
   })
+}
+
+const MARKS: [RegExp, Spelling][] = [
+  [/"\$ref"/, ref],
+  [/"anyOf"/, anyOf],
+  [/"oneOf"/, oneOf],
+  [/"allOf"/, allOf],
+  [/"type":\[/, typeList],
+  [/"nullable"/, nullable],
+  [/^\{"enum"/, bareEnum],
+]
+
+/** The plain spellings that a schema makes use of, any of which may be the real trigger. */
+export function spellingsIn(schema: unknown): Feature[] {
+  const used = MARKS.filter(([mark]) => mark.test(JSON.stringify(schema)))
+  return used.flatMap(([, spelling]) => [spell(spelling, 'integer'), spell(spelling, 'object')])
 }
 
 export function kindsOf({ untyped }: Spelling): PlainKind[] {
@@ -137,6 +163,8 @@ export const SPELLED: Feature[] = [
       .map((kind) => spell(spelling, kind)),
   ),
   ...[...OR_NULL, { ...STRING, nullable: true }].map((schema) =>
-    argument('null for a string that may be null', schema, null, { simpler: [NULL] }),
+    argument('null for a string that may be null', schema, null, {
+      simpler: [NULL, ...spellingsIn(schema)],
+    }),
   ),
 ]

@@ -166,7 +166,7 @@ export const STEPS: Feature[] = [
   step('reasoning beside a call in the history', (draft) =>
     Object.assign(addStep(draft), { reasoning: 'I will look it up.' }),
   ),
-  step('an empty tool result', (draft) => addStep(draft, { result: '' }, {})),
+  step('an empty tool result', (draft) => addStep(draft, { result: '' })),
   withResult('a JSON object', (part) => JSON.stringify({ ok: true, count: null, note: part })),
   withResult('a JSON array', (part) => JSON.stringify([1, { note: part }])),
   withResult('long', (part) => `${longText(5000)}\n${part}`),

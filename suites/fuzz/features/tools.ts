@@ -2,7 +2,7 @@ import type { ToolSpec } from '../../../src/client/types.ts'
 import { isRecord, listAt, valueAt } from '../../../src/json.ts'
 import type { Body } from '../../../src/shrink/paths.ts'
 import type { Draft, Feature } from '../sample.ts'
-import { INTEGER, objectOf, STRING } from './argument.ts'
+import { INTEGER, objectOf, PLAIN, STRING } from './argument.ts'
 
 /** Changes the dictated tool as it stands in the body. `key` is where its API keeps the schema. */
 export function editTool(draft: Draft, change: (tool: Body, key: string) => void): void {
@@ -26,7 +26,7 @@ function root(what: string, change: (schema: Body) => Body): Feature {
 }
 
 export function otherTool(name: string, properties: Body = { text: STRING }): ToolSpec {
-  return { name, description: 'Does something else.', parameters: objectOf(properties) }
+  return { name, description: 'Other.', parameters: objectOf(properties) }
 }
 
 function among(title: string, others: (draft: Draft) => ToolSpec[]): Feature {
@@ -50,7 +50,7 @@ export const TOOL_SHAPES: Feature[] = [
   root('has a title and an $id', (schema) => ({
     ...schema,
     title: 'SaveArguments',
-    $id: 'urn:save',
+    $id: 'urn:example:save',
   })),
   root('forbids other properties', (schema) => ({ ...schema, additionalProperties: false })),
   root('allows other properties', (schema) => ({ ...schema, additionalProperties: true })),
@@ -128,10 +128,15 @@ export const PARALLEL_SHAPES: Feature[] = [
     },
     NO_ARGUMENTS,
   ),
-  parallel('two tools that give one parameter different types', (draft) => {
-    draft.args.push({ name: 'key', schema: STRING, value: '12' })
-    also(draft, 'note', { key: 12 }, { key: INTEGER })
-  }),
+  parallel(
+    'two tools that give one parameter different types',
+    (draft) => {
+      draft.args.push({ name: 'key', schema: STRING, value: '12' })
+      also(draft, 'note', { key: 12 }, { key: INTEGER })
+    },
+    PLAIN.digits,
+    PLAIN.integer,
+  ),
 ]
 
 export const BRIEF_SHAPES = [NO_ARGUMENTS, ...PARALLEL_SHAPES.slice(0, 1)]

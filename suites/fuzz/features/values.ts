@@ -6,6 +6,7 @@ import {
   LOOKALIKE,
   nestedString,
   PLAIN,
+  plainArgument,
   STRING,
   stringArgument,
   valueArgument,
@@ -18,11 +19,16 @@ export const MARKUP: Feature[] = DELIMITERS.map((marks) =>
 
 export const LONG_VALUE = stringArgument(longText(4200))
 
+export const JSON_MARKS: Feature[] = [
+  ...['a } b', 'a { b ] c', 'say "hi" \\', 'é 🎉\n'].map((value) => stringArgument(value)),
+  PLAIN.object,
+]
+
 function values(title: string, ...all: unknown[]): Feature[] {
   return all.map((value) => valueArgument(title, value))
 }
 
-export const NULL = valueArgument('a null argument', null)
+export const NULL = plainArgument(null)
 
 export const VALUES: Feature[] = [
   ...Object.values(PLAIN),
@@ -32,7 +38,7 @@ export const VALUES: Feature[] = [
     nestedString(value),
   ),
   NULL,
-  ...values('an argument that is zero or false', 0, false),
+  ...[0, false, [], {}].map(plainArgument),
   ...values('a negative number', -17, -0.05),
   ...values('a decimal with many digits', 108.2, 0.30000000000000004, 1234567.891),
   ...values('a number with an exponent', 1e-7, 6.02e23),
@@ -41,7 +47,7 @@ export const VALUES: Feature[] = [
   argument('a whole number where the type is "number"', { type: 'number' }, 3, {
     simpler: [PLAIN.integer],
   }),
-  ...values('an empty array or object', [], {}, { list: [], map: {} }),
+  ...values('an empty array or object inside an object', { list: [], map: {} }),
   ...values('an array of one item', ['only']),
   ...values('an array of numbers or booleans', [3, 1, 2, 2], [true, false]),
   ...values('an array of arrays', [[1, 2], [3]]),

@@ -1,0 +1,180 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, it, onTestFinished } from 'vitest'
+import { WIRE_FORMATS } from '../../../src/client/formats.ts'
+import { compileJsonSchema } from '../../../src/json-schema.ts'
+import { build } from '../../../suites/fuzz/build.ts'
+import { planFixed } from '../../../suites/fuzz/plan.ts'
+import { planRandom } from '../../../suites/fuzz/plan-random.ts'
+import { outcomesOf, run } from '../../support/run.ts'
+import { isCompletion, json, proxy, simulator } from '../../support/servers.ts'
+import { startGateway } from './gateway.ts'
+import { BUGS, MISCOPIERS } from './planted.ts'
+
+const fuzz = (flags) => run({ suites: 'fuzz', ...flags })
+const failuresOf = ({ cases }) => cases.filter(({ outcome }) => outcome === 'fail')
+const built = ({ sample }) => build(sample, { budgetFor: () => 1 })
+
+/** The first fixed case whose body holds this text. */
+const caseWith = (text) =>
+  planFixed('chat', 42, true).find((planned) => JSON.stringify(built(planned).body).includes(text))
+    .id
+
+async function behind(bug, flags) {
+  const gateway = await startGateway((await simulator()).baseUrl, bug)
+  onTestFinished(gateway.close)
+  return fuzz({ baseUrl: gateway.baseUrl, ...flags })
+}
+
+describe('the plan', () => {
+  it('keeps its ids with any seed, and its random cases with any budget', () => {
+    for (const api of Object.keys(WIRE_FORMATS)) {
+      const idsWith = (seed) => planFixed(api, seed, api === 'chat').map(({ id }) => id)
+      expect(idsWith(1)).toEqual(idsWith(2))
+    }
+    const bodiesOf = (count) => planRandom('chat', 7, count).map((planned) => built(planned).body)
+    expect(bodiesOf(9).slice(0, 3)).toEqual(bodiesOf(3))
+  })
+
+  it('dictates only arguments that their schemas allow', () => {
+    const sweeps = planFixed('messages', 42, false).filter(({ id }) =>
+      /values|schemas|names/.test(id),
+    )
+    const planned = [...sweeps, ...planRandom('messages', 42, 8)].map(built)
+    const problems = planned.flatMap(({ body, calls }) =>
+      calls.flatMap(({ name, args }) =>
+        compileJsonSchema(body.tools.find((tool) => tool.name === name).input_schema, name)(args),
+      ),
+    )
+    expect(problems).toEqual([])
+  })
+})
+
+it('passes a healthy server in under 200 requests', async () => {
+  const server = await simulator()
+  const { cases } = await fuzz({ baseUrl: server.baseUrl })
+  expect(cases.filter(({ outcome, warnings }) => outcome !== 'pass' || warnings.length)).toEqual([])
+  expect(cases.length).toBeGreaterThan(130)
+  expect(server.usage.requests).toBeLessThan(200)
+})
+
+describe('a bug that needs a trigger', () => {
+  it.each([
+    [
+      'ref-as-string',
+      '"$ref":"#/$defs/Object"',
+      'schema-violation',
+      'a parameter whose schema is a $ref arrives as a string',
+    ],
+    [
+      'cut-at-delimiter',
+      '</parameter>',
+      'protocol-violation',
+      'a string argument that holds "</parameter>" is cut there',
+    ],
+    [
+      'stop-in-reasoning',
+      'Think it over',
+      'empty-answer',
+      'with a stop string and reasoning that quotes the reply, the reply has no answer and no call',
+    ],
+    [
+      'drops-tool-results',
+      '"role":"tool"',
+      'protocol-violation',
+      'with a call and its result in the history, the tool result never reaches the prompt',
+    ],
+  ])('%s is named, and shrinks to 600 bytes', async (fault, text, cause, trigger) => {
+    const record = await fuzz({
+      simulator: true,
+      fault,
+      scenarios: [caseWith(text), 'chat/names-1'],
+    })
+    const [failure, ...others] = failuresOf(record)
+    expect(others).toEqual([])
+    expect(failure).toMatchObject({ cause, finding: `${trigger}, streamed or not` })
+    expect(failure.message).toContain('Verdict: server.')
+    const name = /fuzz-\w+\.json/.exec(failure.message)[0]
+    expect(readFileSync(join(record.folder, 'attachments', name)).length).toBeLessThanOrEqual(600)
+  })
+
+  it.each([
+    ['none', 'nil'],
+    ['arg-value', '</arg_value>'],
+    ['equal-calls', '{\\"text\\":\\"red\\"}'],
+    ['streamed-logprobs', 'logprobs'],
+    ['escaped-result', 'text that lookup returned'],
+  ])('%s is laid on a server that can be neither forced nor read', async (name, text) => {
+    const [bug, trigger] = BUGS[name]
+    const record = await behind(bug, { scenarios: caseWith(text) })
+    expect(failuresOf(record).map(({ finding }) => finding)).toEqual([
+      expect.stringMatching(trigger),
+    ])
+  })
+
+  it('is found behind another in the same request', async () => {
+    const faults = ['cut-at-delimiter', 'changing-id']
+    const [{ finding, message }] = (
+      await fuzz({ simulator: true, fault: faults, scenarios: caseWith('</parameter>') })
+    ).cases
+    expect(finding).toContain('</parameter>')
+    expect(message).toMatch(/Also: with any call, .*only when streamed/)
+  })
+})
+
+describe('a model that miscopies', () => {
+  const scenarios = ['chat/values-1', 'chat/markup-1']
+
+  it('is skipped where its output can be forced', async () => {
+    const { cases } = await fuzz({ simulator: true, fault: 'miscopies', scenarios })
+    expect(cases.map(({ message }) => message.split('\n').at(-1))).toEqual(
+      Array(2).fill('Verdict: model. With the output forced, the same call arrives right.'),
+    )
+  })
+
+  it('does not hide a bug of the parser', async () => {
+    const fault = ['miscopies', 'cut-at-delimiter']
+    const { cases } = await fuzz({ simulator: true, fault, scenarios: caseWith('</parameter>') })
+    expect(cases[0].message).toMatch(
+      /<\/parameter>[\s\S]*Verdict: server. It happens when the output is forced/,
+    )
+  })
+
+  it('is skipped when it miscopies plain text too, and is partial when nothing tells', async () => {
+    expect(
+      outcomesOf(await behind(MISCOPIERS['no-accents'], { scenarios: caseWith('Straße') })),
+    ).toEqual(['skipped'])
+    const everyCall = {
+      reply: ({ calls }, { tools }) =>
+        void (tools && calls.push(...calls.map((call) => ({ ...call, id: 'b' })))),
+    }
+    expect(outcomesOf(await behind(everyCall, { scenarios: 'chat/names-1' }))).toEqual(['partial'])
+  })
+})
+
+describe('a refusal', () => {
+  it.each(['fuzz', 'protocol'])('of the client, in mid-run, is an error in %s', async (suites) => {
+    let served = 0
+    const server = await proxy(await simulator({ contextSize: 8192 }), (request, response) => {
+      if (!isCompletion(request) || ++served <= 3) return false
+      json(response, { error: { message: 'Budget has been exceeded! Current cost: 9' } }, 400)
+      return true
+    })
+    const scenarios =
+      suites === 'fuzz'
+        ? 'chat/values-1,chat/values-2,chat/histories-1'
+        : 'chat/answer,chat/quotes,chat/overlong'
+    const record = await run({ baseUrl: server.baseUrl, suites, scenarios })
+    expect(outcomesOf(record)).toEqual(['pass', 'http-error', 'http-error'])
+    expect(record.cases[2].message).toContain('Budget has been exceeded')
+  })
+
+  it('of an optional feature is a warning, and of a whole API a skip', async () => {
+    const bug = { request: (body) => (body.top_k ? 400 : undefined) }
+    const { cases } = await behind(bug, { scenarios: [caseWith('top_k'), 'messages/values-1'] })
+    expect(cases).toMatchObject([
+      { outcome: 'pass', warnings: ['not tested, since the server refuses it: "top_k"'] },
+      { outcome: 'skipped', message: 'the server has no messages API (HTTP 404).' },
+    ])
+  })
+})
