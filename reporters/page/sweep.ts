@@ -72,7 +72,7 @@ export function describeSweep({ sweep, cases, isolation, diagnoses = [] }: RunRe
   const [held, fell] = [breakingPoint, firstDegradation].map((at) =>
     columns.find(({ level }) => level === at),
   )
-  const cliffs = (fell?.cases ?? [])
+  const cliffs = (columns.find(({ level }) => level > (held?.level ?? 1))?.cases ?? [])
     .filter(
       ({ outcome, scenario }) =>
         didNotPass({ outcome }) && !sweep.alreadyFailing.includes(scenario),
@@ -82,7 +82,7 @@ export function describeSweep({ sweep, cases, isolation, diagnoses = [] }: RunRe
   const [cliff] = cliffs.every((found) => found !== undefined)
     ? cliffs.toSorted((a, b) => a.fails.level - b.fails.level)
     : []
-  if (cliff && !atLeast && erratic.length === 0) return [describeCliff(cliff)]
+  if (cliff && erratic.length === 0) return [describeCliff(cliff)]
   const size = ({ level, promptTokens }: (typeof columns)[number]): string =>
     promptTokens === null
       ? formatPercent(level)

@@ -50,7 +50,9 @@ export async function findSignal(end: BadEnd): Promise<Difference> {
     const groups = groupBy(worse, (result) => `${methodOf(result.id)} ${good.symptomOf(result)}`)
     for (const group of [...groups.values()].sort((a, b) => rank(good, b) - rank(good, a))) {
       const found = await confirm(end, group, results)
-      const unfollowed = idsOf(worse.filter((result) => !group.includes(result)))
+      const unfollowed = idsOf(
+        worse.filter((result) => good.symptomOf(result) !== found?.signal.symptom),
+      )
       if (found && !found.isTentative) return { ...found, unfollowed }
       if (found && promiseOf(found) > promiseOf(tentative)) tentative = { ...found, unfollowed }
     }

@@ -122,11 +122,14 @@ function describePlan(failures: readonly PastCase[], history: readonly PastCase[
   )
   // The cold runs and one more prefill, for another API.
   const expected = sum(leads.map((lead) => coldTokens(lead) * (coldRunsFor(lead) + 1)))
-  const ofRun = sum(history.map((past) => uncachedTokens(past).tokens))
+  const ofRun = history.map(uncachedTokens)
+  const took = `${ofRun.every(({ exact }) => exact) ? '' : 'at most '}${formatCount(sum(ofRun.map(({ tokens }) => tokens)))}`
+  const risk = leads.some(({ outcome }) => outcome === 'error')
+    ? ', more if requests that err are not cached'
+    : ''
+  const about = formatCount(Number(expected.toPrecision(2)))
   const cost =
-    expected > 0
-      ? `: expect about ${formatCount(Number(expected.toPrecision(2)))} uncached tokens, where the run took ${formatCount(ofRun)}`
-      : ''
+    expected > 0 ? `: expect about ${about} uncached tokens${risk} (the run took ${took})` : ''
   return `isolating ${plural(failures.length, 'failure')} in ${plural(leads.length, 'group')}${cost}`
 }
 
