@@ -11,6 +11,7 @@ const STARTED = [
   'src/session/resolve-hooks',
   'src/session/fresh-process-main',
   'src/server/supervisor',
+  'src/record/recorder-thread',
 ]
 
 rmSync('dist', { recursive: true, force: true })

@@ -7,6 +7,7 @@ import { addHistoryCommand } from './commands/history.ts'
 import { addInitCommand } from './commands/init.ts'
 import { addIsolateCommand } from './commands/isolate.ts'
 import { addMonitorCommand } from './commands/monitor.ts'
+import { addRecordCommand } from './commands/record.ts'
 import { addReportCommand } from './commands/report.ts'
 import { addReproCommand } from './commands/repro.ts'
 import { addRunAction } from './commands/run.ts'
@@ -53,6 +54,7 @@ export function createProgram(): Command {
     .configureOutput({ outputError: (message, write) => write(hideValues(message)) })
     .exitOverride()
   addSimulateCommand(program)
+  addRecordCommand(program)
   addIsolateCommand(program)
   addReproCommand(program)
   addBisectCommand(program)

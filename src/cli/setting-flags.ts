@@ -1,5 +1,7 @@
 import { type Command, Option } from 'commander'
+import { UsageError } from '../errors.ts'
 import { readEnvironment } from '../settings/environment.ts'
+import { integer } from '../settings/fields.ts'
 import { resolveSettings } from '../settings/resolve.ts'
 import '../../suites/index.ts'
 import { allSettings, SETTING_GROUPS, type Settings, settingNamed } from '../settings/schema.ts'
@@ -30,6 +32,16 @@ export function settingFlags(options: Record<string, unknown>): Record<string, u
 export function settingsFrom(options: Record<string, unknown>): Settings {
   const environment = readEnvironment(process.cwd())
   return resolveSettings({ name: 'default', flags: settingFlags(options), environment }).settings
+}
+
+export function addPortFlag(command: Command): Command {
+  return command.option('--port <N>', 'The port, or 0 for any free one.', '0')
+}
+
+export function portFrom(options: { port: string }): number {
+  const port = integer(0, 65_535).safeParse(options.port).data
+  if (port === undefined) throw new UsageError('--port must be a number from 0 to 65535.')
+  return port
 }
 
 export function defaultOf({ schema }: Setting): string | undefined {

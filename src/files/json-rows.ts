@@ -15,12 +15,13 @@ const FORMATS = 'Write one JSON object on each line, or one array of them.'
 
 /**
  * Streams the objects of a file, one in memory at a time: JSON Lines, indented objects or arrays.
- * A last line that is still being written goes to `onTorn`. `readJsonLineAt` reads a row again.
+ * A last line that is still being written goes to `onTorn`, if given.
+ * `readJsonLineAt` reads a row again.
  */
 export async function* readJsonRows(
   path: string,
   what: string,
-  onTorn: (place: LinePlace) => void,
+  onTorn?: (place: LinePlace) => void,
 ): AsyncGenerator<{ value: unknown; place: LinePlace }> {
   const file = await open(path).catch(unreadable(path, what))
   try {
@@ -32,7 +33,7 @@ export async function* readJsonRows(
   }
 }
 
-async function* scan(file: FileHandle, path: string, onTorn: (place: LinePlace) => void) {
+async function* scan(file: FileHandle, path: string, onTorn?: (place: LinePlace) => void) {
   const buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES)
   const read = async (position: number): Promise<Buffer> =>
     buffer.subarray(0, (await file.read(buffer, 0, CHUNK_BYTES, position)).bytesRead)
@@ -95,14 +96,12 @@ async function* scan(file: FileHandle, path: string, onTorn: (place: LinePlace) 
       refuse(row.line, `the row does not end within ${MAX_LINE_BYTES / 2 ** 20} MB. ${FORMATS}`)
     }
   }
-  if (
-    row &&
-    (lists > 0 || /[\r\n]/.test(new TextDecoder(encoding).decode(Buffer.concat(pieces))))
-  ) {
+  if (row) {
+    const isLastLine = !/[\r\n]/.test(new TextDecoder(encoding).decode(Buffer.concat(pieces)))
+    if (onTorn && isLastLine && lists === 0) return onTorn(row)
     refuse(row.line, 'it is not JSON: the row that starts here never ends. Mend or remove it.')
   }
   if (lists > 0) refuse(line, 'the array never ends, so the file is incomplete. Save it again.')
-  if (row) onTorn(row)
 }
 
 /** Scanning goes by code units, not by decoded text, so that each row's offset is known. */

@@ -1,14 +1,21 @@
-import { UsageError } from '../errors.ts'
+import { InfraError, UsageError } from '../errors.ts'
 import { describeLine, type LinePlace, readJsonLineAt } from '../files/json-lines.ts'
 import { readJsonRows } from '../files/json-rows.ts'
 import { plural } from '../text/format.ts'
 import { type LoggedRequest, ROW_SHAPE, readRow } from './read-row.ts'
 
-/** Streams the requests of a log in any of its formats. `warn` hears of each row that is left out. */
+interface ReadOptions {
+  /** Hears of the rows that are left out. */
+  warn?(message: string): void
+  /** It may still be being written, so half a last line is no error. */
+  mayGrow?: true
+}
+
+/** Streams the requests of a log in any of its formats. */
 export async function* readLog(
   path: string,
   what: string,
-  warn: (message: string) => void = () => {},
+  { warn, mayGrow }: ReadOptions,
 ): AsyncGenerator<LoggedRequest & { place: LinePlace }> {
   const leftOut = new Map<string, { first: LinePlace; count: number }>()
   const leaveOut = (first: LinePlace, kind: string): void => {
@@ -17,7 +24,7 @@ export async function* readLog(
   }
   let isEmpty = true
   const onTorn = (place: LinePlace): void => leaveOut(place, 'that ends in the middle')
-  for await (const { value, place } of readJsonRows(path, what, onTorn)) {
+  for await (const { value, place } of readJsonRows(path, what, mayGrow && onTorn)) {
     const request = readRow(value, place)
     if (typeof request === 'string') leaveOut(place, request)
     else {
@@ -30,18 +37,19 @@ export async function* readLog(
       `${describeLine(first)}: left out ${plural(count, 'row')} ${kind}.`,
   )
   if (isEmpty) throw new UsageError(`${path} holds no request. ${notes.join(' ') || ROW_SHAPE}`)
-  for (const note of notes) warn(note)
+  for (const note of notes) warn?.(note)
 }
 
-/** Reads one request again, so that a large log need not be held. It is gone if the file changed. */
+/** Reads one request again, so that a large log need not be held. `isSame` checks that it is the one. */
 export async function readLogAt(
   place: LinePlace,
   what: string,
-): Promise<LoggedRequest | undefined> {
-  try {
-    const request = readRow(await readJsonLineAt(place, what), place)
-    return typeof request === 'string' ? undefined : request
-  } catch {
-    return undefined
-  }
+  isSame: (request: LoggedRequest) => boolean,
+): Promise<LoggedRequest> {
+  const request = await readJsonLineAt(place, what)
+    .then((value) => readRow(value, place))
+    .catch(() => undefined)
+  if (typeof request === 'object' && isSame(request)) return request
+  const message = `${describeLine(place)} changed during the run. Use a copy of the file.`
+  throw new InfraError('harness-error', message)
 }

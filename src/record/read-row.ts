@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { Api } from '../client/types.ts'
+import { UsageError } from '../errors.ts'
 import { describeLine, type LinePlace, parseRow } from '../files/json-lines.ts'
 import { isRecord, textAt, tryParseJson, valueAt } from '../json.ts'
 import { isLiteLlmRow, readLiteLlmRow } from './litellm.ts'
@@ -21,6 +22,9 @@ export const ROW_SHAPE =
 const withMessages = z.object({ messages: z.array(z.object({ role: z.string() })).min(1) })
 const withInput = z.object({ input: z.union([z.string(), z.array(z.unknown())]) })
 
+export const promptSchemaOf = (api: Api): z.ZodType =>
+  api === 'responses' ? withInput : withMessages
+
 const OTHER_ROUTE =
   /(embeddings|completions|moderations|rerank|score|tokenize|count_tokens|models|(audio|images|videos)(\/\w+)?)$/
 /** The request itself was at fault, so no server would answer it. */
@@ -32,22 +36,14 @@ export function readRow(value: unknown, place: LinePlace): LoggedRequest | strin
   const row = isRecord(wrapped) ? wrapped : {}
   const status =
     row.status === 'failure' ? valueAt(row, 'error_information', 'error_code') : row.status
-  if (REFUSED.includes(Number(status)) && !row.defect) return 'that the server refused at the time'
+  if (REFUSED.includes(Number(status)) && !row.reply) return 'that the server refused at the time'
 
   const request = isLiteLlmRow(row) ? readLiteLlmRow(row) : unwrap(row, place)
   if (typeof request === 'string') return request
-  const schema = request.api === 'responses' ? withInput : withMessages
   // The parsed copy would have its keys in another order, and a template may render them in order.
-  parseRow<unknown>(schema, request.body, describeLine(place), ROW_SHAPE)
+  parseRow(promptSchemaOf(request.api), request.body, describeLine(place), ROW_SHAPE)
   return request
 }
-
-const route = z.object({
-  url: z.custom(
-    (url) => url === null,
-    'expected /v1/chat/completions, /v1/messages or /v1/responses',
-  ),
-})
 
 /** A bare body, or one inside a row of a recording or of OpenAI's or Anthropic's batch file. */
 function unwrap(row: Body, place: LinePlace): LoggedRequest | string {
@@ -60,7 +56,11 @@ function unwrap(row: Body, place: LinePlace): LoggedRequest | string {
   const named = url ? apiOfRoute(url) : row.params && row.custom_id ? 'messages' : undefined
   if (!named && (OTHER_ROUTE.test(url ?? '') || 'encoding_format' in body))
     return 'for another route'
-  if (!named) parseRow(route, { url }, describeLine(place), ROW_SHAPE)
+  if (!named && url) {
+    throw new UsageError(
+      `${describeLine(place)}: url: it names no route of the three APIs. ${ROW_SHAPE}`,
+    )
+  }
   const api = named ?? ('messages' in body || 'input' in body ? apiOfBody(body) : 'chat') ?? 'chat'
   return { api, body, reply: row.reply ?? row.response }
 }

@@ -8,7 +8,7 @@ import { secretsInCommand } from './command-secrets.ts'
 import { checkVariableNames, type Environment } from './environment.ts'
 import { allSettings, type Settings, settingNamed } from './schema.ts'
 import { flagOf, variableOf } from './setting.ts'
-import { defaultSuite, suitesSelecting } from './suite-registry.ts'
+import { defaultSuite, selectedSuites, suitesSelecting } from './suite-registry.ts'
 
 type Values = Partial<Record<string, unknown>>
 
@@ -85,6 +85,10 @@ export function resolveSettings(sources: SettingSources): ResolvedSettings {
     )
     const first = others.length === 0 || isAskedFor ? [defaultSuite()] : []
     settings.suites = [...new Set([...first, ...others])]
+  }
+  for (const [key, { follows, suite = '' }] of known) {
+    if (!follows || !chosen.has(follows) || chosen.has(key)) continue
+    if (selectedSuites(settings).includes(suite)) Reflect.set(settings, key, parsed.data[follows])
   }
   return {
     settings,

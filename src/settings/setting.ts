@@ -28,6 +28,8 @@ export interface SettingInfo {
   limit?: true
   /** Only suites with this trait read it. */
   readBy?: Trait
+  /** While its suite is selected, it takes the value that the user gave for this other setting. */
+  follows?: string
   /** Setting it selects its suite: after the others, in place of the default one, or alone. */
   selects?: 'also' | 'instead' | 'only'
 }

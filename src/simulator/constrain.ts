@@ -1,6 +1,7 @@
 import type { WireRequest } from '../client/types.ts'
-import { isRecord, listAt, numberAt, tryParseJson, valueAt } from '../json.ts'
+import { tryParseJson, valueAt } from '../json.ts'
 import type { ModelTurn } from '../run/suite.ts'
+import { sampleOf } from '../schema-sample.ts'
 
 /** Holds a turn to the request's options, as an engine's decoding does. */
 export function constrain(said: ModelTurn, request: WireRequest): ModelTurn {
@@ -39,32 +40,4 @@ function choose(turn: ModelTurn, request: WireRequest): ModelTurn {
     return { reasoning, content: JSON.stringify(sampleOf(responseFormat.schema)) }
   }
   return turn.calls?.length ? { reasoning, content: 'I cannot use a tool for that.' } : turn
-}
-
-/** A small value that fits a plain JSON Schema. */
-function sampleOf(schema: unknown): unknown {
-  if (!isRecord(schema)) return null
-  const fixed = schema.const ?? valueAt(schema, 'enum', 0)
-  if (fixed !== undefined) return fixed
-  const branch = valueAt(schema, 'anyOf', 0) ?? valueAt(schema, 'oneOf', 0)
-  if (branch) return sampleOf(branch)
-  switch ([schema.type].flat()[0]) {
-    case 'object':
-      return Object.fromEntries(
-        listAt(schema, 'required')
-          .map(String)
-          .map((key) => [key, sampleOf(valueAt(schema, 'properties', key))]),
-      )
-    case 'array':
-      return [sampleOf(schema.items)]
-    case 'string':
-      return 'text'
-    case 'integer':
-    case 'number':
-      return numberAt(schema, 'minimum') ?? 1
-    case 'boolean':
-      return true
-    default:
-      return null
-  }
 }

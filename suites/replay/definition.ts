@@ -1,6 +1,6 @@
 import type { CaseContext } from '../../src/run/case.ts'
 import { defineSuite, type SettingsWith } from '../../src/run/suite.ts'
-import { list, text } from '../../src/settings/fields.ts'
+import { decimal, list, text } from '../../src/settings/fields.ts'
 import { setting } from '../../src/settings/setting.ts'
 
 const settings = {
@@ -9,6 +9,13 @@ const settings = {
     description: 'Make a case of each request in these recordings, batch files or LiteLLM logs.',
     affects: ['rerun', 'resume'],
     selects: 'instead',
+  }),
+  // `temperature` has a default, so its value does not tell whether the user asked for it.
+  replayTemperature: setting(decimal(0, 2).optional(), {
+    value: 'T',
+    description: "Replaces the temperature of a log's requests. --temperature sets it too.",
+    follows: 'temperature',
+    hidden: true,
   }),
 }
 

@@ -36,7 +36,7 @@ export const entriesOf = perRun(async (context: PlanContext<ReplaySettings>): Pr
   }
   for (const path of findLogs(context)) {
     let isCut = false
-    for await (const request of readLog(path, WHAT, context.warn)) {
+    for await (const request of readLog(path, WHAT, { warn: context.warn, mayGrow: true })) {
       const { api, body, reply, place } = request
       const { id, trail, conversation } = identify(request)
       if (byId.has(id)) continue

@@ -8,6 +8,7 @@ import { plural } from '../../src/text/format.ts'
 import { oneLine } from '../../src/text/printable.ts'
 import type { ReplaySettings } from './definition.ts'
 import { entriesOf } from './entries.ts'
+import { createPlayer } from './player.ts'
 import { runEntry, type Shared } from './run-entry.ts'
 import { sampleConversations } from './sample.ts'
 
@@ -15,7 +16,7 @@ import { sampleConversations } from './sample.ts'
 const VERSION = 1
 
 // It describes no dataset, since one hash for the log would change with every row that is added.
-export const suite: Suite<ReplaySettings> = { plan }
+export const suite: Suite<ReplaySettings> = { plan, createPlayer }
 
 async function plan(context: PlanContext<ReplaySettings>): Promise<CaseSpec<ReplaySettings>[]> {
   const { settings, wanted } = context

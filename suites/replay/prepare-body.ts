@@ -24,8 +24,7 @@ export function whyNotReplayed({ body }: LoggedRequest): string | undefined {
 /** The logged body, with only what the user asked to override. */
 export function prepareBody(request: LoggedRequest, { settings, server }: ReplayContext): Body {
   const { api, body } = request
-  const { topP, topK, minP, serverSampling, noStream } = settings
-  const temperature = settings.temperature || undefined
+  const { replayTemperature: temperature, topP, topK, minP, serverSampling, noStream } = settings
   const sampling = Object.entries({ temperature, top_p: topP, top_k: topK, min_p: minP })
     .filter(([, value]) => serverSampling || value !== undefined)
     .map(([field, value]) => [field, serverSampling ? null : value])

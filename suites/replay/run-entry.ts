@@ -1,5 +1,4 @@
 import { InfraError } from '../../src/errors.ts'
-import { describeLine } from '../../src/files/json-lines.ts'
 import { readLogAt } from '../../src/record/read-log.ts'
 import type { Verdict } from '../../src/run/case.ts'
 import { decisionOf, decisionSchema, describeChange } from './decision.ts'
@@ -26,12 +25,8 @@ export async function runEntry(
   context: ReplayContext,
 ): Promise<Verdict> {
   const { baseline, settings } = context
-  const request = await readLogAt(entry.place, WHAT)
-  const identity = request && identify(request)
-  if (!request || identity?.id !== entry.id) {
-    const message = `${describeLine(entry.place)} changed during the run. Replay a copy of the log.`
-    return { outcome: 'error', cause: 'harness-error', message }
-  }
+  const request = await readLogAt(entry.place, WHAT, (found) => identify(found).id === entry.id)
+  const { salt } = identify(request)
   const obstacle = whyNotReplayed(request)
   if (obstacle) return { outcome: 'skipped', message: obstacle }
 
@@ -51,7 +46,7 @@ export async function runEntry(
     throw first
   }
 
-  const decide = ({ exchange }: Answer) => decisionOf(exchange, identity.salt)
+  const decide = ({ exchange }: Answer) => decisionOf(exchange, salt)
   baseline.keep({ ...decide(first), ...(first.defect && { defect: first.defect.cause }) })
   const past = decisionSchema.array().safeParse(baseline.kept).data ?? []
   if (first.defect) {
@@ -72,7 +67,7 @@ export async function runEntry(
   )
   if (!change) return { outcome: 'pass' }
   const tools = stableParts(kept).find(({ name }) => name === 'tools')?.usual
-  const { finding, message } = describeChange(first.exchange, identity.salt, change.part, tools)
+  const { finding, message } = describeChange(first.exchange, salt, change.part, tools)
   baseline.regressed(change.evidence)
   if (sent) context.leaveRepro({ requests: [sent] })
   return { outcome: 'fail', cause: 'wrong-behaviour', finding, message }

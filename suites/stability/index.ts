@@ -21,12 +21,13 @@ export const suite: Suite<SoakSettings> = { plan, createPlayer: async () => play
 
 // Each step and each canary is a case of its own. Isolation can then take the steps before a
 // failed canary as its predecessors, and bisect them down to the one that breaks the server.
-async function plan({ settings, root, wanted }: PlanContext<SoakSettings>): Promise<CaseSpec[]> {
+async function plan(context: PlanContext<SoakSettings>): Promise<CaseSpec[]> {
+  const { settings, root, wanted, warn } = context
   const { seed, soakRequests, soakDuration, soakFile } = settings
   if (soakRequests && soakDuration && !wanted) {
     throw new UsageError('a soak takes --soak-requests or --soak-duration. Drop one of them.')
   }
-  const own = soakFile ? await loadOwnRequests(resolve(root, soakFile)) : []
+  const own = soakFile ? await loadOwnRequests(resolve(root, soakFile), warn) : []
   // Its own tests of significance err once in a hundred, which is too often for a gate.
   const selfChecked = { reruns: 1 }
   const warmCache = toSpec({

@@ -1,21 +1,16 @@
 import type { Command } from 'commander'
 import { renderTable } from '../../../reporters/terminal/table.ts'
-import { UsageError } from '../../errors.ts'
-import { integer } from '../../settings/fields.ts'
-import { addSettingFlags, settingsFrom } from '../setting-flags.ts'
+import { addPortFlag, addSettingFlags, portFrom, settingsFrom } from '../setting-flags.ts'
 
 export function addSimulateCommand(program: Command): void {
   const command = program
     .command('simulate')
     .description('Serve the simulator on loopback. Its base URL is the first line of stdout.')
-    .option('--port <N>', 'The port, or 0 for any free one.', '0')
-    .option('--list-faults', 'List the faults and exit.')
+  addPortFlag(command).option('--list-faults', 'List the faults and exit.')
   addSettingFlags(command, ['seed', 'contextSize', 'fault', 'include']).action(
     async (options: { port: string; listFaults?: true }) => {
       if (options.listFaults) return listFaults()
-      const port = integer(0, 65_535).safeParse(options.port).data
-      if (port === undefined) throw new UsageError('--port must be a number from 0 to 65535.')
-
+      const port = portFrom(options)
       const { seed, contextSize, fault: faults, include } = settingsFrom(options)
       const { startSimulator } = await import('../../session/simulator.ts')
       const { baseUrl } = await startSimulator({ port, seed, contextSize, faults, include })

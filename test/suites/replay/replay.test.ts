@@ -18,13 +18,13 @@ it('sends a body as it was logged, but for the model and what the user overrides
   const { flags, bodies } = await decidingServer(() => 'A cat.')
   const replay = [logFile([body])]
   await run({ ...flags, replay })
-  await run({ ...flags, replay, temperature: 0.2, maxTokens: 64, extraBody: { vendor: null } })
+  await run({ ...flags, replay, temperature: 0, maxTokens: 64, extraBody: { vendor: null } })
   const [plain, overridden] = bodies()
   expect(JSON.stringify(plain)).toBe(JSON.stringify({ ...body, model: 'ours' }))
   expect(overridden).toEqual({
     ...ask([image]),
     model: 'ours',
-    temperature: 0.2,
+    temperature: 0,
     max_completion_tokens: 64,
   })
 })

@@ -1,0 +1,171 @@
+import { once } from 'node:events'
+import { existsSync, readFileSync, statSync } from 'node:fs'
+import { gzipSync } from 'node:zlib'
+import { request } from 'undici'
+import { expect, it, onTestFinished, vi } from 'vitest'
+import { startProxy } from '../../src/record/proxy.ts'
+import { recordCall } from '../../src/record/record-call.ts'
+import { prepareRecording } from '../../src/record/recording-file.ts'
+import { ask, logFile } from '../support/agent-log.ts'
+import { CLI, start } from '../support/project.ts'
+import { outcomesOf, run } from '../support/run.ts'
+import { json, serve, simulator } from '../support/servers.ts'
+
+const post = (url, body, options = {}) =>
+  request(url, { method: 'POST', body: JSON.stringify(body), ...options })
+const chunk = (delta, finish_reason = null) =>
+  `data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason }] })}\n\n`
+const rowsOf = (path) =>
+  readFileSync(path, 'utf8')
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line))
+
+/** A proxy before a server. `report` waits for the one call that a test makes. */
+async function recording(baseUrl, path = logFile('')) {
+  const reports = []
+  const onCall = (call) => reports.push(recordCall(call, { path, baseUrl }))
+  const proxy = await startProxy({ baseUrl, onCall })
+  onTestFinished(proxy.close)
+  const report = () => vi.waitUntil(() => reports[0], { timeout: 20_000, interval: 5 })
+  return { ...proxy, chat: `${proxy.baseUrl}/chat/completions`, path, reports, report }
+}
+
+it('records all three APIs from the command line, shows defects, and replays what it wrote', async () => {
+  const { baseUrl } = await simulator()
+  const path = `${logFile('')}.new`
+  const { child, done } = start(
+    process.execPath,
+    [CLI, 'record', '--base-url', baseUrl, '-o', path],
+    {},
+  )
+  const url = String(await once(child.stdout, 'data')).trim()
+  const { messages, tools } = ask('Hi', {
+    tools: [
+      {
+        type: 'function',
+        function: {
+          name: 'f',
+          parameters: { required: ['a'], properties: { a: { type: 'string', pattern: '^z' } } },
+        },
+      },
+    ],
+  })
+  for (const [route, body] of [
+    ['/chat/completions', { messages, tools, tool_choice: 'required', stream: true }],
+    ['/v1/messages', { messages, max_tokens: 99 }],
+    ['/responses', { input: 'Hi', stream: true }],
+  ]) {
+    await (await post(url + route, { model: 'simulated', ...body })).body.text()
+  }
+  child.kill('SIGINT')
+  const { code, stderr } = await done
+  expect(code).toBe(0)
+  expect(stderr).toMatch(
+    /will hold your prompts[\s\S]*✗ schema-violation[\s\S]*3 of 3 requests, 1 with a defect/,
+  )
+  expect(statSync(path).mode & 0o777).toBe(0o600)
+  expect(rowsOf(path).map(({ url, reply }) => [url, reply.finishReason])).toEqual([
+    ['/v1/chat/completions', 'tool_calls'],
+    ['/v1/messages', 'stop'],
+    ['/v1/responses', 'stop'],
+  ])
+  expect(outcomesOf(await run({ baseUrl, replay: [path] })).sort()).toEqual([
+    'pass',
+    'pass',
+    'schema-violation',
+  ])
+})
+
+it('passes each byte on before the reply has ended, and a client that leaves stops the server', async () => {
+  const server = await serve((_, response) => response.write(chunk({ content: 'Hel' })))
+  const proxy = await recording(server.baseUrl)
+  const raw = '{ "messages" : [{"role":"user","content":"Hi"}],\n"top_p": 1.0 }'
+  const { body } = await post(proxy.chat, {}, { body: raw })
+  expect(String(await once(body, 'data'))).toBe(chunk({ content: 'Hel' }))
+  expect(server.requests[0].raw).toBe(raw)
+  body.on('error', () => {}).destroy()
+  await once(server.requests[0].socket, 'close')
+  await proxy.report()
+  expect(rowsOf(proxy.path)).toMatchObject([{ error: 'the client left before the reply ended' }])
+})
+
+it('passes gzip as it is, and records what it holds', async () => {
+  const bytes = gzipSync(chunk({ content: 'Hello' }, 'stop'))
+  const server = await serve((_, response) =>
+    response.writeHead(200, { 'content-encoding': 'gzip' }).end(bytes),
+  )
+  const proxy = await recording(server.baseUrl)
+  expect(Buffer.from(await (await post(proxy.chat, ask('Hi'))).body.arrayBuffer())).toEqual(bytes)
+  await proxy.report()
+  expect(rowsOf(proxy.path)[0].reply.content).toBe('Hello')
+})
+
+it('passes keys and refusals on, and stores no key, even where it is echoed', async () => {
+  const server = await serve(({ path, headers }, response) =>
+    json(response, { error: `no: ${path} ${headers.authorization} ${headers['x-api-key']}` }, 401),
+  )
+  const proxy = await recording(`${server.origin}/gate/v1?key=sekret-base`)
+  const headers = {
+    authorization: 'Bearer sekret-bearer-1',
+    'x-api-key': 'sekret-x',
+    'x-team': 'sekret-team',
+  }
+  const asked = ask('.env holds sekret-bearer-1', { api_key: 'sekret-body' })
+  const { statusCode, body } = await post(`${proxy.chat}?api-key=sekret-query`, asked, { headers })
+  expect([statusCode, (await body.json()).error]).toEqual([
+    401,
+    'no: /gate/v1/chat/completions?api-key=sekret-query&key=sekret-base Bearer sekret-bearer-1 sekret-x',
+  ])
+  expect(JSON.stringify([await proxy.report(), rowsOf(proxy.path)])).not.toContain('sekret')
+  expect(rowsOf(proxy.path)).toMatchObject([{ status: 401 }])
+})
+
+it('passes other routes without recording them', async () => {
+  const server = await serve(({ method, path }, response) => json(response, `${method} ${path}`))
+  const { baseUrl, reports, close } = await recording(server.baseUrl)
+  const answers = [
+    request(`${baseUrl}/models`),
+    post(new URL('/tokenize', baseUrl), {}),
+    post(`${baseUrl}/messages/count_tokens`, {}),
+  ]
+  expect(await Promise.all(answers.map(async (answer) => (await answer).body.json()))).toEqual([
+    'GET /v1/models',
+    'POST /tokenize',
+    'POST /v1/messages/count_tokens',
+  ])
+  await close()
+  expect(reports).toEqual([])
+})
+
+it('breaks off where the server did, and answers 502 while it is down', async () => {
+  const server = await serve(({ socket }, response) =>
+    response.write('data: {oops\n\n', () => socket.end()),
+  )
+  const proxy = await recording(server.baseUrl)
+  let seen = ''
+  const reading = async () => {
+    for await (const piece of (await post(proxy.chat, ask('Hi'))).body) seen += piece
+  }
+  await expect(reading()).rejects.toThrow()
+  expect(seen).toBe('data: {oops\n\n')
+  expect((await proxy.report()).warnings).toEqual([
+    expect.stringMatching(/closed before the reply ended/),
+  ])
+  server.close()
+  expect((await post(proxy.chat, ask('Hi'))).statusCode).toBe(502)
+})
+
+it.runIf(existsSync('/dev/full'))('answers the client though the disk is full', async () => {
+  const server = await serve((_, response) => response.end(chunk({ content: 'Hello' }, 'stop')))
+  const proxy = await recording(server.baseUrl, '/dev/full')
+  expect(await (await post(proxy.chat, ask('Hi'))).body.text()).toContain('Hello')
+  expect((await proxy.report()).lost).toMatch(/no space left/)
+})
+
+it('goes on after a row that a crash tore, and leaves a file of another kind alone', () => {
+  const torn = logFile('{"time":"1"}\n{"time":"2","bo')
+  prepareRecording(torn)
+  expect(readFileSync(torn, 'utf8')).toBe('{"time":"1"}\n')
+  expect(() => prepareRecording(logFile('[]'))).toThrow(/other than JSON Lines/)
+})
