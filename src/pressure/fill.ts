@@ -47,7 +47,7 @@ export function headOf({ messages, tools }: ChatRequest): ChatRequest {
   return { messages: messages.filter(({ role }) => role === 'system'), tools }
 }
 
-function createSizer(server: Server, filler: Filler): Sizer {
+export function createSizer(server: Server, filler: Filler): Sizer {
   const bareCounts = createMemo<number>()
   const gauges = new Map<string, Gauge>()
 

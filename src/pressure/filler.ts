@@ -21,46 +21,66 @@ export interface Filler {
 export function createFiller(seed: number): Filler {
   const random = createRandom(seed, 'filler')
   const decks = TOPICS.map(({ subjects }) => createDeck(subjects, random))
-  const messages: Message[] = []
-  const sizes = [0]
 
-  function add(question: string, answer: string): void {
-    messages.push(
-      { role: 'user', content: question, filler: true },
-      { role: 'assistant', content: answer, filler: true },
-    )
-    sizes.push((sizes.at(-1) ?? 0) + question.length + answer.length)
-  }
-
-  function addRound(): void {
+  return fillerOfRounds(PADDING, () => {
     const exchanges = TOPICS.flatMap(({ questions, sentences }, topic) => {
       const shuffled = random.shuffle(sentences)
       return questions.map((question, at) => {
         const subject = decks[topic]?.() ?? ''
         const answer = shuffled.slice(at * 3, at * 3 + 3).join(' ')
-        return [fillIn(question, subject, random), fillIn(answer, subject, random)] as const
+        return talk(fillIn(question, subject, random), fillIn(answer, subject, random))
       })
     })
-    for (const exchange of random.shuffle(exchanges)) add(...exchange)
+    return random.shuffle(exchanges)
+  })
+}
+
+function talk(question: string, answer: string): Message[] {
+  return [
+    { role: 'user', content: question },
+    { role: 'assistant', content: answer },
+  ]
+}
+
+/**
+ * Filler that draws rounds of exchanges as it needs them. An exchange ends with an answer, and
+ * `paddingText` is as long as `PADDING`.
+ */
+export function fillerOfRounds(paddingText: string, nextRound: () => Message[][]): Filler {
+  const messages: Message[] = []
+  const sizes = [0]
+  const ends = [0]
+
+  function add(exchange: Message[]): void {
+    let total = sizes.at(-1) ?? 0
+    for (const message of exchange) {
+      messages.push({ ...message, filler: true })
+      total += message.content.length
+      if (message.role === 'assistant') {
+        for (const call of message.calls ?? []) total += call.arguments.length
+      }
+    }
+    sizes.push(total)
+    ends.push(messages.length)
   }
 
   function size(exchanges: number): number {
-    while (sizes.length <= exchanges) addRound()
+    while (sizes.length <= exchanges) nextRound().forEach(add)
     return sizes[exchanges] ?? 0
   }
 
   // A tiny first exchange lets a level just above the bare prompt be met.
-  add('Hello.', 'Hello!')
+  add(talk('Hello.', 'Hello!'))
   return {
     size,
     exchangesWithin(characters) {
-      while ((sizes.at(-1) ?? 0) <= characters) addRound()
+      while ((sizes.at(-1) ?? 0) <= characters) nextRound().forEach(add)
       return Math.max(0, sizes.findIndex((total) => total > characters) - 1)
     },
     messages(exchanges, padding = 0) {
       size(exchanges)
-      const taken = messages.slice(0, exchanges * 2)
-      const words = cutAtNearestWord(PADDING, padding)
+      const taken = messages.slice(0, ends[exchanges])
+      const words = cutAtNearestWord(paddingText, padding)
       const last = taken.at(-1)
       if (last && words) taken[taken.length - 1] = { ...last, content: `${last.content} ${words}` }
       return taken

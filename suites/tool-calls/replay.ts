@@ -8,6 +8,7 @@ import type { Scenario } from '../../src/scenario/define-scenario.ts'
 import { grade } from '../../src/scenario/grade.ts'
 import { holdConversation, type Send } from '../../src/scenario/hold-conversation.ts'
 import { instantiate, revisionOf } from '../../src/scenario/instantiate.ts'
+import type { Settings } from '../../src/settings/schema.ts'
 import type { ToolCallSettings } from './definition.ts'
 import { allScenarios } from './select.ts'
 
@@ -28,10 +29,10 @@ export async function createRegrader(context: PlanContext<ToolCallSettings>): Pr
  * Grades the replies in a transcript with today's scenario. `undefined` when the user or a tool
  * would now say anything else, since the stored replies would then answer what was never said.
  */
-async function replay(
+export async function replay(
   scenario: Scenario,
   { entries }: Transcript,
-  { seed, errorRate, maxTurns }: ToolCallSettings,
+  { seed, errorRate, maxTurns }: Settings,
 ): Promise<Verdict | undefined> {
   const instance = instantiate(scenario, seed, errorRate)
   const { conversation } = instance

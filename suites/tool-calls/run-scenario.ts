@@ -1,13 +1,13 @@
 import { findDefect } from '../../src/client/defects.ts'
 import { InfraError } from '../../src/errors.ts'
 import { refuseTruncatedPrompt, sizeWarning } from '../../src/pressure/check-size.ts'
-import { sizerFor } from '../../src/pressure/fill.ts'
+import { type Fill, sizerFor } from '../../src/pressure/fill.ts'
 import { createOutputBudget } from '../../src/pressure/output-budget.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import type { Scenario } from '../../src/scenario/define-scenario.ts'
 import { grade } from '../../src/scenario/grade.ts'
 import { holdConversation, type Send } from '../../src/scenario/hold-conversation.ts'
-import { instantiate } from '../../src/scenario/instantiate.ts'
+import { type Instance, instantiate } from '../../src/scenario/instantiate.ts'
 import { skipIfUnsupported } from './unsupported.ts'
 
 export async function runScenario(
@@ -22,6 +22,17 @@ export async function runScenario(
   const first = { ...firstRequest, toolChoice: conversation.toolChoice }
   const fill =
     level === null ? undefined : await sizerFor(server, settings.seed).atLevel(first, level)
+  return runInstance(instance, fill, context)
+}
+
+/** Holds the conversation with the server, after the filler if there is any, and grades it. */
+export async function runInstance(
+  instance: Instance,
+  fill: Fill | undefined,
+  context: CaseContext,
+): Promise<Verdict> {
+  const { server, settings } = context
+  const { conversation } = instance
   if (fill) context.metrics.targetPromptTokens = fill.targetTokens
 
   const budget = createOutputBudget(server, fill?.expectedTokens)
