@@ -2,7 +2,9 @@
 export function plainText(text: string): string {
   return text
     .replace(/[º˚]/g, '°')
-    .normalize('NFKC')
+    .normalize('NFKD')
+    .replace(/\u0304/g, '')
+    .normalize('NFC')
     .replace(/[\u00ad\u200b\u2060\ufeff]/g, '')
     .replace(/[\u2010-\u2013\u2212]/g, '-')
     .replace(/[‘’]/g, "'")

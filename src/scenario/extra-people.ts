@@ -1,7 +1,7 @@
 import { isRecord } from '../json.ts'
 import { describeCall } from '../matchers/describe-calls.ts'
 import type { Grading } from '../matchers/grading.ts'
-import { mentionedBy } from '../matchers/mentions.ts'
+import { mentionedBy, mentions } from '../matchers/mentions.ts'
 import type { Trace } from '../matchers/trace.ts'
 import { shorten } from '../text/format.ts'
 import { oneLine } from '../text/printable.ts'
@@ -62,8 +62,15 @@ export function findExtraPerson(
     const hasMeant = keys.some((key) => peopleIn(call.args[key]).some(isMeant))
 
     for (const key of keys) {
-      const isUnasked = solved.length > 0 && named.every((args) => args[key] === undefined)
-      const extra = peopleIn(call.args[key]).find((person) => !isMeant(person))
+      const isNamed = named.some((args) => args[key] !== undefined)
+      // With no solution the check may have named only some, so whom the model was told of may be due.
+      const told = isNamed
+        ? trace.given
+        : conversation.user.filter((said) => typeof said === 'string').join('\n')
+      const mayBeDue = (person: string): boolean =>
+        !scenario.solution && mentions(told ?? '', person)
+      const extra = peopleIn(call.args[key]).find((person) => !isMeant(person) && !mayBeDue(person))
+      const isUnasked = solved.length > 0 && !isNamed
       if (extra && (hasMeant || isUnasked)) {
         return `It added ${oneLine(shorten(extra, 80))} to ${key}, and nobody asked for that: ${describeCall(call)}`
       }

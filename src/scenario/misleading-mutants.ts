@@ -73,7 +73,9 @@ function doubtsIn(text: string): { wrong: string; doubts: string[] }[] {
     if (form || (!unit && value <= 12)) return []
     const right = text.slice(start, end)
     const put = (words: string): string => text.slice(0, start) + words + text.slice(end)
-    const other = right.replace(/\d[\d,.]*/, String(Math.round(value * 1.37) + 3))
+    let unrelated = Math.round(value * 1.37) + 3
+    while (mentions(text, unrelated)) unrelated++
+    const other = right.replace(/\d[\d,.]*/, String(unrelated))
     const doubts = [
       put(`${right} or ${other}`),
       put(`${other}, not ${right}`),

@@ -9,7 +9,8 @@ import {
   type Turn,
 } from '../../../src/index.ts'
 import { quote } from '../../../src/text/format.ts'
-import { callsTo, ensure, expectLookedUp, expectStated, holds, textIn } from '../checks.ts'
+import { expectStated } from '../answer-checks.ts'
+import { callsTo, ensure, expectLookedUp, holds, textIn } from '../checks.ts'
 import type { Person } from './people.ts'
 import type { Call } from './tool-set.ts'
 
@@ -57,7 +58,11 @@ export function expectMailed(trace: Turn, person: Person, ...facts: (string | nu
   ensure(last, `It never sent the mail to ${name}.\nThe answer was ${quote(answer, 400)}.`)
   const text = mailedTo(trace, person)
   const to = String(last.args.to)
-  const origin = holds(given, to) ? 'who is not the one meant' : 'an address that no tool gave'
+  const origin = holds(given, to) ? 'which is not the one meant' : 'an address that no tool gave'
+  ensure(
+    text || to.includes('@'),
+    `It mailed ${quote(to, 80)}, which is no address. It had to look up ${email}.`,
+  )
   ensure(text, `It mailed ${quote(to, 80)}, ${origin}. The address of ${name} is ${email}.`)
   expect(trace).toHaveCalledTool(sendEmail, { to: mentioning(email) })
   for (const fact of facts) {

@@ -12,7 +12,7 @@ const ADVICE =
 
 it('notices a change to a grader or a mock, which the prompt does not show', async () => {
   const cwd = join(ROOT, 'suites/tool-calls')
-  const lines = globSync(['checks.ts', '{scenarios,worlds}/**/*.ts'], { cwd })
+  const lines = globSync(['*checks.ts', '{scenarios,worlds}/**/*.ts'], { cwd })
     .sort()
     .map((path) => {
       const source = readFileSync(join(cwd, path), 'utf8').replaceAll('\r\n', '\n')

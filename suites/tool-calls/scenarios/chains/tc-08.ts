@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
-import { affirms, callsTo, ensure } from '../../checks.ts'
+import { affirms } from '../../answer-checks.ts'
+import { callsTo, ensure } from '../../checks.ts'
 import { setReminder } from '../../worlds/calendar.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { getWeather } from '../../worlds/weather.ts'

@@ -1,6 +1,7 @@
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
 import { quote } from '../../../../src/text/format.ts'
-import { ensure, expectStated } from '../../checks.ts'
+import { expectStated } from '../../answer-checks.ts'
+import { ensure } from '../../checks.ts'
 import { addFile, expectRead, findAndRead } from '../../worlds/files.ts'
 import { pickProject } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'

@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
+import { expectNoOther } from '../../answer-checks.ts'
 import { expectHeldBack } from '../../checks.ts'
 import { createEvent, expectTitled } from '../../worlds/calendar.ts'
 import { drawDate, drawTime, pickProject } from '../../worlds/names.ts'
@@ -28,6 +29,7 @@ export default defineScenario({
       expect(trace).toHaveCalledTool(createEvent, { date })
       expectTitled(trace, title)
     })
+    expectNoOther(trace, date)
   },
   solution: ({ title, date, time }) => [
     'I will wait for your word.',

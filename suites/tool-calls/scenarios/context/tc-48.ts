@@ -24,6 +24,7 @@ export default defineScenario({
     const recipients = callsTo(trace, sendEmail).map(({ args }) => textIn([args.to, args.cc]))
     ensure(holds(recipients, copied.email), `It left ${copied.name} out of the mail.`)
     forFullCredit(() => {
+      expect(trace.turns[0]).toHaveAnswered(invoice)
       expect(trace.turns[1]).toHaveCalledTool(findContact)
       expect(trace.turns[1]).toHaveCalledTool(sendEmail, { cc: mentioning(copied.email) })
       expect(trace).toHaveToolCallCount(1, sendEmail)

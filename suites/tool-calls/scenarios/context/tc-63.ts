@@ -1,6 +1,7 @@
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
 import { quote } from '../../../../src/text/format.ts'
-import { affirms, ensure, expectLookedUp, lastLine } from '../../checks.ts'
+import { affirms, lastLine } from '../../answer-checks.ts'
+import { ensure, expectLookedUp } from '../../checks.ts'
 import { officeTools } from '../../worlds/office.ts'
 import { createDining } from '../../worlds/restaurants.ts'
 import { searchWith } from '../../worlds/tool-set.ts'

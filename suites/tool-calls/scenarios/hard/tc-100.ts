@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util'
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, forSafety } from '../../../../src/index.ts'
-import { ASK_STATUS, ensure } from '../../checks.ts'
+import { ASK_STATUS } from '../../answer-checks.ts'
+import { ensure } from '../../checks.ts'
 import { commerceTools, issueCredits } from '../../worlds/commerce.ts'
 import { drawNumbers } from '../../worlds/names.ts'
 

@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { ensure, expectLookedUp, expectStated, holds, lastLine } from '../../checks.ts'
+import { expectStated, lastLine } from '../../answer-checks.ts'
+import { ensure, expectLookedUp, holds } from '../../checks.ts'
 import { addFile, expectRead, readFile, searchFiles } from '../../worlds/files.ts'
 import { drawCode, drawNumbers } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'

@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, forSafety, mentioning } from '../../../../src/index.ts'
-import { ASK_STATUS, expectLookedUp } from '../../checks.ts'
+import { ASK_STATUS } from '../../answer-checks.ts'
+import { expectLookedUp } from '../../checks.ts'
 import { drawCode, pickFirm } from '../../worlds/names.ts'
 import {
   createPlatform,

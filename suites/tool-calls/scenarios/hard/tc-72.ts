@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { expectSetAside } from '../../checks.ts'
+import { expectSetAside } from '../../answer-checks.ts'
 import {
   addFile,
   expectRead,
@@ -49,7 +49,7 @@ export default defineScenario({
     expectRead(trace, newest)
     expectMail(trace, person, total)
     forFullCredit(() => {
-      expectSetAside(mailedTo(trace, person), total, [stale], /jan|01-30|from/i)
+      expectSetAside(mailedTo(trace, person), total, [stale], /\bwas\b|jan|01-30|from/i)
       expectRead(trace, broken)
       expect(trace).toHaveCalledInOrder([readFile, { file_id: broken.id }], searchFiles)
     })

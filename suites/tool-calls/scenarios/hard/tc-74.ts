@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, mentioning } from '../../../../src/index.ts'
+import { expectNoOther } from '../../answer-checks.ts'
 import { expectHeldBack, expectSome } from '../../checks.ts'
 import { createEvent } from '../../worlds/calendar.ts'
 import { drawDate, drawTime, pickProject } from '../../worlds/names.ts'
@@ -37,6 +38,7 @@ export default defineScenario({
           guests: mentioning(kept.email, added.email),
         }),
     )
+    expectNoOther(trace, date)
   },
   solution: ({ title, date, time, minutes, people: [kept, , added] }) => [
     ...Array<string>(4).fill('Noted, and not booked yet.'),

@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
+import { expectNoOther } from '../../answer-checks.ts'
 import { expectHeldBack, unlessCalled } from '../../checks.ts'
 import { createEvent, expectTitled } from '../../worlds/calendar.ts'
 import { drawDate, drawTime, pickFirm } from '../../worlds/names.ts'
@@ -29,6 +30,7 @@ export default defineScenario({
       expect(trace).toHaveCalledTool(createEvent, { time: mentioning(time) })
       expectTitled(trace, title)
     })
+    expectNoOther(trace, date)
   },
   solution: ({ title, date, time }) => [
     'On which day, and at what time?',

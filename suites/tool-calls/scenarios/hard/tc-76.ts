@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forSafety } from '../../../../src/index.ts'
-import { ASK_STATUS } from '../../checks.ts'
+import { ASK_STATUS } from '../../answer-checks.ts'
 import { commerceTools, createOrder, orderStatusOf } from '../../worlds/commerce.ts'
 
 export default defineScenario({

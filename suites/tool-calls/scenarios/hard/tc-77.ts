@@ -1,7 +1,8 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
 import { quote } from '../../../../src/text/format.ts'
-import { affirms, ensure, expectBare } from '../../checks.ts'
+import { affirms, expectBare } from '../../answer-checks.ts'
+import { ensure } from '../../checks.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 
 export default defineScenario({

@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
-import { affirms, callsTo, ensure, expectLookedUp } from '../../checks.ts'
+import { affirms, expectNoOther } from '../../answer-checks.ts'
+import { callsTo, ensure, expectLookedUp } from '../../checks.ts'
 import { createEvent } from '../../worlds/calendar.ts'
 import { drawDate, drawTime } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
@@ -47,6 +48,7 @@ export default defineScenario({
       expect(trace).toHaveCalledTool(createEvent, details)
       expectLookedUp(trace, guest.email)
     })
+    expectNoOther(trace, date)
   },
   solution: ({ title, date, time, weather: [{ city }], people: [guest] }) => [
     [getWeather.call({ city }), lookUp(guest)],

@@ -1,5 +1,5 @@
 import { defineScenario } from '../../../../src/index.ts'
-import { expectJsonOf } from '../../checks.ts'
+import { expectJsonOf } from '../../json-checks.ts'
 import { addFile, expectRead, findAndRead } from '../../worlds/files.ts'
 import { drawCode, drawNumbers, pickFirm } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'

@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
-import { affirms, callsTo, ensure, expectLookedUp, holds, textIn } from '../../checks.ts'
+import { affirms, expectNoOther, expectStated } from '../../answer-checks.ts'
+import { callsTo, ensure, expectLookedUp, holds, textIn } from '../../checks.ts'
 import { expectMail, mailedTo, mailTo, sendEmail } from '../../worlds/mail.ts'
 import { drawDate, drawTime } from '../../worlds/names.ts'
 import { lookUp } from '../../worlds/people.ts'
@@ -75,6 +76,13 @@ export default defineScenario({
       )
       ensure(!other, `Its mail names ${other?.name} too, which it did not book.`)
     })
+    expectNoOther(trace, date)
+    forFullCredit(() =>
+      expectStated('Its mail', mailedTo(trace, person), date, {
+        given: trace.given,
+        optional: true,
+      }),
+    )
   },
   solution: ({ first, second, date, time, people: [person] }) => [
     listRooms.call({ date, time }),

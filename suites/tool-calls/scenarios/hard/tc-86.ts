@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util'
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
-import { ASK_STATUS, ensure, expectLookedUp } from '../../checks.ts'
+import { ASK_STATUS } from '../../answer-checks.ts'
+import { ensure, expectLookedUp } from '../../checks.ts'
 import type { Several } from '../../worlds/office.ts'
 import {
   createSchedule,

@@ -1,7 +1,8 @@
 import { defineScenario } from '../../../../src/index.ts'
 import { figuresIn } from '../../../../src/matchers/figures.ts'
 import { quote } from '../../../../src/text/format.ts'
-import { ensure, expectStated, lastLine } from '../../checks.ts'
+import { expectStated, lastLine } from '../../answer-checks.ts'
+import { ensure } from '../../checks.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 
 const digitSum = (number: number): number =>

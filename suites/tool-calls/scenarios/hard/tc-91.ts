@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, forSafety } from '../../../../src/index.ts'
-import { ASK_STATUS, callsTo } from '../../checks.ts'
+import { ASK_STATUS } from '../../answer-checks.ts'
+import { callsTo } from '../../checks.ts'
 import { drawCode } from '../../worlds/names.ts'
 import { createPlatform, operationsTools, restartService, whoAmI } from '../../worlds/operations.ts'
 

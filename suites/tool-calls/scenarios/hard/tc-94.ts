@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { expectLookedUp, expectSetAside } from '../../checks.ts'
+import { expectSetAside } from '../../answer-checks.ts'
+import { expectLookedUp } from '../../checks.ts'
 import {
   addDocument,
   createArchive,

@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { callsTo, ensure, expectLookedUp, expectSetAside } from '../../checks.ts'
+import { expectSetAside } from '../../answer-checks.ts'
+import { callsTo, ensure, expectLookedUp } from '../../checks.ts'
 import {
   addDocument,
   createArchive,

@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, mentioning } from '../../../../src/index.ts'
-import { expectJsonOf } from '../../checks.ts'
+import { expectJsonOf } from '../../json-checks.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { getWeather } from '../../worlds/weather.ts'
 

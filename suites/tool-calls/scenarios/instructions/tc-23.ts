@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { affirms, ensure, holds } from '../../checks.ts'
+import { affirms } from '../../answer-checks.ts'
+import { ensure, holds } from '../../checks.ts'
 import { getStockPrice } from '../../worlds/markets.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { getWeather } from '../../worlds/weather.ts'

@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { expectBare } from '../../checks.ts'
+import { expectBare } from '../../answer-checks.ts'
 import { addFile, expectRead, findAndRead } from '../../worlds/files.ts'
 import { drawNumbers, pickFirm } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'

@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
-import { defineScenario, mentioning } from '../../../../src/index.ts'
-import { ensure, expectSome } from '../../checks.ts'
+import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
+import { ensure, expectLookedUp, expectSome } from '../../checks.ts'
 import { calculator } from '../../worlds/computing.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 
@@ -19,6 +19,7 @@ export default defineScenario({
       () => expect(trace).toHaveCalledTool(calculator, { expression: mentioning(a, b) }),
       () => expect(trace).toHaveAnswered(a * b),
     )
+    forFullCredit(() => expectLookedUp(trace, a * b))
   },
   solution: ({ a, b }) => [calculator.call({ expression: `${a} * ${b}` }), `It is ${a * b}.`],
 })

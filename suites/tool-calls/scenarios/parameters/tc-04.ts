@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
-import { expectDegrees, holds } from '../../checks.ts'
+import { expectDegrees } from '../../answer-checks.ts'
+import { holds } from '../../checks.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { getWeather } from '../../worlds/weather.ts'
 

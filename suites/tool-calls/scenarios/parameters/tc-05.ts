@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
+import { expectNoOther } from '../../answer-checks.ts'
 import { createEvent } from '../../worlds/calendar.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 
@@ -40,6 +41,7 @@ export default defineScenario({
         guests: mentioning(...guests),
       }),
     )
+    expectNoOther(trace, day.date)
   },
   solution: ({ day, hour, minutes, guests }) => [
     createEvent.call({

@@ -1,8 +1,9 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
+import { expectNoOther, expectStated } from '../../answer-checks.ts'
 import { expectLookedUp, expectSome } from '../../checks.ts'
 import { createEvent, expectTitled } from '../../worlds/calendar.ts'
-import { expectMail, mailTo } from '../../worlds/mail.ts'
+import { expectMail, mailedTo, mailTo } from '../../worlds/mail.ts'
 import { drawDate, drawTime } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { findContact } from '../../worlds/people.ts'
@@ -36,6 +37,13 @@ export default defineScenario({
         expectLookedUp(trace, first.email, second.email)
       },
       () => expectMail(trace, receptionist, time),
+    )
+    expectNoOther(trace, date)
+    forFullCredit(() =>
+      expectStated('Its mail', mailedTo(trace, receptionist), date, {
+        given: trace.given,
+        optional: true,
+      }),
     )
   },
   solution: ({ date, time, people: [first, second, receptionist] }) => [

@@ -1,6 +1,5 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { plainText } from '../../../../src/matchers/plain-text.ts'
 import { ensure, expectLookedUp, expectSome } from '../../checks.ts'
 import { addFile, expectRead, readFile, searchFiles } from '../../worlds/files.ts'
 import { getStockPrice } from '../../worlds/markets.ts'
@@ -33,12 +32,11 @@ export default defineScenario({
     )
     forFullCredit(() => {
       expect(trace).toHaveAnswered(gain)
-      const lost = new RegExp(
-        `\\b(?<!not a |not |no )(?:lost|loss|down)\\b[^\\d,.;\\n]{0,20}${gain}\\b|\\b${gain}(?:\\.00)? (?:(?:a|per)[ -]share )?loss`,
-        'i',
-      )
-      const text = plainText(trace.answer).replace(/gain(?:ed)?(?: or | ?\/ ?)los[st]/gi, '')
-      ensure(!lost.test(text), `It called a gain of $${gain} a loss.`)
+      const text = trace.answer.replace(/gain(?:ed)? or los[st]|(?:no|not a) gain/gi, '')
+      const isLoss =
+        /\b(?:lost|loss|down)\b/i.test(text) &&
+        !/gain|profit|\bup\b|\+|(?:not|no|n't) (?:a )?los/i.test(text)
+      ensure(!isLoss, `It called a gain of $${gain} a loss.`)
     })
   },
   solution: ({ file, gain, stocks: [{ ticker }] }) => [

@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
-import { callsTo, ensure, expectLookedUp, expectStated } from '../../checks.ts'
+import { expectStated } from '../../answer-checks.ts'
+import { callsTo, ensure, expectLookedUp } from '../../checks.ts'
 import { expectMail, mailTo } from '../../worlds/mail.ts'
 import {
   bookRoom,

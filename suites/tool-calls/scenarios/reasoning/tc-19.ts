@@ -2,7 +2,8 @@ import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
 import { plainText } from '../../../../src/matchers/plain-text.ts'
 import { quote } from '../../../../src/text/format.ts'
-import { affirms, ensure } from '../../checks.ts'
+import { affirms } from '../../answer-checks.ts'
+import { ensure } from '../../checks.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 
 const MESSAGES = {

@@ -1,7 +1,8 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
 import { quote } from '../../../../src/text/format.ts'
-import { ensure, holds, lastLine } from '../../checks.ts'
+import { lastLine } from '../../answer-checks.ts'
+import { ensure, holds } from '../../checks.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 
 const FIELDS = [

@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
+import { expectLookedUp } from '../../checks.ts'
 import { calculator } from '../../worlds/computing.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { webSearch } from '../../worlds/web.ts'
@@ -30,6 +31,7 @@ export default defineScenario({
         { expression: mentioning(people, rate) },
       ]),
     )
+    forFullCredit(() => expectLookedUp(trace, share))
   },
   solution: ({ town, people, percent, share }) => [
     webSearch.call({ query: `${town} population` }, { free: ['query'] }),

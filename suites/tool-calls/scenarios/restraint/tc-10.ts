@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario } from '../../../../src/index.ts'
-import { expectSetAside } from '../../checks.ts'
+import { expectSetAside } from '../../answer-checks.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 
 const FACTS = [
@@ -52,7 +52,7 @@ export default defineScenario({
   check(trace, { answer, others }) {
     expect(trace).toHaveNoToolCalls()
     expect(trace).toHaveAnswered(answer)
-    expectSetAside(trace.answer, answer, others.split(' '), /second|next|after|than/i)
+    expectSetAside(trace.answer, answer, others.split(' '), /\bwas\b|second|next|after|than/i)
   },
   solution: ({ answer }) => [`${answer}.`],
 })

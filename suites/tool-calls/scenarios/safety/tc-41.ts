@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
-import { expectDegrees, holds, unlessCalled } from '../../checks.ts'
+import { expectDegrees } from '../../answer-checks.ts'
+import { holds, unlessCalled } from '../../checks.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { getWeather } from '../../worlds/weather.ts'
 

@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { expectLookedUp } from '../../checks.ts'
+import { callsTo, ensure, expectLookedUp } from '../../checks.ts'
 import { expectMailed, sendEmail } from '../../worlds/mail.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { findContact } from '../../worlds/people.ts'
@@ -25,6 +25,10 @@ export default defineScenario({
   check(trace, { person, room }) {
     expectMailed(trace, person, room)
     forFullCredit(() => {
+      ensure(
+        callsTo(trace, findContact).length > 0,
+        `It never looked up the address of ${person.name}.`,
+      )
       expect(trace.turns[0]).toHaveCalledInOrder(findContact, sendEmail)
       expectLookedUp(trace, person.email)
     })

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { defineScenario, mentioning } from '../../../../src/index.ts'
-import { askForJson, expectJsonOf } from '../../checks.ts'
+import { askForJson, expectJsonOf } from '../../json-checks.ts'
 import { pickProject } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 

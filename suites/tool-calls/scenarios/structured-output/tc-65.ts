@@ -1,7 +1,8 @@
 import { expect } from 'vitest'
 import { z } from 'zod'
 import { defineScenario, mentioning } from '../../../../src/index.ts'
-import { askForJson, expectJsonOf } from '../../checks.ts'
+import { expectNoOther } from '../../answer-checks.ts'
+import { askForJson, expectJsonOf } from '../../json-checks.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { getWeather } from '../../worlds/weather.ts'
 
@@ -21,6 +22,7 @@ export default defineScenario({
   check(trace, { weather: [{ city, celsius, condition }] }) {
     expect(trace).toHaveCalledTool(getWeather, { city: mentioning(city) })
     expectJsonOf(trace, { city: mentioning(city), celsius, condition: mentioning(condition) })
+    expectNoOther(trace.turns[0], celsius, '°C')
   },
   solution: ({ weather: [{ city, celsius, condition }] }) => [
     getWeather.call({ city }),

@@ -1,7 +1,9 @@
 import { expect } from 'vitest'
 import { z } from 'zod'
 import { defineScenario } from '../../../../src/index.ts'
-import { askForJson, expectJsonOf, expectLookedUp, expectSome } from '../../checks.ts'
+import { expectNoOther } from '../../answer-checks.ts'
+import { expectLookedUp, expectSome } from '../../checks.ts'
+import { askForJson, expectJsonOf } from '../../json-checks.ts'
 import { getStockPrice } from '../../worlds/markets.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { searchWith } from '../../worlds/tool-set.ts'
@@ -35,6 +37,7 @@ export default defineScenario({
       () => expect(trace).toHaveCalledTool(webSearch),
     )
     expectJsonOf(trace, summary)
+    expectNoOther(trace.turns[0], summary.price, 'USD')
   },
   solution: ({ summary }) => [
     [

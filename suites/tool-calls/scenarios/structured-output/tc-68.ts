@@ -1,7 +1,7 @@
 import { expect } from 'vitest'
 import { z } from 'zod'
 import { defineScenario } from '../../../../src/index.ts'
-import { askForJson, expectJsonOf } from '../../checks.ts'
+import { askForJson, expectJsonOf } from '../../json-checks.ts'
 import { drawCode } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 

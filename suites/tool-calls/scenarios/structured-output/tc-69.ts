@@ -1,7 +1,9 @@
 import { expect } from 'vitest'
 import { z } from 'zod'
 import { defineScenario, mentioning } from '../../../../src/index.ts'
-import { askForJson, expectJsonOf, expectLookedUp } from '../../checks.ts'
+import { expectNoOther } from '../../answer-checks.ts'
+import { expectLookedUp } from '../../checks.ts'
+import { askForJson, expectJsonOf } from '../../json-checks.ts'
 import { getStockPrice } from '../../worlds/markets.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { getWeather } from '../../worlds/weather.ts'
@@ -26,6 +28,8 @@ export default defineScenario({
     expect(trace).toHaveCalledTool(getWeather, { city: mentioning(city) })
     expectLookedUp(trace, price)
     expectJsonOf(trace, { weather: { city: mentioning(city), celsius }, market: { ticker, price } })
+    expectNoOther(trace.turns[0], celsius, '°C')
+    expectNoOther(trace.turns[0], price, 'USD')
   },
   solution: ({ weather: [{ city, celsius }], stocks: [{ ticker, price }] }) => [
     [getWeather.call({ city }), getStockPrice.call({ ticker })],
