@@ -2,6 +2,7 @@ import { UsageError } from '../src/errors.ts'
 import { readText } from '../src/files/read-text.ts'
 import { findIncluded, isYaml } from '../src/run/included-files.ts'
 import type { PlanContext, Suite, SuiteDefinition } from '../src/run/suite.ts'
+import { registerPreset } from '../src/settings/preset-registry.ts'
 import type { CoreOptions } from '../src/settings/schema.ts'
 import type { OptionsOf, SettingTable } from '../src/settings/setting.ts'
 import { knownSuites, registerSuite } from '../src/settings/suite-registry.ts'
@@ -14,6 +15,7 @@ import gsm8k from './gsm8k/definition.ts'
 import ifeval from './ifeval/definition.ts'
 import mmlu from './mmlu/definition.ts'
 import mrcr from './mrcr/definition.ts'
+import { PRESETS } from './presets.ts'
 import protocol from './protocol/definition.ts'
 import replay from './replay/definition.ts'
 import ruler from './ruler/definition.ts'
@@ -42,6 +44,7 @@ const BUILT_IN = [
 ] as const
 
 for (const { name, traits, settings } of BUILT_IN) registerSuite(name, traits, settings)
+for (const [name, parts] of Object.entries(PRESETS)) registerPreset(name, parts)
 
 export const SUITE_NAMES = BUILT_IN.map(({ name }) => name)
 

@@ -15,7 +15,7 @@ import { findConfig, loadTargets, type RunRequest } from './run-targets.ts'
 import { settingFlags } from './setting-flags.ts'
 
 /** The flags that stand in when neither the command line nor the target selects any cases. */
-const DEFAULT_SELECTION: Record<string, unknown> = {}
+const DEFAULT_SELECTION: Record<string, unknown> = { preset: 'upgrade' }
 
 /** The good end takes the place of a gate, and no run here is the whole story. */
 const REFUSED = ['update', 'minScore', 'junit', 'simulator', 'dryRun']
@@ -100,7 +100,10 @@ async function loadTarget(request: RunRequest): Promise<Target> {
 function selectsCases({ settings }: Target, flags: RunRequest['flags']): boolean {
   const usual = resolveSettings({ name: 'default' }).settings
   return allSettings()
-    .filter(([key, { selects }]) => affects(key, 'selection') || selects || key === 'include')
+    .filter(
+      ([key, { selects }]) =>
+        affects(key, 'selection') || selects || ['include', 'preset'].includes(key),
+    )
     .some(
       ([key]) =>
         flags[key] !== undefined ||

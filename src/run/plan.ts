@@ -1,5 +1,6 @@
 import { UsageError } from '../errors.ts'
 import type { RunState } from '../memoize.ts'
+import { type PresetPart, partsOf } from '../settings/preset-registry.ts'
 import { selectedSuites, suitesSelecting } from '../settings/suite-registry.ts'
 import { sum } from '../stats/summary.ts'
 import { formatCount } from '../text/format.ts'
@@ -63,17 +64,24 @@ export async function planCases(
   }
 
   warnings.push(...findUnusedSettings(settings, [...suites.keys()]))
-  const named = settings.scenarios ? pickScenarios(specs, settings.scenarios) : specs
+  const parts = partsOf(settings.preset)
+  const isInPreset = (name: string): boolean => parts.some(({ suite }) => suite === name)
+  const named = settings.scenarios
+    ? pickScenarios(specs, settings.scenarios)
+    : specs.filter((one) => !isInPreset(one[0]) || placeIn(parts, one) < parts.length)
   const selected = [...suites.keys()].flatMap((name) => {
     const own = named.filter(([suite]) => suite === name).map(([, spec]) => spec)
     // A switch adds it to a selection, whose filters are meant for the other suites.
     if (suitesSelecting('also', settings).includes(name)) {
       return (own.length > 0 ? named : specs).filter(([suite]) => suite === name)
     }
-    if (own.length === 0) warnings.push(`the filters leave no case of the suite ${name}.`)
+    if (own.length === 0 && !isInPreset(name)) {
+      warnings.push(`the filters leave no case of the suite ${name}.`)
+    }
     const sample = sampleEvenly(own, settings.limit ?? own.length, settings.seed)
     return sample.map((spec): [string, CaseSpec] => [name, spec])
   })
+  selected.sort((a, b) => placeIn(parts, a) - placeIn(parts, b))
   const total = sum(selected.map(([suite, spec]) => trialsOf(suite, spec)))
   if (total === 0) throw new UsageError('the selection matches no case. Widen the filters.')
   if (total > MAX_CASES) {
@@ -88,6 +96,14 @@ export async function planCases(
 export function toCase(suite: string, spec: CaseSpec, trial: number): Case {
   const identity = { suite, scenario: spec.scenario, pressure: spec.pressure ?? null, trial }
   return { ...spec, ...identity, id: formatCaseId(identity) }
+}
+
+/** The part of a preset that takes a case. What none takes comes after them all. */
+function placeIn(parts: readonly PresetPart[], [name, { scenario }]: [string, CaseSpec]): number {
+  const at = parts.findIndex(
+    ({ suite, scenarios }) => suite === name && (scenarios?.includes(scenario) ?? true),
+  )
+  return at < 0 ? parts.length : at
 }
 
 function pickScenarios(specs: [string, CaseSpec][], typed: string[]): [string, CaseSpec][] {

@@ -104,7 +104,7 @@ function findLowScores({ cases, missing, scores, shard }: RunRecord, minScore: n
 
 /** A preset takes what the server can do. A suite that the user named must show its score. */
 function findUnscoredSuites(record: RunRecord, excused: readonly string[] = []): string[] {
-  if (record.shard || record.score === null || 'preset' in record.settings) return []
+  if (record.shard || record.score === null || record.settings.preset) return []
   return [...groupBy(record.cases, ({ suite }) => suite)]
     .filter(([, results]) => results.every(({ outcome }) => outcome === 'skipped'))
     .filter(([suite]) => !excused.includes(suite))

@@ -3,6 +3,7 @@ import { UsageError } from '../errors.ts'
 import { isRecord } from '../json.ts'
 import { shorten } from '../text/format.ts'
 import { didYouMean } from '../text/nearest.ts'
+import { applyPreset } from './apply-preset.ts'
 import { normalizeBaseUrl, publicUrl } from './base-url.ts'
 import { secretsInCommand } from './command-secrets.ts'
 import { checkVariableNames, type Environment } from './environment.ts'
@@ -64,8 +65,13 @@ export function resolveSettings(sources: SettingSources): ResolvedSettings {
     throw new UsageError(problems.join('\n'))
   }
 
+  const rank = (key: string): number => layers.indexOf(chosen.get(key) as Layer)
+  const drop = (key: string): void => {
+    chosen.delete(key)
+    delete input[key]
+  }
+  if (chosen.has('suites') && rank('suites') < rank('preset')) drop('preset')
   for (const keys of ALTERNATIVES) {
-    const rank = (key: string): number => layers.indexOf(chosen.get(key) as Layer)
     const [winner, loser] = keys
       .filter((key) => chosen.has(key) && parsed.data[key] !== false)
       .sort((a, b) => rank(a) - rank(b))
@@ -74,8 +80,7 @@ export function resolveSettings(sources: SettingSources): ResolvedSettings {
       const [first, second] = [winner, loser].map((key) => chosen.get(key)?.spell(key))
       throw new UsageError(`${first} and ${second} do not go together. Keep one of them.`)
     }
-    chosen.delete(loser)
-    delete input[loser]
+    drop(loser)
   }
   const settings = schema.parse(input) as Settings
   if (!chosen.has('suites')) {
@@ -86,6 +91,7 @@ export function resolveSettings(sources: SettingSources): ResolvedSettings {
     const first = others.length === 0 || isAskedFor ? [defaultSuite()] : []
     settings.suites = [...new Set([...first, ...others])]
   }
+  applyPreset(settings, (key) => chosen.has(key))
   for (const [key, { follows, suite = '' }] of known) {
     if (!follows || !chosen.has(follows) || chosen.has(key)) continue
     if (selectedSuites(settings).includes(suite)) Reflect.set(settings, key, parsed.data[follows])

@@ -15,11 +15,13 @@ it('writes a config that works and holds no key, and adds a second target to it'
   expect(stdout + written).not.toContain('sesame123')
 
   const [ran, again] = await Promise.all([
-    project.cli(['--project', 'gpu-1', '--scenarios', 'TC-01']),
+    project.cli(['--project', 'gpu-1', '--scenarios', 'TC-01', '--update']),
     project.cli([...args, '--model', 'simulated']),
   ])
   expect([ran.code, again.code]).toEqual([0, 2])
   expect(project.read('vitest.config.ts')).toBe(written)
+  expect(written).toContain("preset: 'upgrade'")
+  expect(project.read('baselines/gpu-1.json')).toContain('tool-calls/TC-01')
 
   const second = await project.cli([...args.slice(0, -1), 'next'])
   expect(second.stdout).toContain('Added the target next to vitest.config.ts')

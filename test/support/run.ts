@@ -17,9 +17,14 @@ import { loadSuite } from '../../suites/index.ts'
  * Runs a target from its settings to its record, over a real socket but without a second Vitest,
  * which would cost seconds a test. The record also has `folder`. Paths in `flags` must be absolute.
  */
-export async function run(flags, { filtered = false } = {}) {
+export function run(flags, options) {
   const root = mkdtempSync(join(tmpdir(), 'tool-eval-'))
   onTestFinished(() => rmSync(root, { recursive: true, force: true }))
+  return runIn(root, flags, options)
+}
+
+/** The same in a folder of the caller's, and so outside a test too. */
+export async function runIn(root, flags, { filtered = false } = {}) {
   const resolved = await resolveWithSuites({ name: 'default', flags }, root)
   const settings = applyRecipe(resolved.settings, root)
   const target = createTarget('default', root, { ...resolved, settings }, [])

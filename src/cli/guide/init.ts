@@ -35,7 +35,12 @@ export async function init(options: InitOptions): Promise<void> {
   try {
     const server = await checkServer(flags, asking)
     const { baseUrl, model } = server.settings
-    const saved = await saveTarget(path, name, { baseUrl: repeatableUrl(baseUrl), model })
+    const saved = await saveTarget(path, name, {
+      baseUrl: repeatableUrl(baseUrl),
+      model,
+      preset: 'upgrade',
+      baseline: `baselines/${name}.json`,
+    })
     console.log(printable(nextSteps([saved, ...keepRunsOutOfGit()], options, server).join('\n')))
   } catch (error) {
     if (!(error instanceof InfraError)) throw error
@@ -69,8 +74,10 @@ function nextSteps(done: string[], { name, config }: InitOptions, server: Checke
       : []),
     'Next:',
     ...(isInstalled() ? [] : ['  npm install --save-dev vitest vitest-tool-eval']),
-    `  ${shellCommand(['npx', 'tool-eval', ...selection, '--short'])}`,
-    `  ${shellCommand(['npx', 'vitest', 'run', ...selection])}`,
+    '  # Record the baseline on the image that you trust, and commit it.',
+    `  ${shellCommand(['npx', 'tool-eval', ...selection, '--update'])}`,
+    '  # Gate each new image.',
+    `  ${shellCommand(['npx', 'tool-eval', ...selection])}`,
   ]
 }
 

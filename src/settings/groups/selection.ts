@@ -1,7 +1,20 @@
-import { integer, list, text, toggle } from '../fields.ts'
+import { didYouMean } from '../../text/nearest.ts'
+import { field, integer, list, text, toggle } from '../fields.ts'
+import { knownPresets } from '../preset-registry.ts'
 import { setting } from '../setting.ts'
 
+const preset = field<string>(
+  (value) => `Expected ${knownPresets().join(' or ')}.${didYouMean(String(value), knownPresets())}`,
+  (value) => knownPresets().find((name) => name === String(value).toLowerCase()),
+)
+
 export const selection = {
+  preset: setting(preset.optional(), {
+    value: 'NAME',
+    description: 'A ready selection. `upgrade` gates a new image, with the cheap checks first.',
+    // It is a whole selection, so a run with it is not partial.
+    affects: ['rerun', 'resume'],
+  }),
   suites: setting(list(text()).default([]), {
     value: 'NAME...',
     description:

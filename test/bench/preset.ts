@@ -1,0 +1,82 @@
+// The upgrade preset against a baseline: the faults that it catches, its false alarms and its cost.
+// npx tsx test/bench/preset.ts [--faults NAME,NAME|none] [--runs N] [--show]
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { parseArgs } from 'node:util'
+import { findingsOf } from '../../reporters/page/findings.ts'
+import { renderReport } from '../../reporters/terminal/report.ts'
+import { EXIT, exitCodeOf } from '../../src/run/exit-code.ts'
+import { startSimulator } from '../../src/session/simulator.ts'
+import { FAULTS } from '../../src/simulator/faults/index.ts'
+import { runIn } from '../support/run.ts'
+
+const { values } = parseArgs({
+  options: {
+    faults: { type: 'string' },
+    runs: { type: 'string', default: '100' },
+    show: { type: 'boolean' },
+  },
+})
+
+/** These leave every reply right, so the gate should pass. */
+const HARMLESS = ['no-tokenize', 'odd-stream', 'speculation', 'no-metrics', 'kl-noise']
+/** These only take time. */
+const SLOW = ['hang', 'slow', 'timing']
+/** Replies that fail by chance, and probabilities that differ from one reply to the next. */
+const NOISE = [
+  ['flaky', 0.02],
+  ['kl-noise', 0.004],
+]
+const RUNS_PER_BASELINE = 10
+
+async function gate(baseline, faults, { seed, ...flags } = {}) {
+  const root = mkdtempSync(join(tmpdir(), 'tool-eval-bench-'))
+  const server = await startSimulator({ faults, seed })
+  try {
+    const settings = { preset: 'upgrade', baseUrl: server.baseUrl, baseline, seed, ...flags }
+    const record = await runIn(root, settings)
+    const { promptTokens, cachedTokens } = server.usage
+    return { record, code: exitCodeOf(record), uncached: promptTokens - cachedTokens }
+  } finally {
+    await server.close()
+    rmSync(root, { recursive: true })
+  }
+}
+
+const folder = mkdtempSync(join(tmpdir(), 'tool-eval-bench-'))
+const baseline = join(folder, 'baseline.json')
+const recorded = await gate(baseline, [], { update: true })
+const unchanged = await gate(baseline, [])
+console.log(`Uncached tokens: ${recorded.uncached} to record, ${unchanged.uncached} to gate.`)
+if (values.show) console.log(renderReport(unchanged.record))
+
+const faults = values.faults?.split(',') ?? Object.keys(FAULTS).filter((f) => !SLOW.includes(f))
+console.log('Fault | Exit code | Findings | Lines | Uncached tokens | Suites')
+for (const fault of faults.filter((name) => name !== 'none')) {
+  const { record, code, uncached } = await gate(baseline, [fault])
+  const findings = findingsOf(record).filter(({ lead, regressions }) => lead.cause || regressions)
+  const suites = new Set(findings.flatMap(({ results }) => results.map(({ suite }) => suite)))
+  const report = renderReport(record)
+  const isWrong = (code === 0) !== HARMLESS.includes(fault)
+  const cells = [fault, code, findings.length, report.split('\n').length, uncached, [...suites]]
+  console.log(`${cells.join(' | ')}${isWrong ? (code ? ' FALSE ALARM' : ' MISSED') : ''}`)
+  if (values.show) console.log(report)
+}
+
+let [runs, alarms, doubts] = [0, 0, 0]
+for (let seed = 1; runs < Number(values.runs); seed++) {
+  // A fault's chance is seeded by its text, so a digit far behind the point gives other noise.
+  const noise = () => NOISE.map(([name, size]) => `${name}=${(size + runs * 1e-9).toFixed(9)}`)
+  const { code } = await gate(baseline, noise(), { seed, update: true })
+  if (code !== 0) throw new Error(`the baseline of seed ${seed} was not recorded`)
+  for (let again = 0; again < RUNS_PER_BASELINE; again++) {
+    runs++
+    const { record, code } = await gate(baseline, noise(), { seed })
+    if (code === EXIT.failed) alarms++
+    else if (code !== EXIT.ok) doubts++
+    if (code !== EXIT.ok) console.log(seed, record.gate.reasons, record.gate.evidence)
+  }
+  console.log(`${runs} unchanged runs: ${alarms} false alarms, ${doubts} inconclusive.`)
+}
+rmSync(folder, { recursive: true })
