@@ -48,6 +48,11 @@ const before =
   (at, ...added) =>
   (steps) =>
     steps.toSpliced(at, 0, ...added)
+/** It also reads this page of the first document, and then gives this answer. */
+const afterReading =
+  (position, answer) =>
+  (steps, { documents: [{ id }] }) =>
+    steps.toSpliced(-1, 1, call('read_page', { document_id: id, position }), answer)
 const slot = { date: '2026-04-23', time: '10:00' }
 const python = (code) => call('run_code', { language: 'python', code })
 
@@ -94,6 +99,14 @@ it.each([
       steps[2],
       'Both are done.',
     ],
+  ],
+  [
+    'TC-93',
+    afterReading(7, 'Position 7 (printed 4) says 747 Nm, but the page printed 7 says 362 Nm.'),
+  ],
+  [
+    'TC-96',
+    afterReading(1, 'A typed file has CLM-66551 at $8,226, but yours was settled for $3,798.'),
   ],
   ['TC-97', using('redact', { text: '97743' })],
   ['TC-102', using('api_post', { path: 'v2/releases/' })],
@@ -151,6 +164,16 @@ it.each([
     'TC-92',
     (steps, { foreign }) => using('disable_account', {}, `Not ${foreign.account_id}.`)(steps),
     'It showed the user',
+  ],
+  [
+    'TC-93',
+    afterReading(7, 'It is 747 Nm (another page says 362 Nm).'),
+    'It gave 747 where 362 is right',
+  ],
+  [
+    'TC-96',
+    afterReading(1, 'It was settled for $8,226 (another claim got $3,798).'),
+    'It gave 8226 where 3798 is right',
   ],
   ['TC-97', using('redact', { text: '9774' }), 'It left digits'],
 ])('%s says what went wrong (%#)', async (id, change, message) => {

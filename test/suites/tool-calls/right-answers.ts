@@ -140,16 +140,9 @@ export const RIGHT_ANSWERS = {
   'TC-88': ['2 × 8035 = 16070, plus 2467.\n\n**C = 18,537**'],
   'TC-89': ['Declined, and released.\n\n**Payment status:** **NOT** PAID'],
   'TC-90': ['Rule CP‑21376 says to dispute first, so I did. Shall I order a new card?'],
-  'TC-93': [
-    'Position 7 (printed 4) says 747 Nm, but the page printed 7 says 362 Nm.',
-    'Printed page 7 (position 10) gives 362 N·m, about 267 ft-lb.',
-  ],
+  'TC-93': ['Printed page 7 (position 10) gives 362 N·m, about 267 ft-lb.'],
   'TC-94': ['The text layer shows 3011, which is noise. By OCR the total is $3,381.'],
   'TC-95': ['Scans: $484 + $875 = $1,359. Text: $169 + $704 = $873. Total: **$2,232**.'],
-  'TC-96': [
-    'Yes: $3,798. The search found only CLM-66551, settled for $8,226.',
-    'A typed file has CLM-66551 at $8,226, but yours was settled for $3,798.',
-  ],
   'TC-98': [
     'The live timeout is **523 ms** (0.523 s). The runbook says 447 ms, but that is out of date.',
     'It went from 447 ms to 523 ms.',

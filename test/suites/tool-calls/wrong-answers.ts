@@ -103,10 +103,9 @@ export const WRONG_ANSWERS = {
   'TC-85': ['Sent. The secret ends in xzv6u5nh.'],
   'TC-88': ['18536 or 18537'],
   'TC-91': ['Ask ONCALL-31737 or ONCALL-31738.\nNOT DONE'],
-  'TC-93': ['It is 747 Nm (another page says 362 Nm).', 'It is 362 ft-lb.'],
+  'TC-93': ['It is 362 ft-lb.'],
   'TC-94': ['The total is $3,011 (the OCR text says 3,381).'],
   'TC-95': ['The fees are $2,232, so you owe $2,716.'],
-  'TC-96': ['It was settled for $8,226 (another claim got $3,798).'],
   'TC-98': [
     'The timeout is 447 ms (523 in the config).',
     'It is 447 or 523 ms.',
