@@ -1,4 +1,5 @@
 import { monitorEventLoopDelay } from 'node:perf_hooks'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 
 /** How hard the measuring thread itself was pressed. */
 export interface ClientStrain {
@@ -24,4 +25,11 @@ export function watchClient(): () => ClientStrain {
       clientLagMs: ticks.count > 0 ? Math.max(0, ticks.mean / 1e6 - usual) : 0,
     }
   }
+}
+
+/** How long this thread takes for its next turns, in milliseconds. A socket's events wait as long. */
+export async function timeTurns(count: number): Promise<number> {
+  const startedAt = performance.now()
+  for (let turn = 0; turn < count; turn++) await nextTurn()
+  return performance.now() - startedAt
 }

@@ -2,11 +2,13 @@ import type { Defect } from '../../src/causes.ts'
 import { findDefect } from '../../src/client/defects.ts'
 import type { ChatRequest, Exchange } from '../../src/client/types.ts'
 import { InfraError } from '../../src/errors.ts'
+import { timeTurns } from '../../src/load/watch-client.ts'
 import { refuseTruncatedPrompt } from '../../src/pressure/check-size.ts'
 import type { CaseContext } from '../../src/run/case.ts'
 import type { ServingSettings } from './definition.ts'
 
-export type Attempt = { exchange: Exchange } | { error: unknown }
+/** `ownWaitMs` is about how much of the time to the first token was spent waiting for this client. */
+export type Attempt = { exchange: Exchange; ownWaitMs: number } | { error: unknown }
 
 /** Sends one timed request. It never rejects. */
 export async function attempt(
@@ -14,6 +16,8 @@ export async function attempt(
   context: CaseContext<ServingSettings>,
 ): Promise<Attempt> {
   let startedAt = 0
+  let sending: Promise<number> | undefined
+  let reading: Promise<number> | undefined
   try {
     const exchange = await context.send(
       { ...request, stream: true },
@@ -24,10 +28,16 @@ export async function attempt(
         // From the first try, since a wait after HTTP 429 is a wait for the user too.
         onRequest: () => {
           startedAt = performance.now()
+          // One turn connects, and the next writes.
+          sending = timeTurns(2)
+        },
+        onOutput: () => {
+          reading ??= timeTurns(1)
         },
       },
     )
-    return { exchange: { ...exchange, timing: { ...exchange.timing, startedAt } } }
+    const ownWaitMs = ((await sending) ?? 0) + ((await reading) ?? 0)
+    return { exchange: { ...exchange, timing: { ...exchange.timing, startedAt } }, ownWaitMs }
   } catch (error) {
     return { error }
   }

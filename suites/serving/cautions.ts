@@ -5,6 +5,8 @@ import { sum } from '../../src/stats/summary.ts'
 
 export interface Circumstances extends ClientStrain {
   successes: readonly Exchange[]
+  /** For each request, what it waited for the client. Slots free in bursts, which a mean lag hides. */
+  ownWaits: readonly number[]
   failed: number
   cacheAllowed: boolean
   /** What the whole server counted meanwhile. */
@@ -15,6 +17,8 @@ export interface Circumstances extends ClientStrain {
 const BUSY = 0.7
 /** A first token waits for the client about five times, so this share of lag is an error of 5%. */
 const LAG_SHARE = 0.01
+/** The wait for the client may be this share of TTFT, or this long in a run of few requests. */
+const [WAIT_SHARE, USUAL_WAIT_MS] = [0.03, 5]
 /** Timers are this late on an idle machine. */
 const USUAL_LAG_MS = 1
 
@@ -33,8 +37,10 @@ export function cautionsFor(circumstances: Circumstances): string[] {
   )
   const ttft = total(({ timing }) => (timing.outputAt[0] ?? 0) - timing.startedAt)
   const lagged = clientLagMs > Math.max(USUAL_LAG_MS, (LAG_SHARE * ttft) / (successes.length || 1))
+  const { ownWaits } = circumstances
+  const waited = sum(ownWaits) > Math.max(USUAL_WAIT_MS * ownWaits.length, WAIT_SHARE * ttft)
   return [
-    (clientUtilization > BUSY || lagged) &&
+    (clientUtilization > BUSY || lagged || waited) &&
       'the client was the limit: it could not keep up, so the server may be faster than shown. Lower the load, or run tool-eval on an idle machine',
     uncounted && 'the server reported no usage, so speeds in tokens are unknown',
     cutShort && 'the server ignored ignore_eos, so replies were shorter than --tg',

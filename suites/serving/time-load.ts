@@ -49,7 +49,8 @@ export async function timeLoad(
     acceptanceFromReplies(successes.map(({ reply }) => reply))
   Object.assign(context.metrics, servingMetrics({ ...load, requests, failed, acceptance }))
   const cacheAllowed = settings.perfCache
-  cautionsFor({ ...load, successes, failed, counted, cacheAllowed }).forEach(context.warn)
+  const ownWaits = results.flatMap((tried) => ('error' in tried ? [] : tried.ownWaitMs))
+  cautionsFor({ ...load, ownWaits, successes, failed, counted, cacheAllowed }).forEach(context.warn)
 
   const share = (count: number): string => `in ${count} of ${results.length} timed requests`
   if (errors.length > 0) {

@@ -123,10 +123,12 @@ it('warns when the client was the limit, or another client shared the server', (
     failed: 0,
     clientUtilization: 0.2,
     clientLagMs: 0.5,
+    ownWaits: [],
     cacheAllowed: false,
   }
   expect(cautionsFor(calm)).toEqual([])
   expect(cautionsFor({ ...calm, clientLagMs: 30 })).toHaveLength(1)
+  expect(cautionsFor({ ...calm, ownWaits: [1, 80] })).toHaveLength(1)
   expect(cautionsFor({ ...calm, clientUtilization: 0.9, counted: { outputTokens: 500 } })).toEqual([
     expect.stringContaining('the client was the limit'),
     expect.stringContaining('another client'),
