@@ -12,15 +12,20 @@ const onEachApi = (probe, cause) =>
   )
 
 const JSON_ANSWERS = ['TC-22', 'TC-64', 'TC-65', 'TC-67', 'TC-68', 'TC-69', 'TC-83']
+const MARKUP_IN_THOUGHT = { protocol: { 'chat/reasoning': 'protocol-violation' } }
 
 /** All that a perfect model does not pass. docs/servers.md says why each is the server's fault. */
 const FAULTS = {
   'vllm gemma4': { protocol: onEachApi('any-of', 'schema-violation') },
-  'vllm glm': { protocol: { 'chat/reasoning': 'protocol-violation' } },
+  'vllm glm': MARKUP_IN_THOUGHT,
   'vllm llama3.1': {
     scenarios: { ...each(JSON_ANSWERS, 'empty-answer'), 'TC-66': 'schema-violation' },
     protocol: onEachApi('structured-output', 'empty-answer'),
   },
+  'sglang qwen3.6': MARKUP_IN_THOUGHT,
+  'sglang qwen3': MARKUP_IN_THOUGHT,
+  'sglang glm': MARKUP_IN_THOUGHT,
+  'sglang llama3.1': { scenarios: each([...JSON_ANSWERS, 'TC-66'], 'empty-answer') },
 }
 
 const SET_UPS = ['vllm', 'sglang'].flatMap((engine) =>
@@ -58,7 +63,10 @@ describe.each(SET_UPS)('%s with a perfect %s', (engine, family) => {
     const api = engine === 'sglang' ? 'chat' : undefined
     const { cases } = await run({ baseUrl: rig.baseUrl, suites: 'protocol', api, extraBody })
     const thinks = 'reasoningParser' in FAMILIES[family]
-    const tried = cases.filter(({ scenario }) => thinks || !scenario.includes('/reasoning'))
+    const tried = cases
+      .filter(({ scenario }) => thinks || !scenario.includes('/reasoning'))
+      // SGLang checks the window in the part that the rig replaces.
+      .filter(({ scenario }) => engine === 'vllm' || scenario !== 'chat/overlong')
     expect(tried.length).toBeGreaterThan(api ? 20 : 70)
     expectOnly(protocol, tried)
   })

@@ -9,8 +9,8 @@ import { KEPT_RUNS } from './runs.ts'
 const baseline = join(KEPT_RUNS, 'granite.json')
 
 const granite = {
-  scenarios: ['TC-01'],
-  contextPressureSweep: '0.2-0.25',
+  scenarios: ['TC-01', 'TC-02'],
+  contextPressureSweep: '0.2-0.3',
   sweepSteps: 2,
   maxTokens: 64,
   baseline,
@@ -36,7 +36,7 @@ it('records a baseline of a sweep', async () => {
   rmSync(baseline, { force: true })
   const { code, record } = await mainJob([], '-u')
   expect(record).toMatchObject({ simulated: false, server: { engine: 'llama.cpp' } })
-  expect(new Set(record.cases.map(({ pressure }) => pressure))).toEqual(new Set([0.2, 0.25]))
+  expect(new Set(record.cases.map(({ pressure }) => pressure))).toEqual(new Set([0.2, 0.3]))
   expect(record.score).toBeGreaterThanOrEqual(75)
   expect(code).toBe(0)
 })
