@@ -8,6 +8,7 @@ import type { OptionsOf, SettingTable } from '../src/settings/setting.ts'
 import { knownSuites, registerSuite } from '../src/settings/suite-registry.ts'
 import { didYouMean } from '../src/text/nearest.ts'
 import bfcl from './bfcl/definition.ts'
+import coding from './coding/definition.ts'
 import docvqa from './docvqa/definition.ts'
 import drift from './drift/definition.ts'
 import fuzz from './fuzz/definition.ts'
@@ -27,6 +28,7 @@ import toolCalls from './tool-calls/definition.ts'
 /** The first is the default. A suite's code and libraries load only when it is selected. */
 const BUILT_IN = [
   toolCalls,
+  coding,
   protocol,
   fuzz,
   stability,

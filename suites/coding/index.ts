@@ -1,0 +1,55 @@
+import { levelsOf } from '../../src/pressure/levels.ts'
+import type { CaseSpec } from '../../src/run/case.ts'
+import { verdictOfError } from '../../src/run/run-case.ts'
+import type { Suite } from '../../src/run/suite.ts'
+import { revisionOf } from '../../src/scenario/instantiate.ts'
+import { replay } from '../tool-calls/replay.ts'
+import { TASKS } from './catalogue.ts'
+import type { CodingSettings } from './definition.ts'
+import { createCodingPlayer } from './player.ts'
+import { openingFor, runTask } from './run-task.ts'
+import { sessionOf } from './session.ts'
+import { toScenario } from './to-scenario.ts'
+
+export const suite: Suite<CodingSettings> = {
+  async plan({ settings, wanted }) {
+    const session = sessionOf(settings)
+    const levels = wanted
+      ? [...new Set(wanted.map(({ pressure }) => pressure))]
+      : levelsOf(settings)
+    // A task's own files and calls are prefilled again at each level. Those that need the earlier
+    // work have almost none, so a sweep of them costs little more than its longest prompt.
+    const isWholeSweep = settings.contextPressureSweep && !wanted && !settings.scenarios
+    const tasks = TASKS.filter(({ depth }) => !isWholeSweep || depth !== undefined).map((task) => ({
+      task,
+      revision: revisionOf(toScenario(task, session)),
+    }))
+    return levels.flatMap((level) =>
+      tasks.map(
+        ({ task, revision }): CaseSpec<CodingSettings> => ({
+          scenario: task.id,
+          title: task.title,
+          category: task.category,
+          pressure: level,
+          revision,
+          // A probe in the middle of a sweep would push the long prefix out of a small cache.
+          prepare: (server) => openingFor(task, session, level, server),
+          run: (context) => runTask(task, level, context),
+        }),
+      ),
+    )
+  },
+
+  createPlayer: async () => createCodingPlayer(),
+
+  async createRegrader({ settings }) {
+    const session = sessionOf(settings)
+    return async (result, transcript) => {
+      const task = TASKS.find(({ id }) => id === result.scenario)
+      if (!task) return undefined
+      const scenario = toScenario(task, session, Number(result.metrics.earlierExchanges))
+      const verdict = await replay(scenario, transcript, settings).catch(verdictOfError)
+      return verdict && { verdict, revision: revisionOf(toScenario(task, session)) }
+    }
+  },
+}
