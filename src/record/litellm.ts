@@ -11,7 +11,7 @@ const CALL_TYPES: [RegExp, Api][] = [
 
 /** What the proxy adds to a body or reads from it. No server is meant to see these. */
 const PROXY_FIELD =
-  /^(litellm_.*|user_api_key.*|api_(key|base|version)|metadata|proxy_server_request|secret_fields|(extra_|provider_specific_)?headers?|(stream_|client_side_|request_)?timeout|(num|max)_retries|tags|ttl|cache|caching|guardrails|(disable_)?fallbacks|drop_params|(session|trace|user)_id|organization|allowed_model_region|(success|failure)_callback|extra_body)$/
+  /^(_.*|litellm_.*|user_api_key.*|api_(key|base|version)|metadata|proxy_server_request|secret_fields|(extra_|provider_specific_)?headers?|(stream_|client_side_|request_)?timeout|(num|max)_retries|tags|ttl|cache|caching|guardrails|(disable_)?fallbacks|drop_params|(session|trace|user)_id|organization|allowed_model_region|(success|failure)_callback|extra_body)$/
 
 /** Database exports hold JSON as text. */
 const parsed = (value: unknown): unknown =>
@@ -42,7 +42,9 @@ export function readLiteLlmRow(row: Body): LoggedRequest | string {
   }
   const fields = Object.entries({ ...whole, ...Object(whole.extra_body) })
   const body = Object.fromEntries(
-    fields.filter(([key, value]) => value !== null && !PROXY_FIELD.test(key)),
+    fields.filter(
+      ([key, value]) => value !== null && value !== undefined && !PROXY_FIELD.test(key),
+    ),
   )
   if (body.stream !== true) delete body.stream_options
   const api = (isRecord(sent) ? named : undefined) ?? apiOfBody(body) ?? named ?? 'chat'
@@ -61,9 +63,31 @@ function rebuild(payload: Body, options: unknown, api: Api | undefined): Body | 
   if (!Array.isArray(turns) || turns.length === 0) return undefined
   const fields: Body = { ...Object(parsed(payload.model_parameters)), ...Object(options) }
   if (payload.stream === true) fields.stream = true
-  // A call that LiteLLM translated is logged with the tools of Chat Completions.
-  const isResponses = api === 'responses' && apiOfBody({ ...fields, messages: turns }) !== 'chat'
-  return { [isResponses ? 'input' : 'messages']: turns, ...fields }
+  if (!api || api === 'chat' || apiOfBody({ messages: turns }) === 'chat') {
+    return { messages: turns, ...fields }
+  }
+  return { [api === 'responses' ? 'input' : 'messages']: turns, ...untranslate(fields, api) }
+}
+
+/** A call that LiteLLM translated has the client's history, but the fields of Chat Completions. */
+function untranslate({ stream_options: _, ...fields }: Body, api: Api): Body {
+  const tools = listAt(fields, 'tools')
+  if (!tools.some((tool) => valueAt(tool, 'function'))) return fields
+  const { tool_choice: choice, max_tokens, max_completion_tokens, ...others } = fields
+  const isMessages = api === 'messages'
+  const name = textAt(choice, 'function', 'name')
+  const mode = isMessages && choice ? { type: choice === 'required' ? 'any' : choice } : choice
+  return {
+    ...others,
+    [isMessages ? 'max_tokens' : 'max_output_tokens']: max_completion_tokens ?? max_tokens,
+    tool_choice: name ? { type: isMessages ? 'tool' : 'function', name } : mode,
+    tools: tools.map((tool) => {
+      const { parameters, ...about } = Object(valueAt(tool, 'function'))
+      return isMessages
+        ? { ...about, input_schema: parameters }
+        : { type: 'function', ...about, parameters }
+    }),
+  }
 }
 
 /** The payload files the system prompt of Messages as a message, which that API refuses. */

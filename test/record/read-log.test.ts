@@ -88,6 +88,20 @@ it.each([
     anthropic,
   ],
   [
+    "LiteLLM's payload for Messages that it translated",
+    {
+      call_type: 'anthropic_messages',
+      messages,
+      model_parameters: {
+        max_tokens: 9,
+        tool_choice: 'required',
+        tools: [{ type: 'function', function: { name: 'now', parameters: {} } }],
+      },
+    },
+    'messages',
+    { messages, max_tokens: 9, tool_choice: { type: 'any' }, tools: anthropic.tools },
+  ],
+  [
     "LiteLLM's spend log",
     {
       call_type: 'acompletion',
@@ -96,6 +110,7 @@ it.each([
       proxy_server_request: JSON.stringify({
         ...chat,
         litellm_call_id: 'a',
+        _litellm_strip_stream_usage: true,
         metadata: { user_api_key: 'k' },
       }),
     },
