@@ -70,11 +70,14 @@ function judgeSelfChecked(
 ): Finding {
   const failures = tries.filter(
     (result) =>
-      result.outcome === 'fail' &&
+      (result.outcome === 'fail' ||
+        (result.outcome === 'partial' && result.selfChecked?.judgesBlame)) &&
       (!isKnown(result, reference) || (failsByDefect(result) && isNewDefect(result.cause ?? ''))),
   )
   if (failures.length > reruns) {
-    return regressed(`it found a fault that the baseline did not have (${failures[0]?.cause})`)
+    return regressed(
+      `it found a fault that the baseline did not have (${failures[0]?.cause ?? failures[0]?.finding})`,
+    )
   }
   return failures.length === tries.length ? SUSPECT : HELD
 }
@@ -88,7 +91,9 @@ function findLost(
   if (shrunkWindow !== undefined && promptTokens > shrunkWindow) {
     return `the server's window of ${formatCount(shrunkWindow)} tokens is now too small for it`
   }
-  if (tries.every(({ outcome }) => outcome === 'skipped')) {
+  const isUntried = ({ outcome, selfChecked, totals }: CaseResult): boolean =>
+    outcome === 'skipped' && !(selfChecked?.judgesBlame && totals.requests > 0)
+  if (tries.every(isUntried)) {
     return `it ran in the baseline and is now skipped: ${tries[0]?.message}`
   }
   const overflows = tries.every(

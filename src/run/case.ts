@@ -97,7 +97,11 @@ export interface CaseSpec<S = Settings> {
    * The case tells a fault of the server from noise by itself. The gate reruns a failure only this
    * often, and no score outweighs one.
    */
-  selfChecked?: { reruns: number }
+  selfChecked?: {
+    reruns: number
+    /** It is skipped when the model errs, which is no loss, and partial when it cannot tell who did. */
+    judgesBlame?: true
+  }
   /** How many neighbours with the same value may be in flight. By default `parallel`. */
   concurrency?: number
   /** Work that is cheaper before any case has run. `run` must not depend on it. */

@@ -46,7 +46,7 @@ export const caseResultSchema = z.object({
   probabilities: probabilitiesSchema.optional(),
   /** The metrics that the gate watches, each with the way that is better. */
   watch: z.record(z.string(), z.enum(['higher', 'lower'])).optional(),
-  selfChecked: z.object({ reruns: z.number() }).optional(),
+  selfChecked: z.object({ reruns: z.number(), judgesBlame: z.literal(true).optional() }).optional(),
   missedLimit: z.boolean().optional(),
   /** How the case found itself to be worse than what it kept in the baseline. */
   regression: z.string().optional(),

@@ -99,8 +99,8 @@ export function build(sample: Sample, options: BuildOptions): Built {
 }
 
 function openDraft(sample: Sample, parts: Part[], padded: readonly number[]): Draft {
-  const { api, stream, task, seed, wording } = sample
-  const random = createRandom(seed, 'fuzz', wording)
+  const { api, stream, task, seed } = sample
+  const random = createRandom(seed, 'fuzz')
   const words = random.shuffle(WORDS)
   const firstCode = random.int(2000, 8000)
   let used = 0

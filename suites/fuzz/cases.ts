@@ -34,7 +34,7 @@ export function planCases({ settings, wanted }: PlanContext<FuzzSettings>): Case
     title,
     revision: digest([REVISION, build(sample, { budgetFor: () => 0 }).body]),
     // A failure has been repeated in other words before it is reported.
-    selfChecked: { reruns: 1 },
+    selfChecked: { reruns: 1, judgesBlame: true },
     baselineTrials: 1,
     run: (context) => runSample(sample, context),
   }))

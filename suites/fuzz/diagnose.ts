@@ -13,13 +13,12 @@ import {
   MODES_DISAGREE,
   model,
   server,
-  shows,
   TOKENS_RIGHT,
   unknown,
 } from './judge.ts'
 import type { Sample } from './sample.ts'
 import { findSmallest, type Smallest, type Way } from './smallest.ts'
-import type { Observation, Symptom } from './symptom.ts'
+import { findAlike, type Observation, type Symptom } from './symptom.ts'
 
 /** Whose fault a symptom is, and the smallest request that was seen to show it. */
 export interface Diagnosis extends Judgement {
@@ -94,8 +93,8 @@ async function diagnoseRefusal(
 ): Promise<Diagnosis | undefined> {
   const { sample } = first.built
   await asker.checkServes()
-  if (!shows(await asker.submit(sample), symptom)) {
-    if (shows(await asker.ask(sample), symptom)) return undefined
+  if (!findAlike(await asker.submit(sample), symptom)) {
+    if (findAlike(await asker.ask(sample), symptom)) return undefined
     throw symptom.error
   }
   const found = await findSmallest(asker.submit, sample, symptom, asker.home)
@@ -122,7 +121,7 @@ async function diagnoseUnreliable(
   if (sample.stream && (await rightOtherwise(sample))) {
     const contrast: Way<Answered> = async (each) => {
       const seen = await asker.ask(each)
-      return shows(seen, symptom) && (await rightOtherwise(each)) ? seen : undefined
+      return findAlike(seen, symptom) && (await rightOtherwise(each)) ? seen : undefined
     }
     const found =
       (await contrast(sample)) && (await findSmallest(contrast, sample, symptom, asker.home))
@@ -163,4 +162,4 @@ async function diagnoseUnreliable(
   )
 }
 
-const MISCOPIES = 'The model miscopies even plain words'
+const MISCOPIES = 'The model miscopies plain text'

@@ -8,7 +8,7 @@ import { findForce } from './forcing.ts'
 import { growthOfPadding, observeGrowth } from './growth.ts'
 import type { Feature } from './sample.ts'
 import type { Smallest } from './smallest.ts'
-import type { Symptom } from './symptom.ts'
+import { findAlike, type Symptom } from './symptom.ts'
 
 export interface Judgement {
   blame: 'server' | 'model' | 'cannot tell'
@@ -20,9 +20,6 @@ export const server = (evidence: string): Judgement => ({ blame: 'server', evide
 export const model = (evidence: string): Judgement => ({ blame: 'model', evidence })
 export const unknown = (evidence: string): Judgement => ({ blame: 'cannot tell', evidence })
 
-export const shows = ({ symptoms }: Pick<Answered, 'symptoms'>, { kind }: Symptom): boolean =>
-  symptoms.some((symptom) => symptom.kind === kind)
-
 const WORDINGS = [1, 2, 3]
 
 /** Whether the sample fails, and its twin does not, whatever words stand around the trigger. */
@@ -32,9 +29,11 @@ export async function holdsInAnyWording(
   symptom: Symptom,
 ): Promise<boolean> {
   for (const wording of WORDINGS) {
-    if (!shows(await asker.ask({ ...sample, wording }), symptom)) return false
-    const plain = twin && (await asker.ask({ ...twin, wording }))
-    if (plain && (eitherMode ? shows(plain, symptom) : miscopyIn(plain))) return false
+    // Where a stream is cut depends on the words of the reply, so a fault of one mode keeps those.
+    const change = { wording, seed: sample.seed + (eitherMode ? wording : 0) }
+    if (!findAlike(await asker.ask({ ...sample, ...change }), symptom)) return false
+    const plain = twin && (await asker.ask({ ...twin, ...change }))
+    if (plain && (eitherMode ? findAlike(plain, symptom) : miscopyIn(plain))) return false
   }
   return true
 }
@@ -84,17 +83,8 @@ export async function judgeDictation(
   const forced = await (await findForce(asker, sample))?.(sample)
   const isWhole =
     forced?.built.sample.features.length === sample.features.length && sample.api === 'chat'
-  if (forced && shows(forced, symptom)) return server(FORCED)
-  // The parser reads such an argument rightly, so the model wrote another.
-  if (
-    forced &&
-    isWhole &&
-    symptom.argument &&
-    tokens !== 'right' &&
-    !['misnamed', 'missing'].includes(symptom.kind)
-  ) {
-    return model(FORCED_RIGHT)
-  }
+  if (forced && findAlike(forced, symptom)) return server(FORCED)
+  if (forced && isWhole && tokens !== 'right') return model(FORCED_RIGHT)
   if (tokens === 'right') return server(TOKENS_RIGHT)
   if (twin) {
     return server(
@@ -138,7 +128,7 @@ async function judgeChoice(
     if (lost) return server(`The tool is not in the prompt: ${lost.detail}.`)
   }
   const forced = await (await findForce(asker, sample))?.(sample)
-  if (forced && shows(forced, symptom)) return server(FORCED)
+  if (forced && findAlike(forced, symptom)) return server(FORCED)
   const surplus = symptom.kind.startsWith('lost-') ? await surplusOf(asker, answered) : 0
   return surplus >= MIN_SURPLUS
     ? server(`The model wrote ${surplus} tokens more than a reply of what arrived takes.`)

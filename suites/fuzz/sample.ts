@@ -11,7 +11,7 @@ export interface Sample {
   task: Task
   features: readonly Feature[]
   seed: number
-  /** Changes the words around the features. A parser is blind to that, and a model is not. */
+  /** Changes how the question opens. A parser is blind to that, and a model is not. */
   wording: number
 }
 
@@ -30,7 +30,12 @@ export interface Feature {
   /** It shapes only the tools and the output, so it can be tried with the output forced. */
   forceable?: true
   /** The string that it dictates, and the same feature with another. */
-  string?: { value: string; replace(value: string, holding: string): Feature }
+  string?: {
+    value: string
+    /** The characters of it that a failure was seen to need. */
+    core?: string
+    replace(value: string, holding: string): Feature
+  }
   apply(draft: Draft): void
 }
 

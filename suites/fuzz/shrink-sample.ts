@@ -15,7 +15,7 @@ export interface Search {
 }
 
 /** The most requests that one search may try. */
-const BUDGET = 60
+const BUDGET = 70
 
 /** Takes a failing sample, in its mode, down to the features, and the characters, that its failure needs. */
 export async function shrinkSample(search: Search): Promise<Sample> {
@@ -49,25 +49,52 @@ export async function shrinkSample(search: Search): Promise<Sample> {
 
   for (const [index, { string }] of sample.features.entries()) {
     if (!string?.value || search.keepStrings) continue
-    const put = (value: string, named = ''): Promise<boolean> =>
-      adopt(replacing(index, string.replace(value, named)))
-    if (await put('abcd')) continue
-    const core = await reduceText(string.value, put, string.value.length > 200 ? 0.1 : 0)
-    // Plain letters around it show whether its place in the string matters.
-    const placed =
-      (await put(`ab${core}cd`, describe(core, 'holds'))) ||
-      (await put(`ab${core}`, describe(core, 'ends with'))) ||
-      (await put(`${core}cd`, describe(core, 'begins with')))
-    if (!placed)
-      sample = { ...sample, ...replacing(index, string.replace(core, describe(core, 'is'))) }
+    await shrinkString(string.value, (value, named = '', core = undefined) => {
+      const feature = string.replace(value, named)
+      return adopt(replacing(index, { ...feature, string: { ...string, value, core } }))
+    })
   }
+  // A feature may have served only to shift where a stream is cut.
+  if (sample.features.length > 1)
+    await reduceList(sample.features, (features) => adopt({ features }))
   return sample
+}
+
+/** Stand-ins for whole kinds of character, from the widest kind on. */
+const KINDS = [
+  ['é', 'with a character outside ASCII'],
+  ['東', 'with a character of three bytes or more'],
+  ['🎉', 'with a character of four bytes, such as an emoji'],
+]
+
+/** `put` tries a string under a name, and keeps it if it still fails. */
+async function shrinkString(
+  text: string,
+  put: (value: string, named?: string, core?: string) => Promise<boolean>,
+): Promise<void> {
+  if (await put('abcd')) return
+  const core = await reduceText(text, put, text.length > 200 ? 0.1 : 0)
+  for (const [character, named] of /^\P{ASCII}$/u.test(core) ? KINDS : []) {
+    if (await put(`ab${character}cd`, named, core)) return
+  }
+  // Plain letters around it show whether its place in the string matters.
+  const places = {
+    holds: `ab${core}cd`,
+    'ends with': `ab${core}`,
+    'begins with': `${core}cd`,
+    is: core,
+  }
+  for (const [relation, value] of Object.entries(places)) {
+    if (await put(value, describe(core, relation), core)) return
+  }
 }
 
 /** Names a string by its kind where one bug would hit the whole kind. */
 function describe(core: string, relation: string): string {
   if (core.length > 48) return 'that is long'
   if (core.trim() === '' && relation !== 'holds') return 'with white space at an end'
-  if (core.length > 4 || !/\P{ASCII}/u.test(core)) return `that ${relation} ${quote(core)}`
-  return 'with a character outside ASCII'
+  const visible = quote(core).replace(/[\p{C}\p{Z}\p{M}]/gu, (character) =>
+    character === ' ' ? ' ' : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  )
+  return `that ${relation} ${visible}`
 }

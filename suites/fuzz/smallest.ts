@@ -2,7 +2,7 @@ import type { Api } from '../../src/client/types.ts'
 import { miscopyIn } from './copying.ts'
 import type { Sample } from './sample.ts'
 import { shrinkSample } from './shrink-sample.ts'
-import type { Observation, Symptom } from './symptom.ts'
+import { findAlike, type Observation, type Symptom } from './symptom.ts'
 
 export interface Smallest {
   sample: Sample
@@ -15,9 +15,6 @@ export interface Smallest {
 /** One way of asking: by dictation, with the output forced, or for the prompt's count. */
 export type Way<Seen> = (sample: Sample) => Promise<Seen | undefined>
 
-const find = (seen: Observation | undefined, { kind }: Symptom): Symptom | undefined =>
-  seen?.symptoms.find((symptom) => symptom.kind === kind)
-
 /** Shrinks by one way of asking. It gives `undefined` when the failure does not come again. */
 export async function findSmallest<Seen extends Observation>(
   way: Way<Seen>,
@@ -27,13 +24,13 @@ export async function findSmallest<Seen extends Observation>(
 ): Promise<{ smallest: Smallest; seen: Seen; symptom: Symptom } | undefined> {
   const sample = await shrinkSample({
     sample: whole,
-    stillFails: async (each) => find(await way(each), first) !== undefined,
+    stillFails: async (each) => findAlike(await way(each), first) !== undefined,
     home,
     suspect: first.suspect,
     keepStrings: first.kind === 'retyped' || first.kind.startsWith('growth'),
   })
   const seen = await way(sample)
-  const symptom = find(seen, first)
+  const symptom = findAlike(seen, first)
   if (!seen || !symptom) return undefined
 
   const flipped = { ...sample, stream: !sample.stream }
@@ -42,7 +39,7 @@ export async function findSmallest<Seen extends Observation>(
   const alike = symptom.error
     ? other?.symptoms.find(({ error }) => error)
     : symptom.source !== 'server' && other && miscopyIn(other)
-  const shown = find(other, first) ?? alike
+  const shown = findAlike(other, first) ?? alike
   if (!other || !shown)
     return { seen, symptom, smallest: { sample, eitherMode: false, twin: flipped } }
   const plain = { ...sample, stream: false }

@@ -46,3 +46,15 @@ export function doubt(
 ): Symptom {
   return { kind, cause: 'protocol-violation', source, effect, detail }
 }
+
+/** Whether damaged arguments are still JSON depends on where the damage falls. */
+const DAMAGED = ['changed', 'malformed-arguments']
+
+/** The symptom of an observation that is the same failure as `symptom`. */
+export function findAlike(
+  seen: Pick<Observation, 'symptoms'> | undefined,
+  symptom: Symptom,
+): Symptom | undefined {
+  const kinds = DAMAGED.includes(symptom.kind) ? DAMAGED : [symptom.kind]
+  return seen?.symptoms.find(({ kind }) => kinds.includes(kind))
+}

@@ -2,9 +2,9 @@ import type { CaseContext } from '../../src/run/case.ts'
 import { createAsker } from '../fuzz/asker.ts'
 import { copiesWell } from '../fuzz/copying.ts'
 import type { Diagnosis } from '../fuzz/diagnose.ts'
+import { diagnoseAll } from '../fuzz/diagnose-all.ts'
 import { type Judgement, model, unknown } from '../fuzz/judge.ts'
 import { nameTrigger } from '../fuzz/name-trigger.ts'
-import { diagnoseAll } from '../fuzz/run-sample.ts'
 import { plainSample } from '../fuzz/sample.ts'
 import type { Mode } from './attempt.ts'
 import type { Probe } from './probe.ts'
@@ -49,5 +49,5 @@ export async function consult(
   const evidence = 'A dictation of the same shape arrives right'
   return isReliable
     ? unknown(`${evidence}, so it is the model's choice or a fault that needs more.`)
-    : model(`${evidence}, and the model miscopies even plain words.`)
+    : model(`${evidence}, and the model miscopies plain text.`)
 }

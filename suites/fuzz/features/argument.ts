@@ -51,7 +51,7 @@ export function stringArgument(
   title = value ? 'a string argument' : 'an empty string argument',
 ): Feature {
   const replace = (other: string, holding: string): Feature =>
-    stringArgument(other, `a string argument ${holding}`)
+    stringArgument(other, `a string argument ${holding}`.trim())
   return { ...argument(title, STRING, value), string: { value, replace } }
 }
 
@@ -59,7 +59,7 @@ export function stringArgument(
 export function nestedString(value: string, title = 'a string inside an object or array'): Feature {
   const nested = { list: [value], text: value }
   const replace = (other: string, holding: string): Feature =>
-    nestedString(other, `a string inside an object or array ${holding}`)
+    nestedString(other, `a string inside an object or array ${holding}`.trim())
   const simpler = [PLAIN.object, stringArgument(value, LOOKALIKE)]
   return { ...argument(title, schemaOf(nested), nested, { simpler }), string: { value, replace } }
 }

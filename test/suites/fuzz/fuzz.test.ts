@@ -1,5 +1,6 @@
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { WIRE_FORMATS } from '../../../src/client/formats.ts'
 import { compileJsonSchema } from '../../../src/json-schema.ts'
@@ -24,6 +25,11 @@ async function behind(bug, flags) {
   const gateway = await startGateway((await simulator()).baseUrl, bug)
   onTestFinished(gateway.close)
   return fuzz({ baseUrl: gateway.baseUrl, ...flags })
+}
+
+/** Even the plainest call comes twice, so no twin can tell who repeats it. */
+const DOUBLED_CALLS = {
+  reply: ({ calls }) => calls.push(...calls.map((call) => ({ ...call, id: 'b' }))),
 }
 
 describe('the plan', () => {
@@ -144,11 +150,38 @@ describe('a model that miscopies', () => {
     expect(
       outcomesOf(await behind(MISCOPIERS['no-accents'], { scenarios: caseWith('Straße') })),
     ).toEqual(['skipped'])
-    const everyCall = {
-      reply: ({ calls }, { tools }) =>
-        void (tools && calls.push(...calls.map((call) => ({ ...call, id: 'b' })))),
-    }
-    expect(outcomesOf(await behind(everyCall, { scenarios: 'chat/names-1' }))).toEqual(['partial'])
+    expect(outcomesOf(await behind(DOUBLED_CALLS, { scenarios: 'chat/names-1' }))).toEqual([
+      'partial',
+    ])
+  })
+})
+
+describe('against a baseline', () => {
+  async function gate(before, after, scenarios) {
+    const baseline = join(mkdtempSync(join(tmpdir(), 'tool-eval-')), 'baseline.json')
+    onTestFinished(() => rmSync(dirname(baseline), { recursive: true }))
+    const on = (server, flags) =>
+      Array.isArray(server)
+        ? fuzz({ simulator: true, fault: server, ...flags })
+        : behind(server, flags)
+    await on(before, { scenarios, baseline, update: true })
+    return (await on(after, { scenarios, baseline })).gate
+  }
+  const markup = caseWith('</parameter>')
+
+  it('shows a new bug in a case that is known to fail', async () => {
+    const known = ['changing-id']
+    expect((await gate(known, known, markup)).verdict).toBe('pass')
+    expect(JSON.stringify(await gate(known, [...known, 'cut-at-delimiter'], markup))).toMatch(
+      /regressed.*<\/parameter>/,
+    )
+  })
+
+  it('shows a new "cannot tell", and takes a model that now miscopies for no loss', async () => {
+    expect((await gate({}, DOUBLED_CALLS, 'chat/names-1')).verdict).toBe('regressed')
+    expect(
+      (await gate({}, MISCOPIERS['no-accents'], [caseWith('Straße'), 'chat/replies-1'])).verdict,
+    ).toBe('pass')
   })
 })
 

@@ -47,7 +47,7 @@ export const BUGS = {
     strings((text, _, __, { stream }) => (stream ? text.split('</arg_value>')[0] : text)),
     /arg_value.*only when streamed/,
   ],
-  astral: [strings((text) => text.replace(/[\u{10000}-\u{10ffff}]/gu, '??')), /outside ASCII/],
+  astral: [strings((text) => text.replace(/[\u{10000}-\u{10ffff}]/gu, '??')), /four bytes/],
   'long-value': [strings((text) => text.slice(0, 2048)), /that is long is cut short/],
   'empty-string': [strings((text) => text || undefined), /empty string.* is dropped/],
   falsy: [
