@@ -6,12 +6,12 @@ export const PRESETS = {
     { suite: 'tool-calls', settings: { short: true }, unless: 'categories' },
     { suite: 'protocol' },
     { suite: 'fuzz' },
+    { suite: 'coding', scenarios: ['edit-tabs', 'edit-backslashes', 'edit-markup', 'recall-port'] },
     { suite: 'replay' },
-    // The canary learns what the model gets right before any long prompt can break the server.
-    { suite: 'stability', scenarios: ['canary-0'] },
-    { suite: 'drift' },
-    { suite: 'stability', scenarios: ['canary-1'] },
-    // The warm cache, one round of mixed traffic, and a last canary.
+    // A canary, the warm cache, and one round of mixed traffic.
     { suite: 'stability', settings: { soakRequests: 13 }, unless: 'soakDuration' },
+    { suite: 'drift' },
+    // The last canary follows every long prompt, since those can leave a server broken.
+    { suite: 'stability', scenarios: ['deep-call', 'canary-2'] },
   ],
 } satisfies Record<string, PresetPart[]>

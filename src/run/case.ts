@@ -81,8 +81,11 @@ export interface CaseSpec<S = Settings> {
   length?: number
   /** Cases that are not independent of each other share a cluster. By default the scenario. */
   cluster?: string
-  /** Roughly its prompt tokens, for `--dry-run`. Cases with one `prefix` pay only for the longest. */
-  prefill?: { tokens: number; prefix?: string }
+  /**
+   * Roughly its prompt tokens, for `--dry-run`, and how many `requests` send them. Cases with one
+   * `prefix` pay for the longest of their prompts, and each for its `own` tokens.
+   */
+  prefill?: { tokens: number; prefix?: string; own?: number; requests?: number }
   /** The user's file that defines it. Saving that reruns it in watch mode. */
   file?: string
   /** Changes whenever the prompt, the tools, the data or the grader do. */

@@ -1,4 +1,3 @@
-import { groupBy } from '../group-by.ts'
 import { reserveOf } from '../server/window.ts'
 import type { Settings } from '../settings/schema.ts'
 import { sum } from '../stats/summary.ts'
@@ -6,6 +5,8 @@ import type { Case } from './case.ts'
 
 /** The prompt of a case that states no size, and what any case adds to a cached prefix. */
 const [USUAL_TOKENS, OWN_TOKENS] = [300, 100]
+/** A cache holds whole blocks, so the end of a repeated prompt is computed again. */
+const REPEAT_TOKENS = 10
 
 /** Roughly the prompt tokens that a server with a prefix cache computes for these cases. */
 export function estimatePrefill(
@@ -14,16 +15,16 @@ export function estimatePrefill(
   window: number,
 ): number {
   const usable = window - reserveOf(window)
-  const sizeOf = ({ prefill, length, pressure }: Case): number =>
-    Math.max(prefill?.tokens ?? length ?? USUAL_TOKENS, (pressure ?? 0) * usable)
-  if (cache === 'cold') return sum(cases.map(sizeOf))
-  const prefixOf = ({ suite, scenario, prefill, pressure }: Case): string =>
-    `${suite} ${prefill?.prefix ?? (pressure === null ? scenario : '')}`
+  const longest = new Map<string, number>()
   return sum(
-    [...groupBy(cases, prefixOf).values()].map(
-      (sharing) =>
-        sharing.reduce((most, one) => Math.max(most, sizeOf(one)), 0) +
-        OWN_TOKENS * (sharing.length - 1),
-    ),
+    cases.map(({ suite, scenario, trial, prefill, length, pressure }) => {
+      const { tokens = length ?? USUAL_TOKENS, own = OWN_TOKENS, requests = 1 } = prefill ?? {}
+      const size = Math.max(tokens, (pressure ?? 0) * usable)
+      if (cache === 'cold') return size * requests
+      const prefix = `${suite} ${prefill?.prefix ?? (pressure === null ? scenario : '')}`
+      const cached = longest.get(prefix) ?? 0
+      longest.set(prefix, Math.max(cached, size))
+      return Math.max(size - cached, Math.min(size, trial > 1 ? REPEAT_TOKENS * requests : own))
+    }),
   )
 }

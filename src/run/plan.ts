@@ -65,17 +65,18 @@ export async function planCases(
 
   warnings.push(...findUnusedSettings(settings, [...suites.keys()]))
   const parts = partsOf(settings.preset)
-  const isInPreset = (name: string): boolean => parts.some(({ suite }) => suite === name)
+  const isFromPreset = (name: string): boolean =>
+    parts.some(({ suite }) => suite === name) && !settings.suites.includes(name)
   const named = settings.scenarios
     ? pickScenarios(specs, settings.scenarios)
-    : specs.filter((one) => !isInPreset(one[0]) || placeIn(parts, one) < parts.length)
+    : specs.filter((one) => !isFromPreset(one[0]) || placeIn(parts, one) < parts.length)
   const selected = [...suites.keys()].flatMap((name) => {
     const own = named.filter(([suite]) => suite === name).map(([, spec]) => spec)
     // A switch adds it to a selection, whose filters are meant for the other suites.
     if (suitesSelecting('also', settings).includes(name)) {
       return (own.length > 0 ? named : specs).filter(([suite]) => suite === name)
     }
-    if (own.length === 0 && !isInPreset(name)) {
+    if (own.length === 0 && !isFromPreset(name)) {
       warnings.push(`the filters leave no case of the suite ${name}.`)
     }
     const sample = sampleEvenly(own, settings.limit ?? own.length, settings.seed)
@@ -100,10 +101,11 @@ export function toCase(suite: string, spec: CaseSpec, trial: number): Case {
 
 /** The part of a preset that takes a case. What none takes comes after them all. */
 function placeIn(parts: readonly PresetPart[], [name, { scenario }]: [string, CaseSpec]): number {
-  const at = parts.findIndex(
-    ({ suite, scenarios }) => suite === name && (scenarios?.includes(scenario) ?? true),
-  )
-  return at < 0 ? parts.length : at
+  const own = parts.filter(({ suite }) => suite === name)
+  const part =
+    own.find(({ scenarios }) => scenarios?.includes(scenario)) ??
+    own.find(({ scenarios }) => !scenarios)
+  return part ? parts.indexOf(part) : parts.length
 }
 
 function pickScenarios(specs: [string, CaseSpec][], typed: string[]): [string, CaseSpec][] {

@@ -1,7 +1,7 @@
-/** A stretch of a preset's run. A suite may have several, and a case runs in the first that takes it. */
+/** A stretch of a preset's run. A suite may have several. */
 export interface PresetPart {
   suite: string
-  /** The scenarios that it takes. By default all. */
+  /** The scenarios that it takes. By default all that no other part names. */
   scenarios?: readonly string[]
   /** Values for the settings that the user leaves unset. */
   settings?: Record<string, unknown>

@@ -1,4 +1,5 @@
 import { UsageError } from '../errors.ts'
+import { partsOf } from './preset-registry.ts'
 import {
   allSettings,
   SETTING_GROUPS,
@@ -63,5 +64,9 @@ export function suitesSelecting(how: SettingInfo['selects'], settings: Settings)
 export function selectedSuites(settings: Settings): string[] {
   const only = suitesSelecting('only', settings)
   const added = (['instead', 'also'] as const).flatMap((how) => suitesSelecting(how, settings))
-  return [...new Set(only.length > 0 ? only : [...settings.suites, ...added])]
+  // A preset's suite that needs a setting, such as a file, is selected by that setting alone.
+  const preset = partsOf(settings.preset)
+    .map(({ suite }) => suite)
+    .filter((name) => !allSettings().some(([, { suite, selects }]) => selects && suite === name))
+  return [...new Set(only.length > 0 ? only : [...preset, ...settings.suites, ...added])]
 }

@@ -11,6 +11,10 @@ import { openingFor, runTask } from './run-task.ts'
 import { sessionOf } from './session.ts'
 import { toScenario } from './to-scenario.ts'
 
+/** At the default difficulty. Every task starts from one system prompt and its tools. */
+const OWN_WORK = { tokens: 1900, prefix: 'session', own: 600, requests: 3 }
+const EARLIER_WORK = { tokens: 4200, prefix: 'session', requests: 2 }
+
 export const suite: Suite<CodingSettings> = {
   async plan({ settings, wanted }) {
     const session = sessionOf(settings)
@@ -32,6 +36,7 @@ export const suite: Suite<CodingSettings> = {
           category: task.category,
           pressure: level,
           revision,
+          prefill: task.depth === undefined ? OWN_WORK : EARLIER_WORK,
           // A probe in the middle of a sweep would push the long prefix out of a small cache.
           prepare: (server) => openingFor(task, session, level, server),
           run: (context) => runTask(task, level, context),

@@ -2,8 +2,9 @@ import type { Message } from '../../src/client/types.ts'
 import { InfraError } from '../../src/errors.ts'
 import { sizerFor } from '../../src/pressure/fill.ts'
 import { createFiller } from '../../src/pressure/filler.ts'
-import type { CaseContext } from '../../src/run/case.ts'
+import type { CaseContext, CaseSpec } from '../../src/run/case.ts'
 import type { Probabilities } from '../../src/run/sections/probabilities.ts'
+import type { Settings } from '../../src/settings/schema.ts'
 import { formatCount } from '../../src/text/format.ts'
 import { skip } from './ask.ts'
 import type { Prompts } from './prompts.ts'
@@ -45,6 +46,14 @@ export async function sizeAt(
     const characters = tokens * CHARACTERS_PER_TOKEN - notes.content.length
     return { depth, exchanges: createFiller(settings.seed).exchangesWithin(characters) }
   }
+}
+
+/** Against a baseline, a depth that has not moved is cleared after a third of its questions. */
+export function prefillAt(depth: number, settings: Settings): CaseSpec['prefill'] {
+  const { contextSize = Number.POSITIVE_INFINITY, baseline, update } = settings
+  if (contextSize < depth * NEARLY) return { tokens: 0 }
+  const tokens = Math.max(100, promptTokensAt(Math.min(depth, contextSize)))
+  return { tokens, prefix: 'notes', requests: baseline && !update ? 8 : 30 }
 }
 
 /** What comes before the question. Every depth starts with every shallower one. */

@@ -10,6 +10,8 @@ import { runSample } from './run-sample.ts'
 
 /** Raise it when the judgement changes. A change to a request shows by itself. */
 const REVISION = 1
+/** Of a body, whose keys and options are no part of the prompt. */
+const CHARACTERS_PER_TOKEN = 4.5
 const RANDOM_CASES = 4
 const MAX_RANDOM_CASES = 50_000
 
@@ -29,13 +31,17 @@ export function planCases({ settings, wanted }: PlanContext<FuzzSettings>): Case
   return [
     ...apis.flatMap((api) => planFixed(api, seed, api === home)),
     ...apis.flatMap((api) => planRandom(api, seed, countOn(api === home))),
-  ].map(({ id, title, sample }) => ({
-    scenario: id,
-    title,
-    revision: digest([REVISION, build(sample, { budgetFor: () => 0 }).body]),
-    // A failure has been repeated in other words before it is reported.
-    selfChecked: { reruns: 1, judgesBlame: true },
-    baselineTrials: 1,
-    run: (context) => runSample(sample, context),
-  }))
+  ].map(({ id, title, sample }) => {
+    const { body } = build(sample, { budgetFor: () => 0 })
+    return {
+      scenario: id,
+      title,
+      revision: digest([REVISION, body]),
+      prefill: { tokens: JSON.stringify(body).length / CHARACTERS_PER_TOKEN },
+      // A failure has been repeated in other words before it is reported.
+      selfChecked: { reruns: 1, judgesBlame: true },
+      baselineTrials: 1,
+      run: (context) => runSample(sample, context),
+    }
+  })
 }

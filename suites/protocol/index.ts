@@ -14,6 +14,7 @@ import { runProbe } from './run-probe.ts'
 
 /** Raise it when a probe's tools or its judgement change. */
 const REVISION = 1
+const TOOL_TOKENS = 40
 
 export const suite: Suite = {
   async plan(context) {
@@ -34,6 +35,12 @@ function toSpec(probe: Probe, api: Api): CaseSpec {
     title: probe.title,
     cluster: probe.id,
     revision: digest([REVISION, probe.prompt]),
+    prefill: {
+      tokens: probe.prompt.length / 4 + TOOL_TOKENS,
+      prefix: probe.id,
+      own: 20,
+      requests: 2,
+    },
     run: (context) => runProbe(probe, api, context),
   }
 }

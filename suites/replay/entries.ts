@@ -4,6 +4,7 @@ import { globSync } from 'tinyglobby'
 import { requestOfBody } from '../../src/client/request-of-body.ts'
 import { UsageError } from '../../src/errors.ts'
 import { describeLine, type LinePlace } from '../../src/files/json-lines.ts'
+import { textAt } from '../../src/json.ts'
 import { perRun } from '../../src/memoize.ts'
 import { readLog } from '../../src/record/read-log.ts'
 import type { PlanContext } from '../../src/run/suite.ts'
@@ -19,11 +20,18 @@ export interface Entry {
   conversation: string
   place: LinePlace
   messages: number
+  /** Rough tokens: of the whole prompt, and of those that no earlier request has. */
+  tokens: number
+  ownTokens: number
   offered: readonly string[]
   /** The tools that the log shows the model calling in reply, and in the step before. */
   called: readonly string[]
   calledBefore: readonly string[]
 }
+
+const isSystemTurn = (turn: unknown): boolean =>
+  /^(system|developer)$/.test(textAt(turn, 'role') ?? '')
+const tokensIn = (value: unknown): number => Math.round(JSON.stringify(value).length / 4.5)
 
 /** Each distinct request, sorted so that it follows the one whose prompt it continues. */
 export const entriesOf = perRun(async (context: PlanContext<ReplaySettings>): Promise<Entry[]> => {
@@ -46,12 +54,17 @@ export const entriesOf = perRun(async (context: PlanContext<ReplaySettings>): Pr
           `${describeLine(place)}: LiteLLM cut long texts short in this log. Raise its MAX_STRING_LENGTH_PROMPT_IN_DB.`,
         )
       }
+      const turns = turnsOf(body)
+      const head = [body.tools, body.system ?? body.instructions, turns.filter(isSystemTurn)]
+      const ownTokens = tokensIn(turns.filter((turn) => !isSystemTurn(turn)))
       byId.set(id, {
         id,
         trail,
         conversation: conversation === trail ? trail : conversation,
         place,
-        messages: turnsOf(body).length,
+        messages: turns.length,
+        tokens: tokensIn(head) + ownTokens,
+        ownTokens,
         offered: shared(requestOfBody(api, body, '').tools?.map(({ name }) => name) ?? []),
         called: shared(namesCalled(reply)),
         calledBefore: shared(namesCalledBefore(body)),
@@ -64,6 +77,7 @@ export const entriesOf = perRun(async (context: PlanContext<ReplaySettings>): Pr
   for (const [at, entry] of entries.entries()) {
     const next = entries[at + 1]
     const isContinued = next && next.messages > entry.messages && next.trail.startsWith(entry.trail)
+    if (isContinued) next.ownTokens = next.tokens - entry.tokens
     if (isContinued && entry.called.length === 0) entry.called = next.calledBefore
   }
   return entries

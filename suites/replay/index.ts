@@ -39,6 +39,7 @@ async function plan(context: PlanContext<ReplaySettings>): Promise<CaseSpec<Repl
     ),
     cluster: digest(entry.conversation),
     revision,
+    prefill: { tokens: entry.tokens, prefix: entry.offered.join(), own: entry.ownTokens },
     run: (caseContext) => runEntry(entry, sharedOn(caseContext.server), caseContext),
   }))
 }

@@ -4,7 +4,10 @@ import { UsageError } from '../../src/errors.ts'
 import type { CaseSpec } from '../../src/run/case.ts'
 import type { PlanContext, Suite } from '../../src/run/suite.ts'
 import { formatDuration } from '../../src/text/format.ts'
+import { DEEP_CALL, DEEP_TOKENS, runDeepCall } from './deep-call.ts'
 import type { SoakSettings } from './definition.ts'
+import { prefillOfPrefix } from './long-prefix.ts'
+import { fitToWindow } from './long-prompt.ts'
 import { loadOwnRequests } from './own-requests.ts'
 import { runStep } from './run-step.ts'
 import { runStretch, type Stretch, splitIntoStretches } from './stretch.ts'
@@ -33,16 +36,26 @@ async function plan(context: PlanContext<SoakSettings>): Promise<CaseSpec[]> {
   const warmCache = toSpec({
     ...WARM_CACHE,
     category: 'warm cache',
+    prefill: prefillOfPrefix(settings.contextSize),
     selfChecked,
     run: runWarmCache,
   })
   const stretches = soakDuration ? splitIntoStretches(soakDuration, own).map(stretchSpec) : []
   if (wanted) {
     const numbered = wanted.flatMap(({ scenario }) => numberedSpec(scenario, seed) ?? [])
-    return [warmCache, ...own.map(stepSpec), ...stretches, ...numbered]
+    return [warmCache, deepCallSpec(settings), ...own.map(stepSpec), ...stretches, ...numbered]
   }
   const soak = soakDuration ? stretches : countedSoak(soakRequests ?? DEFAULT_REQUESTS, seed, own)
-  return [canarySpec(0), warmCache, canarySpec(1), ...soak]
+  // It costs more than a whole soak, so it runs only in a preset or by name.
+  const deep = settings.preset || settings.scenarios ? [deepCallSpec(settings)] : []
+  return [canarySpec(0), warmCache, canarySpec(1), ...deep, ...soak]
+}
+
+/** A model may miss one call by chance, so the gate weighs its trials as it does a scenario's. */
+function deepCallSpec({ contextSize }: SoakSettings): CaseSpec {
+  const prefill = { tokens: fitToWindow(DEEP_TOKENS, contextSize) }
+  const spec = toSpec({ ...DEEP_CALL, category: 'deep call', prefill, run: runDeepCall })
+  return { ...spec, selfChecked: undefined, baselineTrials: undefined }
 }
 
 function countedSoak(requests: number, seed: number, own: readonly Step[]): CaseSpec[] {
@@ -77,14 +90,15 @@ function canarySpec(round: number): CaseSpec {
     scenario,
     title: 'still answers a one-line prompt',
     category: 'canary',
+    prefill: { tokens: 200, prefix: 'canary', own: 20 },
     run: async (context) => (await checkHealth(context, scenario, round)) ?? { outcome: 'pass' },
   })
 }
 
 function stepSpec(step: Step): CaseSpec {
-  const { scenario, title, content } = step
+  const { scenario, title, content, prefill } = step
   const run: CaseSpec['run'] = (context) => runStep(step, context)
-  return toSpec({ scenario, title, category: 'soak', run }, content)
+  return toSpec({ scenario, title, category: 'soak', prefill, run }, content)
 }
 
 function stretchSpec(stretch: Stretch): CaseSpec {

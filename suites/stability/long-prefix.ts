@@ -5,9 +5,9 @@ import { InfraError } from '../../src/errors.ts'
 import { refuseTruncatedPrompt } from '../../src/pressure/check-size.ts'
 import { createOutputBudget } from '../../src/pressure/output-budget.ts'
 import { createRandom } from '../../src/random.ts'
-import type { CaseContext } from '../../src/run/case.ts'
+import type { CaseContext, CaseSpec } from '../../src/run/case.ts'
 import { holdConversation } from '../../src/scenario/hold-conversation.ts'
-import { sizeLongPrompt } from './long-prompt.ts'
+import { fitToWindow, sizeLongPrompt } from './long-prompt.ts'
 import { findFlood, judge, type Probe } from './probe.ts'
 import { ASK, briefing, drawCode, TOOLS } from './warehouse.ts'
 
@@ -32,6 +32,11 @@ const PREFIX_TOKENS = 13_500
 const CONVERSATIONS = 3
 const PADDING_CHARACTERS = 8192
 const PADDED_REPLY_TOKENS = 64
+
+/** The prefix, and the padded request on top of it. */
+export const prefillOfPrefix = (window?: number): CaseSpec['prefill'] => ({
+  tokens: fitToWindow(PREFIX_TOKENS, window) + PADDING_CHARACTERS / 4,
+})
 
 export async function buildLongPrefix(context: CaseContext): Promise<LongPrefix> {
   const { server, settings } = context

@@ -13,14 +13,18 @@ export interface LongPrompt {
 /** Room for the turns that follow, beyond what is kept for a reply. */
 const LATER_TURNS = 512
 
+/** As near to `wanted` tokens as the window allows. */
+export function fitToWindow(wanted: number, window: number | null | undefined): number {
+  return window ? Math.min(wanted, window - reserveOf(window) - LATER_TURNS) : wanted
+}
+
 /** Filler that brings `sample` to `wanted` tokens, or as near as the window allows. */
 export async function sizeLongPrompt(
   { server, settings }: CaseContext,
   sample: ChatRequest,
   wanted: number,
 ): Promise<LongPrompt> {
-  const window = server.facts.contextSize
-  const room = window === null ? wanted : window - reserveOf(window) - LATER_TURNS
-  const fill = await sizerFor(server, settings.seed).toTokens(sample, Math.min(wanted, room))
+  const tokens = fitToWindow(wanted, server.facts.contextSize)
+  const fill = await sizerFor(server, settings.seed).toTokens(sample, tokens)
   return { filler: fill.messages(), tokens: fill.expectedTokens }
 }

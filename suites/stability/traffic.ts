@@ -2,7 +2,7 @@ import type { Defect } from '../../src/causes.ts'
 import type { ChatRequest, Message } from '../../src/client/types.ts'
 import { refuseTruncatedPrompt } from '../../src/pressure/check-size.ts'
 import { createRandom, type Random } from '../../src/random.ts'
-import type { CaseContext } from '../../src/run/case.ts'
+import type { CaseContext, CaseSpec } from '../../src/run/case.ts'
 import { holdConversation } from '../../src/scenario/hold-conversation.ts'
 import { formatCount } from '../../src/text/format.ts'
 import { sizeLongPrompt } from './long-prompt.ts'
@@ -15,17 +15,20 @@ export interface Step extends Labelled {
   requests: number
   /** Changes whenever what it sends does. */
   content: unknown
+  prefill?: CaseSpec['prefill']
   run(context: CaseContext): Promise<Defect | undefined>
 }
 
 interface Kind {
   title: string
   requests: number
+  prefill?: CaseSpec['prefill']
   run(context: CaseContext, random: Random): Promise<Defect | undefined>
 }
 
 /** Some kernels go wrong only past a KV length of 8,192. */
 const LONG_TOKENS = 9000
+const SHORT_TOKENS = 20
 const MAX_REPLY_TOKENS = 256
 const AT_ONCE = 4
 const EVENTS_BEFORE_CANCEL = 3
@@ -57,6 +60,7 @@ const tools: Kind = {
 const long = (fresh: boolean): Kind => ({
   title: fresh ? 'a long prompt that is new' : 'a long prompt on a shared prefix',
   requests: 1,
+  prefill: { tokens: LONG_TOKENS, prefix: fresh ? undefined : 'shared' },
   async run(context, random) {
     const opening = (code: string): Message => ({ role: 'system', content: `Session ${code}.` })
     const sample = chat(context, ASK.echo('100000'), [opening('100000')])
@@ -109,13 +113,14 @@ export function trafficStep(seed: number, number: number, stretch?: number): Ste
   const round = Math.floor((number - 1) / STEPS_PER_ROUND)
   const kinds = [short, short, short, tools, tools, long(round % 2 === 0), concurrent, cancelled]
   const order = createRandom(seed, 'soak-round', stretch ?? 0, round).shuffle(kinds)
-  const { title, requests, run } = order[(number - 1) % STEPS_PER_ROUND] as Kind
+  const { title, requests, prefill, run } = order[(number - 1) % STEPS_PER_ROUND] as Kind
   const scenario = `soak-${stretch === undefined ? '' : `${stretch}.`}${number}`
   return {
     scenario,
     title,
     requests,
     content: title,
+    prefill: prefill ?? { tokens: SHORT_TOKENS * requests },
     run: (context) => run(context, createRandom(seed, scenario)),
   }
 }

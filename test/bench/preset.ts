@@ -1,6 +1,6 @@
 // The upgrade preset against a baseline: the faults that it catches, its false alarms and its cost.
-// npx tsx test/bench/preset.ts [--faults NAME,NAME|none] [--runs N] [--show]
-import { mkdtempSync, rmSync } from 'node:fs'
+// npx tsx test/bench/preset.ts [--faults NAME,NAME|none] [--runs N] [--keep FOLDER]
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
@@ -15,7 +15,7 @@ const { values } = parseArgs({
   options: {
     faults: { type: 'string' },
     runs: { type: 'string', default: '100' },
-    show: { type: 'boolean' },
+    keep: { type: 'string' },
   },
 })
 
@@ -49,7 +49,6 @@ const baseline = join(folder, 'baseline.json')
 const recorded = await gate(baseline, [], { update: true })
 const unchanged = await gate(baseline, [])
 console.log(`Uncached tokens: ${recorded.uncached} to record, ${unchanged.uncached} to gate.`)
-if (values.show) console.log(renderReport(unchanged.record))
 
 const faults = values.faults?.split(',') ?? Object.keys(FAULTS).filter((f) => !SLOW.includes(f))
 console.log('Fault | Exit code | Findings | Lines | Uncached tokens | Suites')
@@ -61,7 +60,7 @@ for (const fault of faults.filter((name) => name !== 'none')) {
   const isWrong = (code === 0) !== HARMLESS.includes(fault)
   const cells = [fault, code, findings.length, report.split('\n').length, uncached, [...suites]]
   console.log(`${cells.join(' | ')}${isWrong ? (code ? ' FALSE ALARM' : ' MISSED') : ''}`)
-  if (values.show) console.log(report)
+  if (values.keep) writeFileSync(join(values.keep, `${fault}.json`), JSON.stringify(record))
 }
 
 let [runs, alarms, doubts] = [0, 0, 0]

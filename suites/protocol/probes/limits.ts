@@ -77,10 +77,12 @@ function wordsOf({ reply }: Asked): string {
 
 /** Each is at least a token in any vocabulary, and to a gateway that counts by characters. */
 const WORDS = 'because between another through against without example country'.split(' ')
+const LINE_WORDS = 64
 
 function overflowing(window: number): string {
   const random = createRandom('overlong')
-  return Array.from({ length: Math.ceil(window * 1.05) + 64 }, () => random.pick(WORDS)).join(' ')
+  const line = Array.from({ length: LINE_WORDS }, () => `${random.pick(WORDS)} `).join('')
+  return line.repeat(Math.ceil((window * 1.05) / LINE_WORDS) + 1).trimEnd()
 }
 
 const overlong: Probe = {
