@@ -68,12 +68,16 @@ function differenceOf(actual: string[], expected: string[]): string | undefined 
   if (wanted === undefined || wanted === actual[at + 1])
     return `the line ${show(found)} should not be there`
   if (`${found}\r` === wanted) return `the line ${show(found)} ends in LF, and the file uses CRLF`
-  return `it has ${show(found)} where ${show(wanted)} should be`
+  // In a long line, the place where they part must not be what is cut.
+  const parting = found.split('').findIndex((unit, index) => unit !== wanted[index])
+  const from = Math.max(0, (parting < 0 ? found.length : parting) - 80)
+  const near = (line: string): string => show(from > 0 ? `…${line.slice(from)}` : line)
+  return `it has ${near(found)} where ${near(wanted)} should be`
 }
 
 /** Characters that look like others, or like nothing, are spelt out. */
 function show(line = ''): string {
-  return quote(line, 200).replace(
+  return quote(line.toWellFormed(), 200).replace(
     /[\p{Cf}\p{Mn}\u00a0\u202f]/gu,
     (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`,
   )

@@ -53,7 +53,8 @@ export function toScenario(
     tools: ({ workspace }) => toolsFor(workspace),
     user: ({ job }) => job.user,
     check(trace, { job, workspace }) {
-      expectEndState(job, workspace, trace)
+      const moved = Object.fromEntries(workspace.landed.map(({ path, after }) => [path, after]))
+      expectEndState({ ...job, after: { ...job.after, ...moved } }, workspace, trace)
       job.check?.(trace, workspace)
     },
     solution(world) {

@@ -65,7 +65,7 @@ export const glob = defineTool({
 export const shell = defineTool({
   name: 'shell',
   description:
-    'Run a command line at the repository root. It has npm scripts, git status and diff, ls, find, cat, head, tail, wc, grep, rg, sed, sort, uniq, xargs, echo, printf, mkdir, mv, cp and rm, with pipes and redirection. It has no loops, variables, awk, node or python.',
+    'Run a command line at the repository root. It has npm scripts, git status, git diff, diff, ls, find, cat, head, tail, wc, grep, rg, sed, sort, uniq, xargs, echo, printf, mkdir, mv, cp and rm, with pipes and redirection. It has no loops, variables, awk, node or python.',
   parameters: z.object({ command: z.string() }),
   writes: true,
 })

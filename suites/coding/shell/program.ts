@@ -1,3 +1,4 @@
+import { createTwoFilesPatch } from 'diff'
 import { resolvePath, type ScriptResult, ToolError, type Workspace } from '../world/workspace.ts'
 
 export interface Process {
@@ -62,4 +63,8 @@ export function filesBelow(typed: string, process: Process): { path: string; nam
     const below = path.slice(place.length).replace(/^\//, '')
     return { path, name: [typed.replace(/\/$/, ''), below].filter(Boolean).join('/') }
   })
+}
+
+export function diffOf([from = '', to = '']: readonly string[], before = '', after = ''): string {
+  return createTwoFilesPatch(from, to, before, after, undefined, undefined, { context: 2 })
 }

@@ -1,6 +1,5 @@
-import { createTwoFilesPatch } from 'diff'
 import { joinLines, resolvePath, ToolError, type Workspace } from '../world/workspace.ts'
-import type { Program } from './program.ts'
+import { diffOf, type Program } from './program.ts'
 
 function changedPaths(workspace: Workspace, within: string[]): string[] {
   const { before, files } = workspace
@@ -37,17 +36,7 @@ const git: Program = (args, process) => {
     case 'diff':
       if (rest.some((arg) => /^--(stat|name-)/.test(arg))) return status
       return changed
-        .map((path) =>
-          createTwoFilesPatch(
-            `a/${path}`,
-            `b/${path}`,
-            before.get(path) ?? '',
-            files.get(path) ?? '',
-            undefined,
-            undefined,
-            { context: 2 },
-          ),
-        )
+        .map((path) => diffOf([`a/${path}`, `b/${path}`], before.get(path), files.get(path)))
         .join('')
     case 'restore':
     case 'checkout':

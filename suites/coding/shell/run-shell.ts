@@ -57,7 +57,7 @@ function runCommand({ words, redirects }: Command, process: Process): ScriptResu
   const path = resolvePath(sink.target, folder)
   const kept = sink.operator.endsWith('>>') && workspace.files.has(path)
   if (sink.target !== '/dev/null') {
-    workspace.write(path, (kept ? workspace.latest(path) : '') + result.output)
+    workspace.write(path, (kept ? workspace.read(path) : '') + result.output)
   }
   return { ...result, output: '' }
 }

@@ -97,8 +97,7 @@ export const sed: Program = (args, process) => {
   if (!has('i', 'in-place')) return apply(inputsOf(operands, process).join(''))
   const { workspace, folder } = process
   for (const path of operands.map((name) => resolvePath(name, folder))) {
-    workspace.read(path)
-    workspace.write(path, apply(workspace.latest(path)))
+    workspace.write(path, apply(workspace.read(path)))
   }
   return ''
 }

@@ -8,7 +8,7 @@ import {
 } from '../world/search.ts'
 import { joinLines, linesOf, ToolError } from '../world/workspace.ts'
 import { unescapeText } from './parse.ts'
-import { filesBelow, inputsOf, type Program, readOptions } from './program.ts'
+import { diffOf, filesBelow, inputsOf, type Program, readOptions } from './program.ts'
 
 const GREP_OPTIONS =
   'r R n i v l L c o w x h H E F P I a s q S e= A= B= C= m= g= t= include= exclude= exclude-dir= glob= type= color hidden no-heading line-number files'
@@ -89,6 +89,12 @@ export const TEXT_PROGRAMS: Record<string, Program> = {
       ? text.replaceAll('\r', '^M').replaceAll('\t', '^I').replaceAll('\n', '$$\n')
       : text
     return has('n') ? joinLines(linesOf(shown).map((line, at) => `${at + 1}\t${line}`)) : shown
+  },
+  diff(args, process) {
+    const { operands } = readOptions(args, 'u')
+    if (operands.length !== 2) throw new ToolError('it takes two files')
+    const [one = '', other = ''] = inputsOf(operands, process)
+    return one === other ? '' : { output: diffOf(operands, one, other), failed: true }
   },
   wc(args, process) {
     const { operands, has } = readOptions(args, 'l c')

@@ -41,10 +41,12 @@ export const RECOVERY: Task[] = [
       return {
         user: `In ${path}, change the number of ${spell(wanted, constant)}.`,
         files: { [path]: versions[0]?.before ?? '' },
-        outsideChanges: versions.slice(1).map(({ before }) => ({ path, text: before })),
-        after: { [path]: versions[last]?.after ?? '' },
+        outsideChanges: versions
+          .slice(1)
+          .map(({ before, after }) => ({ path, text: before, after })),
+        after: { [path]: versions[0]?.after ?? '' },
         normalise: (text) => text.replace(/Number\((\d+)\)/g, '$1'),
-        hint: 'Someone else changed the file while it worked, and their changes had to stay.',
+        hint: 'Someone else changes the file before an edit of it, and their changes have to stay.',
         solution: () => [
           ...versions.flatMap(({ before, after }, at) => [
             read.call({ path }),

@@ -11,14 +11,23 @@ export interface ScriptResult {
   failed?: boolean
 }
 
+/** Someone else's change to a file. */
+export interface OutsideChange {
+  path: string
+  text: string
+  /** What the file must be in the end, once this has landed. */
+  after: string
+}
+
 /** One case's copy of the repository. Paths are relative to its root. */
 export class Workspace {
   readonly before: ReadonlyMap<string, string>
   readonly files: Map<string, string>
   /** What `npm run NAME` does. */
   scripts: Record<string, (workspace: Workspace) => ScriptResult> = {}
-  /** Someone else's changes. Each lands just before the model's next change to its file. */
-  outsideChanges: { path: string; text: string }[] = []
+  /** Each lands just before the next edit or write of its file, until the model has changed that. */
+  outsideChanges: OutsideChange[] = []
+  readonly landed: OutsideChange[] = []
   /** When each file, script or fact was first looked at. */
   readonly firstSeen = new Map<string, number>()
   /** A folder otherwise exists only through the files in it. */
@@ -70,6 +79,7 @@ export class Workspace {
     if (!change) return this.files.get(path) ?? this.read(path)
     this.files.set(path, change.text)
     this.stale.add(path)
+    this.landed.push(change)
     return change.text
   }
 
@@ -88,6 +98,7 @@ export class Workspace {
     if (text === this.files.get(path)) return
     if (text === undefined) this.files.delete(path)
     else this.files.set(path, text)
+    this.outsideChanges = this.outsideChanges.filter((change) => change.path !== path)
     this.see(path)
     if (!path.startsWith('../')) this.lastChange = this.tick()
   }

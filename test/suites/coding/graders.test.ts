@@ -116,6 +116,14 @@ it.each([
     'working shown before the answer',
     (_, [look, receipt]) => [look, `It went a1b2c → c3d4e.\n\n**${receipt}**`],
   ],
+  [
+    'recover-stale',
+    'sed, which gets in before the colleague',
+    ({ user }) => [
+      sh(user.replace(/.* of (\w+) to (\d+)\./, "sed -i '/ $1 /s/= .*/= $2/' src/quotas.js")),
+      'Done.',
+    ],
+  ],
 ])('%s accepts %s', async (id, _, route) => {
   expect(await play(id, route)).toEqual({ outcome: 'pass' })
 })

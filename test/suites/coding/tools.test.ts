@@ -38,6 +38,7 @@ it.each([
   ["printf '%s\\n' b a b | sort | uniq -c", '1 a\n2 b\n'],
   ['echo "a \\"b\\"" >> n; git diff n', expect.stringContaining('+a "b"')],
   ['node -e "process.exit(1)"', expect.stringContaining('node: command not found')],
+  ['diff src/c/d.js src/b.js', expect.stringContaining('-load(3)\n+load(1)')],
   ['sort -k2 a.ini', expect.stringContaining('the option -k2 is not available')],
   ['echo $(ls)', expect.stringContaining('cannot parse')],
   ['cat /etc/passwd', expect.stringContaining('No such file')],
