@@ -15,7 +15,7 @@ export interface Part {
 }
 
 /** A request, and the reply that is right. */
-export interface Built extends Pick<Draft, 'preamble' | 'enforce' | 'overruled'> {
+export interface Built extends Pick<Draft, 'preamble' | 'think' | 'ask' | 'enforce' | 'overruled'> {
   sample: Sample
   body: Body
   messages: Message[]
@@ -42,7 +42,7 @@ const WORDS = (
   'quartz river stone tulip urban violet wheat yarn zebra acorn brook cloud daisy eagle'
 ).split(' ')
 
-const LOOKUP: ToolSpec = {
+export const LOOKUP: ToolSpec = {
   name: 'lookup',
   description: 'Looks up.',
   parameters: { type: 'object', properties: { key: { type: 'string' } } },
@@ -93,9 +93,22 @@ export function build(sample: Sample, options: BuildOptions): Built {
   for (const edit of draft.edits) edit(body)
 
   const owners = new Map(features.map((feature, index) => [names[index] ?? '', feature]))
-  const { preamble, enforce, overruled } = draft
+  const { preamble, think, ask, enforce, overruled } = draft
   const text = draft.answer ?? draft.text
-  return { sample, body, messages, calls, text, parts, owners, preamble, enforce, overruled }
+  return {
+    sample,
+    body,
+    messages,
+    calls,
+    text,
+    parts,
+    owners,
+    preamble,
+    think,
+    ask,
+    enforce,
+    overruled,
+  }
 }
 
 function openDraft(sample: Sample, parts: Part[], padded: readonly number[]): Draft {

@@ -6,7 +6,7 @@ import { isRecord, tryParseJson } from '../../src/json.ts'
 import type { Body } from '../../src/shrink/paths.ts'
 import { quote, shorten } from '../../src/text/format.ts'
 import { describeDifference, describeReply } from '../protocol/describe.ts'
-import type { Built } from './build.ts'
+import { type Built, LOOKUP } from './build.ts'
 import { CODE } from './dictation.ts'
 import { breach, doubt, type Symptom } from './symptom.ts'
 
@@ -55,11 +55,18 @@ function compare(built: Built, reply: Reply): Symptom | undefined {
       `got ${describeReply(reply)}`,
     )
   }
-  return task === 'say' ? compareText(built.text, reply) : compareCodes(built, reply)
+  return task === 'say' ? compareText(built, reply) : compareCodes(built, reply)
 }
 
-function compareText(due: string, { content }: Reply): Symptom | undefined {
-  const [one, other] = [due.trim(), content.trim()]
+function compareText(
+  { text, think, ask }: Built,
+  { content, reasoning }: Reply,
+): Symptom | undefined {
+  const [one, other] = [text.trim(), content.trim()]
+  // A model with no place for reasoning thinks aloud, and one that quotes may frame or escape it.
+  if (think && !reasoning && other !== '') return undefined
+  if (ask && [one, JSON.stringify(one).slice(1, -1)].some((form) => other.includes(form)))
+    return undefined
   // A grammar for JSON is free to space it in its own way.
   const json =
     /^\{"word":"\w+"\}$/.test(one) && isDeepStrictEqual(JSON.parse(one), tryParseJson(other))
@@ -99,6 +106,8 @@ function compareCalls({ calls: due, owners }: Built, reply: Reply): Symptom | un
   )
   const detail = `expected ${wanted}, but got ${describeReply(reply)}`
   if (calls.length === 0) return doubt('no-call', 'choice', 'no call comes', detail)
+  if (calls.some(({ name }) => name === LOOKUP.name))
+    return doubt('looks-up', 'choice', 'the lookup is repeated', detail)
   if (calls.some((call) => !parseArguments(call)))
     return doubt('unreadable', 'either', 'the call is wrong', detail)
   if (calls.length < due.length) return doubt('lost-call', 'choice', 'a call is lost', detail)

@@ -49,7 +49,11 @@ export async function diagnose(
     const requests = await asker.once(key, () => trimPair(asker, smallest.sample, seen))
     return { ...found, seen: { ...seen, requests }, ...server(evidence) }
   }
-  if (symptom.error) {
+  // llama.cpp words a history that it cannot read as a failure of its parser.
+  const mayBeHistory =
+    symptom.cause === 'tool-parser-error' &&
+    first.built.messages.some(({ role }) => role === 'tool')
+  if (symptom.error || mayBeHistory) {
     const refused = await diagnoseRefusal(asker, first, symptom)
     if (refused) return refused
   }
@@ -94,17 +98,19 @@ async function diagnoseRefusal(
   const { sample } = first.built
   await asker.checkServes()
   if (!findAlike(await asker.submit(sample), symptom)) {
-    if (findAlike(await asker.ask(sample), symptom)) return undefined
+    if (!symptom.error || findAlike(await asker.ask(sample), symptom)) return undefined
     throw symptom.error
   }
   const found = await findSmallest(asker.submit, sample, symptom, asker.home)
   // The client itself may have been shut out meanwhile.
   await asker.checkServes()
-  if (!found) throw symptom.error
-  return {
-    ...found,
-    ...server('The request is valid, and a plain one is answered before and after it.'),
-  }
+  if (!found && symptom.error) throw symptom.error
+  return (
+    found && {
+      ...found,
+      ...server('The request is valid, and a plain one is answered before and after it.'),
+    }
+  )
 }
 
 /** A model that miscopies fails dictations on any server, so only evidence that leaves it out counts. */

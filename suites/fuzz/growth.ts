@@ -49,6 +49,7 @@ export async function observeGrowth(
 
   const recall = keepsTask ? { ...sample, stream: false } : asRecall(sample)
   const plain = await asker.submit(recall)
+  if (Number.isNaN(countOf(plain))) return nothing
   for (const [index, part] of plain.built.parts.entries()) {
     const padded = await asker.submit(recall, [index])
     const grown = countOf(padded) - countOf(plain)

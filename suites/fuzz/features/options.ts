@@ -263,7 +263,7 @@ export const OPTIONS: Feature[] = [
       chat: { reasoning_effort: 'low' },
       responses: { reasoning: { effort: 'low', summary: 'auto' } },
     },
-    { optional: true },
+    { optional: true, simpler: [THINKING], apply: THINKING.apply },
   ),
   option(
     'thinking turned off',

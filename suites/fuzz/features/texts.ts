@@ -41,9 +41,13 @@ function echo(
     simpler: [answer(value), TOOL_RESULT],
     string: { value, replace: (other, named) => echo(subject, what, ask, callWith, other, named) },
     apply(draft) {
-      draft.text = `${draft.part(what)} ${value}`
+      draft.text = value
       draft.ask = ask
-      addStep(draft, { arguments: '{"key":"a"}', result: 'Found.', ...callWith(draft.text) })
+      addStep(draft, {
+        arguments: '{"key":"a"}',
+        result: 'Found.',
+        ...callWith(`${draft.part(what)} ${value}`),
+      })
     },
   }
 }
