@@ -5,11 +5,18 @@ import { renderDiagnoses } from '../../reporters/terminal/report.ts'
 import { optionsFor } from '../../reporters/terminal/style.ts'
 import { InfraError, UsageError } from '../errors.ts'
 import { writeFileAtomically } from '../files/write-file.ts'
+import { withKeptData } from '../gate/kept-data.ts'
 import { didNotPass } from '../isolate/experiment.ts'
 import { isolateFailures } from '../isolate/isolate-failures.ts'
 import { createEvidenceWriter } from '../run/evidence-files.ts'
 import { EXIT } from '../run/exit-code.ts'
-import { appendToJournal, type JournalEntry, journalPath } from '../run/journal.ts'
+import {
+  appendToJournal,
+  entriesOfType,
+  type JournalEntry,
+  journalPath,
+  readJournal,
+} from '../run/journal.ts'
 import { RECORD_FILE } from '../run/run-folder.ts'
 import { createRunRedactor } from '../run/run-redactor.ts'
 import { readRecord, type StoredRun } from '../run/stored-run.ts'
@@ -74,6 +81,8 @@ async function experiment(
   const redact = createRunRedactor(target.settings)
   const mayWrite = isInOwnFolder({ folder, record })
   const earlier = record.diagnoses ?? []
+  // Without what they kept in the run's baseline, cases that failed against it would now pass.
+  const standard = entriesOfType(readJournal(folder), 'standard').at(-1)?.standard
   const known = new Set(record.gate?.knownFailures)
   const journal = (given: JournalEntry): void => {
     const entry = redact(given)
@@ -108,7 +117,7 @@ async function experiment(
         journal,
         attach,
         saveEvidence,
-        cases: plan.cases,
+        cases: withKeptData(plan, standard?.baseline, target.settings),
         results: record.cases,
       },
       only,

@@ -1,7 +1,7 @@
 import { isMeasuredChange } from '../causes.ts'
 import { groupBy } from '../group-by.ts'
 import { groupFindings } from '../run/findings.ts'
-import { rerunCommand } from '../run/rerun-command.ts'
+import { baselineFlags, rerunCommand } from '../run/rerun-command.ts'
 import type { CaseResult } from '../run/result.ts'
 import type { Target } from '../settings/target.ts'
 import { sum } from '../stats/summary.ts'
@@ -92,7 +92,7 @@ export async function isolateFailures(options: IsolateOptions): Promise<void> {
       maxCaseRuns: budget.caseRuns,
       lab: createLaboratory(run, options, trail),
       keepRequests: trail.save,
-      commandFor: (finding, victim) => commandFor(run.target, finding, victim),
+      commandFor: (finding, victim) => commandFor(run, finding, victim),
       onStart(victim, spent) {
         const price = isDear(victim)
           ? `, at ${formatCount(coldTokens(victim))} tokens for a cold run`
@@ -133,13 +133,18 @@ function describePlan(failures: readonly PastCase[], history: readonly PastCase[
   return `isolating ${plural(failures.length, 'failure')} in ${plural(leads.length, 'group')}${cost}`
 }
 
-function commandFor(target: Target, { sequence, needs }: Finding, victim: PastCase): string {
+function commandFor(
+  { target, results }: { target: Target; results: readonly CaseResult[] },
+  { sequence, needs }: Finding,
+  victim: PastCase,
+): string {
   const { parallel, strict } = target.settings
   const width = needs?.parallel ?? 1
   return rerunCommand(target, sequence, [
     // The config or the environment may set a width of its own.
     ...(width > 1 || (parallel > 1 && sequence.length > 1) ? ['--parallel', String(width)] : []),
     ...(needs?.cache ? ['--cache', needs.cache] : []),
+    ...baselineFlags(target.settings, results.find(({ id }) => id === victim.id) ?? {}),
     // A partial outcome exits with 0 otherwise.
     ...(victim.outcome === 'partial' && !strict ? ['--strict'] : []),
   ])

@@ -6,10 +6,13 @@ import { quote } from '../text/format.ts'
 
 /** Clients ask for a token or two to see that a server is up. */
 const PROBE_TOKENS = 16
+/** Calls that are not of a function tool, which a reply is not assembled with. */
+const OTHER_CALL =
+  /"type":\s*"(custom_tool|local_shell|shell|apply_patch)_call"|"function_call":\s*\{/
 
 /** The defect of a reply to a user's own request, by the schemas of that request's tools. */
 export function findOwnDefect(
-  evidence: Evidence,
+  evidence: Evidence & { raw: string },
   warn: (message: string) => void,
 ): Defect | undefined {
   const { request, reply } = evidence
@@ -27,6 +30,10 @@ export function findOwnDefect(
   }
 
   const defect = findDefect(evidence, check)
+  if (defect?.cause === 'empty-answer' && OTHER_CALL.test(evidence.raw)) {
+    warn('only calls of function tools are checked, and the model made another kind')
+    return undefined
+  }
   const isOwnLimit = (reply.usage.completionTokens ?? request.maxTokens) >= request.maxTokens
   if (defect?.cause !== 'truncated' || reply.calls.length > 0) return defect
   if (!isOwnLimit || !Number.isFinite(request.maxTokens)) return defect

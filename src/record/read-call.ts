@@ -27,7 +27,7 @@ export function textOfPayload({ headers, bytes }: Payload): string {
 export async function replyOfCall(
   { response, failure }: Call,
   api: Api,
-): Promise<{ reply?: Reply; error?: string }> {
+): Promise<{ reply?: Reply; raw?: string; error?: string }> {
   if (!response) return { error: failure }
   const format = WIRE_FORMATS[api]
   try {
@@ -37,7 +37,7 @@ export async function replyOfCall(
       status === 200
         ? await readReply(Readable.from([text]), format, { allowLoops: true })
         : failedReply(format.createAssembler().reply(), describeBody(text), { status })
-    return { reply }
+    return { reply, raw: text }
   } catch (error) {
     return { error: failure ?? messageOf(error) }
   }

@@ -35,7 +35,7 @@ export async function recordCall(call: Call, { path, baseUrl }: Recording): Prom
   const api = apiOfRoute(call.path) ?? 'chat'
   const report: Report = { route: `/v1${WIRE_FORMATS[api].path}`, warnings: [] }
   const { inBody, inReply } = keyHiders(call, baseUrl)
-  const { reply, error } = await replyOfCall(call, api)
+  const { reply, raw = '', error } = await replyOfCall(call, api)
   if (error) report.warnings.push(error)
   let body: Body | undefined
   try {
@@ -51,19 +51,18 @@ export async function recordCall(call: Call, { path, baseUrl }: Recording): Prom
   } catch (error) {
     report.lost = messageOf(error)
   }
-  return inReply(body && reply ? inspect(api, body, reply, report) : report)
+  return inReply({ ...report, ...(body && reply && inspect(api, body, reply, raw)) })
 }
 
-function inspect(api: Api, body: Body, sent: Reply, report: Report): Report {
+function inspect(api: Api, body: Body, sent: Reply, raw: string): Omit<Report, 'route'> {
   const maxTokens = budgetOf(body, WIRE_FORMATS[api]) ?? Number.POSITIVE_INFINITY
   const request = { ...requestOfBody(api, body, ''), maxTokens }
   const reply = separateThinking(sent, request)
   const warnings = findDeviations({ request, reply }).map(({ message }) => message)
   if (leakedThinking(reply)) warnings.push('the server left thinking in the content')
-  const defect = findOwnDefect({ request, reply }, (message) => warnings.push(message))
+  const defect = findOwnDefect({ request, reply, raw }, (message) => warnings.push(message))
   const names = reply.calls.map(({ name }) => name)
   return {
-    ...report,
     decision: names.length > 0 ? `calls ${names.join(', ')}` : 'answers',
     defect: defect && `${defect.cause}: ${defect.message}`,
     warnings,

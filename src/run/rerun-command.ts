@@ -10,11 +10,16 @@ export function rerunCommand(
   return shellCommand(['npx', 'tool-eval', ...rerunFlags, ...extraFlags, '--cases', ...caseIds])
 }
 
-/** Without the baseline, a case has nothing to hold its probabilities against, and would pass. */
+type Judged = Pick<CaseResult, 'probabilities' | 'regression'>
+
+/** Without the baseline, a case that holds its own data against it would pass. */
+export function baselineFlags({ baseline }: { baseline?: string }, result: Judged): string[] {
+  return baseline && (result.probabilities || result.regression) ? ['--baseline', baseline] : []
+}
+
 export function rerunOfResult(
   run: { rerunFlags: readonly string[]; settings: { baseline?: string } },
-  { id, probabilities }: Pick<CaseResult, 'id' | 'probabilities'>,
+  result: Judged & { id: string },
 ): string {
-  const { baseline } = run.settings
-  return rerunCommand(run, [id], probabilities && baseline ? ['--baseline', baseline] : [])
+  return rerunCommand(run, [result.id], baselineFlags(run.settings, result))
 }

@@ -1,5 +1,6 @@
 import { chanceOfAtLeast, chanceOfFewer, type Tally } from '../../src/gate/odds.ts'
 import { groupBy } from '../../src/group-by.ts'
+import { plural } from '../../src/text/format.ts'
 import type { Decision } from './decision.ts'
 
 /** How unlikely a change must be, if the server is the same. A run's cases share it. */
@@ -78,7 +79,7 @@ export async function findChange(
     if (proven) {
       sightings.changed.add(id)
       const { name, usual, before } = proven
-      const evidence = `the baseline decided so in ${before.good} of ${before.trials} trials, and this server in ${goodOf(proven)} of ${tries.length}`
+      const evidence = `it decided the old way in ${before.good} of ${plural(before.trials, 'baseline trial')}, and now in ${goodOf(proven)} of ${tries.length}`
       return { part: [name, usual], evidence }
     }
     open = open.filter(

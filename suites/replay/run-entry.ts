@@ -1,6 +1,8 @@
+import { basename } from 'node:path'
 import { InfraError } from '../../src/errors.ts'
 import { readLogAt } from '../../src/record/read-log.ts'
 import type { Verdict } from '../../src/run/case.ts'
+import { oneLine } from '../../src/text/printable.ts'
 import { decisionOf, decisionSchema, describeChange } from './decision.ts'
 import type { ReplayContext } from './definition.ts'
 import { type Entry, WHAT } from './entries.ts'
@@ -8,7 +10,7 @@ import { findChange, type Sightings, stableParts } from './find-change.ts'
 import { identify } from './identify.ts'
 import { type Prefills, prefillInTurn } from './in-turn.ts'
 import { whyNotReplayed } from './prepare-body.ts'
-import { type Answer, createSender, overflows, type Sender } from './sender.ts'
+import { type Answer, createSender, overflows } from './sender.ts'
 import { shrinkFailure, symptomOf } from './shrink.ts'
 
 /** What the cases of one run share. */
@@ -39,8 +41,13 @@ export async function runEntry(
   if (overflows(first) && (settings.update || settings.baseline)) {
     return { outcome: 'skipped', message: "the request does not fit the server's window" }
   }
-  const explain = (message: string) =>
-    withShrunk(message, first, { entry, sender, shared, context })
+  const where = `\n  The request is at ${nameOf(entry)}.`
+  const explain = async (message: string): Promise<string> => {
+    const symptom = symptomOf(first)
+    const isDue = symptom && takeTurnToShrink(symptom, entry, shared, context)
+    const found = isDue && (await shrinkFailure(sender, symptom, context))
+    return `${message}${where}${found ? ` ${found}` : ''}`
+  }
   if (first instanceof InfraError) {
     first.message = await explain(first.message)
     throw first
@@ -52,7 +59,7 @@ export async function runEntry(
   if (first.defect) {
     const { cause, message } = first.defect
     const isKnown = past.some(({ defect }) => defect === cause)
-    return { outcome: 'fail', cause, message: isKnown ? message : await explain(message) }
+    return { outcome: 'fail', cause, message: isKnown ? message + where : await explain(message) }
   }
 
   const kept = past.map(({ defect: _, ...decision }) => decision)
@@ -70,23 +77,21 @@ export async function runEntry(
   const { finding, message } = describeChange(first.exchange, salt, change.part, tools)
   baseline.regressed(change.evidence)
   if (sent) context.leaveRepro({ requests: [sent] })
-  return { outcome: 'fail', cause: 'wrong-behaviour', finding, message }
+  return { outcome: 'fail', cause: 'wrong-behaviour', finding, message: message + where }
 }
 
-/** One fault is shrunk once, and again for a case that is asked for by name. */
-async function withShrunk(
-  message: string,
-  failure: Answer | InfraError,
-  of: { entry: Entry; sender: Sender; shared: Shared; context: ReplayContext },
-): Promise<string> {
-  const { entry, sender, shared, context } = of
-  const { settings, baseline, cache } = context
-  const symptom = symptomOf(failure)
+const nameOf = ({ place }: Entry): string => oneLine(`${basename(place.path)}:${place.line}`)
+
+/** One fault is shrunk once, and again for a case that is run alone. */
+function takeTurnToShrink(
+  symptom: string,
+  { id }: Entry,
+  { shrunk }: Shared,
+  { settings, baseline, cache }: ReplayContext,
+): boolean {
+  const key = settings.cases?.length === 1 ? id : symptom
   const isExperiment = cache !== settings.cache
-  if (!symptom || baseline.recording || isExperiment) return message
-  const key = settings.cases ? entry.id : symptom
-  if (shared.shrunk.has(key)) return message
-  shared.shrunk.add(key)
-  const found = await shrinkFailure(sender, symptom, context)
-  return found ? `${message}\n  ${found}` : message
+  if (baseline.recording || isExperiment || shrunk.has(key)) return false
+  shrunk.add(key)
+  return true
 }

@@ -10,6 +10,7 @@ import type { LoggedRequest } from '../../src/record/read-row.ts'
 import type { Body } from '../../src/record/routes.ts'
 import type { SentRequest } from '../../src/run/request-log.ts'
 import { formatCount, plural, shorten } from '../../src/text/format.ts'
+import { withCacheMark } from './cache-mark.ts'
 import type { ReplayContext } from './definition.ts'
 import { turnsOf } from './identify.ts'
 import { prepareBody, withBudget } from './prepare-body.ts'
@@ -36,15 +37,19 @@ export function createSender(request: LoggedRequest, context: ReplayContext): Se
   const { api } = request
   const messages = summarise(request.body)
   async function post(body: Body): Promise<Answer> {
+    let raw = ''
     const exchange = await context.send(
-      { ...requestOfBody(api, body, ''), messages },
+      { ...requestOfBody(api, withCacheMark(body, api, context), ''), messages },
       {
+        onRaw(text) {
+          raw += text
+        },
         onBody(sent) {
           sender.sent = sent
         },
       },
     )
-    return { exchange, defect: findOwnDefect(exchange, context.warn) }
+    return { exchange, defect: findOwnDefect({ ...exchange, raw }, context.warn) }
   }
 
   const sender: Sender = {

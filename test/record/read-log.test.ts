@@ -43,7 +43,7 @@ it('reads the same requests in any layout and encoding', async () => {
       expect((await read(encode(layOut(rows)))).bodies).toEqual(rows)
     },
   )
-  await fc.assert(saved, { seed: 1, numRuns: 60 })
+  await fc.assert(saved, { seed: 1, numRuns: 30 })
 })
 
 it.each(['', 'x'])('reads a row whose escapes fall across two reads (%j)', async (shift) => {

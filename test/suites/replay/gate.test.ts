@@ -50,7 +50,7 @@ it('tells each kind of changed decision, and compares no free text or varying ar
   ]
   const { verdict, cases } = await gate((question) => changes[question.at(-1)])
   expect(verdict).toBe('regressed')
-  expect(cases.map(({ message }) => message).sort()).toEqual([
+  expect(cases.map(({ message }) => message.split('\n')[0]).sort()).toEqual([
     'an argument of "read" is missing, which the baseline gave',
     'it calls "list", where the baseline called "read"',
     'it calls "read", where the baseline answered in text',

@@ -63,6 +63,34 @@ it('replays each API on its own route, and sends nothing that would run a tool',
   expect(outcomesOf(record).sort()).toEqual(['pass', 'pass', 'pass', 'skipped', 'skipped'])
 })
 
+it('makes a request cold with a nonce where the server has no switch for that', async () => {
+  const { flags, bodies } = await decidingServer(() => 'Hello.')
+  await run({ ...flags, replay: [logFile([ask('Hi')])], cache: 'cold' })
+  const [{ messages, tools }] = bodies()
+  expect([messages[0].content, tools[0].function.description].join()).toMatch(
+    /^(\[\d{12}\]) Hi,\1 The read/,
+  )
+})
+
+it('has the simulator call the tools of a log, so that its faults show', async () => {
+  const flags = { simulator: true, replay: [logFile(conversation('tides', 2))] }
+  const { cases } = await run({ ...flags, fault: ['leak'] })
+  expect(outcomesOf({ cases })).toEqual(['leaked-tool-call', 'pass'])
+  expect(cases[0].message).toContain('The request is at log.jsonl:1.')
+})
+
+it('does not take a call of another kind for an empty reply', async () => {
+  const message = { role: 'assistant', function_call: { name: 'now', arguments: '{}' } }
+  const { flags } = await decidingServer((_, response) =>
+    json(response, { choices: [{ message, finish_reason: 'stop' }] }),
+  )
+  const { cases } = await run({ ...flags, replay: [logFile([ask('Hi')])] })
+  expect(cases[0]).toMatchObject({
+    outcome: 'pass',
+    warnings: [expect.stringMatching(/another kind/)],
+  })
+})
+
 it('lowers a budget that the window refuses, and says so', async () => {
   const { flags, bodies } = await decidingServer((body, response) =>
     body.max_tokens > 8192
