@@ -39,3 +39,8 @@ export interface Defect {
 export function isMeasuredChange({ cause }: { cause: FailCause | ErrorCause | null }): boolean {
   return cause === 'changed-probabilities' || cause === 'changed-prompt'
 }
+
+/** Whether a sound server may pass such a failure on from its model. */
+export function isModelCause(cause: FailCause | ErrorCause | null): boolean {
+  return cause === 'schema-violation' || cause === 'turn-limit' || cause === 'wrong-behaviour'
+}

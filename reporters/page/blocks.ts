@@ -60,7 +60,8 @@ export interface IntervalChart {
 
 export type Block =
   | { type: 'text' | 'note'; text: string }
-  | { type: 'heading'; text: string; tone?: Outcome; about?: CaseResult }
+  /** A `tight` one has nothing under it, and no space above. */
+  | { type: 'heading'; text: string; tone?: Outcome; about?: CaseResult; tight?: true }
   /** Text that keeps its lines. `label` says what it is, as in "Rerun". */
   | { type: 'code'; text: string; label?: string }
   | { type: 'list'; items: string[] }

@@ -2,14 +2,16 @@ import { groupBy } from '../../src/group-by.ts'
 import { groupFindings } from '../../src/run/findings.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import { rerunOfResult } from '../../src/run/rerun-command.ts'
-import type { CaseResult } from '../../src/run/result.ts'
+import type { CaseResult, Outcome } from '../../src/run/result.ts'
 import type { Diagnosis } from '../../src/run/sections/diagnosis.ts'
 import { lastReplyOf } from '../../src/run/transcript.ts'
+import { sum } from '../../src/stats/summary.ts'
 import { formatCount, plural, shorten } from '../../src/text/format.ts'
 import { describeOutcomes, nameSome } from '../facts.ts'
 import { type Block, blocksOf, note, type Section, section } from './blocks.ts'
 import { CAUSES, STATE_FAULTS } from './conclusions.ts'
 import { describeIsolation, diagnosisBlocks } from './diagnoses.ts'
+import { mergeSymptoms } from './merge-symptoms.ts'
 
 /** One fault, with every case that shows it. */
 export interface Finding {
@@ -19,9 +21,12 @@ export interface Finding {
   lead: CaseResult
   diagnosis?: Diagnosis
   regressions: number
+  /** A case for each other way in which it showed. */
+  symptoms: CaseResult[]
 }
 
 const MAX_FINDINGS = 15
+const [BRIEF_LINES, BRIEF_OTHERS] = [15, 3]
 const GRAVITY = { error: 0, fail: 1, pass: 2, partial: 3, skipped: 4 }
 
 /** What did not pass or regressed, gravest first. The failures that the gate excuses are not here. */
@@ -41,7 +46,7 @@ export function findingsOf({ cases, gate, diagnoses = [], setupFailure }: RunRec
     const shared = byCase.get(diagnosis?.sharedWith ?? '')
     return `${diagnosis?.verdict} ${(shared ?? diagnosis)?.culprits}`
   })
-  return [...explained.values()]
+  const found = [...explained.values()]
     .flatMap((alike) =>
       groupFindings(alike, ({ diagnosis }) => diagnosis?.sharedWith ?? diagnosis?.case),
     )
@@ -58,14 +63,15 @@ export function findingsOf({ cases, gate, diagnoses = [], setupFailure }: RunRec
         lead,
         diagnosis,
         regressions: regressed.length,
+        symptoms: [],
       }
     })
-    .sort(
-      (a, b) =>
-        Math.sign(b.regressions) - Math.sign(a.regressions) ||
-        GRAVITY[a.lead.outcome] - GRAVITY[b.lead.outcome] ||
-        b.results.length - a.results.length,
-    )
+  return mergeSymptoms(found, cases.length).sort(
+    (a, b) =>
+      Math.sign(b.regressions) - Math.sign(a.regressions) ||
+      GRAVITY[a.lead.outcome] - GRAVITY[b.lead.outcome] ||
+      b.results.length - a.results.length,
+  )
 }
 
 function conclude({ outcome, cause, finding }: CaseResult, diagnosis?: Diagnosis): string {
@@ -77,21 +83,69 @@ function conclude({ outcome, cause, finding }: CaseResult, diagnosis?: Diagnosis
   return outcome === 'partial' ? 'Partly right' : 'Not tested'
 }
 
-export function findingsSection(record: RunRecord, findings = findingsOf(record)): Section[] {
+/** `brief` keeps it to one screen: the first findings whole, and a line for each of the next few. */
+export function findingsSection(
+  record: RunRecord,
+  findings = findingsOf(record),
+  brief = false,
+): Section[] {
   const said = new Set<string>()
-  const rest = findings.slice(MAX_FINDINGS).flatMap(({ results }) => results)
+  const blocks: Block[] = []
+  const rest: Finding[] = []
+  for (const [at, finding] of findings.entries()) {
+    const hasRoom = at < MAX_FINDINGS && rest.length === 0
+    const own = hasRoom ? findingBlocks(finding, record, said, brief) : []
+    const fits = !brief || at === 0 || countLines([...blocks, ...own]) <= BRIEF_LINES
+    if (hasRoom && fits) blocks.push(...own)
+    else rest.push(finding)
+  }
+  const named = rest.splice(0, brief ? BRIEF_OTHERS : 0)
+  const left = rest.flatMap(({ results }) => results)
   return section(
     'Findings',
-    ...findings.slice(0, MAX_FINDINGS).flatMap((finding) => findingBlocks(finding, record, said)),
+    ...blocks,
+    ...named.map(({ lead, results }): Block => {
+      const more = results.length > 1 ? ` (${plural(results.length, 'case')})` : ''
+      return {
+        type: 'heading',
+        text: gistOf(lead) + more,
+        tone: toneOf(lead),
+        about: lead,
+        tight: true,
+      }
+    }),
     note(
-      rest.length > 0 && `And ${describeOutcomes(rest)} more, which the HTML report lists.`,
+      left.length > 0 && `And ${describeOutcomes(left)} more, which the HTML report lists.`,
       record.isolation && describeIsolation(record.isolation, record.diagnoses?.length ?? 0),
     ),
   )
 }
 
-function findingBlocks(finding: Finding, record: RunRecord, said: Set<string>): Block[] {
-  const { conclusion, results, lead, diagnosis, regressions } = finding
+function countLines(blocks: readonly Block[]): number {
+  return sum(
+    blocks.map((block) => {
+      if (block.type === 'code') return block.text.split('\n').length
+      if (block.type === 'list') return block.items.length
+      if (block.type === 'table') return block.rows.length + 1
+      return block.type === 'heading' ? 2 : 1
+    }),
+  )
+}
+
+const toneOf = ({ outcome }: CaseResult): Outcome => (outcome === 'pass' ? 'fail' : outcome)
+
+function gistOf({ id, cause, outcome, message }: CaseResult): string {
+  const [first] = message.split('\n')
+  return `${id}, ${cause ?? outcome}${first ? `: ${shorten(first, 200)}` : ''}`
+}
+
+function findingBlocks(
+  finding: Finding,
+  record: RunRecord,
+  said: Set<string>,
+  brief: boolean,
+): Block[] {
+  const { conclusion, results, lead, diagnosis, regressions, symptoms } = finding
   const { id, title, outcome, cause, excerpt = '' } = lead
   const isStateFault = diagnosis && diagnosis.verdict in STATE_FAULTS
   // The message guessed from one reply, and the experiments have shown otherwise.
@@ -112,32 +166,45 @@ function findingBlocks(finding: Finding, record: RunRecord, said: Set<string>): 
       `${regressions < results.length ? `${formatCount(regressions)} ` : ''}regressed`,
     diagnosis && `diagnosis: ${diagnosis.verdict}`,
   ]
+  const others = (brief ? pickTelling(symptoms, lead) : symptoms).slice(0, MAX_FINDINGS)
   const once = (text: string): string | false => !said.has(text) && said.add(text) && text
   return blocksOf(
     {
       type: 'heading',
       text: `${conclusion}: ${scope.filter(Boolean).join(', ')}`,
-      tone: outcome === 'pass' ? 'fail' : outcome,
+      tone: toneOf(lead),
       about: lead,
     },
     ...(diagnosis ? diagnosisBlocks(diagnosis) : []),
     advice && once(`Try ${advice}`),
-    { type: 'code', label: `${isOne ? '' : `${id}, `}${cause ?? outcome}`, text: abridge(message) },
+    {
+      type: 'code',
+      label: `${isOne ? '' : `${id}, `}${cause ?? outcome}`,
+      text: abridge(message, brief),
+    },
     !message.includes(reply.replace(/^call: /, '')) && {
       type: 'code',
       label: 'The model last said',
       text: reply,
     },
     evidence && once(`Against the baseline: ${evidence}`),
+    { type: 'list', items: others.map((other) => `Also ${gistOf(other)}`) },
     isMany && note(`Cases: ${ids}`),
     !diagnosis &&
       outcome !== 'skipped' && { type: 'code', label: 'Rerun', text: rerunOfResult(record, lead) },
   )
 }
 
+/** Two symptoms, from suites that have not had their say. */
+function pickTelling(symptoms: readonly CaseResult[], lead: CaseResult): CaseResult[] {
+  const bySuite = [...groupBy(symptoms, ({ suite }) => suite).values()]
+  const firsts = bySuite.flatMap(([first]) => (first && first.suite !== lead.suite ? first : []))
+  return [...new Set([...firsts, ...symptoms])].slice(0, 2)
+}
+
 /** `tool-eval show` and the list of cases have a message whole. */
-function abridge(message: string): string {
-  const lines = message.split('\n')
+function abridge(message: string, brief: boolean): string {
+  const lines = message.split('\n').filter((line) => !brief || !line.endsWith(': as above'))
   if (lines.length > 8) lines.splice(3, lines.length - 6, '  …')
   return shorten(lines.join('\n'), 1200)
 }

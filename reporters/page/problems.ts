@@ -41,12 +41,15 @@ function casesCell([first, ...others]: CaseResult[]): Cell {
   return { text: first?.id ?? '', about: first, note }
 }
 
-export function warningsSection({ warnings, cases }: RunRecord): Section[] {
+export function warningsSection({ warnings, cases }: RunRecord, brief = false): Section[] {
   const mentions = cases.flatMap(({ id, warnings }) => warnings.map((text) => ({ id, text })))
   const counted = [...groupBy(mentions, ({ text }) => shapeOf(text)).values()].map((alike) => {
     const ids = [...new Set(alike.map(({ id }) => id))]
     return `${alike[0]?.text} (${ids.length > 1 ? plural(ids.length, 'case') : ids[0]})`
   })
-  const [items, rest] = firstOf([...warnings, ...counted], 10)
+  const [items, rest] = firstOf(
+    [...warnings, ...counted],
+    brief ? Math.max(warnings.length, 2) : 10,
+  )
   return section('Warnings', { type: 'list', items: rest ? [...items, rest] : items })
 }

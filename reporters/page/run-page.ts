@@ -13,7 +13,7 @@ import { sweepSection } from './sweep.ts'
 import { verdictBlocks, verdictOf } from './verdict.ts'
 
 /** A page is read from the top, so the verdict and the findings come first, and these follow. */
-const SECTIONS: ((record: RunRecord) => Section[])[] = [
+const SECTIONS: ((record: RunRecord, brief: boolean) => Section[])[] = [
   gateSection,
   safetySection,
   warningsSection,
@@ -26,16 +26,27 @@ const SECTIONS: ((record: RunRecord) => Section[])[] = [
   servedSection,
 ]
 
-export function runPage(record: RunRecord): Page {
+/** A `brief` page is for one screen. Of a run of many suites it keeps only what bears on the verdict. */
+export function runPage(record: RunRecord, brief = false): Page {
   const { word, tone } = verdictOf(record)
-  const findings = findingsOf(record)
+  // The verdict says what was not tested.
+  const findings = findingsOf(record).filter(
+    ({ lead, regressions }) => !brief || lead.outcome !== 'skipped' || regressions > 0,
+  )
+  const hasMoved = findings[0]?.lead.cause === 'changed-probabilities' && findings.length === 1
+  const details = [categoriesSection, trialsSection, ...(hasMoved ? [] : [probabilitiesSection])]
+  const omitted: typeof SECTIONS = brief && record.suites.length > 2 ? details : []
+  const sections = SECTIONS.filter((build) => !omitted.includes(build))
   return {
     title: `${record.target}: ${word}`,
     tone,
     subtitle: describeServer(record),
     simulated: record.simulated ? [record.target] : [],
-    lead: verdictBlocks(record, findings),
-    sections: [...findingsSection(record, findings), ...SECTIONS.flatMap((build) => build(record))],
+    lead: verdictBlocks(record, findings, brief),
+    sections: [
+      ...findingsSection(record, findings, brief),
+      ...sections.flatMap((build) => build(record, brief)),
+    ],
   }
 }
 

@@ -1,4 +1,5 @@
 import { isMeasuredChange } from '../../src/causes.ts'
+import { describeUntested } from '../../src/gate/coverage.ts'
 import { groupBy } from '../../src/group-by.ts'
 import { EXIT, exitCodeOf } from '../../src/run/exit-code.ts'
 import type { RunRecord } from '../../src/run/record.ts'
@@ -7,7 +8,7 @@ import { defaultValue } from '../../src/settings/schema.ts'
 import { traitsOf } from '../../src/settings/suite-registry.ts'
 import { formatDuration, plural } from '../../src/text/format.ts'
 import { shellCommand } from '../../src/text/shell.ts'
-import { describeCache, describeOutcomes, describeScore } from '../facts.ts'
+import { describeCache, describeOutcomes, describeScore, formatScore } from '../facts.ts'
 import { describeLosses, describeTimeouts } from '../graded-facts.ts'
 import { type Block, blocksOf, note } from './blocks.ts'
 import type { Finding } from './findings.ts'
@@ -33,7 +34,11 @@ export function verdictOf(record: RunRecord): { word: string; tone: Outcome } {
   return { word: gate === 'inconclusive' ? 'inconclusive' : 'not fully measured', tone: 'error' }
 }
 
-export function verdictBlocks(record: RunRecord, found: readonly Finding[]): Block[] {
+export function verdictBlocks(
+  record: RunRecord,
+  found: readonly Finding[],
+  brief = false,
+): Block[] {
   const { setupFailure, cases, gate, update, datasets } = record
   if (setupFailure) {
     return blocksOf(
@@ -51,6 +56,8 @@ export function verdictBlocks(record: RunRecord, found: readonly Finding[]): Blo
       (reason) => !misleads || !/breaking point|holds? to/i.test(reason),
     ),
     describeUpdate(record),
+    // A gate that passes has this among its reasons.
+    ...(brief && !gate && exitCodeOf(record) === EXIT.ok ? describeUntested(record) : []),
     `${describeOutcomes(cases) || 'No case ended'} in ${formatDuration(record.durationMs)}.`,
     // The gate's reasons, and a refusal to record, say this already.
     !gate && !update && describeStatus(record),
@@ -61,9 +68,12 @@ export function verdictBlocks(record: RunRecord, found: readonly Finding[]): Blo
     score.suite,
     { text: describeScore(score), bar: score.score, strong: true },
   ])
+  const scores = record.scores.map(({ suite, score }) => `${suite} ${formatScore(score)}`)
   return blocksOf(
     { type: 'list', items: findings.flatMap((finding) => finding || []) },
-    { type: 'table', head: ['', ''], left: 2, rows },
+    brief && gate && rows.length > 2
+      ? `Scores: ${scores.join(', ')}.`
+      : { type: 'table', head: ['', ''], left: 2, rows },
     ...(update ? [] : nextSteps(record, faults[0])),
     note(
       `Cache: ${describeCache(record)}.`,

@@ -30,11 +30,12 @@ interface Tally {
   activity?: string
 }
 
+const MAX_CAUSES = 3
 const CLEAR_LINE = '\r\u001B[2K'
 /** In a log, the status comes ever more rarely, but before a CI system takes the job for dead. */
 const [MIN_QUIET_MS, MAX_QUIET_MS] = [10_000, 300_000]
 
-/** The first case of each cause, and a status: with `live` one line that keeps itself up to date. */
+/** The first case of the first few causes, and a status: with `live` one line that keeps itself up to date. */
 export function createProgress(output: ProgressOutput, live: boolean): Progress {
   const style = createStyle(optionsFor(output))
   const tallies = new Map<string, Tally>()
@@ -74,7 +75,7 @@ export function createProgress(output: ProgressOutput, live: boolean): Progress 
       tally.activity = undefined
       const { id, outcome, cause } = result
       const { causes } = tally
-      if (!cause || causes.has(cause)) return
+      if (!cause || causes.has(cause) || causes.size === MAX_CAUSES) return
       causes.add(cause)
       print(
         `${paint(outcome, MARKS[outcome], style)} ${id} ${cause} ${style.colors.dim(`[${target}]`)}`,

@@ -7,7 +7,17 @@ import { terminalPage, terminalSection } from './terminal-page.ts'
 
 /** A run's report as text for a terminal. */
 export function renderReport(record: RunRecord, options?: TerminalOptions): string {
-  return terminalPage(runPage(record), createStyle(options))
+  return terminalPage(runPage(record, isBrief(record)), createStyle(options))
+}
+
+/**
+ * Whether the run's failures are likely to be one fault's, which must fit one screen. Otherwise they
+ * are the model's, and each deserves its lines.
+ */
+function isBrief({ cases, gate, settings, diagnoses }: RunRecord): boolean {
+  const isWidespread =
+    cases.length >= 10 && cases.filter(({ cause }) => cause).length >= cases.length / 3
+  return !diagnoses?.length && Boolean(settings.preset || gate?.regressions.length || isWidespread)
 }
 
 /** The part of the report that isolation changes. */

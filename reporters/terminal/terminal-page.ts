@@ -40,7 +40,8 @@ function renderBlocks(blocks: readonly Block[], style: Style): string {
   const texts = shown.map((block, at) => {
     const isHeading = block.type === 'heading'
     const apart =
-      at > 0 && (isHeading || (block.type === 'table' && shown[at - 1]?.type === 'table'))
+      at > 0 &&
+      ((isHeading && !block.tight) || (block.type === 'table' && shown[at - 1]?.type === 'table'))
     const closes = block.type === 'note' && at === shown.length - 1
     const depth = firstHeading >= 0 && at > firstHeading && !isHeading && !closes ? 4 : 2
     const text = renderBlock(block, { ...style, width: style.width - depth })

@@ -1,8 +1,10 @@
 import { groupBy } from '../group-by.ts'
 import { untrialledId } from '../run/case-id.ts'
+import { shapeOf } from '../run/findings.ts'
 import type { RunRecord } from '../run/record.ts'
+import type { CaseResult } from '../run/result.ts'
 import type { Gate } from '../run/sections/gate.ts'
-import { plural } from '../text/format.ts'
+import { plural, shorten } from '../text/format.ts'
 import { listSome } from '../text/list-some.ts'
 import type { BaselineLookup } from './baseline-lookup.ts'
 
@@ -71,11 +73,27 @@ export function describeCoverage({ leftOut, revised, added }: Lists): string[] {
   ].filter((sentence) => sentence !== undefined)
 }
 
-/** One sentence for each reason to skip. */
+const MAX_REASONS = 5
+
+/** One sentence for each reason to skip. When there are many, a suite's rarer ones are only counted. */
 export function describeUntested({ cases }: RunRecord): string[] {
   const skipped = cases.filter(({ outcome }) => outcome === 'skipped')
-  return [...groupBy(skipped, ({ message }) => message)].map(([why, results]) => {
-    const ids = [...new Set(results.map(({ id }) => untrialledId(id)))]
-    return `Not tested: ${listSome(ids)}: ${why}`
-  })
+  const whyOf = ({ message }: CaseResult): string => shorten(message.split('\n')[0] ?? '', 300)
+  const byReason = (results: CaseResult[]): CaseResult[][] =>
+    [...groupBy(results, (result) => shapeOf(whyOf(result))).values()].sort(
+      (a, b) => b.length - a.length,
+    )
+  const idsOf = (results: CaseResult[]): string[] => [
+    ...new Set(results.map(({ id }) => untrialledId(id))),
+  ]
+  function describe([results = [], ...rarer]: CaseResult[][]): string {
+    const first = results[0] as CaseResult
+    const ofSuite = idsOf(cases.filter(({ suite }) => suite === first.suite))
+    const isWhole = ofSuite.length > 1 && ofSuite.join() === idsOf(results).join()
+    const more = rarer.length > 0 ? ` For other reasons: ${listSome(idsOf(rarer.flat()))}.` : ''
+    return `Not tested: ${isWhole ? first.suite : listSome(idsOf(results))}: ${whyOf(first)}${more}`
+  }
+  const reasons = byReason(skipped)
+  if (reasons.length <= MAX_REASONS) return reasons.map((results) => describe([results]))
+  return [...groupBy(skipped, ({ suite }) => suite).values()].map((own) => describe(byReason(own)))
 }

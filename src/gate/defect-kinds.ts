@@ -1,11 +1,8 @@
-import type { FailCause } from '../causes.ts'
+import { isModelCause } from '../causes.ts'
 import type { CaseResult } from '../run/result.ts'
 
-/** Failures that a sound server passes on from its model. */
-const MODEL_CAUSES: readonly FailCause[] = ['schema-violation', 'turn-limit', 'wrong-behaviour']
-
 export function failsByDefect({ outcome, cause }: CaseResult): boolean {
-  return outcome === 'fail' && !MODEL_CAUSES.some((known) => known === cause)
+  return outcome === 'fail' && !isModelCause(cause)
 }
 
 /** The kinds of server defect that a result shows, whether or not they made it fail. */

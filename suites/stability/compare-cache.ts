@@ -38,9 +38,15 @@ function failingProbes(seen: readonly Observation[]): Probe[] {
   return [...new Set(seen.filter(({ defect }) => defect).map(({ probe }) => probe))]
 }
 
-function explain(seen: readonly Observation[], story: string, advice: string): Defect | undefined {
+type Damage = Defect & { finding?: string }
+
+/** The story opens with its conclusion, before a colon. */
+function explain(seen: readonly Observation[], story: string, advice: string): Damage | undefined {
   const defect = gravest(seen.map((one) => one.defect))
-  return defect && { ...defect, message: `${story}\nOne of them: ${defect.message}\n${advice}` }
+  const [finding] = story.split(':')
+  return (
+    defect && { ...defect, finding, message: `${story}\nOne of them: ${defect.message}\n${advice}` }
+  )
 }
 
 /** Whether the same requests do worse after the traffic, and whether the cache is why. */
@@ -48,7 +54,7 @@ export async function findDamageByTraffic(
   prefix: LongPrefix,
   before: readonly Observation[],
   after: readonly Observation[],
-): Promise<Defect | undefined> {
+): Promise<Damage | undefined> {
   if (!isWorse(after, before)) return undefined
   const shaky = failingProbes(before)
   const lost = after.filter(({ probe }) => !shaky.includes(probe))
@@ -66,7 +72,7 @@ export async function findDamageByCache(
   prefix: LongPrefix,
   firstCold: Observation,
   before: readonly Observation[],
-): Promise<Defect | undefined> {
+): Promise<Damage | undefined> {
   let suspects = failingProbes(before)
   // One borderline answer may turn on the rounding that a cache hit brings.
   if (suspects.length < 2) return undefined

@@ -6,6 +6,7 @@ import type { CaseContext, CaseSpec } from '../../src/run/case.ts'
 import { holdConversation } from '../../src/scenario/hold-conversation.ts'
 import { formatCount } from '../../src/text/format.ts'
 import { sizeLongPrompt } from './long-prompt.ts'
+import { judge } from './probe.ts'
 import { ASK, drawCode, TOOLS } from './warehouse.ts'
 import type { Labelled } from './watch.ts'
 
@@ -31,6 +32,7 @@ const LONG_TOKENS = 9000
 const SHORT_TOKENS = 20
 const MAX_REPLY_TOKENS = 256
 const AT_ONCE = 4
+const OVERLAP_ROUNDS = 3
 const EVENTS_BEFORE_CANCEL = 3
 
 function chat({ server }: CaseContext, content: string, before: Message[] = []): ChatRequest {
@@ -80,11 +82,25 @@ const concurrent: Kind = {
   requests: AT_ONCE,
   async run(context, random) {
     const codes = [...new Set(Array.from({ length: AT_ONCE }, () => drawCode(random)))]
-    const sent = codes.map((code) => context.send(chat(context, ASK.echo(code))))
-    // A case must leave nothing in flight, even when one request fails.
-    await Promise.allSettled(sent)
-    await Promise.all(sent)
-    return undefined
+    const ask = async (code: string): Promise<Defect | undefined> => {
+      const request = chat(context, ASK.echo(code))
+      return judge({ request, code, within: 'text' }, await context.send(request))
+    }
+    async function askTogether(): Promise<Defect[]> {
+      const sent = codes.map(ask)
+      // A case must leave nothing in flight, even when one request fails.
+      await Promise.allSettled(sent)
+      return (await Promise.all(sent)).filter((defect) => defect !== undefined)
+    }
+    // Chance is ruled out by rounds in which half go wrong together, and none goes wrong alone.
+    let defects: Defect[] = []
+    for (let round = 0; round < OVERLAP_ROUNDS; round++) {
+      defects = await askTogether()
+      if (defects.length < codes.length / 2) return undefined
+      for (const code of codes) if (await ask(code)) return undefined
+    }
+    const { cause, message } = defects[0] as Defect
+    return { cause, message: `requests that pass alone fail when they overlap: ${message}` }
   },
 }
 

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs'
 import { expect, it } from 'vitest'
-import { describeCost, PRESETS, presetSettings } from '../../src/cli/guide/presets.ts'
+import { describeCost, RUN_SIZES, settingsOfSize } from '../../src/cli/guide/run-sizes.ts'
 import { canAsk } from '../../src/session/can-ask.ts'
 import { resolveSettings } from '../../src/settings/resolve.ts'
 import { createProject } from '../support/project.ts'
@@ -52,10 +52,10 @@ it('asks only on a terminal, and never in CI', () => {
   expect([asks({}, false), asks({ CI: '1' }), asks({ JENKINS_URL: 'x' })]).not.toContain(true)
 })
 
-it('prices each preset from its plan, and a deeper one higher', async () => {
+it('prices each size of run from its plan, and a deeper one higher', async () => {
   const targets = [{ root: '.', ...resolveSettings({ name: 'default' }) }]
   const costs = await Promise.all(
-    Object.keys(PRESETS).map((preset) => describeCost(targets, presetSettings(preset, 'speed'))),
+    Object.keys(RUN_SIZES).map((size) => describeCost(targets, settingsOfSize(size, 'speed'))),
   )
   expect(costs).toEqual([
     '1 case, about 2,600 tokens in and 320 out',

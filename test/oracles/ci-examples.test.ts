@@ -33,7 +33,7 @@ it('has one gate command for all three systems, which passes a sound server', as
   const { baseUrl } = await simulator()
   const project = createProject()
   const baseline = join(project.dir, 'baselines/qwen.json')
-  await run({ baseUrl, short: true, baseline, update: true, trials: 2 })
+  await run({ baseUrl, preset: 'upgrade', baseline, update: true })
   const command = commands[0].replace('http://localhost:8888', baseUrl)
   const { code, stdout } = await project.shell(`docker() { echo sha256:1f2e; }; ${command}`)
   expect(stdout).toContain('label image: none → sha256:1f2e')

@@ -13,7 +13,7 @@ type Settings = ServingSettings & ToolCallSettings
 
 export type Focus = 'quality' | 'speed' | 'both'
 
-export const PRESETS = {
+export const RUN_SIZES = {
   smoke: {
     quality: { short: true },
     speed: { pp: [512], tg: [64] },
@@ -28,10 +28,10 @@ export const PRESETS = {
   },
 } satisfies Record<string, Record<'quality' | 'speed', Partial<Settings>>>
 
-export type Preset = keyof typeof PRESETS
+export type RunSize = keyof typeof RUN_SIZES
 
-export function presetSettings(preset: Preset, focus: Focus): Partial<Settings> {
-  const { quality, speed } = PRESETS[preset]
+export function settingsOfSize(size: RunSize, focus: Focus): Partial<Settings> {
+  const { quality, speed } = RUN_SIZES[size]
   if (focus === 'quality') return quality
   return focus === 'speed' ? { perfOnly: true, ...speed } : { ...quality, perf: true, ...speed }
 }

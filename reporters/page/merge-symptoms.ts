@@ -1,0 +1,68 @@
+import { isMeasuredChange, isModelCause } from '../../src/causes.ts'
+import type { Finding } from './findings.ts'
+
+/** A fault in several suites explains one with an eighth of its cases, and any if it has a quarter of the run's. */
+const [DWARFS, WIDESPREAD, FEWEST] = [8, 0.25, 20]
+/** These cover too many faults for two cases to have the same one. */
+const VAGUE = ['wrong-behaviour', 'protocol-violation', 'http-error', 'harness-error']
+
+/**
+ * One fault shows otherwise in each suite. This folds each finding that a better one explains into
+ * that, as a symptom. Two triggers that were each proven stay apart, as do experiments' findings.
+ */
+export function mergeSymptoms(findings: readonly Finding[], caseCount: number): Finding[] {
+  const merged: Finding[] = []
+  const ranked = findings.toSorted((a, b) => strengthOf(b) - strengthOf(a) || largestFirst(a, b))
+  for (const finding of ranked) {
+    const host = merged.toSorted(largestFirst).find((one) => explains(one, finding))
+    if (!host) merged.push({ ...finding })
+    else absorb(host, finding)
+  }
+  // Only with all of its symptoms does a fault have its size.
+  const [largest, ...others] = merged.toSorted(largestFirst)
+  const dwarfed = largest ? others.filter((other) => dwarfs(largest, other, caseCount)) : []
+  for (const finding of dwarfed) absorb(largest as Finding, finding)
+  return merged.filter((finding) => !dwarfed.includes(finding))
+}
+
+const largestFirst = (a: Finding, b: Finding): number => b.results.length - a.results.length
+
+/** How much a finding says about its fault. */
+function strengthOf({ lead, diagnosis }: Finding): number {
+  if (diagnosis) return 5
+  if (!lead.cause) return 0
+  if (isMeasuredChange(lead)) return 2
+  return lead.finding ? 4 : isModelCause(lead.cause) ? 1 : 3
+}
+
+function explains(host: Finding, other: Finding): boolean {
+  const { cause, finding, outcome } = other.lead
+  if (other.diagnosis) return false
+  const areWorse = host.regressions > 0 && other.regressions > 0
+  if (!cause) return areWorse || (host.regressions > 0 && outcome === 'partial')
+  if (isMeasuredChange(other.lead)) {
+    return (
+      isMeasuredChange(host.lead) ||
+      /^(prompt-truncated|degenerate-output)$/.test(host.lead.cause ?? '')
+    )
+  }
+  if (finding) return false
+  if (areWorse && isModelCause(cause)) return true
+  const isElsewhere = other.results.some(({ suite }) => suite !== host.lead.suite)
+  const isAlike = cause === host.lead.cause && !VAGUE.includes(cause)
+  return isAlike && !host.diagnosis && (areWorse || isElsewhere || cause === 'prompt-truncated')
+}
+
+function dwarfs({ results, lead }: Finding, other: Finding, caseCount: number): boolean {
+  const isWide = new Set(results.map(({ suite }) => suite)).size > 1
+  const isRed = Boolean(other.lead.cause) || other.regressions > 0
+  const widespread = Math.max(FEWEST, WIDESPREAD * caseCount)
+  const isLarger = results.length >= Math.min(DWARFS * other.results.length, widespread)
+  return Boolean(lead.cause) && isWide && isRed && isLarger && !other.diagnosis
+}
+
+function absorb(host: Finding, other: Finding): void {
+  host.results = [...host.results, ...other.results]
+  host.regressions += other.regressions
+  host.symptoms = [...host.symptoms, other.lead, ...other.symptoms]
+}
