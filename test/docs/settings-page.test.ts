@@ -1,20 +1,14 @@
 import { expect, it } from 'vitest'
 import { defaultOf } from '../../src/cli/setting-flags.ts'
 import { SETTING_GROUPS } from '../../src/settings/schema.ts'
-import { flagOf, variableOf } from '../../src/settings/setting.ts'
+import { flagOf } from '../../src/settings/setting.ts'
 
 const code = (text) => (text ? `\`${text.replaceAll('|', '\\|')}\`` : '')
 
 function row([key, setting]) {
   const flag = code([flagOf(key), setting.value].filter(Boolean).join(' '))
   const alias = setting.alias ? ` Also ${code(setting.alias)}.` : ''
-  const cells = [
-    code(key),
-    flag,
-    code(variableOf(key)),
-    code(defaultOf(setting)),
-    setting.description + alias,
-  ]
+  const cells = [code(key), flag, code(defaultOf(setting)), setting.description + alias]
   return `| ${cells.join(' | ')} |`
 }
 
@@ -23,14 +17,14 @@ it('keeps the settings page equal to the schema (rewrite it with -u)', async () 
     [
       `## ${name}`,
       '',
-      '| Config key | Flag | Variable | Default | Meaning |',
-      '|---|---|---|---|---|',
+      '| Config key | Flag | Default | Meaning |',
+      '|---|---|---|---|',
       ...Object.entries(settings).map(row),
     ].join('\n'),
   )
   const page = [
     '# Settings',
-    'This page is generated from the schema. [Configuration](configuration.md) says which source wins, and how values may be typed.',
+    'This page is generated from the schema. A variable is named after its flag: `TOOL_EVAL_BASE_URL` for `--base-url`. [Configuration](configuration.md) says which source wins, and how values may be typed.',
     ...sections,
   ]
   await expect(`${page.join('\n\n')}\n`).toMatchFileSnapshot('../../docs/settings.md')
