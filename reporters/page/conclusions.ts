@@ -5,7 +5,7 @@ import type { Diagnosis } from '../../src/run/sections/diagnosis.ts'
 export const CAUSES: Record<FailCause | ErrorCause, [conclusion: string, advice?: string]> = {
   'degenerate-output': [
     'The output degenerated',
-    'restart the server. If that does not cure it, turn off speculation and KV-cache quantisation in turn.',
+    'a restart of the server. If that does not cure it, turn off speculation and KV-cache quantisation in turn.',
   ],
   'tool-parser-error': [
     "The server's tool parser failed",

@@ -18,7 +18,8 @@ export function refuseTruncatedPrompt(expected: number, counted: number | null):
 
 /** A warning when the first prompt's real size is unknown or off. */
 export function sizeWarning(expected: number, counted: number | null): string | undefined {
-  if (counted === null) return "the server reported no usage, so the prompt's size is an estimate"
+  // A stream that we stop for looping has none either, so this must not blame the server.
+  if (counted === null) return "the reply had no usage, so the prompt's size is an estimate"
   if (Math.abs(counted - expected) <= expected * TOLERANCE) return undefined
   return `the prompt counted ${formatCount(counted)} tokens where ${formatCount(expected)} were planned`
 }

@@ -24,6 +24,9 @@ const PLAYED = {
   cut: { finishReason: 'length', defect: 'truncated' },
 }
 
+/** Granite wrote the wrong escape for the umlaut. */
+const MISSPELT = { calls: weatherIn('Zörich', '東京') }
+
 /** By source or by stream: where a real model said something else, or the server is at fault. */
 const DIFFERENT = {
   'vllm-gemma4': { reasoning: '' },
@@ -32,6 +35,13 @@ const DIFFERENT = {
   'vllm-llama3.1/json.chat.sse': { content: '', calls: [], defect: 'empty-answer' },
   'vllm-old-qwen3.6/cut.chat.sse': { finishReason: 'tool_calls', deviations: ['finish-reason'] },
   'llama-granite': { reasoning: '' },
+  'llama-granite/calls.chat.sse': MISSPELT,
+  'llama-granite/calls.messages.sse': MISSPELT,
+  'llama-granite/calls.responses.sse': MISSPELT,
+  'llama-smollm3': {
+    reasoning: expect.stringMatching(/^Okay, so the user is asking.+4 in the ones place\.$/s),
+    ...{ content: '', finishReason: 'length', defect: 'truncated' },
+  },
 }
 
 it.each(STREAMS)('reads the recorded stream %s', async (path) => {

@@ -3,11 +3,12 @@ import { delimiter, dirname, join } from 'node:path'
 import { condaCreate, exec, installOnce, pipDownload } from '../live/provision.ts'
 
 /** What vLLM's API server imports. Its wheel would also bring gigabytes of CUDA. */
-const PACKAGES = `aiohttp anthropic apache-tvm-ffi blake3 cachetools cbor2 cloudpickle diskcache einops
-  fastapi<0.137 gguf ijson jsonschema lark llguidance<1.8 lm-format-enforcer loguru mcp msgspec
-  mistral_common model-hosting-container-standards openai orjson oss-harmony partial-json-parser pillow protobuf
-  prometheus-fastapi-instrumentator psutil py-cpuinfo pybase64 python-json-logger python-multipart
-  pyzmq regex requests sentencepiece setproctitle tiktoken transformers<5.26 uvicorn uvloop watchfiles`
+const PACKAGES = `aiohttp anthropic apache-tvm-ffi blake3 cachetools cbor2 cloudpickle diskcache
+  einops fastapi<0.137 gguf ijson jsonschema lark llguidance<1.8 lm-format-enforcer loguru
+  mcp mistral_common model-hosting-container-standards msgspec openai orjson oss-harmony
+  partial-json-parser pillow prometheus-fastapi-instrumentator protobuf psutil py-cpuinfo
+  pybase64 python-json-logger python-multipart pyzmq regex requests sentencepiece
+  setproctitle tiktoken transformers<5.26 uvicorn uvloop watchfiles`
 
 const SAVE_TOKENIZER = `import sys, huggingface_hub
 huggingface_hub.hf_hub_download("ibm-granite/granite-4.0-350m", "tokenizer.json", local_dir=sys.argv[1])`
