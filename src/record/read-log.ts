@@ -5,7 +5,7 @@ import { plural } from '../text/format.ts'
 import { type LoggedRequest, ROW_SHAPE, readRow } from './read-row.ts'
 
 interface ReadOptions {
-  /** Hears of the rows that are left out. */
+  /** Hears of the rows that are left out or incomplete. */
   warn?(message: string): void
   /** It may still be being written, so half a last line is no error. */
   mayGrow?: true
@@ -23,12 +23,14 @@ export async function* readLog(
     leftOut.set(kind, { ...seen, count: seen.count + 1 })
   }
   let isEmpty = true
+  let firstCut: LinePlace | undefined
   const onTorn = (place: LinePlace): void => leaveOut(place, 'that ends in the middle')
   for await (const { value, place } of readJsonRows(path, what, mayGrow && onTorn)) {
     const request = readRow(value, place)
     if (typeof request === 'string') leaveOut(place, request)
     else {
       isEmpty = false
+      if (request.isCut) firstCut ??= place
       yield { ...request, place }
     }
   }
@@ -38,6 +40,10 @@ export async function* readLog(
   )
   if (isEmpty) throw new UsageError(`${path} holds no request. ${notes.join(' ') || ROW_SHAPE}`)
   for (const note of notes) warn?.(note)
+  if (!firstCut) return
+  warn?.(
+    `${describeLine(firstCut)}: LiteLLM cut long texts short in this log. Raise its MAX_STRING_LENGTH_PROMPT_IN_DB.`,
+  )
 }
 
 /** Reads one request again, so that a large log need not be held. `isSame` checks that it is the one. */

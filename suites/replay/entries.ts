@@ -3,13 +3,17 @@ import { resolve } from 'node:path'
 import { globSync } from 'tinyglobby'
 import { requestOfBody } from '../../src/client/request-of-body.ts'
 import { UsageError } from '../../src/errors.ts'
-import { describeLine, type LinePlace } from '../../src/files/json-lines.ts'
+import type { LinePlace } from '../../src/files/json-lines.ts'
 import { textAt } from '../../src/json.ts'
 import { perRun } from '../../src/memoize.ts'
 import { readLog } from '../../src/record/read-log.ts'
+import type { LoggedRequest } from '../../src/record/read-row.ts'
+import { looseId } from '../../src/run/case-id.ts'
 import type { PlanContext } from '../../src/run/suite.ts'
+import { formatCount } from '../../src/text/format.ts'
 import type { ReplaySettings } from './definition.ts'
-import { identify, namesCalled, namesCalledBefore, turnsOf } from './identify.ts'
+import { type Identity, identify, namesCalled, namesCalledBefore, turnsOf } from './identify.ts'
+import { sampleConversations } from './sample.ts'
 
 export const WHAT = 'the log'
 
@@ -33,44 +37,65 @@ const isSystemTurn = (turn: unknown): boolean =>
   /^(system|developer)$/.test(textAt(turn, 'role') ?? '')
 const tokensIn = (value: unknown): number => Math.round(JSON.stringify(value).length / 4.5)
 
-/** Each distinct request, sorted so that it follows the one whose prompt it continues. */
+/** A run takes no more cases than this, so a longer log is sampled while it is read. */
+const MAX_HELD = 100_000
+const HELD_AFTER_SAMPLING = 10_000
+
+/** The selected requests, each once, sorted so that it follows the one whose prompt it continues. */
 export const entriesOf = perRun(async (context: PlanContext<ReplaySettings>): Promise<Entry[]> => {
-  const byId = new Map<string, Entry>()
+  const { settings, wanted, warn } = context
+  const named = (wanted?.map(({ scenario }) => scenario) ?? settings.scenarios)?.map(looseId)
+  const only = named && new Set(named)
+  const { limit, seed } = settings
+  const toEntry = createEntryMaker()
+  let byId = new Map<string, Entry>()
+  for (const path of findLogs(context)) {
+    for await (const request of readLog(path, WHAT, { warn, mayGrow: true })) {
+      const identity = identify(request)
+      if (byId.has(identity.id) || (only && !only.has(identity.id))) continue
+      byId.set(identity.id, toEntry(request, identity))
+      if (byId.size <= MAX_HELD + (limit ?? 0)) continue
+      if (!limit) {
+        throw new UsageError(
+          `${path} has over ${formatCount(MAX_HELD)} requests. Sample them with --limit N.`,
+        )
+      }
+      const held = sampleConversations(inOrder(byId), limit + HELD_AFTER_SAMPLING, seed)
+      byId = new Map(held.map((entry) => [entry.id, entry]))
+    }
+  }
+  return limit && !only ? sampleConversations(inOrder(byId), limit, seed) : inOrder(byId)
+})
+
+function createEntryMaker() {
   const lists = new Map<string, string[]>()
   // A million rows name the same few tools.
   function shared(names: string[]): string[] {
     const key = names.join()
     return lists.get(key) ?? (lists.set(key, names) && names)
   }
-  for (const path of findLogs(context)) {
-    let isCut = false
-    for await (const request of readLog(path, WHAT, { warn: context.warn, mayGrow: true })) {
-      const { api, body, reply, place } = request
-      const { id, trail, conversation } = identify(request)
-      if (byId.has(id)) continue
-      if (request.isCut && !isCut) {
-        isCut = true
-        context.warn?.(
-          `${describeLine(place)}: LiteLLM cut long texts short in this log. Raise its MAX_STRING_LENGTH_PROMPT_IN_DB.`,
-        )
-      }
-      const turns = turnsOf(body)
-      const head = [body.tools, body.system ?? body.instructions, turns.filter(isSystemTurn)]
-      const ownTokens = tokensIn(turns.filter((turn) => !isSystemTurn(turn)))
-      byId.set(id, {
-        id,
-        trail,
-        conversation: conversation === trail ? trail : conversation,
-        place,
-        messages: turns.length,
-        tokens: tokensIn(head) + ownTokens,
-        ownTokens,
-        offered: shared(requestOfBody(api, body, '').tools?.map(({ name }) => name) ?? []),
-        called: shared(namesCalled(reply)),
-        calledBefore: shared(namesCalledBefore(body)),
-      })
+  return (request: LoggedRequest & { place: LinePlace }, identity: Identity): Entry => {
+    const { api, body, reply, place } = request
+    const { id, trail, conversation } = identity
+    const turns = turnsOf(body)
+    const head = [body.tools, body.system ?? body.instructions, turns.filter(isSystemTurn)]
+    const ownTokens = tokensIn(turns.filter((turn) => !isSystemTurn(turn)))
+    return {
+      id,
+      trail,
+      conversation,
+      place,
+      messages: turns.length,
+      tokens: tokensIn(head) + ownTokens,
+      ownTokens,
+      offered: shared(requestOfBody(api, body, '').tools?.map(({ name }) => name) ?? []),
+      called: shared(namesCalled(reply)),
+      calledBefore: shared(namesCalledBefore(body)),
     }
   }
+}
+
+function inOrder(byId: Map<string, Entry>): Entry[] {
   const entries = [...byId.values()].sort((a, b) =>
     (a.trail === b.trail ? a.id < b.id : a.trail < b.trail) ? -1 : 1,
   )
@@ -81,7 +106,7 @@ export const entriesOf = perRun(async (context: PlanContext<ReplaySettings>): Pr
     if (isContinued && entry.called.length === 0) entry.called = next.calledBefore
   }
   return entries
-})
+}
 
 /** A folder stands for the JSON files in it, since LiteLLM writes one for each request to a bucket. */
 function findLogs({ settings, root }: PlanContext<ReplaySettings>): string[] {

@@ -10,7 +10,6 @@ import type { ReplaySettings } from './definition.ts'
 import { entriesOf } from './entries.ts'
 import { createPlayer } from './player.ts'
 import { runEntry, type Shared } from './run-entry.ts'
-import { sampleConversations } from './sample.ts'
 
 /** Raise it when a rule changes what is sent or kept. A request that changes gets another id. */
 const VERSION = 1
@@ -19,14 +18,10 @@ const VERSION = 1
 export const suite: Suite<ReplaySettings> = { plan, createPlayer }
 
 async function plan(context: PlanContext<ReplaySettings>): Promise<CaseSpec<ReplaySettings>[]> {
-  const { settings, wanted } = context
-  const all = await entriesOf(context)
-  const limit = wanted || settings.scenarios ? undefined : settings.limit
-  const entries = sampleConversations(all, limit ?? all.length, settings.seed)
-  const cases = (wanted ?? settings.scenarios ?? entries).length
+  const entries = await entriesOf(context)
   const sharedOn = perRun(
     (_: Server): Shared => ({
-      sightings: { cases, changed: new Set(), loners: new Map() },
+      sightings: { cases: entries.length, changed: new Set(), loners: new Map() },
       prefills: new Map(),
       shrunk: new Set(),
     }),

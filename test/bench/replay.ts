@@ -53,7 +53,7 @@ async function delay() {
 async function prefill() {
   const files = { 'log.jsonl': jsonLines(conversation('tides', 50)) }
   const jsonFile = join(dir, 'record.json')
-  for (const flags of [[], ['-u', '--baseline', 'baseline.json']]) {
+  for (const flags of [[], ['--update', '--baseline', 'baseline.json']]) {
     const args = ['--simulator', '--replay', 'log.jsonl', '--json-file', jsonFile, ...flags]
     await measure([...TOOL_EVAL, ...args], files)
     const { cases } = JSON.parse(readFileSync(jsonFile, 'utf8'))
@@ -74,14 +74,14 @@ async function memory() {
           .join(''),
       `${JSON.stringify(ask('last'))}]`,
     ],
-    'JSON Lines of short ones': ['', (at) => jsonLines(conversation(at, 4)), ''],
+    'JSON Lines of short ones': ['', (at) => jsonLines(conversation(at, 3)), ''],
   }
   for (const [name, [head, rowsAt, tail]] of Object.entries(logs)) {
     const path = join(dir, 'large.json')
     writeFileSync(path, head)
     for (let at = 0; statSync(path).size < 2 ** 30; at++) appendFileSync(path, rowsAt(at))
     appendFileSync(path, tail)
-    const ran = await measure([...TOOL_EVAL, '--simulator', '--replay', path, '--limit', '100'])
+    const ran = await measure([...TOOL_EVAL, '--simulator', '--replay', path, '--limit', '30'])
     if (ran.code !== 0) throw new Error(ran.output)
     printLine(`1 GB, ${name}`, brief(ran), '500 MB', ran.megabytes < 500)
   }

@@ -57,8 +57,9 @@ export async function runMcpAgent(baseURL, folder) {
       includeUsage: true,
     })
     const options = { model: provider('granite'), tools: await client.tools(), temperature: 0 }
-    for (const prompt of TASKS) {
-      const limits = { maxOutputTokens: 64, stopWhen: ai.stepCountIs(2) }
+    for (const [at, prompt] of TASKS.entries()) {
+      // Answers in text take a CPU long, and are never compared.
+      const limits = { maxOutputTokens: 64, stopWhen: ai.stepCountIs(at < 2 ? 2 : 1) }
       await ai.streamText({ ...options, ...limits, prompt }).consumeStream()
     }
   } finally {

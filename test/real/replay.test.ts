@@ -26,7 +26,7 @@ async function gate(baseUrl, ...flags) {
     ...['--output-dir', KEPT_RUNS, '--json', ...flags],
   ).done
   console.log(stderr)
-  return { code, verdict: record.gate?.verdict }
+  return { code, verdict: record?.gate?.verdict }
 }
 
 it("records the AI SDK's tool loop with the tools of an MCP server", async () => {
@@ -43,7 +43,7 @@ it("records the AI SDK's tool loop with the tools of an MCP server", async () =>
 
 it('records a baseline of the log', async () => {
   rmSync(baseline, { force: true })
-  expect((await gate(await granite(), '-u')).code).toBe(0)
+  expect((await gate(await granite(), '--update', '--trials', '5')).code).toBe(0)
 })
 
 it.each([
