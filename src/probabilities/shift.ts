@@ -57,8 +57,7 @@ export function formatKl(kl: number): string {
 /** From the changes that were measured on real servers, in docs/measurements.md. */
 export function likenShift(kl: number): string {
   if (kl < DEFAULT_LIMIT) return 'about as much as another kernel does'
-  if (kl < 0.02) return 'more than another kernel does, and less than a 4-bit KV cache'
-  if (kl < 0.12) return 'about as much as a 4-bit KV cache does'
-  if (kl < 0.6) return 'about as much as 4-bit weights or a wrong RoPE base do to a small model'
+  if (kl < 0.15) return 'about as much as a 4-bit KV cache does'
+  if (kl < 0.8) return 'about as much as 4-bit weights or a wrong RoPE base do to a small model'
   return 'as much as other weights or a broken kernel would'
 }

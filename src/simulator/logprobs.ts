@@ -38,7 +38,7 @@ export function logprobsOf(
       return logit
     })
     const top = logits.map((_, rank) => ({
-      token: rank === 0 ? token : random.id(' alt'),
+      token: rank === 0 ? token : ` w${rank}.${random.int(0, 999)}`,
       logprob: null,
     }))
     return withLogprobs({ token, logprob: null, top }, normalise(logits))
