@@ -2,7 +2,7 @@ import { encodeChatPrompt } from '../../src/client/chat/encode.ts'
 import type { Message } from '../../src/client/types.ts'
 import { listAt, numberAt, textAt, valueAt } from '../../src/json.ts'
 import type { Server } from '../../src/server/connect.ts'
-import type { Body } from '../../src/shrink/paths.ts'
+import { type Body, walk } from '../../src/shrink/paths.ts'
 import type { Answered, Asker } from './asker.ts'
 import { type Built, messagesOf } from './build.ts'
 import { plainSample, type Sample } from './sample.ts'
@@ -76,6 +76,17 @@ async function outputOf(
   return turn.includes(end) ? turn.slice(0, turn.lastIndexOf(end)) : undefined
 }
 
+/** A template may round a number or trim a string, and the parser is not to blame for that. */
+function isWritten(value: unknown, output: string): boolean {
+  const numbers = output.match(/-?\d+(\.\d+)?(e[+-]?\d+)?/gi)?.map(Number) ?? []
+  return [...walk(value)].every(([, leaf]) => {
+    if (typeof leaf === 'number') return numbers.includes(leaf)
+    return (
+      typeof leaf !== 'string' || [leaf, JSON.stringify(leaf)].some((form) => output.includes(form))
+    )
+  })
+}
+
 /**
  * The means to force a call or an answer, on Chat Completions. The question asks for neither, so
  * a control that comes back right shows that the route works. A mode without one is not used.
@@ -90,6 +101,14 @@ export async function findForce(asker: Asker, like: Sample): Promise<Force | und
     const built = asker.build({ ...sample, api: 'chat', features })
     const output = sample.task === 'call' ? await outputOf(route, built) : built.text
     if (output === undefined || sample.task === 'recall') return undefined
+    const unwritten = Object.entries(built.calls[0]?.args ?? {}).flatMap(([name, value]) =>
+      isWritten(value, output) ? [] : (built.owners.get(name) ?? []),
+    )
+    if (unwritten.length > 0)
+      return force({
+        ...sample,
+        features: features.filter((feature) => !unwritten.includes(feature)),
+      })
     return asker.send(built, { body: route.force({ ...built.body, messages: [QUESTION] }, output) })
   }
   const works = (stream: boolean): Promise<boolean> =>

@@ -45,7 +45,7 @@ export const MODES_DISAGREE = server(
 /** What a failed plain-text copy shows. */
 export function judgeCopy(copy: Symptom, { built }: Answered, { argument }: Symptom): Judgement {
   const dictated = JSON.stringify(argument?.due ?? [built.calls, built.text])
-  const evidence = `As plain text, with no tools, it fails too: ${copy.detail}.`
+  const evidence = `As plain text, with no tools, it fails too: ${copy.detail.replace(/\.$/, '')}.`
   const hasMarks =
     findCallMarkup(dictated) ||
     dictated.search(THINKING_MARK) >= 0 ||
@@ -98,7 +98,7 @@ export async function judgeDictation(
 }
 
 export const FORCED = 'It happens when the output is forced, so the model has no part in it.'
-export const FORCED_RIGHT = 'With the output forced, the same call arrives right.'
+export const FORCED_RIGHT = 'With the output forced, the same reply arrives right.'
 export const TOKENS_RIGHT = "The model's own tokens hold the right value."
 
 function leaksWholeCall({ built, exchange }: Answered, { cause }: Symptom): boolean {

@@ -35,7 +35,12 @@ export function argument(title: string, schema: unknown, value: unknown, more: M
 
 /** The schema that a client would write for a value, with nothing to spare. */
 export function schemaOf(value: unknown): Body {
-  if (Array.isArray(value)) return arrayOf(schemaOf(value[0] ?? ''))
+  if (Array.isArray(value)) {
+    const kinds = [
+      ...new Map(value.map(schemaOf).map((each) => [JSON.stringify(each), each])).values(),
+    ]
+    return arrayOf(kinds.length > 1 ? { anyOf: kinds } : (kinds[0] ?? STRING))
+  }
   if (value === null) return { anyOf: [INTEGER, { type: 'null' }] }
   if (typeof value !== 'object')
     return Number.isSafeInteger(value) ? INTEGER : { type: typeof value }

@@ -34,8 +34,7 @@ const { structure } = fc.letrec((tie) => ({
     tie('structure'),
   ),
   structure: fc.oneof(
-    // One item, since the schema of an array is that of its first.
-    tie('value').map((item) => (item === null ? [] : [item])),
+    fc.array(tie('value'), { maxLength: 3 }),
     fc.dictionary(pick(['id', 'type', 'a b', 'items', 'name']), tie('value'), {
       maxKeys: 3,
       noNullPrototype: true,

@@ -215,7 +215,7 @@ export const OPTIONS: Feature[] = [
         'say',
         ({ usage }) =>
           (usage.completionTokens ?? 0) > LIMIT + OVERSHOOT
-            ? 'the reply runs past its budget'
+            ? 'the reply runs past "max_completion_tokens"'
             : undefined,
         (draft) => {
           Object.assign(draft, { text: longText(300), budget: LIMIT })

@@ -134,7 +134,7 @@ describe('a model that miscopies', () => {
   it('is skipped where its output can be forced', async () => {
     const { cases } = await fuzz({ simulator: true, fault: 'miscopies', scenarios })
     expect(cases.map(({ message }) => message.split('\n').at(-1))).toEqual(
-      Array(2).fill('Verdict: model. With the output forced, the same call arrives right.'),
+      Array(2).fill('Verdict: model. With the output forced, the same reply arrives right.'),
     )
   })
 
@@ -144,6 +144,19 @@ describe('a model that miscopies', () => {
     expect(cases[0].message).toMatch(
       /<\/parameter>[\s\S]*Verdict: server. It happens when the output is forced/,
     )
+  })
+
+  it('is not joined by a parser that was only given what the template rounded', async () => {
+    const upstream = await simulator({ faults: ['miscopies'] })
+    const server = await proxy(upstream, (request) => {
+      if (request.path === '/tokenize')
+        request.raw = request.raw.replace('0.30000000000000004', '0.3')
+    })
+    const record = await fuzz({
+      baseUrl: server.baseUrl,
+      scenarios: caseWith('0.30000000000000004'),
+    })
+    expect(outcomesOf(record)).toEqual(['skipped'])
   })
 
   it('is skipped when it miscopies plain text too, and is partial when nothing tells', async () => {
