@@ -13,7 +13,7 @@ import { concurrencyOf } from './suite-parallel.ts'
 import { trialCount } from './trial-count.ts'
 import { findUnusedSettings } from './unused-settings.ts'
 
-const MAX_CASES = 100_000
+export const MAX_CASES = 100_000
 
 export interface Plan {
   /** The selected suites by name, in the order they were named. */

@@ -9,6 +9,7 @@ import { perRun } from '../../src/memoize.ts'
 import { readLog } from '../../src/record/read-log.ts'
 import type { LoggedRequest } from '../../src/record/read-row.ts'
 import { looseId } from '../../src/run/case-id.ts'
+import { MAX_CASES } from '../../src/run/plan.ts'
 import type { PlanContext } from '../../src/run/suite.ts'
 import { formatCount } from '../../src/text/format.ts'
 import type { ReplaySettings } from './definition.ts'
@@ -37,9 +38,8 @@ const isSystemTurn = (turn: unknown): boolean =>
   /^(system|developer)$/.test(textAt(turn, 'role') ?? '')
 const tokensIn = (value: unknown): number => Math.round(JSON.stringify(value).length / 4.5)
 
-/** A run takes no more cases than this, so a longer log is sampled while it is read. */
-const MAX_HELD = 100_000
-const HELD_AFTER_SAMPLING = 10_000
+/** A long log is sampled while it is read, down to the limit and this many more. */
+const SPARE = 10_000
 
 /** The selected requests, each once, sorted so that it follows the one whose prompt it continues. */
 export const entriesOf = perRun(async (context: PlanContext<ReplaySettings>): Promise<Entry[]> => {
@@ -54,13 +54,13 @@ export const entriesOf = perRun(async (context: PlanContext<ReplaySettings>): Pr
       const identity = identify(request)
       if (byId.has(identity.id) || (only && !only.has(identity.id))) continue
       byId.set(identity.id, toEntry(request, identity))
-      if (byId.size <= MAX_HELD + (limit ?? 0)) continue
+      if (byId.size <= (limit ? limit + 3 * SPARE : MAX_CASES)) continue
       if (!limit) {
         throw new UsageError(
-          `${path} has over ${formatCount(MAX_HELD)} requests. Sample them with --limit N.`,
+          `${path} has over ${formatCount(MAX_CASES)} requests. Sample them with --limit N.`,
         )
       }
-      const held = sampleConversations(inOrder(byId), limit + HELD_AFTER_SAMPLING, seed)
+      const held = sampleConversations(inOrder(byId), limit + SPARE, seed)
       byId = new Map(held.map((entry) => [entry.id, entry]))
     }
   }
