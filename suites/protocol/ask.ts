@@ -1,9 +1,14 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Defect } from '../../src/causes.ts'
 import { findDefect, parseArguments } from '../../src/client/defects.ts'
+import {
+  type Call,
+  describeCalls,
+  describeDifference,
+  describeReply,
+} from '../../src/client/describe-reply.ts'
 import type { ChatRequest, Exchange, Reply } from '../../src/client/types.ts'
 import { checkArguments, type Tool } from '../../src/scenario/tool.ts'
-import { type Call, describeCalls, describeDifference, describeReply } from './describe.ts'
 import { type Send, wrong } from './probe.ts'
 
 export function callOf({ name }: Tool, args: object): Call {

@@ -1,10 +1,10 @@
 import { findDeviations } from '../../src/client/defects.ts'
+import { foundNoRoute, keepResponse, type RawResponse } from '../../src/client/raw-response.ts'
 import type { Api, Deviation } from '../../src/client/types.ts'
 import { InfraError } from '../../src/errors.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
-import { checkServes } from './check-serves.ts'
+import { checkServes } from '../../src/run/check-serves.ts'
 import { type Finding, type Probe, type Send, violation } from './probe.ts'
-import { foundNoRoute, keepResponse, type RawResponse } from './raw-response.ts'
 
 /** One request and its response, byte for byte. */
 export interface RawExchange extends RawResponse {

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { describeReply } from '../../../src/client/describe-reply.ts'
 import { asSent } from '../../../src/client/thinking.ts'
 import type { RawCall, ToolChoice } from '../../../src/client/types.ts'
 import { tryParseJson } from '../../../src/json.ts'
@@ -6,7 +7,6 @@ import type { ModelTurn } from '../../../src/run/suite.ts'
 import { toJsonSchema } from '../../../src/scenario/tool.ts'
 import { quote } from '../../../src/text/format.ts'
 import { ask, callOf } from '../ask.ts'
-import { describeReply } from '../describe.ts'
 import { type Probe, violation } from '../probe.ts'
 import { getPopulation, getWeather } from './tools.ts'
 

@@ -1,9 +1,9 @@
+import { describeReply } from '../../../src/client/describe-reply.ts'
 import type { Message, Reply } from '../../../src/client/types.ts'
 import { quote } from '../../../src/text/format.ts'
 import { TOOL_RESULT } from '../../fuzz/features/tool-histories.ts'
 import { TWO_CALLS } from '../../fuzz/features/tools.ts'
 import { ask, callOf, expectCalls } from '../ask.ts'
-import { describeReply } from '../describe.ts'
 import { type Probe, violation, wrong } from '../probe.ts'
 import { getWeather } from './tools.ts'
 

@@ -1,4 +1,4 @@
-import { isHtml } from '../../src/client/server-errors.ts'
+import { isHtml } from './server-errors.ts'
 
 export interface RawResponse {
   status?: number

@@ -1,5 +1,5 @@
-import { InfraError } from '../../src/errors.ts'
-import type { CaseContext } from '../../src/run/case.ts'
+import { InfraError } from '../errors.ts'
+import type { CaseContext } from './case.ts'
 
 /**
  * Tells a refused request from a refused client, such as one whose budget on a gateway is spent.

@@ -1,5 +1,5 @@
-import type { RawCall } from '../../src/client/types.ts'
-import { quote, shorten } from '../../src/text/format.ts'
+import { quote, shorten } from '../text/format.ts'
+import type { RawCall } from './types.ts'
 
 export type Call = Omit<RawCall, 'id'>
 
