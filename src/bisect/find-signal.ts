@@ -107,5 +107,5 @@ async function confirm(
     return found.signal.bad.shown > 0 ? found : undefined
   }
 
-  return confirmByRepeats(end, idsOf(cheapest.slice(0, MAX_CANDIDATES)), symptom, all)
+  return confirmByRepeats(end, idsOf(cheapest), symptom, all)
 }

@@ -2,6 +2,7 @@ import type { CaseResult } from '../run/result.ts'
 import type { BadEnd, Found } from './find-signal.ts'
 import { chanceOfLuck, rateOf, type Tally, tallyOf } from './signal.ts'
 
+const MAX_CANDIDATES = 24
 const MAX_CASES = 6
 const MAX_ROUNDS = 12
 /** Without a single failure in this many tries, the first one was chance or needs other cases. */
@@ -11,7 +12,7 @@ const MIN_SHOWN = 10
 const MAX_TRIES = 100
 const CONTROL_TRIES = 3
 
-/** Repeats cases on the bad end until it is clear which of them fail more than on the good one. */
+/** Repeats cases on the bad end until it is clear which of them fail more than on the good one. The cheapest come first. */
 export async function confirmByRepeats(
   end: BadEnd,
   candidates: string[],
@@ -19,10 +20,17 @@ export async function confirmByRepeats(
   pass: readonly CaseResult[],
 ): Promise<Found | undefined> {
   const isSpoilt = await hasStayedBad(end, candidates, symptom, pass)
-  const alone = isSpoilt ? undefined : await repeat(end, candidates, symptom, false)
+  const cheapest = candidates.slice(0, MAX_CANDIDATES)
+  const alone = isSpoilt ? undefined : await repeat(end, cheapest, symptom, false)
   if (alone && !alone.isTentative) return alone
   const hasOthers = end.cases.length > candidates.length || isSpoilt
-  const inOrder = hasOthers ? await repeat(end, candidates, symptom, true) : undefined
+  // A replay runs all that comes before its last case, so it takes the first few, of one suite.
+  const failed = pass.filter(({ id }) => candidates.includes(id))
+  const earliest = failed
+    .filter(({ suite }) => suite === failed[0]?.suite)
+    .slice(0, MAX_CASES)
+    .map(({ id }) => id)
+  const inOrder = hasOthers ? await repeat(end, earliest, symptom, true) : undefined
   return inOrder && !inOrder.isTentative ? inOrder : (alone ?? inOrder)
 }
 
