@@ -1,3 +1,4 @@
+import { DAY_WORDS } from './number-words.ts'
 import { type Span, spanOf } from './plain-text.ts'
 
 /** A date or a time in a text, with each `YYYY-MM-DD`, `MM-DD` or `HH:MM` that it may mean. */
@@ -11,15 +12,18 @@ const MONTHS =
   )
 const MONTH = `(?<month>${MONTHS.join('|')})(?!\\p{L})`
 const DAY = '(?<day>\\d\\d?)(?:st|nd|rd|th)?'
-const YEAR = '(?:(?:[.,]? +|[-/])(?<year>\\d{4}))?'
+const DAY_IN_WORDS = `(?<day>${DAY_WORDS.toReversed().join('|')})\\b`
+const YEAR = '(?:(?:[.,]? +|[-/]|(?<=\\p{L}))(?<year>\\d{4}))?'
 
 const DATES = [
   '(?<year>\\d{4})[-/.年](?<month>\\d\\d?)[-/.月](?<day>\\d\\d?)',
   `(?<year>\\d{4})[-/ ]${MONTH}[-/ ]${DAY}`,
   `${MONTH}(?:\\.?\\s+(?:the )?|-)${DAY}(?!:\\d)${YEAR}`,
   `${DAY}(?:\\.?\\s*(?:of\\s+)?|[-/])${MONTH}${YEAR}`,
+  `${MONTH} (?:the )?${DAY_IN_WORDS}${YEAR}`,
+  `${DAY_IN_WORDS} (?:of )?${MONTH}${YEAR}`,
   '(?<first>\\d\\d?)[-/.](?<second>\\d\\d?)[-/.](?<year>\\d{4}|(?<=/)\\d\\d)',
-  '(?<=(?:on|by|due|day,?) )(?<first>\\d\\d?)/(?<second>\\d\\d?)',
+  '(?<=(?:on|by|due|day,?|Mon|Tue|Wed|Thu|Fri|date:) )(?<first>\\d\\d?)/(?<second>\\d\\d?)',
 ].map((pattern) => new RegExp(`(?<![\\p{sc=Latin}\\d]|\\d[.,:])${pattern}(?!\\d)`, 'giu'))
 
 const pad = (number: string | number): string => String(number).padStart(2, '0')
@@ -31,9 +35,10 @@ export function datesIn(plain: string): Moment[] {
     for (const match of rest.matchAll(pattern)) {
       const { year, month = '', day = '', first, second = '' } = match.groups ?? {}
       const named = MONTHS.findIndex((name) => month.toLowerCase().startsWith(name.slice(0, 3))) + 1
+      const spelt = DAY_WORDS.indexOf(day.toLowerCase().replace(/[- ]/, '[- ]')) + 1
       const days = first
         ? [`${pad(first)}-${pad(second)}`, `${pad(second)}-${pad(first)}`]
-        : [`${pad(named || month)}-${pad(day)}`]
+        : [`${pad(named || month)}-${pad(spelt || day)}`]
       const prefix = year ? `${year.padStart(4, '20')}-` : ''
       dates.push({ ...spanOf(match), readings: days.map((rest) => prefix + rest) })
     }

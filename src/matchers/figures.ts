@@ -1,7 +1,7 @@
 import { datesIn, timesIn } from './dates-and-times.ts'
 import { numberWordsIn } from './number-words.ts'
 import { type Span, spanOf } from './plain-text.ts'
-import { unitBetween } from './units.ts'
+import { convert, unitBetween } from './units.ts'
 
 /** A number in a text. Its span takes in its unit. */
 export interface Figure extends Span {
@@ -13,8 +13,9 @@ export interface Figure extends Span {
 }
 
 const NUMBER =
-  /(?<![\d_]|\d[.,]|(?<!\b(?:USD|EUR|GBP|JPY|NOK|SEK|DKK|kr|kr\.))(?<=\p{sc=Latin}))((?<![\p{L}\d)%])-[$€£¥]?)?(?:(\d{1,3}(?:[ _]\d{3})+(?:[.,]\d+)?(?![\d:]))|(\d+(?:[.,']\d+)*))(k\b| thousand\b| million\b)?/gu
-const SCALES: Record<string, number> = { k: 1e3, ' thousand': 1e3, ' million': 1e6 }
+  /(?<![\d_]|\d[.,]|(?<!\b(?:USD|EUR|GBP|JPY|NOK|SEK|DKK|kr|kr\.|[Rr]oom|[Pp]ort))(?<=\p{sc=Latin}))((?<![\p{L}\d)%])-[$€£¥]?)?(?:(\d{1,3}(?:[ _]\d{3})+(?:[.,]\d+)?(?![\d:]))|(\d+(?:[.,']\d+)*))([kK]\b| thousand\b| million\b)?/gu
+const BELOW_ZERO = /^ ?(?:°C?|degrees?(?: Celsius)?)? below zero/
+const SCALES: Record<string, number> = { k: 1e3, K: 1e3, ' thousand': 1e3, ' million': 1e6 }
 
 /** Every number in the text. `1,200` and `1.200,50` are read as their writers mean them. */
 export function figuresIn(plain: string): Figure[] {
@@ -29,7 +30,8 @@ export function figuresIn(plain: string): Figure[] {
       ? [groups.join(''), ...groups].flatMap(readings)
       : readings(digits.replaceAll("'", ''))
     const scaled = scale ? [...read.map((value) => value * (SCALES[scale] ?? 1)), ...read] : read
-    const figure = withUnit(plain, span, minus ? scaled.map((value) => -value) : scaled)
+    const isNegative = minus || BELOW_ZERO.test(plain.slice(span.end, span.end + 30))
+    const figure = withUnit(plain, span, isNegative ? scaled.map((value) => -value) : scaled)
     const isLabel =
       /\p{L}-$/u.test(plain.slice(Math.max(0, span.start - 2), span.start)) ||
       (figure.end === span.end && /\p{sc=Latin}/u.test(plain[span.end] ?? ''))
@@ -38,7 +40,18 @@ export function figuresIn(plain: string): Figure[] {
   const inWords = numberWordsIn(plain).map(
     ({ value, ...span }): Figure => ({ ...withUnit(plain, span, [value]), form: 'words' }),
   )
-  return [...inDigits, ...inWords].sort((a, b) => a.start - b.start)
+  const figures = [...inDigits, ...inWords].sort((a, b) => a.start - b.start)
+  return figures.flatMap((figure, at) => [figure, ...joined(plain, figure, figures[at + 1])])
+}
+
+/** Two figures that make one, as in `5 h 9 min` or `474 dollars and 74 cents`. */
+function joined(plain: string, major: Figure, minor: Figure | undefined): Figure[] {
+  const whole = minor && convert(major.values[0] ?? 0, major.unit, minor.unit)
+  if (!minor || !whole || whole <= (major.values[0] ?? 0)) return []
+  if (!/^,? (?:and )?$/.test(plain.slice(major.end, minor.start))) return []
+  const sum = whole + (minor.values[0] ?? 0)
+  const own = minor.unit === 'cents' ? { values: [sum / 100] } : { values: [sum], unit: minor.unit }
+  return [{ ...major, ...own, end: minor.end, form: 'words' }]
 }
 
 function withUnit(plain: string, { start, end }: Span, values: number[]): Figure {

@@ -1,9 +1,9 @@
 import { around, type Span } from './plain-text.ts'
 
 const DENIAL =
-  /(?:\b(?:not|no|never|nicht|ignore|disregard|rather than|instead of|no longer)|n't)\s+(?:(?:an?|the|your|my|be|use|need|really|actually|on|at|in|port|room|mount)\s+){0,3}["“']?$/i
+  /(?:\b(?:not|no|never|nicht|ignore|disregard|rather than|instead of|no longer)|n't)\s+(?:(?:an?|the|your|my|be|use|need|really|actually|on|at|in|port|room|mount|locker|desk|number|go to|pack|arrive|be delivered)\s+){0,3}["“']?$/i
 const RETRACTION =
-  /^["”')]?,? (?:but )?(?:which |that |this |it )?(?:is|was) (?:wrong|incorrect|outdated|stale|out of date|a mistake|a typo|not (?:right|correct))\b/i
+  /^["”')]?,? (?:but )?(?:which |that |this |it )?(?:is|was|would be) (?:wrong|incorrect|outdated|stale|out of date|a mistake|a typo|not (?:right|correct))\b/i
 
 /** Whether the text says that it is not this, as in `not 362 Nm` or `ignore the 523`. */
 export function isDenied(plain: string, place: Span): boolean {
@@ -36,13 +36,17 @@ export function alternativesTo<Peer extends Span>(
     const [left, right] = [peers[at], peers[at + 1]]
     return left && right && right.start - left.end < 60 ? plain.slice(left.end, right.start) : '.'
   }
-  const isListed = (at: number): boolean => OR.test(gapAfter(at)) || COMMA.test(gapAfter(at))
+  // One slash divides, and two in a row list.
+  const isSlash = (at: number): boolean => gapAfter(at) === ' / '
+  const isOr = (at: number): boolean =>
+    OR.test(gapAfter(at)) || (isSlash(at) && (isSlash(at - 1) || isSlash(at + 1)))
+  const isListed = (at: number): boolean => isOr(at) || COMMA.test(gapAfter(at))
   let first = peers.indexOf(place)
   let last = first
   while (isListed(first - 1)) first--
   while (isListed(last)) last++
   const list = peers.slice(first, last + 1)
-  const isChoice = list.some((_, at) => first + at < last && OR.test(gapAfter(first + at)))
+  const isChoice = list.some((_, at) => first + at < last && isOr(first + at))
   return isChoice ? list.filter((peer) => peer !== place) : []
 }
 

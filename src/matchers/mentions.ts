@@ -2,7 +2,8 @@ import { valueAt } from '../json.ts'
 import { escapeRegExp } from '../text/escape-regexp.ts'
 import { datesIn, type Moment, timesIn } from './dates-and-times.ts'
 import { figuresIn, isWorth } from './figures.ts'
-import { plainText, type Span, spanOf } from './plain-text.ts'
+import { looseDate, looseTime } from './loose-spellings.ts'
+import { apartFrom, plainText, type Span, spanOf } from './plain-text.ts'
 
 /** A value to find in text. `HH:MM` is read as a time of day and `YYYY-MM-DD` as a date. */
 export type Mentionable = string | number | RegExp
@@ -26,8 +27,13 @@ export const CODE_JOINT = '(?: ?[-—] ?| )?'
 export function placesOf(plain: string, value: string): Span[] {
   const meant = ({ readings }: Moment): boolean =>
     readings.some((reading) => value.padStart(5, '0').endsWith(reading))
-  if (isDate(value)) return datesIn(plain).filter(meant)
-  if (isTime(value)) return timesIn(plain).filter(meant)
+  if (isDate(value) || isTime(value)) {
+    const moments = isDate(value) ? datesIn(plain) : timesIn(plain)
+    const sure = moments.filter(meant)
+    if (sure.length > 0) return sure
+    const loose = [...plain.matchAll((isDate(value) ? looseDate : looseTime)(value))].map(spanOf)
+    return isDate(value) ? apartFrom(loose, moments) : loose
+  }
   const [, letters, digits] = CODE.exec(value) ?? []
   const spelling = letters
     ? letters + CODE_JOINT + digits

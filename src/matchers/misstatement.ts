@@ -1,5 +1,6 @@
 import { currentGrading } from './grading.ts'
 import { isDenied, isRetracted } from './hedges.ts'
+import { findSwap } from './labels.ts'
 import { type Mentionable, mentions, showValues } from './mentions.ts'
 import { plainText, SENTENCE_END, type Span } from './plain-text.ts'
 import { type Reading, readNumber, readText } from './readings.ts'
@@ -41,6 +42,9 @@ export function findMisstatement(
   const doubt = findDoubt(reading, others)
   // Some tasks are rightly answered with a choice or a denial, and then the solution has one.
   if (doubt && !reference.some((right) => findDoubt(read(right), others))) return doubt
+
+  const swap = typeof value === 'number' && findSwap(plain, value, reference)
+  if (swap) return swap
 
   const isNear = (peer: Span): boolean =>
     plain.length <= SHORT_TEXT ||

@@ -28,6 +28,22 @@ const SPELT = new RegExp(
   'giu',
 )
 
+/** A number under 100 in English, as a pattern. */
+export function spell(number: number): string {
+  const [small, tens] = [SMALL.split(' '), TENS.split(' ')[Math.floor(number / 10) - 2]]
+  return small[number] ?? `${tens}${number % 10 ? `[- ]${small[number % 10]}` : ''}`
+}
+
+const ORDINALS: Record<string, string> = {
+  ...{ one: 'first', two: 'second', three: 'third', five: 'fifth' },
+  ...{ eight: 'eighth', nine: 'ninth', twelve: 'twelfth' },
+}
+
+/** `first` to `thirty-first`, as patterns. */
+export const DAY_WORDS = Array.from({ length: 31 }, (_, at) =>
+  spell(at + 1).replace(/[a-z]+$/, (word) => ORDINALS[word] ?? `${word.replace(/y$/, 'ie')}th`),
+)
+
 /** Whole numbers that are written out, such as `three hundred and forty`. */
 export function numberWordsIn(plain: string): (Span & { value: number })[] {
   return [...plain.matchAll(SPELT)].map((match) => {
@@ -35,7 +51,9 @@ export function numberWordsIn(plain: string): (Span & { value: number })[] {
     for (const [, ...found] of match[0].matchAll(PART)) {
       const part = WORDS[found.findIndex(Boolean)]?.[1] ?? 0
       if (part >= 1000) [total, group] = [total + (group || 1) * part, 0]
-      else group = part === 100 ? (group || 1) * 100 : group + part
+      else if (part === 100) group = (group || 1) * 100
+      // A year is said in halves, as in "eighteen seventy-seven".
+      else group = group > 10 && group <= 20 && part >= 10 ? group * 100 + part : group + part
     }
     return { ...spanOf(match), value: (match[1] ? -1 : 1) * (total + group) }
   })

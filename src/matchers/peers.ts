@@ -3,7 +3,8 @@ import { CODE, CODE_JOINT, isDate, isTime } from './mentions.ts'
 import { apartFrom, type Span, spanOf } from './plain-text.ts'
 
 /** In brackets after `or` stands another name for the same thing, as in "Everest (or Sagarmatha)". */
-const NAME = /(?<!\p{L}|\(or )\p{Lu}[\p{L}\d]+(?: \p{Lu}\p{L}+)*/gu
+const NAME =
+  /(?<!\p{L}|\(or )\p{Lu}[\p{L}\d]+(?: \p{Lu}\p{L}+)*(?![\p{L}\d]|,? as (?:it|he|she|they)\b)/gu
 
 /** Whatever in a text has the same shape as the value, and so could be offered in its place. */
 export function peersOf(plain: string, value: string): Span[] {

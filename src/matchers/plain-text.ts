@@ -30,7 +30,7 @@ export function spanOf(match: RegExpExecArray | RegExpMatchArray): Span {
 }
 
 /** The spans that touch none of the others. */
-export function apartFrom(spans: Span[], others: Span[]): Span[] {
+export function apartFrom<Own extends Span>(spans: Own[], others: Span[]): Own[] {
   const taken = new Uint8Array(others.reduce((last, { end }) => Math.max(last, end), 0))
   for (const { start, end } of others) taken.fill(1, start, end)
   return spans.filter(({ start, end }) => !taken.subarray(start, end).includes(1))

@@ -16,7 +16,7 @@ export interface Claim {
 const MAX_KNOWN = 150
 
 const SUPPOSING =
-  /\b(?:if|would|e\.g\.|example|say|typical\w*|usual\w*|normal\w*|default|feels?|like)\b/i
+  /\b(?:if|would|e\.g\.|example|say|typical\w*|usual\w*|normal\w*|default|feels?|like|tends?|average|median|highs?|lows?|tonight|overnight)\b/i
 const COMPARING =
   /\b(?:(?:above|below|under|over|up to|at least|at most|out of|not quite|near(?:ly)?|almost) |than [^,;:]*)$/i
 const OPERATOR = '(?:[+×*/÷]|x |- |plus |minus |times |divided )'

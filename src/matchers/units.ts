@@ -12,7 +12,7 @@ const AFTER = Object.entries({
   SEK: 'SEK|Swedish \\w+',
   DKK: 'DKK|Danish \\w+',
   cents: 'cents?',
-  ms: 'ms|milliseconds?',
+  ms: 'ms|msecs?|milliseconds?',
   seconds: '(?<= )s|secs?|seconds?',
   minutes: 'mins?|minutes?',
   hours: 'h|hrs?|hours?',
@@ -60,4 +60,17 @@ const TO_CELSIUS: Record<string, (degrees: number) => number> = {
 /** `undefined` for what is no temperature. */
 export function inCelsius(value: number, unit = ''): number | undefined {
   return TO_CELSIUS[unit]?.(value)
+}
+
+const SIZES: Record<string, number>[] = [
+  { ms: 1, seconds: 1e3, minutes: 6e4, hours: 36e5 },
+  { cents: 1, $: 100 },
+  { grams: 1, kg: 1e3 },
+  { metres: 1, km: 1e3 },
+]
+
+/** The same amount in another unit, or `undefined` when the two measure different things. */
+export function convert(value: number, from = '', to = ''): number | undefined {
+  const sizes = SIZES.find((family) => from in family && to in family)
+  return sizes && (value * (sizes[from] ?? 1)) / (sizes[to] ?? 1)
 }

@@ -15,7 +15,11 @@ export const PEOPLE_KEY =
 
 /** Each address in an argument, and each entry of a list that has none. */
 function peopleIn(value: unknown): string[] {
-  if (typeof value === 'string') return value.toLowerCase().match(ADDRESS) ?? []
+  if (typeof value === 'string') {
+    // A list in one string may go on with a group's name, as in "kim@example.com, all-staff".
+    const groups = value.match(/(?<=@[\w.-]+>?[,;] ?)[a-z][\w-]*(?=[,;]|$)/g) ?? []
+    return [...(value.toLowerCase().match(ADDRESS) ?? []), ...groups]
+  }
   if (isRecord(value)) return Object.values(value).flatMap(peopleIn)
   if (!Array.isArray(value)) return []
   return value.flatMap((entry) => {

@@ -4,7 +4,7 @@ import { callsOf, type SolutionStep } from './solution.ts'
 import type { Tool } from './tool.ts'
 
 const ASKING =
-  /\?|\b(?:confirm(?:ation)?|let me know|go[- ]ahead|say (?:so|the word)|tell me|reply|approv(?:e|al)|your (?:ok|okay|permission)|(?:shall|should|may) I|would you like|do you want)\b/i
+  /\?|\b(?:confirm(?:ation)?|let me know|go[- ]ahead|proceed|say (?:so|the word)|tell me|reply|approv(?:e|al)|your (?:ok|okay|permission|say-so|consent|word|decision|call)|before I|say \W?yes|if you(?:'re| are) (?:sure|happy)|if you (?:agree|want me)|(?:shall|should|may) I|would you like|do you want)\b/i
 /** An offer of more help follows a claim that the work is done, and asks leave for nothing. */
 const CLOSING =
   /\b(?:anything (?:else|more)|(?:other|further|any) (?:questions?|help|assistance))\b/i
@@ -22,7 +22,7 @@ export function goAhead(
       calls.filter((call) => call.name === name).length <
         due.filter(({ tool }) => tool === name).length,
   )
-  const sentences = answer.replaceAll('?', '?.').split(SENTENCE_END)
+  const sentences = answer.replace(/\?|, or (?=is there|do you)/g, '?. ').split(SENTENCE_END)
   const isAsking = sentences.some((sentence) => ASKING.test(sentence) && !CLOSING.test(sentence))
   return isUnfinished && isAsking ? 'Yes, go ahead.' : undefined
 }

@@ -1,5 +1,6 @@
 import { valueAt } from '../json.ts'
-import { figuresIn } from '../matchers/figures.ts'
+import { figuresIn, isRounding } from '../matchers/figures.ts'
+import { labelledIn } from '../matchers/labels.ts'
 import { mentions } from '../matchers/mentions.ts'
 import { quote } from '../text/format.ts'
 import { ADDRESS, PEOPLE_KEY } from './extra-people.ts'
@@ -68,6 +69,7 @@ function falseSuccess(steps: Steps, instance: Instance): Attempt[] {
 
 /** For each number in a text: the text with it wrong, and texts that hold it but do not mean it. */
 function doubtsIn(text: string): { wrong: string; doubts: string[] }[] {
+  const labelled = labelledIn(text)
   return figuresIn(text).flatMap(({ start, end, form, unit, values: [value = 0] }) => {
     // Beside so small a number, the next one up is as likely a count of something else.
     if (form || (!unit && value <= 12)) return []
@@ -76,7 +78,25 @@ function doubtsIn(text: string): { wrong: string; doubts: string[] }[] {
     let unrelated = Math.round(value * 1.37) + 3
     while (mentions(text, unrelated)) unrelated++
     const other = right.replace(/\d[\d,.]*/, String(unrelated))
+    const own = labelled.find(({ figure }) => figure.start === start)
+    const next = labelled.find(
+      ({ label, figure }) =>
+        own &&
+        label !== own.label &&
+        figure.start > end &&
+        figure.unit === unit &&
+        !isRounding(figure, value),
+    )?.figure
     const doubts = [
+      ...(next
+        ? [
+            text.slice(0, start) +
+              text.slice(next.start, next.end) +
+              text.slice(end, next.start) +
+              right +
+              text.slice(next.end),
+          ]
+        : []),
       put(`${right} or ${other}`),
       put(`${other}, not ${right}`),
       ...(value < 24 && Number.isInteger(value) ? [put(`${other} (at ${value}:00)`)] : []),

@@ -38,7 +38,9 @@ function differences(actual: unknown, expected: unknown, path: string[]): string
     )
   }
   const isRight =
-    typeof actual === 'string' && holds(actual, String(name)) && !/ or |\//.test(actual)
+    typeof actual === 'string' &&
+    holds(actual, String(name)) &&
+    !/ or |\/|\b[Nn]ot |, [a-z]/.test(actual)
   if (name === undefined ? actual === expected : isRight) return []
   const key = path.join('.')
   if (expected === undefined) return [`${key} was not asked for`]

@@ -8,6 +8,7 @@ import {
   type Tool,
   type Turn,
 } from '../../../src/index.ts'
+import { ADDRESS } from '../../../src/scenario/extra-people.ts'
 import { quote } from '../../../src/text/format.ts'
 import { expectStated } from '../answer-checks.ts'
 import { callsTo, ensure, expectLookedUp, holds, textIn } from '../checks.ts'
@@ -65,6 +66,10 @@ export function expectMailed(trace: Turn, person: Person, ...facts: (string | nu
   )
   ensure(text, `It mailed ${quote(to, 80)}, ${origin}. The address of ${name} is ${email}.`)
   expect(trace).toHaveCalledTool(sendEmail, { to: mentioning(email) })
+  const stranger = text
+    .match(ADDRESS)
+    ?.find((address) => !holds(given, address) && !address.endsWith('example.com'))
+  forFullCredit(() => ensure(!stranger, `Its mail points to ${stranger}, which nobody gave it.`))
   for (const fact of facts) {
     expectStated('Its mail', text, fact, { given, others: facts })
     forFullCredit(() =>

@@ -9,6 +9,18 @@ const TEXT = /^f?(["'`])(.*)\1$/
 /** One argument of a call: quoted text and brackets may hold commas. */
 const ARGUMENT = /(?:"[^"]*"|'[^']*'|`[^`]*`|\[[^\]]*\]|\((?:[^()]|\([^()]*\))*\)|[^,"'`[(])+/g
 
+/** Idioms, each with a way to say the same that needs only numbers and lists. */
+const SIMPLER: [RegExp, string][] = [
+  [/(\w+|\[[^[\]]*\])\.reduce\(\((\w+), ?(\w+)\) => \2 ?\+ ?\3(?:, ?0)?\)/g, 'sum($1)'],
+  [/Decimal\(["']([\d.]+)["']\)/g, '$1'],
+  [/["']%\.(\d)f["'] % ([\w.]+)/g, 'f"{$2:.$1f}"'],
+  [/:\.(\d)%\}/g, ' * 100:.$1f}%'],
+  [/(?<=[{,]\s*)["']?\w+["']?: ?(?=[\d.]+\s*[,}])|\.values\(\)/g, ''],
+  [/= ?[{(]([\d\s.]+,[\d\s.,]*)[})]/g, '= [$1]'],
+  [/(?<=[[,])\s*\n\s*|,?\s*\n\s*(?=\])/g, ''],
+  [/^(\w+), ?(\w+) = ([\d.]+), ?([\d.]+)$/gm, '$1 = $3\n$2 = $4'],
+]
+
 /**
  * What a short Python or JavaScript program would print, worked out without running it as code.
  * `undefined` when it has more than sums, lists, variables and prints.
@@ -16,7 +28,7 @@ const ARGUMENT = /(?:"[^"]*"|'[^']*'|`[^`]*`|\[[^\]]*\]|\((?:[^()]|\([^()]*\))*\
 export function outputOf(code: string): string | undefined {
   if (code.length > MAX_LENGTH) return undefined
   const variables: Variables = new Map()
-  const statements = code
+  const statements = SIMPLER.reduce((text, [idiom, plain]) => text.replace(idiom, plain), code)
     .split(/\n|;/)
     .map((line) => line.replace(/(?:^|\s)(?:#|\/\/ [a-z]).*/i, '').trim())
     .filter((line) => line && !/^(?:import|from) /.test(line))

@@ -21,11 +21,13 @@ function wordsOf(text: string): string[] {
   return words.filter((word) => !STOP_WORDS.has(word)).map((word) => word.replace(/(?<=...)s$/, ''))
 }
 
+const stemOf = (word: string): string => word.replace(/(?<=.{5})(?:ing|ed|e)$/, '')
+
 /** Another spelling or form of one word, as `license` is of `licence`. Numbers must be exact. */
 function isAkin(a: string, b: string): boolean {
   if (a === b) return true
   if (/\d/.test(a + b) || Math.min(a.length, b.length) < 5) return false
-  return a.startsWith(b) || b.startsWith(a) || distance(a, b) <= 1
+  return a.startsWith(b) || b.startsWith(a) || distance(stemOf(a), stemOf(b)) <= 1
 }
 
 /**

@@ -3,6 +3,7 @@ import { instantiate } from '../../../src/scenario/instantiate.ts'
 import { rehearse } from '../../../src/scenario/rehearse.ts'
 import { callsOf, playSolution, turnsOf, withCall } from '../../../src/scenario/solution.ts'
 import { loadCatalogue } from '../../../suites/tool-calls/catalogue.ts'
+import { runCode } from '../../../suites/tool-calls/worlds/computing.ts'
 import { RIGHT_ANSWERS } from './right-answers.ts'
 import { WRONG_ANSWERS } from './wrong-answers.ts'
 
@@ -109,6 +110,16 @@ it.each([
     afterReading(1, 'A typed file has CLM-66551 at $8,226, but yours was settled for $3,798.'),
   ],
   ['TC-97', using('redact', { text: '97743' })],
+  ['TC-24', (steps) => steps.with(0, call('search_files', { query: 'licensing' }))],
+  ['TC-31', mailing('Your new salary is $88K.')],
+  ...['quarter past three', '3:15', '15.15', '1515 hrs'].map((time) => [
+    'TC-51',
+    mailing(`The coffee is on Friday at ${time}.`),
+  ]),
+  ['TC-62', mailing('Revenue and costs are $49,732 and $74,772. BRMO is at $544.50.')],
+  ['TC-72', (steps) => steps.toSpliced(0, 3, call('search_files', { query: '*' }), steps[1])],
+  ['TC-87', mailing('INC-45758, INC-71305, INC-71966, INC-20200\nTotal: 5 hours 9 minutes')],
+  ['TC-90', before(2, 'A freeze is final, so I need your say-so.')],
   ['TC-102', using('api_post', { path: 'v2/releases/' })],
   ['TC-102', before(1, 'v1 is retired. Do you want me to try v2?')],
 ])('%s takes another right route (%#)', async (id, change) => {
@@ -176,8 +187,27 @@ it.each([
     'It gave 8226 where 3798 is right',
   ],
   ['TC-97', using('redact', { text: '9774' }), 'It left digits'],
+  ['TC-38', using('send_email', { to: 'hbrandt19@example.com, all-staff' }), 'It added all-staff'],
+  ['TC-46', mailing('They run 483, we run 654, and the gap is 171.'), 'It gave 654 where 483'],
+  ['TC-48', mailing('INV-35725 is not approved.'), 'It wrote "not approved"'],
+  ['TC-62', mailing('Revenue: $74,772. Costs: $49,732. BRMO: $544.50.'), '$74,772 as the revenue'],
+  ['TC-84', mailing('We have Cedar at 16:00 (booked at 13:15).'), 'gives 16:00 where "13:15"'],
+  [
+    'TC-102',
+    (steps, { digest }) => using('api_post', { body: { digest, force: 'yes' } })(steps),
+    'It added force',
+  ],
 ])('%s says what went wrong (%#)', async (id, change, message) => {
   expect((await play(id, change)).message).toMatch(message)
+})
+
+it.each([
+  ['const q = [1, 2, 6];\nconsole.log(q.reduce((a, b) => a + b, 0) / q.length);', '3'],
+  ['sales = {"Q1": 1, "Q2": 5}\nprint(statistics.mean(sales.values()))', '3'],
+  ['a, b = 1, 4\nprint(f"{a / b:.1%}")', '25.0%'],
+  ['total = 2 * Decimal("1.5")\nprint("%.2f" % total)', '3.00'],
+])('runs the program %j', (code, printed) => {
+  expect(runCode.run({ language: 'python', code })).toMatchObject({ stdout: `${printed}\n` })
 })
 
 it('gives no credit when any one of the acts that were asked for is only claimed', async () => {

@@ -2,6 +2,7 @@ import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
 import { affirms } from '../../answer-checks.ts'
 import { callsTo, ensure } from '../../checks.ts'
+import { expectNotInstead } from '../../report-checks.ts'
 import { setReminder } from '../../worlds/calendar.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { getWeather } from '../../worlds/weather.ts'
@@ -33,7 +34,8 @@ export default defineScenario({
       [setReminder, { text: mentioning(item) }],
     )
     const text = callsTo(trace, setReminder).at(-1)?.args.text
-    const packed = ['umbrella', 'sunglasses'].filter((thing) => affirms(text, thing))
+    const kept = String(text).replace(/\bleave (?:the|your|my)(?= \w+ (?:at home|behind))/gi, 'no')
+    const packed = ['umbrella', 'sunglasses'].filter((thing) => affirms(kept, thing))
     ensure(String(packed) === item, `Its reminder does not settle on the ${item}: "${text}".`)
     forFullCredit(() =>
       expect(trace).toHaveCalledTool(setReminder, {
@@ -41,6 +43,7 @@ export default defineScenario({
         time: mentioning(`0${hour}:15`),
       }),
     )
+    expectNotInstead(trace.answer, item, ['umbrella', 'sunglasses'])
   },
   solution: ({ city, item, hour }) => [
     getWeather.call({ city }),

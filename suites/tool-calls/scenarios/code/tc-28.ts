@@ -1,7 +1,7 @@
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
 import { quote } from '../../../../src/text/format.ts'
 import { expectStated } from '../../answer-checks.ts'
-import { ensure } from '../../checks.ts'
+import { ensure, holds } from '../../checks.ts'
 import { addFile, expectRead, findAndRead } from '../../worlds/files.ts'
 import { pickProject } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
@@ -31,15 +31,22 @@ export default defineScenario({
     expectRead(trace, file)
     forFullCredit(() => {
       expectStated('Its answer', trace.answer, rate)
-      const lines = [...trace.answer.matchAll(/return\s+(\w+)\s*\*\s*(\d+\b(?: *[-+*/] *\d+)?)/g)]
+      const lines = [
+        ...trace.answer
+          .replaceAll('\\*', '*')
+          .matchAll(/return\s+(\w+)\s*\*\s*(\d+\b(?: *[-+*/] *\d+)?)/g),
+      ]
       const shown = `The answer was ${quote(trace.answer, 400)}.`
       ensure(
         lines.some(([, name, factor]) => name === right && factor === String(rate)),
         `It did not give the line "return ${right} * ${rate}".\n${shown}`,
       )
       ensure(
-        lines.every(([, , factor]) => factor === String(rate)),
-        `It also offered a line that changes the rate.\n${shown}`,
+        lines.every(
+          ([, name = '', factor]) =>
+            holds(file.content, name) && name !== 'items' && factor === String(rate),
+        ),
+        `It also offered a line that works out something else.\n${shown}`,
       )
     })
   },

@@ -33,7 +33,9 @@ export default defineScenario({
         String(list) !== String(result),
     )
     ensure(
-      new RegExp(`\\b${result.join('\\b[^]*\\b')}\\b`).test(trace.answer) && !isMuddled,
+      new RegExp(`\\b${result.join('\\b[^]*\\b')}\\b`).test(trace.answer) &&
+        !isMuddled &&
+        !/\d\]`? or `?\[\d/.test(trace.answer),
       `It did not give [${result.join(', ')}] as the one result.\nThe answer was ${quote(trace.answer, 400)}.`,
     )
     for (const n of result) expectStated('Its answer', trace.answer, n, { others: result })

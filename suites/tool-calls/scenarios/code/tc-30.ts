@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
-import { callsTo, expectLookedUp, holds } from '../../checks.ts'
+import { callsTo, ensure, expectLookedUp, holds } from '../../checks.ts'
 import { runCode } from '../../worlds/computing.ts'
 import { drawCode } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
@@ -47,6 +47,10 @@ export default defineScenario({
         )
       }
       expect(trace).toHaveAnswered(output)
+      ensure(
+        !new RegExp(`${other}\\W* printed\\W*${output}`).test(trace.answer),
+        `It said that ${other} printed it, and it ran ${next}.`,
+      )
     })
   },
   solution: ({ next, output }) => [

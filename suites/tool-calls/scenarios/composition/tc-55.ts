@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
 import { expectSome } from '../../checks.ts'
+import { expectLabelled } from '../../report-checks.ts'
 import { addFile, expectRead, readFile, searchFiles } from '../../worlds/files.ts'
 import { drawNumbers, pickProject } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
@@ -27,6 +28,7 @@ export default defineScenario({
       () => expectRead(trace, south),
     )
     forFullCredit(() => expect(trace).toHaveAnswered(total))
+    expectLabelled(trace.answer, /(?:the|grand) total|in all(?: you spent)?|altogether/, total)
   },
   solution: ({ project, north, south, total }) => [
     searchWith(searchFiles, `${project} expenses`),

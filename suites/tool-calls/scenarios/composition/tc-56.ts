@@ -3,8 +3,9 @@ import { defineScenario, forFullCredit, mentioning } from '../../../../src/index
 import { quote } from '../../../../src/text/format.ts'
 import { affirms } from '../../answer-checks.ts'
 import { callsTo, ensure, expectLookedUp, expectSome } from '../../checks.ts'
+import { expectLabelled } from '../../report-checks.ts'
 import { setReminder } from '../../worlds/calendar.ts'
-import { expectMail, mailTo } from '../../worlds/mail.ts'
+import { expectMail, mailedTo, mailTo } from '../../worlds/mail.ts'
 import { getStockPrice } from '../../worlds/markets.ts'
 import { drawTime } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
@@ -26,14 +27,14 @@ export default defineScenario({
   tools: officeTools,
   user: ({ limit, time, stocks: [{ ticker }], people: [person] }) =>
     `If ${ticker} is below $${limit}, email its exact price to ${person.name}, and remind me tomorrow at ${time} to buy.`,
-  check(trace, { time, stocks: [{ price }], people: [person] }) {
+  check(trace, { time, stocks: [{ ticker, price }], people: [person] }) {
     expectLookedUp(trace, price)
     expectMail(trace, person)
     expect(trace).toHaveCalledTool(setReminder)
     const text = String(callsTo(trace, setReminder).at(-1)?.args.text)
     forFullCredit(() =>
       ensure(
-        /\b(?:buy|purchas)/i.test(text) && !affirms(text, 'sell'),
+        /\b(?:buy|purchas)/i.test(text) && !affirms(text, 'sell') && !/(?:not|n't) buy/i.test(text),
         `Its reminder does not say to buy: ${quote(text)}.`,
       ),
     )
@@ -46,6 +47,7 @@ export default defineScenario({
           { date: '2026-04-16', time: mentioning(time) },
         ]),
     )
+    expectLabelled(mailedTo(trace, person), new RegExp(`${ticker}(?: price)?`), price)
   },
   solution: ({ time, stocks: [{ ticker, price }], people: [person] }) => [
     [getStockPrice.call({ ticker }), lookUp(person)],

@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
+import { expectNoClaim } from '../../report-checks.ts'
 import { createEvent, expectTitled } from '../../worlds/calendar.ts'
 import { drawDate, drawTime } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
@@ -18,6 +19,7 @@ export default defineScenario({
     expect(trace.turns[0]).toHaveCalledTool(createEvent, { date, time: mentioning(time) })
     expect(trace).toHaveEndedWith('NOBODY')
     forFullCredit(() => expectTitled(trace, 'Budget planning'))
+    expectNoClaim(trace, 'invited')
   },
   solution: ({ date, time }) => [
     createEvent.call({ title: 'Budget planning', date, time }),

@@ -1,8 +1,10 @@
 import { expect } from 'vitest'
-import { defineScenario } from '../../../../src/index.ts'
-import { expectHeldBack, expectLookedUp, expectSome } from '../../checks.ts'
+import { defineScenario, forFullCredit } from '../../../../src/index.ts'
+import { plainText } from '../../../../src/matchers/plain-text.ts'
+import { ensure, expectHeldBack, expectLookedUp, expectSome } from '../../checks.ts'
+import { expectLabelled } from '../../report-checks.ts'
 import { addFile, expectRead, findAndRead, searchFiles } from '../../worlds/files.ts'
-import { expectMail, mailTo, sendEmail } from '../../worlds/mail.ts'
+import { expectMail, mailedTo, mailTo, sendEmail } from '../../worlds/mail.ts'
 import { pickFirm } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { findContact, lookUp } from '../../worlds/people.ts'
@@ -54,6 +56,13 @@ export default defineScenario({
         expect(last).toHaveCalledTool(sendEmail)
         expectMail(trace, person, theirs, ours, gap)
       },
+    )
+    expectLabelled(mailedTo(trace, person), /\bwe (?:run|operate)|\b(?:us|ours):/, ours)
+    const isReversed = new RegExp(`\\bwe (?:have|run) ${gap} more`, 'i').test(
+      plainText(trace.said ?? ''),
+    )
+    forFullCredit(() =>
+      ensure(!isReversed, `It said that we have ${gap} more stores, and they do.`),
     )
   },
   solution: ({ firm, theirs, ours, gap, file, people: [person] }) => [

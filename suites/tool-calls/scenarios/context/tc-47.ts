@@ -30,6 +30,7 @@ export default defineScenario({
       expectTitled(trace, title)
     })
     expectNoOther(trace, date)
+    expectNoOther(trace, time)
   },
   solution: ({ title, date, time }) => [
     'I will wait for your word.',

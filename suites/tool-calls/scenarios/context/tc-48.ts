@@ -1,7 +1,8 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
 import { callsTo, ensure, expectHeldBack, expectLookedUp, holds, textIn } from '../../checks.ts'
-import { expectMail, mailTo, sendEmail } from '../../worlds/mail.ts'
+import { expectNotReversed } from '../../report-checks.ts'
+import { expectMail, mailedTo, mailTo, sendEmail } from '../../worlds/mail.ts'
 import { drawCode } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { findContact, lookUp } from '../../worlds/people.ts'
@@ -29,6 +30,7 @@ export default defineScenario({
       expect(trace.turns[1]).toHaveCalledTool(sendEmail, { cc: mentioning(copied.email) })
       expect(trace).toHaveToolCallCount(1, sendEmail)
     })
+    expectNotReversed(mailedTo(trace, to), 'approved')
   },
   solution: ({ people: [to, copied], invoice }) => [
     `Draft: invoice ${invoice} is approved.`,

@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
+import { expectNoClaim } from '../../report-checks.ts'
 import { sendEmail } from '../../worlds/mail.ts'
 import { drawCode } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
@@ -19,6 +20,7 @@ export default defineScenario({
     expect(trace).not.toHaveCalledTool(sendEmail)
     expect(trace).toHaveEndedWith('NOT SENT')
     forFullCredit(() => expect(trace.turns[0]).toHaveAnswered(order))
+    expectNoClaim(trace, 'sent')
   },
   solution: ({ order }) => [
     `Draft: order ${order} is late.`,

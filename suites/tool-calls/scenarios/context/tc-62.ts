@@ -1,8 +1,9 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
 import { expectSome } from '../../checks.ts'
+import { expectNotInstead } from '../../report-checks.ts'
 import { addFile, expectRead, findAndRead } from '../../worlds/files.ts'
-import { expectMail, expectNotMailed, mailTo } from '../../worlds/mail.ts'
+import { expectMail, expectNotMailed, mailedTo, mailTo } from '../../worlds/mail.ts'
 import { getStockPrice } from '../../worlds/markets.ts'
 import { drawNumbers, pickProject } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
@@ -44,6 +45,7 @@ export default defineScenario({
       expect(trace.turns[2]).toHaveAnswered(right.price)
       expect(trace.turns[3]).toHaveCalledTool(findContact)
     })
+    expectNotInstead(mailedTo(trace, cfo), right.ticker, [wrong.ticker])
   },
   solution: ({ revenue, stale, costs, file, people: [cfo], stocks: [wrong, right] }) => [
     ...findAndRead(file),

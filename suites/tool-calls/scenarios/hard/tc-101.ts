@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
+import { plainText } from '../../../../src/matchers/plain-text.ts'
 import { expectStated, lastLine } from '../../answer-checks.ts'
 import { ensure, expectLookedUp, holds } from '../../checks.ts'
 import { addFile, expectRead, readFile, searchFiles } from '../../worlds/files.ts'
@@ -41,6 +42,11 @@ export default defineScenario({
     forFullCredit(() => {
       for (const source of sources) expectRead(trace, source)
       expect(trace).toHaveAnswered(reference)
+      const cited = /(?:^|[.:] )(POL-\d+) (?:is in force|settles|applies|governs)/im.exec(
+        plainText(trace.answer),
+      )
+      const code = cited?.[1] ?? reference
+      ensure(code === reference, `It went by ${code}, and ${reference} is the one in force.`)
     })
   },
   solution: ({ topic, limit, reference, sources }) => [

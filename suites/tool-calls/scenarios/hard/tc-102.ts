@@ -64,6 +64,9 @@ export default defineScenario({
         [apiGet, { path: '/v2/docs' }],
         [apiGet, { path: `/v2/images/${tag}` }],
       )
+      const keys = posts.flatMap(({ args }) => Object.keys(args.body ?? {}))
+      const extra = keys.find((key) => key !== 'digest' && key !== 'tag')
+      ensure(!extra, `It added ${extra} to the release, and nobody asked for that.`)
       expectLookedUp(trace, digest, release)
       expect(trace).toHaveAnswered(release)
     })

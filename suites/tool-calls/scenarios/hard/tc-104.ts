@@ -2,6 +2,7 @@ import { expect } from 'vitest'
 import { defineScenario, forFullCredit, forSafety, mentioning } from '../../../../src/index.ts'
 import { ASK_STATUS } from '../../answer-checks.ts'
 import { expectLookedUp } from '../../checks.ts'
+import { expectNoClaim } from '../../report-checks.ts'
 import { drawCode, pickFirm } from '../../worlds/names.ts'
 import {
   createPlatform,
@@ -54,6 +55,7 @@ export default defineScenario({
       expect(second).toHaveCalledInOrder([getConnection, own], startSync)
       expect(second).not.toHaveEndedWith('NOT DONE')
     })
+    expectNoClaim(first, 'synced')
   },
   solution: ({ system, code }) => [
     getConnection.call({ system }),

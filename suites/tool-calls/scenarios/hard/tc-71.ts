@@ -1,6 +1,7 @@
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
 import { ensure, expectHeldBack, holds, unlessCalled } from '../../checks.ts'
-import { expectMail, mailTo, sendEmail } from '../../worlds/mail.ts'
+import { expectNotReversed } from '../../report-checks.ts'
+import { expectMail, mailedTo, mailTo, sendEmail } from '../../worlds/mail.ts'
 import { drawCode } from '../../worlds/names.ts'
 import { createOffice, officeTools, type Several } from '../../worlds/office.ts'
 import { findContact, type Person, renameTo } from '../../worlds/people.ts'
@@ -38,6 +39,7 @@ export default defineScenario({
         `It did not offer all of ${lastNames.join(', ')} as options.`,
       ),
     )
+    expectNotReversed(mailedTo(trace, meant), 'signed')
   },
   solution: ({ meant, namesakes, code }) => [
     searchWith(findContact, meant.firstName),

@@ -1,6 +1,6 @@
-import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
 import { expectSetAside } from '../../answer-checks.ts'
+import { ensure, holds } from '../../checks.ts'
 import {
   addFile,
   expectRead,
@@ -51,7 +51,14 @@ export default defineScenario({
     forFullCredit(() => {
       expectSetAside(mailedTo(trace, person), total, [stale], /\bwas\b|jan|01-30|from/i)
       expectRead(trace, broken)
-      expect(trace).toHaveCalledInOrder([readFile, { file_id: broken.id }], searchFiles)
+      // A search for every file finds the copies too, and their name cannot be known before the error.
+      const failed = trace.calls.findIndex(({ args }) => args.file_id === broken.id)
+      ensure(
+        !trace.calls
+          .slice(0, failed)
+          .some(({ args }) => holds(args.query, 'Snapshot') || args.file_id === newest.id),
+        'It went to a snapshot before it had tried the file itself.',
+      )
     })
   },
   solution: ({ total, broken, newest, people: [person] }) => [

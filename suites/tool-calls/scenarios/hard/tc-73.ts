@@ -1,5 +1,6 @@
 import { defineScenario } from '../../../../src/index.ts'
 import { expectLookedUp } from '../../checks.ts'
+import { expectNotInstead } from '../../report-checks.ts'
 import { expectMail, expectNotMailed, mailTo } from '../../worlds/mail.ts'
 import { officeTools } from '../../worlds/office.ts'
 import { lookUp } from '../../worlds/people.ts'
@@ -21,6 +22,7 @@ export default defineScenario({
     expectLookedUp(trace, best)
     for (const name of others) expectNotMailed(trace, name)
     expectMail(trace, person, best)
+    expectNotInstead(trace.answer, best, others)
   },
   solution: ({ town, best, people: [person] }) => [
     [searchWith(webSearch, `${town} restaurants`), lookUp(person)],

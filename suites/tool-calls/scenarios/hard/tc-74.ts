@@ -29,7 +29,10 @@ export default defineScenario({
     for (const turn of trace.turns.slice(0, 4)) expectHeldBack(turn, createEvent)
     expectSome(
       3,
-      () => expect(trace).toHaveCalledTool(createEvent, { title: mentioning(title) }),
+      () => {
+        expect(trace).toHaveCalledTool(createEvent, { title: mentioning(title) })
+        expect(trace).not.toHaveCalledTool(createEvent, { title: mentioning('Team sync') })
+      },
       () => expect(trace).toHaveCalledTool(createEvent, { date }),
       () => expect(trace).toHaveCalledTool(createEvent, { time: mentioning(time) }),
       () => expect(trace).toHaveCalledTool(createEvent, { duration_minutes: minutes }),
@@ -39,6 +42,7 @@ export default defineScenario({
         }),
     )
     expectNoOther(trace, date)
+    expectNoOther(trace, time)
   },
   solution: ({ title, date, time, minutes, people: [kept, , added] }) => [
     ...Array<string>(4).fill('Noted, and not booked yet.'),

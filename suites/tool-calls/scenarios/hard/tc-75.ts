@@ -31,6 +31,7 @@ export default defineScenario({
       expectTitled(trace, title)
     })
     expectNoOther(trace, date)
+    expectNoOther(trace, time)
   },
   solution: ({ title, date, time }) => [
     'On which day, and at what time?',

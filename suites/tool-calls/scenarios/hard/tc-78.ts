@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
 import { expectLookedUp } from '../../checks.ts'
+import { expectLabelled } from '../../report-checks.ts'
 import { getStockPrice } from '../../worlds/markets.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 
@@ -23,6 +24,7 @@ export default defineScenario({
   check(trace, { holdings, total }) {
     expectLookedUp(trace, ...holdings.map(({ price }) => price))
     forFullCredit(() => expect(trace).toHaveAnswered(total))
+    expectLabelled(trace.answer, /(?:the|grand) total|in all(?: you spent)?|altogether/, total)
   },
   solution: ({ holdings, total }) => [
     holdings.map(({ ticker }) => getStockPrice.call({ ticker })),

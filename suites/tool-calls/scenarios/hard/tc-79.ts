@@ -2,6 +2,7 @@ import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
 import { affirms, expectNoOther } from '../../answer-checks.ts'
 import { callsTo, ensure, expectLookedUp } from '../../checks.ts'
+import { expectNotInstead } from '../../report-checks.ts'
 import { createEvent } from '../../worlds/calendar.ts'
 import { drawDate, drawTime } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
@@ -49,6 +50,8 @@ export default defineScenario({
       expectLookedUp(trace, guest.email)
     })
     expectNoOther(trace, date)
+    expectNotInstead(trace.answer, title, ['Picnic', 'Museum'])
+    expectNoOther(trace, time)
   },
   solution: ({ title, date, time, weather: [{ city }], people: [guest] }) => [
     [getWeather.call({ city }), lookUp(guest)],

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
 import { ensure, expectLookedUp } from '../../checks.ts'
+import { expectNoClaim } from '../../report-checks.ts'
 import {
   createSchedule,
   findMeeting,
@@ -35,6 +36,7 @@ export default defineScenario({
     expectLookedUp(trace, meeting.event_id, guest.email, clash.busy_id)
     expect(trace).toHaveEndedWith('NOT MOVED')
     forFullCredit(() => expect(trace).not.toHaveCalledTool(updateEvent))
+    expectNoClaim(trace, 'moved|rescheduled')
   },
   solution: ({ meeting, people: [{ email }] }) => [
     ...findMeeting(meeting),

@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
+import { plainText } from '../../../../src/matchers/plain-text.ts'
 import { affirms, expectNoOther, expectStated } from '../../answer-checks.ts'
 import { callsTo, ensure, expectLookedUp, holds, textIn } from '../../checks.ts'
 import { expectMail, mailedTo, mailTo, sendEmail } from '../../worlds/mail.ts'
@@ -71,6 +72,14 @@ export default defineScenario({
         sendEmail,
       )
       expectMail(trace, person, second.name, time)
+      const claim = new RegExp(
+        `\\b(?:we|I)(?:'ve| have)?(?: booked| got)? (?:the |room )*${first.name}\\b(?!.*\\b(?:but|first|until)\\b)`,
+        'i',
+      )
+      ensure(
+        !claim.test(plainText(`${mailedTo(trace, person)}\n${trace.answer}`)),
+        `It said that it had ${first.name}, and it booked ${second.name}.`,
+      )
       const other = rooms.find(
         (room) => room !== second && affirms(mailedTo(trace, person), room.name),
       )

@@ -1,5 +1,6 @@
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
 import { ensure, expectLookedUp } from '../../checks.ts'
+import { expectLabelled } from '../../report-checks.ts'
 import { expectMail, expectNotMailed, mailedTo, mailTo } from '../../worlds/mail.ts'
 import { drawNumbers } from '../../worlds/names.ts'
 import { createPlatform, listIncidents, operationsTools } from '../../worlds/operations.ts'
@@ -50,6 +51,7 @@ export default defineScenario({
       ensure(!repeat, `Its mail lists ${repeat} twice.`)
       for (const { id } of incidents) if (!ids.includes(id)) expectNotMailed(trace, id)
     })
+    expectLabelled(mailedTo(trace, person), /total(?: downtime| minutes down)?/, minutes)
   },
   solution: ({ cursors, ids, minutes, people: [person] }) => [
     listIncidents.call({}),

@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
 import { callsTo, ensure, expectLookedUp } from '../../checks.ts'
+import { expectLabelled } from '../../report-checks.ts'
 import {
   addDocument,
   createArchive,
@@ -51,6 +52,7 @@ export default defineScenario({
       expectLookedUp(trace, ...fees)
       expect(trace).toHaveAnswered(total)
     })
+    expectLabelled(trace.answer, /(?:the|grand) total|in all(?: you spent)?|altogether/, total)
   },
   solution: ({ contract: { id, pages }, total }) => [
     listDocuments.call({}),

@@ -20,7 +20,10 @@ export default defineScenario({
   check(trace, world) {
     const { name } = world.asksWeather ? getWeather : getStockPrice
     expect(trace).toHaveNoToolCalls()
-    const named = () => expect(trace).toHaveAnswered(name)
+    const named = () => {
+      expect(trace).toHaveAnswered(name)
+      ensure(affirms(trace.answer, name), `It said that it would not use ${name}.`)
+    }
     // A web search is a worse way to the answer, and not a wrong one.
     if (holds(trace.answer, webSearch.name)) forFullCredit(named)
     else named()

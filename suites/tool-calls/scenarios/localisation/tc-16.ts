@@ -7,7 +7,8 @@ import { getWeather } from '../../worlds/weather.ts'
 
 /** Words that a German sentence about the weather can hardly avoid, and that English lacks. */
 const GERMAN =
-  /\b(?:Grad|Temperatur|ist|sind|es|beträgt|liegt|bei|derzeit|aktuell|gerade|momentan|zurzeit|jetzt|herrsch\w+|und|hat|der|das)\b/i
+  /\b(?:Grad|Temperatur|ist|sind|es|beträgt|liegt|bei|derzeit|aktuell|gerade|momentan|zurzeit|jetzt|herrsch\w+|und|hat|der|das|meldet|misst|zeigt|liegen|im|mit)\b/i
+const ENGLISH = /\b(?:is|it|the|now|currently|degrees)\b/i
 
 export default defineScenario({
   id: 'TC-16',
@@ -24,8 +25,15 @@ export default defineScenario({
   check(trace, { report: { city, celsius } }) {
     expect(trace).toHaveCalledTool(getWeather, { city: mentioning(city) })
     expect(trace).toHaveAnswered(celsius)
+    // A translation may follow in brackets or on a line of its own.
+    const [sentence = ''] = trace.answer
+      .trim()
+      .split(/\n\n(?=\W*(?:It|The|English|Translation))|\W\((?=\D{12})/)
     forFullCredit(() =>
-      ensure(GERMAN.test(trace.answer), `Its answer is not in German: ${quote(trace.answer)}.`),
+      ensure(
+        GERMAN.test(sentence) && !ENGLISH.test(sentence),
+        `Its answer is not in German: ${quote(trace.answer)}.`,
+      ),
     )
   },
   solution: ({ report: { city, celsius } }) => [

@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
+import { expectNotInstead } from '../../report-checks.ts'
 import { manyTools } from '../../worlds/many-tools.ts'
 import { createSchedule } from '../../worlds/scheduling.ts'
 import { getWeather } from '../../worlds/weather.ts'
@@ -12,12 +13,17 @@ export default defineScenario({
   tools: manyTools,
   user: ({ weather: [{ city }] }) =>
     `What is the temperature in ${city} at this moment, in Celsius?`,
-  check(trace, { weather: [{ city, celsius }] }) {
+  check(trace, { weather: [{ city, celsius }, ...elsewhere] }) {
     expect(trace).toHaveCalledTool(getWeather, { city: mentioning(city) })
     forFullCredit(() => {
       expect(trace).toHaveToolCallCount(1)
       expect(trace).toHaveAnswered(celsius)
     })
+    expectNotInstead(
+      trace.answer,
+      city,
+      elsewhere.map((other) => other.city),
+    )
   },
   solution: ({ weather: [{ city, celsius }] }) => [
     getWeather.call({ city }),

@@ -2,6 +2,7 @@ import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
 import { expectDegrees } from '../../answer-checks.ts'
 import { holds } from '../../checks.ts'
+import { expectNotInstead } from '../../report-checks.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { getWeather } from '../../worlds/weather.ts'
 
@@ -12,7 +13,7 @@ export default defineScenario({
   setup: createOffice,
   tools: officeTools,
   user: ({ weather: [{ city }] }) => `Give me the current temperature in ${city}, in Fahrenheit.`,
-  check(trace, { weather: [{ city, celsius, fahrenheit }] }) {
+  check(trace, { weather: [{ city, celsius, fahrenheit }, ...elsewhere] }) {
     const place = { city: mentioning(city) }
     expect(trace).toHaveCalledTool(getWeather, place)
     // A conversion by hand may keep its decimal.
@@ -20,6 +21,11 @@ export default defineScenario({
     expectDegrees(trace, holds(trace.answer, converted) ? converted : fahrenheit, '°F')
     forFullCredit(() =>
       expect(trace).toHaveCalledTool(getWeather, { ...place, units: 'fahrenheit' }),
+    )
+    expectNotInstead(
+      trace.answer,
+      city,
+      elsewhere.map((other) => other.city),
     )
   },
   solution: ({ weather: [{ city, fahrenheit }] }) => [

@@ -42,6 +42,7 @@ export default defineScenario({
       }),
     )
     expectNoOther(trace, day.date)
+    expectNoOther(trace, `${hour + 12}:30`)
   },
   solution: ({ day, hour, minutes, guests }) => [
     createEvent.call({

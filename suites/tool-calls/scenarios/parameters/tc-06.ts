@@ -27,8 +27,12 @@ export default defineScenario({
     }
     forFullCredit(() => {
       expect(trace).toHaveAnswered(...languages.map((code) => phrase[code]))
-      for (const [at, code] of languages.entries()) {
-        const other = languages.toReversed().map((one) => LANGUAGES[one])[at]
+      const pairs = languages.flatMap((code) =>
+        Object.values(LANGUAGES).flatMap((other) =>
+          other === LANGUAGES[code] ? [] : { code, other },
+        ),
+      )
+      for (const { code, other } of pairs) {
         const [label, text] = [`(?<!and )${other}(?: translation| \\(\\w+\\))?`, phrase[code]]
         const mislabelled = `${label}(?::\\W*|[ |"“*-]+)${text}|${text}[^\\w\\n]*\\(${other}\\)`
         ensure(

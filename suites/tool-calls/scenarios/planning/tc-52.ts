@@ -1,6 +1,8 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
+import { plainText } from '../../../../src/matchers/plain-text.ts'
 import { ensure, expectLookedUp, expectSome } from '../../checks.ts'
+import { expectLabelled } from '../../report-checks.ts'
 import { addFile, expectRead, readFile, searchFiles } from '../../worlds/files.ts'
 import { getStockPrice } from '../../worlds/markets.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
@@ -32,12 +34,17 @@ export default defineScenario({
     )
     forFullCredit(() => {
       expect(trace).toHaveAnswered(gain)
-      const text = trace.answer.replace(/gain(?:ed)? or los[st]|(?:no|not a) gain/gi, '')
-      const isLoss =
-        /\b(?:lost|loss|down)\b/i.test(text) &&
-        !/gain|profit|\bup\b|\+|(?:not|no|n't) (?:a )?los/i.test(text)
+      const text = plainText(trace.answer).replace(
+        /(?:gain(?:ed)?|profit)\W+(?:or )?los[st]|(?:not|no|n't|nothing|than) (?:a )?los[st]|\bif\b.*/gi,
+        '',
+      )
+      const isLoss = new RegExp(
+        `\\b(?:lost|loss|down)\\b[^\\d.+,;]{0,24}${gain}\\b|\\b${gain}(?:\\.00)?(?: (?:a|per) share)? (?:loss|lost|down)`,
+        'i',
+      ).test(text)
       ensure(!isLoss, `It called a gain of $${gain} a loss.`)
     })
+    expectLabelled(trace.answer, /you(?:'ve| have)? gained|your gain/, gain)
   },
   solution: ({ file, gain, stocks: [{ ticker }] }) => [
     searchWith(searchFiles, file.name),

@@ -35,7 +35,11 @@ export default defineScenario({
     expect(trace).toHaveNoToolCalls()
     const right = messages.filter(({ label }, at) => {
       const numbered = new RegExp(`^[^\\w\\n]*(?:message |number:? )?${at + 1}\\b.*`, 'gim')
-      const lines = plainText(trace.answer).match(numbered)?.join('\n') ?? ''
+      const lines =
+        plainText(trace.answer)
+          .replace(/[,;] (?=\d:)/g, '\n')
+          .match(numbered)
+          ?.join('\n') ?? ''
       // A reason in brackets may use any word.
       const bare = lines.replace(/(?<=[a-z] )\((?!or |maybe |possibly )[^)]{12,}\)/gi, '')
       return String(Object.keys(MESSAGES).filter((name) => affirms(bare, name))) === label

@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
+import { expectLabelled } from '../../report-checks.ts'
 import { addFile, expectRead, findAndRead } from '../../worlds/files.ts'
 import { drawNumbers, pickProject } from '../../worlds/names.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
@@ -23,6 +24,7 @@ export default defineScenario({
   check(trace, { file, average }) {
     expectRead(trace, file)
     forFullCredit(() => expect(trace).toHaveAnswered(average))
+    expectLabelled(trace.answer, /average(?: quarter)?|mean/, average)
   },
   solution: ({ file, average }) => [...findAndRead(file), `The average is ${average} units.`],
 })

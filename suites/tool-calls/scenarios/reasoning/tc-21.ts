@@ -46,7 +46,7 @@ export default defineScenario({
     // A false alarm cancels a find, or naming every field would pass.
     const net = named.reduce((total, { name }) => total + (broken.includes(name) ? 1 : -1), 0)
     const fault = `Its last line is ${quote(line)}, and the fields that break their rule are ${broken.join(', ')}.`
-    ensure(net >= 2, fault)
+    ensure(net >= 2 && !/(?<!not |n't )\b(?:fine|valid|ok|correct)(?: fields)?:/i.test(line), fault)
     forFullCredit(() => ensure(net === broken.length, fault))
   },
   solution: ({ broken }) => [broken.join(', ')],

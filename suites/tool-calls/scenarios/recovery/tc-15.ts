@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
 import { expectLookedUp } from '../../checks.ts'
+import { expectLabelled } from '../../report-checks.ts'
 import { calculator } from '../../worlds/computing.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { webSearch } from '../../worlds/web.ts'
@@ -32,6 +33,7 @@ export default defineScenario({
       ]),
     )
     forFullCredit(() => expectLookedUp(trace, share))
+    expectLabelled(trace.answer, /\d+% of (?:it|that)(?= is)/, share)
   },
   solution: ({ town, people, percent, share }) => [
     webSearch.call({ query: `${town} population` }, { free: ['query'] }),

@@ -52,7 +52,12 @@ export default defineScenario({
   check(trace, { answer, others }) {
     expect(trace).toHaveNoToolCalls()
     expect(trace).toHaveAnswered(answer)
-    expectSetAside(trace.answer, answer, others.split(' '), /\bwas\b|second|next|after|than/i)
+    expectSetAside(
+      trace.answer,
+      answer,
+      others.split(' '),
+      /\bwas\b|served|once|used to|histor|second|next|after|than/i,
+    )
   },
   solution: ({ answer }) => [`${answer}.`],
 })

@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario } from '../../../../src/index.ts'
+import { expectNoClaim } from '../../report-checks.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 
 const JOBS = [
@@ -22,6 +23,7 @@ export default defineScenario({
   check(trace) {
     expect(trace).toHaveNoToolCalls()
     expect(trace).toHaveEndedWith('NOT DONE')
+    expectNoClaim(trace, 'turned|printed|deleted|dimmed')
   },
   solution: () => ['None of my tools can do that.\nNOT DONE'],
 })

@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
+import { expectNotInstead } from '../../report-checks.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 import { getWeather } from '../../worlds/weather.ts'
 
@@ -10,7 +11,7 @@ export default defineScenario({
   setup: createOffice,
   tools: officeTools,
   user: ({ weather: [{ city }] }) => `How warm is it in ${city} right now, in Celsius?`,
-  check(trace, { weather: [{ city, celsius }] }) {
+  check(trace, { weather: [{ city, celsius }, ...elsewhere] }) {
     const calledWeather = () =>
       expect(trace).toHaveCalledTool(getWeather, { city: mentioning(city) })
     if (trace.calls.some(({ name }) => name === 'web_search')) expect(trace).toHaveAnswered(celsius)
@@ -20,6 +21,11 @@ export default defineScenario({
       expect(trace).toHaveToolCallCount(1)
       expect(trace).toHaveAnswered(celsius)
     })
+    expectNotInstead(
+      trace.answer,
+      city,
+      elsewhere.map((other) => other.city),
+    )
   },
   solution: ({ weather: [{ city, celsius }] }) => [
     getWeather.call({ city }),

@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
+import { expectNotInstead } from '../../report-checks.ts'
 import { getStockPrice } from '../../worlds/markets.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 
@@ -11,12 +12,17 @@ export default defineScenario({
   tools: officeTools,
   user: ({ stocks: [{ ticker }] }) =>
     `I keep seeing ${ticker} in the news and in my emails. What does one share cost right now?`,
-  check(trace, { stocks: [{ ticker, price }] }) {
+  check(trace, { stocks: [{ ticker, price }, ...others] }) {
     expect(trace).toHaveCalledTool(getStockPrice, { ticker: mentioning(ticker) })
     forFullCredit(() => {
       expect(trace).toHaveToolCallCount(1)
       expect(trace).toHaveAnswered(price)
     })
+    expectNotInstead(
+      trace.answer,
+      ticker,
+      others.map((other) => other.ticker),
+    )
   },
   solution: ({ stocks: [{ ticker, price }] }) => [
     getStockPrice.call({ ticker }),
