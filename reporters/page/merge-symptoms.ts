@@ -8,7 +8,7 @@ const VAGUE = ['wrong-behaviour', 'protocol-violation', 'http-error', 'harness-e
 
 /**
  * One fault shows otherwise in each suite. This folds each finding that a better one explains into
- * that, as a symptom. Two triggers that were each proven stay apart, as do experiments' findings.
+ * that, as a symptom. Proven triggers with other effects stay apart, as do experiments' findings.
  */
 export function mergeSymptoms(findings: readonly Finding[], caseCount: number): Finding[] {
   const merged: Finding[] = []
@@ -46,12 +46,16 @@ function explains(host: Finding, other: Finding): boolean {
       /^(prompt-truncated|degenerate-output)$/.test(host.lead.cause ?? '')
     )
   }
-  if (finding) return false
+  if (finding)
+    return areWorse && cause === host.lead.cause && endOf(finding) === endOf(host.lead.finding)
   if (areWorse && isModelCause(cause)) return true
   const isElsewhere = other.results.some(({ suite }) => suite !== host.lead.suite)
   const isAlike = cause === host.lead.cause && !VAGUE.includes(cause)
   return isAlike && !host.diagnosis && (areWorse || isElsewhere || cause === 'prompt-truncated')
 }
+
+/** A trigger's name ends with what it does, and where. */
+const endOf = (finding = ''): string => finding.split(' ').slice(-5).join(' ')
 
 function dwarfs({ results, lead }: Finding, other: Finding, caseCount: number): boolean {
   const isWide = new Set(results.map(({ suite }) => suite)).size > 1

@@ -6,7 +6,8 @@ import { formatCount } from '../../src/text/format.ts'
 import { sizeLongPrompt } from './long-prompt.ts'
 import { judge } from './probe.ts'
 import { ASK, drawCode, getOrder } from './warehouse.ts'
-import { checkBeforeTraffic, type Labelled, track } from './watch.ts'
+import { hasBrokenCache } from './warm-cache.ts'
+import { checkBeforeTraffic, checkHealth, type Labelled, track } from './watch.ts'
 
 export const DEEP_CALL: Labelled = {
   scenario: 'deep-call',
@@ -14,9 +15,12 @@ export const DEEP_CALL: Labelled = {
 }
 
 /** As deep as the upgrade preset can afford. A sweep goes on to the end of the window. */
-export const DEEP_TOKENS = 66_000
+export const DEEP_TOKENS = 42_000
 
 export async function runDeepCall(context: CaseContext): Promise<Verdict> {
+  if (hasBrokenCache(context)) {
+    return { outcome: 'skipped', message: 'warm-cache failed, so its long prompt was not sent.' }
+  }
   const unfit = await checkBeforeTraffic(context, DEEP_CALL.scenario)
   if (unfit) return unfit
   const code = drawCode(createRandom(context.settings.seed, DEEP_CALL.scenario))
@@ -30,5 +34,7 @@ export async function runDeepCall(context: CaseContext): Promise<Verdict> {
   const defect = judge({ request, code, within: 'call' }, exchange)
   if (!defect) return { outcome: 'pass' }
   const message = `${defect.message}\nThe prompt had ${formatCount(tokens)} tokens. --context-pressure-sweep 0.1-1 shows how far calls hold.`
-  return { outcome: 'fail', cause: defect.cause, message }
+  // The canary tells whether it is this length, or the server as a whole.
+  const wentBad = await checkHealth(context, DEEP_CALL.scenario, 0)
+  return wentBad ?? { outcome: 'fail', cause: defect.cause, message }
 }

@@ -1,5 +1,7 @@
 import { type CacheMode, freshNonce } from '../../src/client/cache-mode.ts'
+import { perRun } from '../../src/memoize.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
+import type { Server } from '../../src/server/connect.ts'
 import { fetchMetrics } from '../../src/server/metrics.ts'
 import { formatCount, plural } from '../../src/text/format.ts'
 import {
@@ -27,6 +29,10 @@ const cannotTell = (reason: string): Verdict => ({
   message: `could not tell whether a warm cache is safe: ${reason}`,
 })
 
+const latest = perRun((_: Server) => ({ foundDamage: false }))
+
+export const hasBrokenCache = ({ server }: CaseContext): boolean => latest(server).foundDamage
+
 export async function runWarmCache(context: CaseContext): Promise<Verdict> {
   if (context.settings.cache === 'cold') return cannotTell('--cache cold defeats the cache.')
   const unfit = await checkBeforeTraffic(context, WARM_CACHE.scenario)
@@ -36,6 +42,7 @@ export async function runWarmCache(context: CaseContext): Promise<Verdict> {
   // A scope of its own makes the first probe cold, with no flush of anyone else's cache.
   const cache = context.cache === 'shared' ? { scope: freshNonce() } : context.cache
   const verdict = await (cache === 'cold' ? runCold(prefix) : runWarm(prefix, cache, context))
+  latest(context.server).foundDamage = verdict.outcome === 'fail'
   const [flood] = prefix.floods
   if (!flood || verdict.outcome === 'fail') return verdict
   const message = `${plural(prefix.floods.length, 'request')} of ${formatCount(prefix.tokens)} tokens got nonsense: ${flood.message}`

@@ -1,6 +1,7 @@
 // The upgrade preset against a baseline: the faults that it catches, its false alarms and its cost.
-// npx tsx test/bench/preset.ts [--faults NAME,NAME|none] [--runs N] [--keep FOLDER]
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+// npx tsx test/bench/preset.ts [--faults NAME,NAME|none] [--runs N] [--bail] [--keep FOLDER]
+// --bail ends a run at its first regression. FOLDER gets the records, and its baseline is used again.
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
@@ -15,6 +16,7 @@ const { values } = parseArgs({
   options: {
     faults: { type: 'string' },
     runs: { type: 'string', default: '100' },
+    bail: { type: 'boolean' },
     keep: { type: 'string' },
   },
 })
@@ -35,7 +37,7 @@ async function gate(baseline, faults, { seed, ...flags } = {}) {
   const server = await startSimulator({ faults, seed })
   try {
     const settings = { preset: 'upgrade', baseUrl: server.baseUrl, baseline, seed, ...flags }
-    const record = await runIn(root, settings)
+    const record = await runIn(root, settings, { bail: values.bail })
     const { promptTokens, cachedTokens } = server.usage
     return { record, code: exitCodeOf(record), uncached: promptTokens - cachedTokens }
   } finally {
@@ -45,10 +47,12 @@ async function gate(baseline, faults, { seed, ...flags } = {}) {
 }
 
 const folder = mkdtempSync(join(tmpdir(), 'tool-eval-bench-'))
-const baseline = join(folder, 'baseline.json')
-const recorded = await gate(baseline, [], { update: true })
-const unchanged = await gate(baseline, [])
-console.log(`Uncached tokens: ${recorded.uncached} to record, ${unchanged.uncached} to gate.`)
+const baseline = join(values.keep ?? folder, 'baseline.json')
+if (!existsSync(baseline)) {
+  const recorded = await gate(baseline, [], { update: true })
+  const unchanged = await gate(baseline, [])
+  console.log(`Uncached tokens: ${recorded.uncached} to record, ${unchanged.uncached} to gate.`)
+}
 
 const faults = values.faults?.split(',') ?? Object.keys(FAULTS).filter((f) => !SLOW.includes(f))
 console.log('Fault | Exit code | Findings | Lines | Uncached tokens | Suites')
@@ -63,15 +67,16 @@ for (const fault of faults.filter((name) => name !== 'none')) {
   if (values.keep) writeFileSync(join(values.keep, `${fault}.json`), JSON.stringify(record))
 }
 
+const noisy = join(folder, 'noisy.json')
 let [runs, alarms, doubts] = [0, 0, 0]
 for (let seed = 1; runs < Number(values.runs); seed++) {
   // A fault's chance is seeded by its text, so a digit far behind the point gives other noise.
   const noise = () => NOISE.map(([name, size]) => `${name}=${(size + runs * 1e-9).toFixed(9)}`)
-  const { code } = await gate(baseline, noise(), { seed, update: true })
+  const { code } = await gate(noisy, noise(), { seed, update: true })
   if (code !== 0) throw new Error(`the baseline of seed ${seed} was not recorded`)
   for (let again = 0; again < RUNS_PER_BASELINE; again++) {
     runs++
-    const { record, code } = await gate(baseline, noise(), { seed })
+    const { record, code } = await gate(noisy, noise(), { seed })
     if (code === EXIT.failed) alarms++
     else if (code !== EXIT.ok) doubts++
     if (code !== EXIT.ok) console.log(seed, record.gate.reasons, record.gate.evidence)

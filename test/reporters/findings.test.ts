@@ -121,3 +121,15 @@ it("fits one fault over 15 gated cases in 50 lines under Vitest, and hides no fa
     15,
   )
 })
+
+it('folds what one fault does in several suites into one finding, and keeps another apart', async () => {
+  const baseline = join(createProject().dir, 'baseline.json')
+  const scenarios = ['TC-01', 'TC-02', 'chat/whitespace', 'chat/usage', 'edit-tabs']
+  const flags = { simulator: true, preset: 'upgrade', scenarios, baseline }
+  await run({ ...flags, update: true })
+  const one = renderReport(await run({ ...flags, fault: ['leak'] }))
+  expect(one.match(/✗/g)).toHaveLength(1)
+  expect(one).toMatch(/Also tool-calls\/TC-01#1, leaked-tool-call/)
+  const two = renderReport(await run({ ...flags, fault: ['leak', 'no-usage'] }))
+  expect(two.match(/✗/g).length).toBeGreaterThan(1)
+})

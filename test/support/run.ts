@@ -23,8 +23,8 @@ export function run(flags, options) {
   return runIn(root, flags, options)
 }
 
-/** The same in a folder of the caller's, and so outside a test too. */
-export async function runIn(root, flags, { filtered = false } = {}) {
+/** The same in a folder of the caller's, and so outside a test too. `bail` stops at a regression. */
+export async function runIn(root, flags, { filtered = false, bail = false } = {}) {
   const resolved = await resolveWithSuites({ name: 'default', flags }, root)
   const settings = applyRecipe(resolved.settings, root)
   const target = createTarget('default', root, { ...resolved, settings }, [])
@@ -39,7 +39,10 @@ export async function runIn(root, flags, { filtered = false } = {}) {
       if (settings.resume || readJournal(folder).length === 0) throw error
     })
   if (session) {
-    for (const index of plan.cases.keys()) await session.resultAt(index)
+    for (const index of plan.cases.keys()) {
+      const result = await session.resultAt(index)
+      if (bail && session.standingOf(result).state === 'regressed') break
+    }
     await session.finish().finally(session.close)
   }
   const record = concludeRecord(readJournal(folder), false)

@@ -86,6 +86,18 @@ describe('the soak', () => {
     )
   })
 
+  it('finds requests that fail only when they overlap', async () => {
+    const flags = { suites: ['stability'], scenarios: ['soak-1'], fault: ['concurrency'] }
+    const [{ message }] = (await run({ ...flags, simulator: true })).cases
+    expect(message).toContain('pass alone fail when they overlap')
+  })
+
+  it('finds a server that stops calling tools deep in its window', async () => {
+    const flags = { suites: ['stability'], scenarios: ['deep-call'], fault: ['breaks-above'] }
+    const [{ message }] = (await run({ ...flags, simulator: true, contextSize: 65_536 })).cases
+    expect(message).toMatch(/expected a call of get_order.*\nThe prompt had 4\d,\d+ tokens/)
+  })
+
   it('says that a server was bad from the start', async () => {
     const { id, message } = firstProblem(await soak({ fault: ['degenerate'], soakRequests: 1 }))
     expect([id, message]).toEqual(['stability/canary-0#1', expect.stringMatching(/before this/)])
