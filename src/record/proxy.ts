@@ -1,9 +1,8 @@
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { buffer } from 'node:stream/consumers'
-import type { Dispatcher } from 'undici'
-import { createDispatcher } from '../client/dispatcher.ts'
+import { type Dispatcher, Pool } from 'undici'
+import { createDispatcher, proxyFor } from '../client/dispatcher.ts'
 import { explainNetworkError } from '../client/network-errors.ts'
 import { messageOf, UsageError } from '../errors.ts'
 import { MAX_LINE_BYTES } from '../files/json-lines.ts'
@@ -45,7 +44,8 @@ const endToEnd = (headers: Headers): Headers =>
 /** Passes every request on loopback to one server, and each byte of its response straight back. */
 export async function startProxy(options: ProxyOptions) {
   const base = new URL(options.baseUrl)
-  const dispatcher = createDispatcher(base)
+  // An agent would build its pool anew after each closed socket, which delays the first token.
+  const dispatcher = proxyFor(base) ? createDispatcher(base) : new Pool(base.origin)
   const open = new Set<Promise<unknown>>()
   const server = createServer(
     { requestTimeout: 0, maxHeaderSize: 2 ** 17 },
@@ -88,45 +88,36 @@ async function pass(
 ): Promise<Call | undefined> {
   const { url: path = '/', method = 'GET', headers } = incoming
   const time = new Date().toISOString()
-  const left = new AbortController()
-  outgoing.once('close', () => outgoing.writableFinished || left.abort())
-  const call: Call = { time, path, request: { headers, bytes: await buffer(incoming) } }
+  const pieces: Buffer[] = []
+  await once(
+    incoming.on('data', (piece) => pieces.push(piece)),
+    'end',
+  )
+  const bytes = Buffer.concat(pieces)
+  const call: Call = { time, path, request: { headers, bytes } }
   const isKept = method === 'POST' && apiOfRoute(path) !== undefined
-  const chunks: Buffer[] = []
-  let size = 0
-  try {
-    const login = base.username || base.password
-    const {
-      statusCode,
-      headers: answered,
-      body,
-    } = await dispatcher.request({
-      origin: base.origin,
-      path: upstreamPath(path, base),
-      method,
-      headers: {
-        ...endToEnd(headers),
-        ...(login && { authorization: `Basic ${basicCredentials(base)}` }),
-      },
-      body: call.request.bytes.length > 0 ? call.request.bytes : undefined,
-      signal: left.signal,
-      // A pooled socket can die idle. Only a TLS handshake costs enough to take that risk.
-      reset: base.protocol === 'http:',
-      headersTimeout: 0,
-      bodyTimeout: 0,
-    })
-    call.response = { status: statusCode, headers: answered, bytes: Buffer.alloc(0) }
-    outgoing.writeHead(statusCode, endToEnd(answered)).flushHeaders()
-    for await (const chunk of body) {
-      const isFull = !outgoing.write(chunk)
-      size += chunk.length
-      if (isKept && size <= MAX_LINE_BYTES) chunks.push(chunk)
-      if (isFull) await once(outgoing, 'drain', { signal: left.signal })
-    }
-    outgoing.end()
-  } catch (error) {
+  const login = (base.username || base.password) && `Basic ${basicCredentials(base)}`
+  const request = {
+    origin: base.origin,
+    path: upstreamPath(path, base),
+    method,
+    headers: { ...endToEnd(headers), ...(login && { authorization: login }) },
+    body: bytes.length > 0 ? bytes : undefined,
+    // A pooled socket can die idle. Only a TLS handshake costs enough to take that risk.
+    reset: base.protocol === 'http:',
+    headersTimeout: 0,
+    bodyTimeout: 0,
+  }
+  const { response, error } = await relay(
+    dispatcher,
+    request,
+    outgoing,
+    isKept ? MAX_LINE_BYTES : 0,
+  )
+  call.response = response
+  if (error) {
     const { message } = explainNetworkError(error, publicUrl(base.href))
-    call.failure = left.signal.aborted ? 'the client left before the reply ended' : message
+    call.failure = outgoing.destroyed ? 'the client left before the reply ended' : message
     // The client sees what it would have seen: all that came, and then a connection that closes.
     if (outgoing.headersSent) outgoing.socket?.destroySoon()
     else {
@@ -134,8 +125,48 @@ async function pass(
       outgoing.writeHead(502, { 'content-type': 'application/json' }).end(text)
     }
   }
-  if (call.response) call.response.bytes = Buffer.concat(chunks)
   return isKept ? call : undefined
+}
+
+/** A stream in between would cost time, and lose what it holds when the server breaks off. */
+function relay(
+  dispatcher: Dispatcher,
+  request: Dispatcher.DispatchOptions,
+  outgoing: ServerResponse,
+  keptBytes: number,
+): Promise<{ response?: Call['response']; error?: Error }> {
+  return new Promise((resolve) => {
+    const chunks: Buffer[] = []
+    let head: { status: number; headers: Headers } | undefined
+    let size = 0
+    const settle = (error?: Error): void =>
+      resolve({ response: head && { ...head, bytes: Buffer.concat(chunks) }, error })
+    dispatcher.dispatch(request, {
+      onRequestStart(controller) {
+        const leave = () => outgoing.writableEnded || controller.abort(new Error('the client left'))
+        if (outgoing.destroyed) leave()
+        outgoing.once('close', leave).on('drain', () => controller.resume())
+      },
+      onResponseStart(_, status, headers) {
+        if (status < 200) return
+        head = { status, headers }
+        // Headers that came with the first token share its packet.
+        outgoing.cork()
+        outgoing.writeHead(status, endToEnd(headers)).flushHeaders()
+        process.nextTick(() => outgoing.uncork())
+      },
+      onResponseData(controller, chunk) {
+        if (!outgoing.write(chunk)) controller.pause()
+        size += chunk.length
+        if (size <= keptBytes) chunks.push(chunk)
+      },
+      onResponseEnd() {
+        outgoing.end()
+        settle()
+      },
+      onResponseError: (_, error) => settle(error),
+    })
+  })
 }
 
 /** Our `/v1` stands for the base. Anthropic's clients add a `/v1` of their own to it. */

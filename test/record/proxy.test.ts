@@ -101,6 +101,13 @@ it('passes gzip as it is, and records what it holds', async () => {
   expect(rowsOf(proxy.path)[0].reply.content).toBe('Hello')
 })
 
+it('passes a response that is larger than any buffer', async () => {
+  const text = 'x'.repeat(8_000_000)
+  const server = await serve((_, response) => response.end(text))
+  const { baseUrl } = await recording(server.baseUrl)
+  expect((await (await request(`${baseUrl}/files/1`)).body.text()).length).toBe(text.length)
+})
+
 it('passes keys and refusals on, and stores no key, even where it is echoed', async () => {
   const server = await serve(({ path, headers }, response) =>
     json(response, { error: `no: ${path} ${headers.authorization} ${headers['x-api-key']}` }, 401),
