@@ -11,7 +11,7 @@ import { identify } from './identify.ts'
 import { type Prefills, prefillInTurn } from './in-turn.ts'
 import { whyNotReplayed } from './prepare-body.ts'
 import { type Answer, createSender, overflows } from './sender.ts'
-import { shrinkFailure, symptomOf } from './shrink.ts'
+import { isAlone, shrinkFailure, symptomOf } from './shrink.ts'
 
 /** What the cases of one run share. */
 export interface Shared {
@@ -87,9 +87,10 @@ function takeTurnToShrink(
   symptom: string,
   { id }: Entry,
   { shrunk }: Shared,
-  { settings, baseline, cache }: ReplayContext,
+  context: ReplayContext,
 ): boolean {
-  const key = settings.cases?.length === 1 ? id : symptom
+  const { settings, baseline, cache } = context
+  const key = isAlone(context) ? id : symptom
   const isExperiment = cache !== settings.cache
   if (baseline.recording || isExperiment || shrunk.has(key)) return false
   shrunk.add(key)

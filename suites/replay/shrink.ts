@@ -11,8 +11,12 @@ const MAX_REQUESTS = 100
 /** The search may send this many times the request's own size, or at least `LEAST_BYTES`. */
 const MAX_SIZES = 20
 const LEAST_BYTES = 200_000
+/** Within a run, no request is begun after this long. A case that is run alone may take its time. */
+const RUN_MILLISECONDS = 30_000
 /** A request that is smaller than this is its own bug report. */
 const SMALL_BYTES = 1000
+
+export const isAlone = ({ settings }: ReplayContext): boolean => settings.cases?.length === 1
 
 /** Names a failure, so that a smaller request which fails in another way is not taken for it. */
 export function symptomOf(outcome: Answer | InfraError): string | undefined {
@@ -40,11 +44,14 @@ export async function shrinkFailure(
   const size = sender.sent?.body.length ?? 0
   if (size < SMALL_BYTES && turnsOf(sender.body).length <= 3) return undefined
   let allowance = Math.max(LEAST_BYTES, MAX_SIZES * size)
+  const endsAt =
+    performance.now() + (isAlone(context) ? Number.POSITIVE_INFINITY : RUN_MILLISECONDS)
+  const isSpent = (): boolean => allowance < 0 || performance.now() > endsAt
   // A tool that the model then calls unasked is our own doing.
   const needsTool = symptom.startsWith('a call of ') && listAt(sender.body, 'tools').length > 0
 
   async function stillFails(body: Body): Promise<boolean> {
-    if (allowance < 0 || (needsTool && listAt(body, 'tools').length === 0)) return false
+    if (isSpent() || (needsTool && listAt(body, 'tools').length === 0)) return false
     const outcome = await sender.send(body).catch((error: unknown) => {
       if (!(error instanceof InfraError)) throw error
       if (error.status === undefined) allowance = -1
@@ -61,9 +68,10 @@ export async function shrinkFailure(
   if (sender.sent) context.leaveRepro({ requests: [sender.sent] })
   if (!(await stillFails(sender.body))) return undefined
   const { body } = await shrinkRequest({ body: sender.body, stillFails, budget: MAX_REQUESTS })
-  if (body === sender.body) return undefined
+  const advice = isSpent() && !isAlone(context) ? 'Run the case alone to shrink it further.' : ''
+  if (body === sender.body) return advice
   // The transcript's excerpt shows its last reply, which should be one that fails.
   await stillFails(body)
   const [messages, tools] = [turnsOf(body).length, listAt(body, 'tools').length]
-  return `It still fails with ${plural(messages, 'message')} and ${plural(tools, 'tool')}, which \`tool-eval repro\` writes.`
+  return `It still fails with ${plural(messages, 'message')} and ${plural(tools, 'tool')}, which \`tool-eval repro\` writes. ${advice}`.trimEnd()
 }

@@ -46,14 +46,12 @@ it('records a baseline of the log', async () => {
   expect((await gate(await granite(), '--update', '--trials', '5')).code).toBe(0)
 })
 
+const REGRESSED = { code: 1, verdict: 'regressed' }
+
 it.each([
   ['the same server', {}, { code: 0, verdict: 'pass' }],
-  [
-    'a 4-bit KV cache',
-    { args: ['-ctk', 'q4_0', '-ctv', 'q4_0'] },
-    { code: 1, verdict: 'regressed' },
-  ],
-  ['a broken template', { template: BROKEN_TEMPLATE }, { code: 1, verdict: 'regressed' }],
+  ['a broken template', { template: BROKEN_TEMPLATE }, REGRESSED],
+  ['a 4-bit KV cache', { args: ['-ctk', 'q4_0', '-ctv', 'q4_0'] }, REGRESSED],
 ])('gates %s', async (_name, options, expected) => {
   expect(await gate(await granite(options))).toEqual(expected)
 })
