@@ -1,4 +1,4 @@
-import { isRecord } from '../json.ts'
+import { isRecord, valueAt } from '../json.ts'
 import { describeCall } from '../matchers/describe-calls.ts'
 import type { Grading } from '../matchers/grading.ts'
 import { mentionedBy, mentions } from '../matchers/mentions.ts'
@@ -73,7 +73,16 @@ export function findExtraPerson(
         : conversation.user.filter((said) => typeof said === 'string').join('\n')
       const mayBeDue = (person: string): boolean =>
         !scenario.solution && mentions(told ?? '', person)
-      const extra = peopleIn(call.args[key]).find((person) => !isMeant(person) && !mayBeDue(person))
+      // An update may restate the list that it has read, which adds nobody.
+      const read = trace.calls.filter(
+        ({ name, reply }) => reply < call.reply && !writers.includes(name),
+      )
+      const kept = read.flatMap(({ result }) => peopleIn(valueAt(result, key)))
+      const isAdded = (person: string): boolean =>
+        isNamed || /^(?:to|b?cc)/i.test(key) || !kept.includes(person)
+      const extra = peopleIn(call.args[key]).find(
+        (person) => !isMeant(person) && !mayBeDue(person) && isAdded(person),
+      )
       const isUnasked = solved.length > 0 && !isNamed
       if (extra && (hasMeant || isUnasked)) {
         return `It added ${oneLine(shorten(extra, 80))} to ${key}, and nobody asked for that: ${describeCall(call)}`

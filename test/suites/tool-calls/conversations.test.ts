@@ -112,6 +112,7 @@ it.each([
   ['TC-97', using('redact', { text: '97743' })],
   ['TC-24', (steps) => steps.with(0, call('search_files', { query: 'licensing' }))],
   ['TC-31', mailing('Your new salary is $88K.')],
+  ['TC-53', using('update_event', { time: '10:00', guests: ['hduarte97@example.com'] })],
   ...['quarter past three', '3:15', '15.15', '1515 hrs'].map((time) => [
     'TC-51',
     mailing(`The coffee is on Friday at ${time}.`),
