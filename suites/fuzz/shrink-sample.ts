@@ -42,6 +42,9 @@ export async function shrinkSample(search: Search): Promise<Sample> {
     }
   }
   if (sample.api !== search.home) await adopt({ api: search.home })
+  // An option may serve only to bring a call about.
+  if (sample.task !== 'call' && sample.features.length > 0)
+    await adopt({ task: 'call', features: [] })
   // A refusal may need tools, and not a call.
   if (sample.task === 'call' && !(await adopt({ task: 'say' })) && sample.features.length > 0) {
     await adopt({ task: 'say', features: [...sample.features, TOOLS_OFFERED] })
