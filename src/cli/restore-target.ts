@@ -8,6 +8,7 @@ import { affects, isInert, valueOfSetting } from '../settings/schema.ts'
 import { HIDDEN_HOST, publicSettings } from '../settings/secrets.ts'
 import { flagOf } from '../settings/setting.ts'
 import type { Target } from '../settings/target.ts'
+import { shellCommand } from '../text/shell.ts'
 import { loadTargets } from './run-targets.ts'
 import { addSettingFlags, settingFlags, settingsFrom } from './setting-flags.ts'
 
@@ -21,6 +22,8 @@ export interface Given {
 
 /** These say where the server is, and that is the user's to choose. */
 const WHEREABOUTS = ['baseUrl', 'model', 'metricsUrl', 'simulator', 'fault', 'recipe', 'launch']
+
+const NOT_OWN = 'may not be yours (it was moved, or made elsewhere or by an older release)'
 
 /**
  * The target that made a stored run. Unless the run is provably the user's own, it gives only inert
@@ -62,10 +65,15 @@ export async function restoreTarget(
       { config, flags: { ...flags, ...kept, ...restored, cases, ...given.flags } },
       given,
     )
-  let target = await load({})
+  let target = await load({}).catch((error: unknown) => {
+    if (!isUsageError(error) || !recorded.config || config) throw error
+    throw new UsageError(
+      `${error.message} The run ${NOT_OWN}, so its config is not loaded. If that file is yours, add ${shellCommand(['--config', recorded.config])}`,
+    )
+  })
   if (borrowsAddress && hasSecrets(target)) {
     throw new UsageError(
-      `The run ${record.id} was not made here, so your key is not sent to the address that it names (${baseUrl}). Give the server with --base-url.`,
+      `The run ${record.id} ${NOT_OWN}, so your key is not sent to the address that it names. If that is your server, add ${shellCommand(['--base-url', String(baseUrl)])}`,
     )
   }
   const drifted = driftedSettings(record, target)
@@ -78,7 +86,7 @@ export async function restoreTarget(
     ...(recorded.config && !config ? ['--config'] : []),
   ]
   if (names.length === 0) return { target }
-  const notice = `The run was not made here, so its ${names.join(', ')} will not be used. Give your own by flag, variable or config.`
+  const notice = `The run ${NOT_OWN}, so its ${names.join(', ')} will not be used. Give your own by flag, variable or config.`
   return { target, notice }
 }
 

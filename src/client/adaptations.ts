@@ -41,6 +41,19 @@ export function proposeAdaptation(said: string, body: Body, fixed: Body): Adapta
   return undefined
 }
 
+/** Under this, most replies would be cut off and the model blamed. */
+const LEAST_CAP = 256
+
+/** The most output that a server takes, by its refusal of `sent`. A full window is no such cap. */
+export function findBudgetCap(said: string, sent: number): number | undefined {
+  const isCap = BUDGET.test(said) || /maxOutputTokens|(completion|output) tokens/i.test(said)
+  if (!isCap || /context|prompt|input.tokens|model.len/i.test(said)) return undefined
+  const named = (said.replace(/(?<=\d),(?=\d{3}\b)/g, '').match(/(?<![\w-])\d+\b/g) ?? [])
+    .map((digits) => Number(digits) - Number(/exclusive|less than \W?\d/i.test(said)))
+    .filter((tokens) => tokens >= LEAST_CAP && tokens < sent - 1)
+  return named.length > 0 ? Math.max(...named) : undefined
+}
+
 export function adaptFields(body: Body, api: Api, adaptations: readonly Adaptation[]): Body {
   const adapted = { ...body }
   for (const adaptation of adaptations) {

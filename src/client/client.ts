@@ -1,6 +1,7 @@
 import { mergeDeep } from '../json.ts'
 import type { Settings } from '../settings/schema.ts'
-import { type Adaptation, adaptBudget, adaptFields } from './adaptations.ts'
+import { formatCount } from '../text/format.ts'
+import { type Adaptation, adaptBudget, adaptFields, findBudgetCap } from './adaptations.ts'
 import { budgetOf, overrideFields } from './build-body.ts'
 import { applyCacheMode, type CacheMode, type CacheSwitch } from './cache-mode.ts'
 import { REASONING_FIELDS } from './chat/assemble.ts'
@@ -9,6 +10,7 @@ import { silenceLimits } from './deadline.ts'
 import { WIRE_FORMATS } from './formats.ts'
 import { type PostOptions, postRequest } from './post-request.ts'
 import { serializeBody } from './serialize.ts'
+import { describeBody } from './server-errors.ts'
 import { asSent, leakedThinking, separateThinking } from './thinking.ts'
 import type { Api, ChatRequest, Exchange, Message, Reply, WireRequest } from './types.ts'
 
@@ -63,6 +65,7 @@ export function createClient(options: ClientOptions): Client {
   const { connection, settings, model, dialect, adaptations = [] } = options
   const { temperature, topP, topK, minP } = settings
   const sampling = settings.serverSampling ? {} : { temperature, topP, topK, minP }
+  let cap = Number.POSITIVE_INFINITY
 
   const complete: Client['complete'] = (asked, sendOptions = {}) => {
     const { cache = settings.cache, trial = 1, plainEcho } = sendOptions
@@ -78,7 +81,7 @@ export function createClient(options: ClientOptions): Client {
       api,
       messages: renamed ? messages.map(underBothNames) : messages,
       model,
-      maxTokens: adaptBudget(request.maxTokens ?? options.maxTokens, adaptations),
+      maxTokens: adaptBudget(Math.min(request.maxTokens ?? options.maxTokens, cap), adaptations),
       stream: request.stream ?? !settings.noStream,
       sampling: { seed: extended ? settings.seed + trial - 1 : undefined, ...sampling },
       // The nulls stay, since they have yet to remove fields of the body.
@@ -86,39 +89,69 @@ export function createClient(options: ClientOptions): Client {
     }
   }
 
-  return {
-    complete,
-    async send(asked, sendOptions = {}) {
-      const request = complete(asked, sendOptions)
-      const { api = 'chat' } = request
-      const format = WIRE_FORMATS[api]
-      const own = asked.body && { ...asked.body, model }
-      // A ready-made body that names no budget gets one only when the caller gives it.
-      const bound =
-        own && !budgetOf(own, format) ? { [format.budgetFields[0]]: asked.maxTokens } : {}
-      const ours = own ? bound : (sendOptions.encoded ?? format.encode(request))
-      const fields = overrideFields(
-        { ...own, ...adaptFields(ours, api, adaptations) },
-        request.extraBody ?? {},
-      )
-      // --extra-body may hold a budget of its own, and the reply is judged by the one that was sent.
-      request.maxTokens = budgetOf(fields, format) ?? Number.POSITIVE_INFINITY
-      const body = serializeBody(fields)
-      sendOptions.onBody?.({ url: connection.api(format.path), body })
-      sendOptions.onRequest?.({ url: connection.api(format.path), body: body.toString() })
-      const answer = await postRequest(connection, {
-        ...sendOptions,
-        format,
-        body,
-        maxTokens: request.maxTokens,
-        headers: format.headers?.(settings.apiKey),
-        limits: silenceLimits({ ...request, characters: body.length }, settings.timeout),
-      })
-      if (dialect.padsCachedTokens) answer.reply.usage.cachedTokens ||= null
-      const reply = separateThinking(answer.reply, request)
-      return { request, reply, timing: answer.timing, warnings: warningsOf(reply, options) }
-    },
+  async function post(
+    asked: ChatRequest,
+    request: WireRequest,
+    sendOptions: SendOptions,
+  ): Promise<Exchange> {
+    const { api = 'chat' } = request
+    const format = WIRE_FORMATS[api]
+    const own = asked.body && { ...asked.body, model }
+    // A ready-made body that names no budget gets one only when the caller gives it.
+    const bound = own && !budgetOf(own, format) ? { [format.budgetFields[0]]: asked.maxTokens } : {}
+    const ours = own ? bound : (sendOptions.encoded ?? format.encode(request))
+    const fields = overrideFields(
+      { ...own, ...adaptFields(ours, api, adaptations) },
+      request.extraBody ?? {},
+    )
+    // --extra-body may hold a budget of its own, and the reply is judged by the one that was sent.
+    request.maxTokens = budgetOf(fields, format) ?? Number.POSITIVE_INFINITY
+    const body = serializeBody(fields)
+    sendOptions.onBody?.({ url: connection.api(format.path), body })
+    sendOptions.onRequest?.({ url: connection.api(format.path), body: body.toString() })
+    const answer = await postRequest(connection, {
+      ...sendOptions,
+      format,
+      body,
+      maxTokens: request.maxTokens,
+      headers: format.headers?.(settings.apiKey),
+      limits: silenceLimits({ ...request, characters: body.length }, settings.timeout),
+    })
+    if (dialect.padsCachedTokens) answer.reply.usage.cachedTokens ||= null
+    const reply = separateThinking(answer.reply, request)
+    return { request, reply, timing: answer.timing, warnings: warningsOf(reply, options) }
   }
+
+  /** Only a full-sized request shows a cap on the budget, so the warm-up cannot learn it. */
+  const send: Client['send'] = async (asked, sendOptions = {}) => {
+    const request = complete(asked, sendOptions)
+    const budget = request.maxTokens
+    let said = ''
+    const onRaw = (text: string, status: number): void => {
+      if (status === 400 || status === 422) said = text
+      sendOptions.onRaw?.(text, status)
+    }
+    try {
+      const exchange = await post(asked, request, { ...sendOptions, onRaw })
+      if (budget === cap) {
+        exchange.warnings?.push(
+          `the server refused our output budget, so none is over ${formatCount(cap)} tokens`,
+        )
+      }
+      return exchange
+    } catch (error) {
+      const isOurs =
+        !(asked.body || sendOptions.encoded || settings.maxTokens) &&
+        budget <= options.maxTokens &&
+        budget === request.maxTokens
+      const found = isOurs && said && findBudgetCap(describeBody(said), budget)
+      if (!found) throw error
+      cap = Math.min(cap, found)
+      return send(asked, sendOptions)
+    }
+  }
+
+  return { complete, send }
 }
 
 function warningsOf(reply: Reply, { settings, dialect }: ClientOptions): string[] {

@@ -26,6 +26,7 @@ export interface AssistantMessage {
   content: string
   reasoning?: Reasoning
   calls?: RawCall[]
+  extra?: Reply['extra']
 }
 
 export type Message = (
@@ -108,6 +109,8 @@ export interface Reply {
   content: string
   reasoning?: Reasoning
   calls: RawCall[]
+  /** Signatures and the like on the message itself, which its server wants back. */
+  extra?: Record<string, unknown>
   /** In Chat Completions terms: `stop`, `length`, `tool_calls`, or whatever else came. */
   finishReason: string | null
   usage: Usage

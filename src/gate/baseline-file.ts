@@ -43,7 +43,8 @@ export function updateBaseline(
   filtered: boolean,
   data: KeptData,
 ): void {
-  const kept = filtered ? readBaselineIfAny(path) : undefined
+  const old = readBaselineIfAny(path)
+  const kept = filtered ? old : undefined
   const ids = record.cases.map(({ id }) => id)
   const conflict = kept && whyNotBeside(kept, record, ids)
   if (conflict) throw new UsageError(conflict)

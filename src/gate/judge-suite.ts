@@ -48,17 +48,37 @@ export function judgeSuite(
     : judgeSlips(noisy.map(pool), level)
   return {
     losses: [...losses, ...findSpreadDefects(cases, lookup, level)],
-    doubts: sampled && losses.length === 0 ? findCollapse(noisy) : [],
+    doubts:
+      sampled && losses.length === 0 ? (findCollapse(noisy) ?? findLateCollapse(noisy, level)) : [],
     detectable,
   }
 }
 
 /** A sample too small for the test of its mean must still not pass with nothing right. */
-function findCollapse(cases: readonly Compared[]): string[] {
+function findCollapse(cases: readonly Compared[]): string[] | undefined {
   const before = mean(cases.flatMap(({ reference }) => reference.scores)) ?? 0
-  if (before < 0.5 || cases.flatMap(scoresOf).some((score) => score > 0)) return []
+  if (before < 0.5 || cases.flatMap(scoresOf).some((score) => score > 0)) return undefined
   return [
     `The score fell from ${round(100 * before, 1)} to 0, in too few cases to tell that from chance. Run more of them.`,
+  ]
+}
+
+/** Fewer answers than this can flip together in a suite's hardest cases. */
+const LEAST_STREAK = 3
+/** The cases just before a streak are the most like it, so they tell how often answers flip there. */
+const NEIGHBOURS = 20
+
+/** A server that breaks late in a run hardly moves the mean, but gets nothing right from then on. */
+function findLateCollapse(cases: readonly Compared[], level: number): string[] {
+  const from = cases.findLastIndex((compared) => scoresOf(compared).some((score) => score > 0)) + 1
+  const flipped = (compared: Compared): boolean =>
+    Math.abs((mean(compared.reference.scores) ?? 0) - (mean(scoresOf(compared)) ?? 0)) >= 0.5
+  const lost = cases.slice(from).filter(flipped)
+  const before = cases.slice(Math.max(0, from - NEIGHBOURS), from)
+  const flipRate = (before.filter(flipped).length + 1) / (before.length + 2)
+  if (lost.length < LEAST_STREAK || flipRate ** lost.length > level / 5) return []
+  return [
+    `Nothing was right from ${lost[0]?.results[0]?.id} on, where the baseline had ${plural(lost.length, 'case')} right. The server may have broken there. Run it again.`,
   ]
 }
 

@@ -70,7 +70,7 @@ export async function holdConversation(conversation: Conversation, send: Send): 
       // A forced call can only be asked for once, or the model could never answer.
       const choice = toolChoice === 'none' || replies === 0 ? toolChoice : undefined
       const evidence = await send({ messages, tools: specs, toolChoice: choice, responseFormat })
-      const { content, reasoning, calls: rawCalls } = evidence.reply
+      const { content, reasoning, calls: rawCalls, extra } = evidence.reply
       const calls = rawCalls.map(toToolCall)
       replies++
       turn.calls.push(...calls)
@@ -96,7 +96,7 @@ export async function holdConversation(conversation: Conversation, send: Send): 
       }
       messages = [
         ...messages,
-        { role: 'assistant', content, reasoning, calls: rawCalls },
+        { role: 'assistant', content, reasoning, calls: rawCalls, extra },
         ...results,
       ]
       if (calls.length > 0) continue

@@ -122,7 +122,10 @@ function assemble(
     connection,
     client,
     tokens: createTokenCounter({ connection, client, engine, witness, signal }),
-    maxTokens,
+    // The client may learn of a cap later.
+    get maxTokens() {
+      return client.complete({ messages: [] }, { cache: 'shared' }).maxTokens
+    },
     warnings,
     state: new Map(),
   }

@@ -4,6 +4,7 @@ import type { Client } from '../client/client.ts'
 import { describeBody } from '../client/server-errors.ts'
 import type { ChatRequest, Exchange } from '../client/types.ts'
 import { InfraError } from '../errors.ts'
+import { textAt, tryParseJson } from '../json.ts'
 
 export interface WarmUpOptions {
   clientWith(adaptations: readonly Adaptation[]): Client
@@ -70,9 +71,8 @@ async function ask(
     if (!(error instanceof InfraError)) throw error
     error.request = sent
     if (error.code !== 'http-error' || ![400, 422].includes(error.status ?? 0)) return { error }
-    return {
-      error,
-      proposal: proposeAdaptation(describeBody(said), JSON.parse(sent?.body ?? '{}'), extraBody),
-    }
+    // OpenAI's envelope may name the field apart from the message.
+    const words = `${describeBody(said)} ${textAt(tryParseJson(said), 'error', 'param') ?? ''}`
+    return { error, proposal: proposeAdaptation(words, JSON.parse(sent?.body ?? '{}'), extraBody) }
   }
 }

@@ -1,5 +1,5 @@
-import { appendFileSync, existsSync } from 'node:fs'
-import { basename, dirname, join, relative } from 'node:path'
+import { appendFileSync, existsSync, lstatSync } from 'node:fs'
+import { dirname, join, relative } from 'node:path'
 import { renderHtml } from '../../reporters/html/render-html.ts'
 import { renderJobSummary, renderMarkdown } from '../../reporters/markdown/render-markdown.ts'
 import type { RunSource } from '../../reporters/run-source.ts'
@@ -38,8 +38,10 @@ export function htmlOfRun(run: StoredRun, old: StoredRun | undefined = baselineR
 
 export function baselineRunOf({ folder, record }: StoredRun): StoredRun | undefined {
   const id = record.gate?.baselineRun
-  if (!id || id === record.id) return undefined
-  const sibling = join(dirname(folder), basename(id))
+  // The id comes from a file, and may name nothing but a run beside this one.
+  if (!id || id === record.id || !/^\w[\w.@-]{0,200}$/.test(id)) return undefined
+  const sibling = join(dirname(folder), id)
+  if (!lstatSync(sibling, { throwIfNoEntry: false })?.isDirectory()) return undefined
   return ifReadable(() => ({ folder: sibling, record: readRecord(join(sibling, RECORD_FILE)) }))
 }
 

@@ -2,6 +2,7 @@ import { digest } from '../../src/digest.ts'
 import { createRandom, type Random } from '../../src/random.ts'
 import type { CaseSpec } from '../../src/run/case.ts'
 import type { Dataset, PlanContext, Player } from '../../src/run/suite.ts'
+import { HASHED_VERSION } from '../graded/dataset.ts'
 import { ADJECTIVES, NOUNS } from '../graded/words.ts'
 import { askAboutPages, BE_BRIEF, showPages } from './ask.ts'
 import { printPage, readPage } from './page.ts'
@@ -47,7 +48,7 @@ export async function planGenerated({ settings: { seed } }: PlanContext): Promis
 export async function describeGenerated({ settings: { seed } }: PlanContext): Promise<Dataset> {
   return {
     label: `tool-eval's own smoke-test pages from seed ${seed}, not the published dataset`,
-    hash: digest(['docvqa', VERSION, seed]),
+    hash: digest(['docvqa', HASHED_VERSION, seed]),
   }
 }
 

@@ -53,9 +53,16 @@ export async function openAsk(context: CaseContext): Promise<Ask> {
     const request = toRequest(messages, tokens, manner, extraBody)
     const { reply } = await context.send(request, { cache }).catch(explainError)
     const logprobs = checkSound(reply.logprobs ?? [])
+    if (logprobs.length === 0) await findManner(context).catch(explainError).catch(refuseLoss)
     const positions = packPositions(logprobs)
     return { reply, positions, promptTokens: reply.usage.promptTokens }
   }
+}
+
+/** A server that gave probabilities earlier in the run has broken, and does not just lack them. */
+function refuseLoss(error: unknown): never {
+  if (!(error instanceof EarlyVerdict) || error.verdict.outcome !== 'skipped') throw error
+  throw new InfraError('http-error', 'the server stopped giving logprobs in mid-run. See its log.')
 }
 
 function toRequest(messages: Message[], tokens: number, manner: Manner, more = {}): ChatRequest {

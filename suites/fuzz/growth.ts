@@ -7,6 +7,13 @@ import { breach, type Observation } from './symptom.ts'
 
 const countOf = ({ exchange }: Answered): number => exchange?.reply.usage.promptTokens ?? Number.NaN
 
+/** A request that an outage left uncounted must not pass for one that grew as it should. */
+async function submit(asker: Asker, sample: Sample, padded?: number[]): Promise<Answered> {
+  const answered = await asker.submit(sample, padded)
+  if (!answered.exchange) await asker.checkServes()
+  return answered
+}
+
 const MIN_GROWTH = 6
 
 /** The tokens that the padding adds to a question. `undefined` if the counts cannot be trusted. */
@@ -15,7 +22,7 @@ export function growthOfPadding(asker: Asker, like: Sample): Promise<number | un
     const sample = plainSample(like, 'recall')
     const counts: number[] = []
     // Some servers leave cached tokens out, so that the third count is not the first.
-    for (const padded of [[], [0], []]) counts.push(countOf(await asker.submit(sample, padded)))
+    for (const padded of [[], [0], []]) counts.push(countOf(await submit(asker, sample, padded)))
     const [plain = 0, longer = 0, again] = counts
     return plain === again && longer - plain >= MIN_GROWTH ? longer - plain : undefined
   })
@@ -43,15 +50,15 @@ export async function observeGrowth(
   const due = parts.length > 0 ? await growthOfPadding(asker, sample) : undefined
   if (due === undefined) return nothing
   if (answered && countOf(answered) > 0) {
-    const grown = countOf(await asker.submit(sample, [...parts.keys()])) - countOf(answered)
+    const grown = countOf(await submit(asker, sample, [...parts.keys()])) - countOf(answered)
     if (Math.abs(grown - due * parts.length) < due / 3) return nothing
   }
 
   const recall = keepsTask ? { ...sample, stream: false } : asRecall(sample)
-  const plain = await asker.submit(recall)
+  const plain = await submit(asker, recall)
   if (Number.isNaN(countOf(plain))) return nothing
   for (const [index, part] of plain.built.parts.entries()) {
-    const padded = await asker.submit(recall, [index])
+    const padded = await submit(asker, recall, [index])
     const grown = countOf(padded) - countOf(plain)
     const isDoubled = part.spoken && grown > due * (5 / 3)
     if (!isDoubled && !(grown < due / 3 && (await isUnseen(asker, recall, part)))) continue

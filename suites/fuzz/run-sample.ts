@@ -1,3 +1,4 @@
+import { findDefect } from '../../src/client/defects.ts'
 import { InfraError } from '../../src/errors.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import { createAsker } from './asker.ts'
@@ -30,6 +31,9 @@ export async function runSample(sample: Sample, context: CaseContext): Promise<V
     }
   }
 
+  const broken = await findBrokenServer(found, context)
+  if (broken) return broken
+
   // A case that the baseline knows to fail would otherwise hide each new bug among its features.
   const { baseline } = context
   const nameOf = (diagnosis: Diagnosis): string => nameTrigger(diagnosis, asker.home)
@@ -41,6 +45,22 @@ export async function runSample(sample: Sample, context: CaseContext): Promise<V
     baseline.regressed(`it found a fault that the baseline did not have: ${nameOf(added)}`)
   }
   return verdictOf(found, isNew, asker.home, context)
+}
+
+const NO_REPLY = ['empty-answer', 'degenerate-output', 'tool-parser-error']
+
+/** Every control fails on a server that says nothing at all, which would leave the blame untold. */
+async function findBrokenServer(
+  found: Diagnosis[],
+  { server, signal }: CaseContext,
+): Promise<Verdict | undefined> {
+  if (found.some(({ blame }) => blame === 'server')) return undefined
+  if (!found.some(({ symptom }) => NO_REPLY.includes(symptom.cause))) return undefined
+  const messages = [{ role: 'user', content: 'Say OK.' }] as const
+  const defect = findDefect(await server.client.send({ messages, maxTokens: 128 }, { signal }))
+  if (!defect || !NO_REPLY.includes(defect.cause)) return undefined
+  const finding = 'even "Say OK." gets no usable reply'
+  return { outcome: 'fail', cause: defect.cause, finding, message: `${finding}: ${defect.message}` }
 }
 
 /** A server may lack an optional feature and say so. To refuse it only beside another is a bug. */

@@ -11,6 +11,12 @@ import type { Dataset, PlanContext, Player } from '../../src/run/suite.ts'
 import { limitGarbage } from './limit-garbage.ts'
 import { type Row, readRows } from './rows.ts'
 
+/**
+ * A dataset's hash once held the grader's version, and baselines keep those hashes. It never rises:
+ * a new grader revises cases, while other data would make every gate inconclusive.
+ */
+export const HASHED_VERSION = 1
+
 /** A prompt with what it is graded against. */
 export interface Question {
   messages: Message[]
@@ -50,11 +56,13 @@ export function datasetScanner<Outline>(
     const paths = datasetPaths(format.suite, context)
     if (paths.length === 0) return undefined
     const entries: Entry<Outline>[] = []
+    const hashes: string[] = []
     const solutions = new Map<string, string>()
     for await (const { value, row } of (format.readRows ?? readRows)(paths, format.parquet)) {
       const { messages, gold, outline, solution } = format.parse(value, row, context.root)
       const prompt = fingerprint(messages)
       const revision = digest([format.version, prompt, gold])
+      hashes.push(digest([HASHED_VERSION, prompt, gold]))
       entries.push({ row, outline, revision, load: loader(format, row, context.root, revision) })
       if (context.settings.simulator) solutions.set(prompt, solution)
       limitGarbage()
@@ -64,7 +72,7 @@ export function datasetScanner<Outline>(
       entries,
       label: paths.map((path) => basename(path)).join(', '),
       // Of the rows, not of the bytes: the same data saved another way still pairs.
-      hash: digest(entries.map(({ revision }) => revision)),
+      hash: digest(hashes),
       play({ messages }) {
         const content = solutions.get(fingerprint(messages))
         return content === undefined ? undefined : { content }

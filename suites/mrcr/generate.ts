@@ -5,6 +5,7 @@ import type { CaseSpec } from '../../src/run/case.ts'
 import type { Dataset, PlanContext } from '../../src/run/suite.ts'
 import { askGenerated, type Build } from '../graded/ask-generated.ts'
 import type { Question } from '../graded/dataset.ts'
+import { HASHED_VERSION } from '../graded/dataset.ts'
 import { gridOf } from '../graded/grid.ts'
 import { ADJECTIVES, cutAtWord, fillWith, NOUNS, scatter, spell } from '../graded/words.ts'
 import type { MrcrSettings } from './definition.ts'
@@ -55,7 +56,7 @@ export async function describeGenerated({
 }: PlanContext<MrcrSettings>): Promise<Dataset> {
   return {
     label: `tool-eval's own MRCR-style conversations from seed ${seed}, not the published dataset`,
-    hash: digest(['mrcr', VERSION, seed]),
+    hash: digest(['mrcr', HASHED_VERSION, seed]),
   }
 }
 

@@ -6,6 +6,7 @@ import type { CaseSpec } from '../../src/run/case.ts'
 import type { Dataset, PlanContext } from '../../src/run/suite.ts'
 import { didYouMean } from '../../src/text/nearest.ts'
 import { askGenerated, type Build } from '../graded/ask-generated.ts'
+import { HASHED_VERSION } from '../graded/dataset.ts'
 import { type GridPoint, gridOf } from '../graded/grid.ts'
 import { type Corpus, loadCorpus } from './corpus.ts'
 import type { RulerSettings } from './definition.ts'
@@ -36,7 +37,7 @@ export async function describeGenerated(context: PlanContext<RulerSettings>): Pr
   const sources = files.length > 0 ? ` and ${files.map((path) => basename(path)).join(', ')}` : ''
   return {
     label: `RULER's tasks in tool-eval's wording, generated from seed ${seed}${sources}`,
-    hash: digest(['ruler', VERSION, seed, (await loadCorpus(context)).hash]),
+    hash: digest(['ruler', HASHED_VERSION, seed, (await loadCorpus(context)).hash]),
   }
 }
 

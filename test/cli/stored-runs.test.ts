@@ -10,11 +10,13 @@ import {
 } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it, onTestFinished, vi } from 'vitest'
+import { reopenRun } from '../../src/cli/reopen-run.ts'
 import { openRunAt } from '../../src/cli/results/open-run-at.ts'
 import { readJournal } from '../../src/run/journal.ts'
 import { isOwnRun } from '../../src/run/seal.ts'
 import { readTranscript } from '../../src/run/stored-run.ts'
 import { concludeRecord, writeRunFiles } from '../../src/session/conclude.ts'
+import { baselineRunOf } from '../../src/session/write-pages.ts'
 import { CLI, cleanEnvironment, createProject } from '../support/project.ts'
 import { run } from '../support/run.ts'
 import { proxy, simulator } from '../support/servers.ts'
@@ -81,6 +83,33 @@ it('takes a run for its own only in its place and as it was made', async () => {
   rmSync(folder, { recursive: true })
   cpSync(`${folder}-copy`, folder, { recursive: true, preserveTimestamps: true })
   expect(isOwnRun(folder, record)).toBe(false)
+})
+
+it('reopens an older run without the failures whose test has changed', async () => {
+  const stored = await storedRun({
+    simulator: true,
+    fault: ['leak'],
+    scenarios: ['TC-01', 'TC-02'],
+  })
+  const warn = vi.spyOn(console, 'error').mockImplementation(() => {})
+  onTestFinished(() => warn.mockRestore())
+  const given = { flags: { simulator: true } }
+  stored.record.cases[0].revision = 'older'
+  const { plan } = await reopenRun(stored, given)
+  expect(plan.cases.map(({ scenario }) => scenario)).toEqual(['TC-02'])
+  expect(warn).toHaveBeenCalledWith(expect.stringMatching(/TC-01.* will be left out/))
+  stored.record.cases[1].revision = 'older'
+  await expect(reopenRun(stored, given)).rejects.toThrow('have changed since')
+})
+
+it("takes nothing but a run beside it for the baseline's run", async () => {
+  const { folder, record } = await storedRun()
+  symlinkSync(folder, `${folder}-link`)
+  const beside = (baselineRun, at = folder) =>
+    baselineRunOf({ folder: at, record: { id: 'other', gate: { baselineRun } } })?.record.id
+  expect(beside(record.id)).toBe(record.id)
+  expect(beside(`${record.id}-link`)).toBeUndefined()
+  expect(beside('..', join(folder, 'transcripts', 'run'))).toBeUndefined()
 })
 
 it("reads no transcript from outside the run's folder, by path or by link", async () => {

@@ -106,6 +106,7 @@ describe('a strict server', () => {
     ],
     [mistral, ['seed is left out']],
     [gemini, ['seed is left out']],
+    [({ seed }) => seed && { error: { message: 'No.', param: 'seed' } }, ['seed is left out']],
     [quoting, ['temperature is left out']],
   ])(
     'is given what it takes, which is said once and recorded (%#)',
@@ -117,6 +118,25 @@ describe('a strict server', () => {
       expect(record.warnings).toEqual([expect.stringContaining(adaptations[0])])
     },
   )
+
+  it.each([
+    'max_completion_tokens is too large: 8192. This model supports at most 4096 completion tokens',
+    'Error code: 400 - max_tokens: 8192 > 4096, which is the maximum for claude-3-haiku-20240307',
+    '`max_tokens` must be less than or equal to `4,096`',
+    'maxOutputTokens is 8192 but the supported range is from 1 (inclusive) to 4097 (exclusive)',
+  ])('is asked for no more output than it takes: %s', async (message) => {
+    const { baseUrl, requests } = await strict(
+      ({ max_tokens }) => max_tokens > 4096 && { error: { message } },
+    )
+    const { cases } = await run({ baseUrl, scenarios: 'TC-01' })
+    expect(cases).toMatchObject([
+      { outcome: 'pass', warnings: [expect.stringContaining('none is over 4,096')] },
+    ])
+    expect(requests.filter(({ body }) => body?.max_tokens > 4096)).toHaveLength(1)
+    expect(outcomesOf(await run({ baseUrl, scenarios: 'TC-01', maxTokens: 5000 }))).not.toEqual([
+      'pass',
+    ])
+  })
 
   it('still gets a field that the user wrote', async () => {
     await expect(connectTo(await strict(gemini), { extraBody: { seed: 1 } })).rejects.toThrow(

@@ -97,6 +97,22 @@ describe('reasoning that comes apart', () => {
     expect(echoed.content).toEqual([thinking, { type: 'text', text: 'y' }])
   })
 
+  it("goes back as OpenRouter's blocks, and as a signature on the message", async () => {
+    const extra_content = { google: { thought_signature: 'abc' } }
+    const block = { type: 'reasoning.text', index: 0 }
+    const sealed = { type: 'reasoning.encrypted', index: 0, data: 'xyz' }
+    const pieces = [{ ...block, text: 'H' }, { ...block, text: 'm.', signature: 's' }, sealed]
+    const events = pieces.map((piece) => chunk({ reasoning_details: [piece] }))
+    expect((await roundTrip([...events, chunk({ extra_content }), ...saying('y')])).echoed).toEqual(
+      {
+        role: 'assistant',
+        content: 'y',
+        extra_content,
+        reasoning_details: [{ ...block, text: 'Hm.', signature: 's' }, sealed],
+      },
+    )
+  })
+
   it("goes back as Gemini's signature on a call", async () => {
     const extra_content = { google: { thought_signature: 'abc' } }
     const events = [calls({ ...open(0, 'a', 'get', '{}'), extra_content }), chunk({}, 'tool_calls')]

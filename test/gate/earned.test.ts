@@ -2,9 +2,12 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { exitCodeOf } from '../../src/run/exit-code.ts'
+import { TASKS } from '../../suites/coding/catalogue.ts'
+import { ask, call, jsonLines } from '../support/agent-log.ts'
 import { changingServer, refuse, say } from '../support/changing-server.ts'
-import { createProject } from '../support/project.ts'
+import { createProject, ROOT } from '../support/project.ts'
 import { run } from '../support/run.ts'
+import { isCompletion, json, proxy, simulator } from '../support/servers.ts'
 
 // TEST_GATE_RUNS=300 searches far longer than `npm test` can afford to.
 const numRuns = Number(process.env.TEST_GATE_RUNS ?? 8)
@@ -72,4 +75,71 @@ describe.each(Object.entries(SUITES))('%s', (name, selection) => {
     })
     await fc.assert(holds, { seed: name.length, numRuns, endOnFailure: true })
   })
+})
+
+const FILES = {
+  'sums.jsonl': jsonLines(
+    Array.from({ length: 12 }, (_, at) => ({ question: `${at} + ${18 - at}?`, answer: '#### 18' })),
+  ),
+  'log.jsonl': jsonLines([ask('walrus'), ask('seal')]),
+  'own.mjs': `import { defineSuite } from ${JSON.stringify(join(ROOT, 'src/index.ts'))}
+    async function run({ send }) {
+      const reply = await send({ messages: [{ role: 'user', content: '9 + 9?' }] })
+      return JSON.stringify(reply).includes('#### 18') ? { outcome: 'pass' } : { outcome: 'fail', message: 'no' }
+    }
+    export default defineSuite({ name: 'earned', plan: () => ['a', 'b'].map((scenario) => ({ scenario, run })) })`,
+}
+const eighteen = say('#### 18')
+const reading = (_, response) => {
+  const message = { role: 'assistant', tool_calls: [call('read', { path: 'a' })] }
+  json(response, { choices: [{ message, finish_reason: 'tool_calls' }] })
+}
+
+// `late` is how many requests before the end the fault starts. `sound` stands in for the simulator.
+it.each([
+  { suite: 'fuzz', flags: () => ({ scenarios: ['chat/histories-1'] }), late: 1, faults: [500] },
+  { suite: 'fuzz', flags: () => ({ scenarios: ['chat/values-1'] }), faults: ['empty', 'flood'] },
+  { suite: 'drift', flags: () => ({ scenarios: ['decode'] }), late: 4, faults: ['flood', 500] },
+  { suite: 'coding', flags: () => ({ scenarios: [TASKS[0].id] }), faults: ['canned', 'budget'] },
+  {
+    suite: 'gsm8k',
+    flags: (dir) => ({ dataset: join(dir, 'sums.jsonl'), parallel: 1 }),
+    sound: eighteen,
+    late: 3,
+    faults: ['canned', 502],
+  },
+  {
+    suite: 'replay',
+    flags: (dir) => ({ replay: [join(dir, 'log.jsonl')] }),
+    sound: reading,
+    late: 1,
+    faults: ['empty', 'budget'],
+  },
+  {
+    suite: 'earned',
+    flags: (dir) => ({ include: join(dir, 'own.mjs') }),
+    sound: eighteen,
+    late: 1,
+    faults: ['canned', 401],
+  },
+])('holds $suite to the same under $faults', async ({ suite, flags, sound, late, faults }) => {
+  const { dir } = createProject(FILES, { bare: true })
+  let [seen, moment, fault] = [0, Number.POSITIVE_INFINITY, undefined]
+  const { baseUrl } = await proxy(await simulator(), async (request, response) => {
+    const answer = isCompletion(request) && (seen++ < moment ? sound : FAULTS[fault])
+    if (answer) await answer(request, response)
+    return Boolean(answer)
+  })
+  const plain = { ...flags(dir), suites: [suite], baseUrl, noWarmup: true }
+  const gated = { ...plain, baseline: join(dir, 'baseline.json') }
+  expect(exitCodeOf(await run({ ...gated, update: true, trials: 2 }))).toBe(0)
+  for (const mode of [plain, gated]) {
+    ;[seen, moment] = [0, Number.POSITIVE_INFINITY]
+    expect(exitCodeOf(await run(mode))).toBe(0)
+    moment = late ? seen - late : 0
+    for (fault of faults) {
+      seen = 0
+      expect(fault in OUTAGES ? [3] : [1, 3], `${fault}`).toContain(exitCodeOf(await run(mode)))
+    }
+  }
 })

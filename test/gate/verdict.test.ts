@@ -109,6 +109,31 @@ describe('what never passes', () => {
     expect((await simulateRun(specs, () => '✗', { baseline })).gate.verdict).toBe('inconclusive')
   })
 
+  it.each([
+    ['from some case on', (at) => at >= 56, 'inconclusive'],
+    ['here and there', (at) => at % 15 === 14, 'pass'],
+  ])(
+    'knows what to make of four sampled answers that are wrong %s',
+    async (_, isWrong, verdict) => {
+      const specs = scenarios(60, { length: 4096 })
+      const baseline = await simulateBaseline(specs, () => '✓', { trials: 1 })
+      const play = ({ scenario }) => (isWrong(Number(scenario.slice(1))) ? '✗' : '✓')
+      expect((await simulateRun(specs, play, { baseline })).gate.verdict).toBe(verdict)
+    },
+  )
+
+  it('excuses a deviation that the first release could not record, and no other', async () => {
+    const specs = scenarios(3)
+    const baseline = await simulateBaseline(specs, () => '✓')
+    const old = { ...baseline, deviationsVersion: undefined }
+    const verdictOf = async (kind, baseline) =>
+      (await simulateRun(specs, () => ({ mark: '✓', deviations: [kind] }), { baseline })).gate
+        .verdict
+    expect(await verdictOf('blank-arguments', old)).toBe('pass')
+    expect(await verdictOf('shared-index', old)).toBe('regressed')
+    expect(await verdictOf('blank-arguments', baseline)).toBe('regressed')
+  })
+
   it('still calls a regression one beside an error', async () => {
     expect((await upgrade({}, { S1: '!', S2: '✗' })).gate.verdict).toBe('regressed')
   })

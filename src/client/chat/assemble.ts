@@ -3,6 +3,7 @@ import { createDraft, noteBlankArguments, textOfParts } from '../draft.ts'
 import type { Reply } from '../types.ts'
 import type { Assembler } from '../wire-format.ts'
 import { createCallAssembler } from './assemble-calls.ts'
+import { addExtraFields } from './extra-fields.ts'
 import { readLogprobs } from './logprobs.ts'
 
 export const REASONING_FIELDS = ['reasoning', 'reasoning_content']
@@ -29,6 +30,8 @@ export function createChatAssembler(carrier: 'delta' | 'message' = 'delta'): Ass
       .join('')
     draft.think(thought, THINKING_PART)
     noteUnreadFields(delta)
+    const extra = addExtraFields(draft.extra, delta, carrier === 'delta')
+    if (extra) draft.extra = extra
 
     // Some servers send the same text under both names, so only one is kept.
     const fields = REASONING_FIELDS.filter((name) => textAt(delta, name))

@@ -61,8 +61,8 @@ function encodePart(part: ContentPart): unknown {
   return part.type === 'text' ? part : { type: 'image_url', image_url: { url: part.url } }
 }
 
-function encodeAssistant({ content, reasoning, calls }: AssistantMessage): unknown {
-  const encoded: Record<string, unknown> = { role: 'assistant', content }
+function encodeAssistant({ content, reasoning, calls, extra }: AssistantMessage): unknown {
+  const encoded: Record<string, unknown> = { role: 'assistant', content, ...extra }
   for (const name of reasoning?.fields ?? []) {
     if (name !== THINKING_PART) encoded[name] = reasoning?.text
     else {

@@ -9,10 +9,10 @@ import { getWeather } from './tools.ts'
 
 /** The conversation with a reply added, and the same result for each of its calls. */
 export function withReply(history: readonly Message[], reply: Reply, result: string): Message[] {
-  const { content, reasoning, calls } = reply
+  const { content, reasoning, calls, extra } = reply
   return [
     ...history,
-    { role: 'assistant', content, reasoning, calls },
+    { role: 'assistant', content, reasoning, calls, extra },
     ...calls.map(({ id }): Message => ({ role: 'tool', callId: id, content: result })),
   ]
 }
