@@ -3,9 +3,9 @@ import { integer, ratio } from '../../src/settings/fields.ts'
 import { setting } from '../../src/settings/setting.ts'
 
 const settings = {
-  codingDifficulty: setting(integer(1, 5).default(2), {
+  codingDifficulty: setting(integer(1, 7).default(2), {
     value: 'N',
-    description: 'How hard the coding tasks are, from 1 to 5. Above 2 they need more than 16K.',
+    description: 'How hard the coding tasks are, from 1 to 7. Above 2 they need more than 16K.',
   }),
   codingDepth: setting(ratio().optional(), {
     value: 'RATIO',

@@ -15,13 +15,15 @@ export function sessionOf({ seed, codingDifficulty, codingDepth }: CodingSetting
 export type BySize = (...sizes: [number, number, number, number, number]) => number
 
 export function sizerOf({ difficulty }: Session): BySize {
-  return (...sizes) => sizes[difficulty - 1] ?? sizes[0]
+  // Past the fifth, each level doubles the sizes that were still growing fast. The rest have a ceiling.
+  return (...sizes) =>
+    sizes[difficulty - 1] ?? sizes[4] * (sizes[4] >= 1.7 * sizes[3] ? 2 ** (difficulty - 5) : 1)
 }
 
 /** The id tells a simulator that stands alone which session it is to play. */
 export function sessionIn(systemPrompt: string): Session | undefined {
   const [, seed, difficulty, depth] =
-    /^Session: hb-(\d+)-([1-5])(?:-(\d{1,5}))?$/m.exec(systemPrompt) ?? []
+    /^Session: hb-(\d+)-([1-7])(?:-(\d{1,5}))?$/m.exec(systemPrompt) ?? []
   if (!seed) return undefined
   return {
     seed: Number(seed),

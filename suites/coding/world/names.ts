@@ -14,7 +14,7 @@ export const MAX_NAMES = ALL.length
 /** Different names such as `amber-ledger`. A few words serve them all, so that many look alike. */
 export function namesOf(random: Random, count: number): string[] {
   const side = Math.ceil(Math.sqrt(count * 1.5))
-  if (side > SECOND.length) return random.sample(ALL, count)
+  if (side > SECOND.length) return random.sample(ALL, Math.min(count, MAX_NAMES))
   const seconds = random.sample(SECOND, side)
   const pool = random.sample(FIRST, side).flatMap((first) => seconds.map((to) => `${first}-${to}`))
   return random.sample(pool, count)
