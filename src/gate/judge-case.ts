@@ -9,6 +9,8 @@ import { chanceOfFewer } from './odds.ts'
 const MAX_TRIES = 12
 /** A defect or a slowdown must show in this many tries in a row. */
 const REPEAT_TRIES = 5
+/** A failure that its case could not lay at the server's door may be chance, in any of hundreds. */
+const UNPROVEN_TRIES = 8
 /** A watched metric has moved when it is beyond both of these. */
 const NOISE_SDS = 3
 const NOISE_SHARE = 0.05
@@ -74,7 +76,8 @@ function judgeSelfChecked(
         (result.outcome === 'partial' && result.selfChecked?.judgesBlame)) &&
       (!isKnown(result, reference) || (failsByDefect(result) && isNewDefect(result.cause ?? ''))),
   )
-  if (failures.length > reruns) {
+  const proven = failures.filter(({ outcome }) => outcome === 'fail')
+  if (proven.length > reruns || failures.length >= UNPROVEN_TRIES) {
     return regressed(
       `it found a fault that the baseline did not have (${failures[0]?.cause ?? failures[0]?.finding})`,
     )

@@ -27,10 +27,10 @@ const HARMLESS = ['no-tokenize', 'odd-stream', 'speculation', 'no-metrics', 'kl-
 const SLOW = ['hang', 'slow', 'timing']
 /** Replies that fail by chance, and probabilities that differ from one reply to the next. */
 const NOISE = [
-  ['flaky', 0.02],
+  ['flaky', 0.05],
   ['kl-noise', 0.004],
 ]
-const RUNS_PER_BASELINE = 10
+const RUNS_PER_BASELINE = 25
 
 async function gate(baseline, faults, { seed, ...flags } = {}) {
   const root = mkdtempSync(join(tmpdir(), 'tool-eval-bench-'))
@@ -80,7 +80,7 @@ for (let seed = 1; runs < Number(values.runs); seed++) {
     if (code === EXIT.failed) alarms++
     else if (code !== EXIT.ok) doubts++
     if (code !== EXIT.ok) console.log(seed, record.gate.reasons, record.gate.evidence)
+    console.log(`${runs} unchanged runs: ${alarms} false alarms, ${doubts} inconclusive.`)
   }
-  console.log(`${runs} unchanged runs: ${alarms} false alarms, ${doubts} inconclusive.`)
 }
 rmSync(folder, { recursive: true })
