@@ -94,8 +94,8 @@ function findLost(
   if (shrunkWindow !== undefined && promptTokens > shrunkWindow) {
     return `the server's window of ${formatCount(shrunkWindow)} tokens is now too small for it`
   }
-  const isUntried = ({ outcome, selfChecked, totals }: CaseResult): boolean =>
-    outcome === 'skipped' && !(selfChecked?.judgesBlame && totals.requests > 0)
+  const isUntried = ({ outcome, selfChecked, totals, byChance }: CaseResult): boolean =>
+    outcome === 'skipped' && !byChance && !(selfChecked?.judgesBlame && totals.requests > 0)
   if (tries.every(isUntried)) {
     return `it ran in the baseline and is now skipped: ${tries[0]?.message}`
   }

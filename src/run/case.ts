@@ -27,7 +27,12 @@ export type Verdict =
       missedLimit?: true
     }
   | { outcome: 'error'; cause: ErrorCause; message: string; finding?: string }
-  | { outcome: 'skipped'; message: string }
+  | {
+      outcome: 'skipped'
+      message: string
+      /** What the model happened to write left nothing to test, so the server has lost nothing. */
+      byChance?: true
+    }
 
 /** A case's own part of the baseline. */
 export interface CaseBaseline {

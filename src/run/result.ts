@@ -48,6 +48,7 @@ export const caseResultSchema = z.object({
   watch: z.record(z.string(), z.enum(['higher', 'lower'])).optional(),
   selfChecked: z.object({ reruns: z.number(), judgesBlame: z.literal(true).optional() }).optional(),
   missedLimit: z.boolean().optional(),
+  byChance: z.boolean().optional(),
   /** How the case found itself to be worse than what it kept in the baseline. */
   regression: z.string().optional(),
   durationMs: z.number(),
@@ -100,6 +101,7 @@ export function resultOf(testCase: Case, verdict: Verdict): CaseResult {
     watch: testCase.watch,
     selfChecked: testCase.selfChecked,
     missedLimit: verdict.outcome === 'fail' ? verdict.missedLimit : undefined,
+    byChance: verdict.outcome === 'skipped' ? verdict.byChance : undefined,
     durationMs: 0,
   }
 }

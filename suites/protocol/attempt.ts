@@ -77,7 +77,7 @@ function findWrongFraming(stream: boolean, response: string): Deviation[] {
 
 function verdictOf(finding: Finding, deviation: Deviation | undefined): Verdict {
   if (finding && 'cause' in finding) return { outcome: 'fail', ...finding }
-  if (finding) return { outcome: 'skipped', message: finding.skipped }
+  if (finding) return { outcome: 'skipped', message: finding.skipped, byChance: finding.byChance }
   return deviation ? { outcome: 'fail', ...violation(deviation.message) } : { outcome: 'pass' }
 }
 

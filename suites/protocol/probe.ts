@@ -16,7 +16,7 @@ export interface ProbeContext extends Pick<CaseContext, 'server' | 'settings'> {
 }
 
 /** What is wrong, or why the probe does not apply. `undefined` is a pass. */
-export type Finding = Defect | { skipped: string } | undefined
+export type Finding = Defect | { skipped: string; byChance?: true } | undefined
 
 /** A task so easy that any model that calls tools can do it, so that a failure is about the wire. */
 export interface Probe {

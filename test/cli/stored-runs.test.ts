@@ -85,21 +85,16 @@ it('takes a run for its own only in its place and as it was made', async () => {
   expect(isOwnRun(folder, record)).toBe(false)
 })
 
-it('reopens an older run without the failures whose test has changed', async () => {
-  const stored = await storedRun({
-    simulator: true,
-    fault: ['leak'],
-    scenarios: ['TC-01', 'TC-02'],
-  })
+it('reopens a run whose test has changed only when another release made it', async () => {
+  const { folder, record } = await storedRun()
   const warn = vi.spyOn(console, 'error').mockImplementation(() => {})
   onTestFinished(() => warn.mockRestore())
   const given = { flags: { simulator: true } }
-  stored.record.cases[0].revision = 'older'
-  const { plan } = await reopenRun(stored, given)
-  expect(plan.cases.map(({ scenario }) => scenario)).toEqual(['TC-02'])
-  expect(warn).toHaveBeenCalledWith(expect.stringMatching(/TC-01.* will be left out/))
-  stored.record.cases[1].revision = 'older'
-  await expect(reopenRun(stored, given)).rejects.toThrow('have changed since')
+  record.cases[0].revision = 'older'
+  await expect(reopenRun({ folder, record }, given)).rejects.toThrow('has changed since')
+  const { plan } = await reopenRun({ folder, record: { ...record, traits: undefined } }, given)
+  expect(plan.cases).toHaveLength(1)
+  expect(warn).toHaveBeenCalledWith(expect.stringMatching(/TC-01.*Today's tests are used/))
 })
 
 it("takes nothing but a run beside it for the baseline's run", async () => {

@@ -134,6 +134,10 @@ describe('what never passes', () => {
     expect(await verdictOf('blank-arguments', baseline)).toBe('regressed')
   })
 
+  it("takes a skip that the model's own words brought about for no loss", async () => {
+    expect((await upgrade({}, { S1: { mark: '-', byChance: true } })).gate.verdict).toBe('pass')
+  })
+
   it('still calls a regression one beside an error', async () => {
     expect((await upgrade({}, { S1: '!', S2: '✗' })).gate.verdict).toBe('regressed')
   })

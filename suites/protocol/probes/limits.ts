@@ -39,7 +39,10 @@ const cutAnswer: Probe = {
   },
 }
 
-const NO_CALL_BEGUN = { skipped: 'the budget ran out before the model began a call.' }
+const NO_CALL_BEGUN = {
+  skipped: 'the budget ran out before the model began a call.',
+  byChance: true,
+} as const
 
 const cutCall: Probe = {
   id: 'max-tokens-call',

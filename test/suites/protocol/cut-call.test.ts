@@ -31,7 +31,7 @@ it('cuts a call, however long the model thinks first', async () => {
 
 it('is skipped when no call begins', async () => {
   expect(await runWith(5000)).toEqual([
-    { skipped: expect.stringMatching(/began a call/) },
+    { skipped: expect.stringMatching(/began a call/), byChance: true },
     [40, 1000],
   ])
 })
