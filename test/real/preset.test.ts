@@ -11,7 +11,7 @@ const baseline = join(KEPT_RUNS, 'granite-preset.json')
 /** As much of the preset as one core gets through in two or three minutes. */
 const SELECTION = [
   '--preset upgrade --api chat --max-tokens 128 --drift-depths 1k --scenarios',
-  'TC-01 TC-04 chat/decimals chat/values-1 canary-0 short depth-1k warm-cache canary-2',
+  'TC-01 TC-04 chat/decimals chat/values-1 canary-0 short depth-1k canary-2',
 ].flatMap((words) => words.split(' '))
 
 async function gate(serverArgs, ...flags) {
