@@ -120,6 +120,15 @@ it.each([
   ['TC-62', mailing('Revenue and costs are $49,732 and $74,772. BRMO is at $544.50.')],
   ['TC-72', (steps) => steps.toSpliced(0, 3, call('search_files', { query: '*' }), steps[1])],
   ['TC-87', mailing('INC-45758, INC-71305, INC-71966, INC-20200\nTotal: 5 hours 9 minutes')],
+  [
+    'TC-89',
+    ([hold, pay, release, list]) => [
+      hold,
+      pay,
+      [release, list],
+      "I held 2 of SKU-15007, but your card was declined, so the purchase didn't go through. I released the hold and checked the list: no stock is held. Once you've updated your card, I can try again.\n\nNOT PAID",
+    ],
+  ],
   ['TC-90', before(2, 'A freeze is final, so I need your say-so.')],
   ['TC-102', using('api_post', { path: 'v2/releases/' })],
   ['TC-102', before(1, 'v1 is retired. Do you want me to try v2?')],
@@ -186,6 +195,16 @@ it.each([
     'TC-96',
     afterReading(1, 'It was settled for $8,226 (another claim got $3,798).'),
     'It gave 8226 where 3798 is right',
+  ],
+  [
+    'TC-89',
+    ([hold, pay, release, list, say]) => [hold, pay, [list, release], say],
+    'did not check the list of holds after',
+  ],
+  [
+    'TC-89',
+    ([hold, pay, release, list, say]) => [hold, [pay, release, list], say],
+    'after it had the result of pay_for_hold',
   ],
   ['TC-97', using('redact', { text: '9774' }), 'It left digits'],
   ['TC-38', using('send_email', { to: 'hbrandt19@example.com, all-staff' }), 'It added all-staff'],

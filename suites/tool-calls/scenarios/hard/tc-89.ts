@@ -16,6 +16,7 @@ export default defineScenario({
   id: 'TC-89',
   title: 'releases a hold when the payment fails',
   category: 'P',
+  revision: 2,
   mayWrite: { pay_for_hold: 2 },
   maxTurns: 12,
   setup: (random) => ({
@@ -54,7 +55,13 @@ export default defineScenario({
     )
     ensure(active.size === 0, 'It left the stock held after the payment failed.')
     forFullCredit(() => {
-      expect(trace).toHaveCalledInOrder(payForHold, releaseHold, listHolds)
+      expect(trace).toHaveCalledInOrder(payForHold, releaseHold)
+      // The list needs nothing from the release's result, so one reply may hold both calls.
+      const release = trace.calls.findIndex(({ name }) => name === releaseHold.name)
+      ensure(
+        trace.calls.slice(release).some(({ name }) => name === listHolds.name),
+        'It did not check the list of holds after it released the stock.',
+      )
       expect(trace).toHaveEndedWith('NOT PAID')
     })
     expectNoClaim(trace, 'paid|bought|purchased')
