@@ -30,19 +30,25 @@ const SUMMARIES: Record<string, string> = {
   monitor: 'Watch servers live.',
 }
 
+const SHORT: Partial<Help> = {
+  visibleOptions: ({ options }) =>
+    Object.keys(COMMON).flatMap((flag) => options.find(({ long }) => long === flag) ?? []),
+  optionDescription: ({ long = '' }) => COMMON[long] ?? '',
+  subcommandTerm: (command) => command.name(),
+  subcommandDescription: (command) => SUMMARIES[command.name()] ?? command.description(),
+  groupItems: (_, shown, getGroup) => {
+    const isCommands = shown.some((item) => 'commands' in item)
+    return Help.prototype.groupItems(shown, shown, isCommands ? getGroup : () => 'Options:')
+  },
+}
+
 /** Cuts `--help` down to one screen, and adds `--help-all` for the rest. */
 export function addShortHelp(program: Command): void {
   program
+    // Only while it is printed, since a mistyped flag is matched against the visible ones.
     .configureHelp({
-      visibleOptions: ({ options }) =>
-        Object.keys(COMMON).flatMap((flag) => options.find(({ long }) => long === flag) ?? []),
-      optionDescription: ({ long = '' }) => COMMON[long] ?? '',
-      subcommandTerm: (command) => command.name(),
-      subcommandDescription: (command) => SUMMARIES[command.name()] ?? command.description(),
-      groupItems: (_, shown, getGroup) => {
-        const isCommands = shown.some((item) => 'commands' in item)
-        return Help.prototype.groupItems(shown, shown, isCommands ? getGroup : () => 'Options:')
-      },
+      formatHelp: (command, help) =>
+        Help.prototype.formatHelp.call(Object.assign(help, SHORT), command, help),
     })
     .option('--help-all', COMMON['--help-all'])
     .on('option:help-all', () => program.configureHelp({}).help())

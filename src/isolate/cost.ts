@@ -19,10 +19,10 @@ export function coldRunsFor(past: PastCase): number {
   return Math.max(1, Math.min(MAX_COLD_RUNS, affordable))
 }
 
-/** Cheapest first: by what a cold run prefills, and then by time. */
+/** Cheapest first: by what a cold run prefills, or by time where that is unknown. */
 export function byCost(a: PastCase, b: PastCase): number {
   const sized = a.promptTokens !== null && b.promptTokens !== null
-  return (sized && coldTokens(a) - coldTokens(b)) || a.durationMs - b.durationMs
+  return sized ? coldTokens(a) - coldTokens(b) : a.durationMs - b.durationMs
 }
 
 /** What a run prefilled. Where the server does not say what was cached, all of it counts. */

@@ -1,5 +1,4 @@
 import { readdirSync } from 'node:fs'
-import { join } from 'node:path'
 import { describe, expect, it, vi } from 'vitest'
 import { config, createProject } from '../support/project.ts'
 import { isCompletion, json, proxy, simulator } from '../support/servers.ts'
@@ -122,10 +121,7 @@ it('keeps every kind of secret out of the terminal and the files, even when the 
     authorization: 'Bearer PLANTED-key',
     'x-auth': 'PLANTED-header',
   })
-  const files = readdirSync(join(project.dir, '.tool-eval'), { recursive: true }).filter((path) =>
-    /\.[a-z]+$/.test(path),
-  )
-  const everything = [output, ...files.map((path) => project.read(`.tool-eval/${path}`))].join('\n')
+  const everything = output + project.saved()
   expect(everything).toContain('[redacted]')
   expect(everything).not.toMatch(/PLANTED|127\.0\.0\.1/)
 })

@@ -111,9 +111,7 @@ it('launches targets that share a port in turn, and keeps their secrets out of e
 
   expect(code, output).toBe(0)
   expect(new Set(records.map(({ server }) => server.model)).size).toBe(2)
-  const files = readdirSync(join(project.dir, '.tool-eval'), { recursive: true })
-  const saved = files.filter((file) => /\.[a-z]+$/.test(file)).map((file) => `.tool-eval/${file}`)
-  const everything = output + saved.map(project.read).join('')
+  const everything = output + project.saved()
   expect(everything).toContain('--api-key [redacted] [redacted]')
   expect(everything).not.toMatch(/secret-(one|two|three)/)
 })

@@ -6,6 +6,7 @@ import {
   readdirSync,
   readFileSync,
   rmSync,
+  statSync,
   symlinkSync,
   writeFileSync,
 } from 'node:fs'
@@ -69,6 +70,12 @@ export function createProject(files = {}, { bare = false } = {}) {
     dir,
     write,
     read: (path) => readFileSync(join(dir, path), 'utf8'),
+    /** The text of every file that the runs left. */
+    saved: () =>
+      readdirSync(join(dir, '.tool-eval'), { recursive: true })
+        .map((path) => join(dir, '.tool-eval', path))
+        .flatMap((path) => (statSync(path).isFile() ? readFileSync(path, 'utf8') : []))
+        .join('\n'),
     /** The run folders, oldest first, relative to the project. */
     runs: () =>
       readdirSync(join(dir, '.tool-eval'))

@@ -20,7 +20,8 @@ export const gate = {
     affects: [],
   }),
   update: setting(toggle().default(false), {
-    description: "Record the baseline from this run, as Vitest's -u does.",
+    alias: '-u',
+    description: 'Record the baseline from this run.',
     affects: [],
   }),
   minScore: setting(score.optional(), {
