@@ -54,7 +54,8 @@ export function fillerOfRounds(paddingText: string, nextRound: () => Message[][]
   function add(exchange: Message[]): void {
     let total = sizes.at(-1) ?? 0
     for (const message of exchange) {
-      messages.push({ ...message, filler: true })
+      // After a spread V8 gives each copy a shape of its own, which slows every pass over a prompt.
+      messages.push(Object.assign({}, message, { filler: true as const }))
       total += message.content.length
       if (message.role === 'assistant') {
         for (const call of message.calls ?? []) total += call.arguments.length

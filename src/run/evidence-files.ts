@@ -1,19 +1,16 @@
 import { mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs'
 import { join, posix } from 'node:path'
 import { z } from 'zod'
-import { digest } from '../digest.ts'
 import { UsageError } from '../errors.ts'
 import { readText } from '../files/read-text.ts'
 import { tryParseJson } from '../json.ts'
 import type { Redact } from '../settings/secrets.ts'
 import type { Evidence } from './request-log.ts'
 import { addFile } from './run-folder.ts'
+import { createBodySplitter } from './split-body.ts'
 
 export const EVIDENCE_FOLDER = 'requests'
 
-/** Long prompts share their filler, so a body is cut into blocks and each block is written once. */
-const MIN_BLOCK_LENGTH = 8192
-const MESSAGES_PER_BLOCK = 64
 /** Five hundred failed prompts of a million tokens each must not fill the disk. */
 const MAX_BLOCK_BYTES_PER_RUN = 64 * 2 ** 20
 
@@ -44,15 +41,16 @@ export function createEvidenceWriter(
   redact: Redact,
 ): SaveEvidence {
   const written = new Set<string>()
+  const split = createBodySplitter()
   let room = MAX_BLOCK_BYTES_PER_RUN
 
   const save: SaveEvidence = (name, { requests: sent, ...notes }) => {
     const blocks = new Map<string, string>()
     const requests = sent.map(({ url, body }) => ({
       path: posix.relative(new URL(base()).pathname, url.pathname),
-      body: splitBody(withoutSecrets(body.toString(), redact)).map((text) => {
-        if (text.length < MIN_BLOCK_LENGTH) return text
-        const block = `${EVIDENCE_FOLDER}/${digest(text)}.txt`
+      body: split(bytesWithoutSecrets(body, redact)).map(({ text, digest }) => {
+        if (!digest) return text
+        const block = `${EVIDENCE_FOLDER}/${digest}.txt`
         if (!written.has(block)) blocks.set(block, text)
         return { block }
       }),
@@ -79,26 +77,20 @@ export function createEvidenceWriter(
   }
 }
 
+function bytesWithoutSecrets(body: Buffer | string, redact: Redact): Buffer {
+  // With no secret to hide, a redactor gives back the very object, and the body need not be read.
+  const probe = {}
+  const clean = redact(probe) === probe ? body : withoutSecrets(body.toString(), redact)
+  return typeof clean === 'string' ? Buffer.from(clean) : clean
+}
+
 /** A secret may be escaped in the text, so it is looked for in the values. */
 function withoutSecrets(body: string, redact: Redact): string {
   const value = tryParseJson(body)
   if (value === undefined) return redact(body)
   const hidden = redact(value)
-  if (hidden === value) return body
   const text = JSON.stringify(hidden)
   return text === JSON.stringify(value) ? body : text
-}
-
-/** The cuts depend on the messages and not on their offsets, so equal filler gives equal blocks. */
-function splitBody(body: string): string[] {
-  const blocks = ['']
-  for (const piece of body.split(/(?=\{"role":|"tools":\[)/)) {
-    const cuts = piece.length % MESSAGES_PER_BLOCK === 0 || piece.length >= MIN_BLOCK_LENGTH
-    if (piece.length >= MIN_BLOCK_LENGTH) blocks.push(piece)
-    else blocks[blocks.length - 1] += piece
-    if (cuts) blocks.push('')
-  }
-  return blocks.filter(Boolean)
 }
 
 export function readEvidence(folder: string, path: string): StoredEvidence {

@@ -9,14 +9,14 @@ const ROOT = fileURLToPath(new URL('../..', import.meta.url))
 export const TOOL_EVAL = [process.execPath, join(ROOT, 'dist/src/cli/main.js')]
 export const VITEST = [process.execPath, join(ROOT, 'node_modules/vitest/vitest.mjs')]
 
-/** Runs a command in a new folder, and gives its wall time and peak memory. It needs GNU time. */
+/** Runs a command in a new folder, and gives its wall time, CPU time and peak memory, by GNU time. */
 export async function measure(command, files = {}) {
   const cwd = mkdtempSync(join(tmpdir(), 'tool-eval-bench-'))
   symlinkSync(join(ROOT, 'node_modules'), join(cwd, 'node_modules'))
   for (const [name, content] of Object.entries(files)) writeFileSync(join(cwd, name), content)
   const report = join(cwd, 'time.txt')
   const startedAt = performance.now()
-  const child = spawn('/usr/bin/time', ['-q', '-f', '%M', '-o', report, ...command], { cwd })
+  const child = spawn('/usr/bin/time', ['-q', '-f', '%M %U %S', '-o', report, ...command], { cwd })
   let output = ''
   for (const stream of [child.stdout, child.stderr]) {
     stream.on('data', (text) => {
@@ -25,9 +25,9 @@ export async function measure(command, files = {}) {
   }
   const [code] = await once(child, 'close')
   const seconds = (performance.now() - startedAt) / 1000
-  const megabytes = Number(readFileSync(report, 'utf8')) / 1024
+  const [kilobytes, user, system] = readFileSync(report, 'utf8').split(' ').map(Number)
   rmSync(cwd, { recursive: true })
-  return { code, output, seconds, megabytes }
+  return { code, output, seconds, cpuSeconds: user + system, megabytes: kilobytes / 1024 }
 }
 
 /** Takes turns between the contenders, and gives each one's run of median wall time. */
