@@ -1,7 +1,7 @@
 import type { WireRequest } from '../client/types.ts'
+import { exampleOf } from '../example-value.ts'
 import { tryParseJson, valueAt } from '../json.ts'
 import type { ModelTurn } from '../run/suite.ts'
-import { sampleOf } from '../schema-sample.ts'
 
 /** Holds a turn to the request's options, as an engine's decoding does. */
 export function constrain(said: ModelTurn, request: WireRequest): ModelTurn {
@@ -33,11 +33,11 @@ function choose(turn: ModelTurn, request: WireRequest): ModelTurn {
   if (toolChoice === 'required' || named) {
     const tool = tools.find(({ name }) => (named ?? name) === name)
     if (!tool) throw new Error('tool_choice needs a tool that is among the tools')
-    const args = JSON.stringify(sampleOf({ type: 'object', ...tool.parameters }))
+    const args = JSON.stringify(exampleOf({ type: 'object', ...tool.parameters }))
     return { reasoning, calls: [{ name: tool.name, arguments: args }] }
   }
   if (responseFormat && tryParseJson(content) === undefined) {
-    return { reasoning, content: JSON.stringify(sampleOf(responseFormat.schema)) }
+    return { reasoning, content: JSON.stringify(exampleOf(responseFormat.schema)) }
   }
   return turn.calls?.length ? { reasoning, content: 'I cannot use a tool for that.' } : turn
 }

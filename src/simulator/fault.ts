@@ -16,6 +16,15 @@ export interface Job {
   /** These two are known from the `turn` hook on. */
   promptTokens: number
   cachedTokens: number
+  /** A fault's `answer` hook leaves its counts here for the metrics page. */
+  drafted?: Drafted
+}
+
+/** What a speculating fault drafted for one reply. */
+export interface Drafted {
+  drafts: number
+  /** As long as a draft is. */
+  acceptedByPosition: number[]
 }
 
 /** The points at which a fault can step in, in order. A hook that ends the response ends the job. */

@@ -1,14 +1,4 @@
-import type { FaultContext, Hooks, Job } from './fault.ts'
-
-/** What a speculating fault drafted for one reply. */
-export interface Drafted {
-  drafts: number
-  /** As long as a draft is. */
-  acceptedByPosition: number[]
-}
-
-/** A fault's `answer` hook leaves its counts here for the metrics page. */
-export const DRAFTED = new WeakMap<Job, Drafted>()
+import type { Drafted, FaultContext, Hooks, Job } from './fault.ts'
 
 /** Hooks that are always on, after the faults' own. They serve /metrics under vLLM's names. */
 export function createMetricsHooks({
@@ -55,8 +45,7 @@ export function createMetricsHooks({
     },
     answer(answer, job) {
       count(answer.promptTokens, answer.cachedTokens, answer.completionTokens)
-      const drafted = DRAFTED.get(job)
-      if (drafted) countDrafts(drafted)
+      if (job.drafted) countDrafts(job.drafted)
       if (!job.response.destroyed) open.set(job, answer.promptTokens + answer.completionTokens)
       job.response.once('close', () => open.delete(job))
       return answer

@@ -1,7 +1,7 @@
 import type { ToolSpec } from '../../src/client/types.ts'
+import { exampleOf } from '../../src/example-value.ts'
 import { compileJsonSchema } from '../../src/json-schema.ts'
 import type { PlanContext, Player } from '../../src/run/suite.ts'
-import { sampleOf } from '../../src/schema-sample.ts'
 import type { ReplaySettings } from './definition.ts'
 import { entriesOf } from './entries.ts'
 
@@ -21,7 +21,7 @@ export async function createPlayer(context: PlanContext<ReplaySettings>): Promis
 }
 
 const argumentsFor = ({ parameters }: ToolSpec): unknown =>
-  sampleOf({ type: 'object', ...parameters })
+  exampleOf({ type: 'object', ...parameters })
 
 /** Whether plain values fit its schema. */
 function isEasy(tool: ToolSpec): boolean {

@@ -3,7 +3,6 @@ import { WIRE_FORMATS } from '../../client/formats.ts'
 import { UsageError } from '../../errors.ts'
 import type { Fault, Hooks, Job } from '../fault.ts'
 import { sendError } from '../http.ts'
-import { DRAFTED } from '../metrics.ts'
 import type { StreamEvent } from '../surface.ts'
 
 const DRAFT_LENGTH = 4
@@ -35,7 +34,7 @@ export const SPEED_FAULTS: Record<string, Fault> = {
             acceptedByPosition[at] = (acceptedByPosition[at] ?? 0) + 1
           }
         }
-        DRAFTED.set(job, { drafts, acceptedByPosition })
+        job.drafted = { drafts, acceptedByPosition }
         return answer
       },
     }),
