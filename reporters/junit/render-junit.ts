@@ -9,7 +9,7 @@ import { type JUnitCase, runLevelCases, toJUnitCase } from './test-case.ts'
 import { finishXml, xmlAttribute, xmlBody } from './xml-text.ts'
 
 /** Loaded on first use, and synchronously, since a report may be written as the process exits. */
-function loadJUnitLibrary(): Builder {
+export function loadJUnitLibrary(): Builder {
   return createRequire(import.meta.url)('junit-report-builder') as Builder
 }
 

@@ -3,7 +3,6 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { CliOptions, Vitest } from 'vitest/node'
 import { isUsageError, messageOf, UsageError } from '../errors.ts'
-import { toolEval } from '../plugin/index.ts'
 import { type Invocation, setInvocation } from '../plugin/invocation.ts'
 import { readEnvironment } from '../settings/environment.ts'
 import type { Target } from '../settings/target.ts'
@@ -48,7 +47,10 @@ async function withVitest<T>(
   }
   setInvocation(invocation)
 
-  const { createVitest } = await import('vitest/node')
+  const [{ createVitest }, { toolEval }] = await Promise.all([
+    import('vitest/node'),
+    import('../plugin/index.ts'),
+  ])
   const common = {
     watch: false,
     ...shardOptions(request),

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type Dispatcher, request } from 'undici'
+import type { Dispatcher } from 'undici'
 import { tryParseJson } from '../json.ts'
 import { publicUrl } from '../settings/base-url.ts'
 import { basicCredentials } from '../settings/secrets.ts'
@@ -68,8 +68,9 @@ export function createConnection(options: ConnectionOptions): Connection {
   }
 
   const send: Connection['send'] = (url, { body, signal, headers: own }) =>
-    request(url, {
-      dispatcher,
+    dispatcher.request({
+      origin: url.origin,
+      path: url.pathname + url.search,
       method: body === undefined ? 'GET' : 'POST',
       headers: {
         ...(body === undefined ? {} : { 'content-type': 'application/json' }),

@@ -11,6 +11,7 @@ const MONTHS =
     ' ',
   )
 const MONTH = `(?<month>${MONTHS.join('|')})(?!\\p{L})`
+const ANY_MONTH = new RegExp(MONTHS.join('|'), 'iu')
 const DAY = '(?<day>\\d\\d?)(?:st|nd|rd|th)?'
 const DAY_IN_WORDS = `(?<day>${DAY_WORDS.toReversed().join('|')})\\b`
 const YEAR = '(?:(?:[.,]? +|[-/]|(?<=\\p{L}))(?<year>\\d{4}))?'
@@ -31,7 +32,10 @@ const pad = (number: string | number): string => String(number).padStart(2, '0')
 export function datesIn(plain: string): Moment[] {
   const dates: Moment[] = []
   let rest = plain
+  const namesMonth = ANY_MONTH.test(plain)
   for (const pattern of DATES) {
+    // Each takes milliseconds to compile, which a text with no month need not wait for.
+    if (!namesMonth && pattern.source.includes(MONTH)) continue
     for (const match of rest.matchAll(pattern)) {
       const { year, month = '', day = '', first, second = '' } = match.groups ?? {}
       const named = MONTHS.findIndex((name) => month.toLowerCase().startsWith(name.slice(0, 3))) + 1

@@ -7,6 +7,7 @@ import type {
   TestSpecification,
   Vitest,
 } from 'vitest/node'
+import { loadJUnitLibrary } from '../../reporters/junit/render-junit.ts'
 import { createProgress, type Progress } from '../../reporters/terminal/progress.ts'
 import { renderReport, renderTargets } from '../../reporters/terminal/report.ts'
 import { optionsFor } from '../../reporters/terminal/style.ts'
@@ -93,6 +94,11 @@ export class ToolEvalReporter implements Reporter {
     this.#stopFollowing = [...this.#runs.values()].map((run) => run.follow(progress))
     // On Ctrl-C Vitest exits without ending the run.
     process.once('exit', this.#onExit)
+  }
+
+  onTestModuleStart(): void {
+    // This thread is idle now, and at the end the user would wait for it.
+    loadJUnitLibrary()
   }
 
   onTestModuleEnd(module: TestModule): void {

@@ -1,5 +1,4 @@
 import type { Command } from 'commander'
-import { renderTable } from '../../../reporters/terminal/table.ts'
 import { addPortFlag, addSettingFlags, portFrom, settingsFrom } from '../setting-flags.ts'
 
 export function addSimulateCommand(program: Command): void {
@@ -22,6 +21,7 @@ export function addSimulateCommand(program: Command): void {
 
 async function listFaults(): Promise<void> {
   const { FAULTS } = await import('../../simulator/faults/index.ts')
+  const { renderTable } = await import('../../../reporters/terminal/table.ts')
   const rows = Object.entries(FAULTS).map(([name, { argument, description }]) => [
     argument === undefined ? name : `${name}=${argument}`,
     description,
