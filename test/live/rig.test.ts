@@ -16,6 +16,8 @@ const MARKUP_IN_THOUGHT = { protocol: { 'chat/reasoning': 'protocol-violation' }
 
 /** All that a perfect model does not pass. docs/servers.md says why each is the server's fault. */
 const FAULTS = {
+  'vllm qwen3.6': MARKUP_IN_THOUGHT,
+  'vllm qwen3': { protocol: onEachApi('reasoning', 'wrong-behaviour') },
   'vllm gemma4': { protocol: onEachApi('any-of', 'schema-violation') },
   'vllm glm': MARKUP_IN_THOUGHT,
   'vllm llama3.1': {
