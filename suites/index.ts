@@ -51,7 +51,7 @@ for (const [name, parts] of Object.entries(PRESETS)) registerPreset(name, parts)
 export const SUITE_NAMES = BUILT_IN.map(({ name }) => name)
 
 type OptionsOfAll<List> = List extends readonly [SuiteDefinition<infer Own, Suite>, ...infer Rest]
-  ? OptionsOf<Own> & OptionsOfAll<Rest>
+  ? ([keyof Own] extends [never] ? unknown : OptionsOf<Own>) & OptionsOfAll<Rest>
   : unknown
 
 /** Settings as a config file gives them. */

@@ -38,6 +38,6 @@ it.each([
     expect(said.reasoning.text).toMatch(/\w/)
     expect(said.content).not.toMatch(/<\/?think>/)
     // SmolLM3's own template renders no calls, so llama.cpp builds no parser for them.
-    expect(cause === 'leaked-tool-call').toBe(said.content.includes('<tool_call>'))
+    expect(cause === 'leaked-tool-call').toBe(/<tool_call>|"arguments":/.test(said.content))
   },
 )
