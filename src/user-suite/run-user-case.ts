@@ -3,6 +3,7 @@ import { ERROR_CAUSES, FAIL_CAUSES } from '../causes.ts'
 import { findDefect } from '../client/defects.ts'
 import type { ChatRequest, Exchange } from '../client/types.ts'
 import { InfraError } from '../errors.ts'
+import { isAssertionError } from '../matchers/grading.ts'
 import { refuseTruncatedPrompt } from '../pressure/check-size.ts'
 import { type Fill, headOf, sizerFor } from '../pressure/fill.ts'
 import { createOutputBudget } from '../pressure/output-budget.ts'
@@ -49,7 +50,7 @@ export async function runUserCase(
   try {
     given = await testCase.run({ send, warn, note, attach, metrics, signal, server })
   } catch (error) {
-    if (!(error instanceof Error) || error.name !== 'AssertionError') throw error
+    if (!isAssertionError(error)) throw error
     given = { outcome: 'fail', message: error.message }
   }
   const { data: verdict } = verdictSchema.safeParse(given)

@@ -89,6 +89,11 @@ it.each([
   ['a score over 1', "() => ({ outcome: 'pass', score: 80 })", 'harness-error'],
   ['an exception', "() => { throw new Error('no') }", 'harness-error'],
   ['a failed assertion', "async () => (await import('node:assert')).ok(false)", 'wrong-behaviour'],
+  [
+    "a custom matcher's error",
+    "() => { throw new (class JestExtendError extends Error {})('no') }",
+    'wrong-behaviour',
+  ],
 ])('judges a case that gives %s', async (_, body, outcome) => {
   expect(outcomesOf(await runSuite(`plan: one(${body})`))).toEqual([outcome])
 })
