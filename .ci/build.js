@@ -30,7 +30,6 @@ const BUNDLED = [
 /** In place of undici's index, which also loads fetch, WebSocket, mocks and caches. */
 const UNDICI = `
   Object.assign(require('./lib/dispatcher/dispatcher').prototype, require('./lib/api'))
-  export const Agent = require('./lib/dispatcher/agent')
   export const EnvHttpProxyAgent = require('./lib/dispatcher/env-http-proxy-agent')
   export const Pool = require('./lib/dispatcher/pool')`
 

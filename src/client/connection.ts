@@ -58,7 +58,7 @@ const SIDE_REQUEST_SECONDS = 30
 export function createConnection(options: ConnectionOptions): Connection {
   const base = new URL(options.baseUrl)
   const headers = commonHeaders(base, options)
-  const dispatcher = createDispatcher(base)
+  const dispatchers = new Map([[base.origin, createDispatcher(base)]])
   const closed = new AbortController()
 
   function at(prefix: string, path: string, query: Record<string, string> = {}): URL {
@@ -67,8 +67,14 @@ export function createConnection(options: ConnectionOptions): Connection {
     return url
   }
 
+  function dispatcherFor(url: URL): Dispatcher {
+    const dispatcher = dispatchers.get(url.origin) ?? createDispatcher(url)
+    dispatchers.set(url.origin, dispatcher)
+    return dispatcher
+  }
+
   const send: Connection['send'] = (url, { body, signal, headers: own }) =>
-    dispatcher.request({
+    dispatcherFor(url).request({
       origin: url.origin,
       path: url.pathname + url.search,
       method: body === undefined ? 'GET' : 'POST',
@@ -106,9 +112,9 @@ export function createConnection(options: ConnectionOptions): Connection {
         await sleep(wait, undefined, { signal: closed.signal })
       }
     },
-    close() {
+    async close() {
       closed.abort()
-      return dispatcher.destroy()
+      await Promise.all([...dispatchers.values()].map((dispatcher) => dispatcher.destroy()))
     },
   }
 }

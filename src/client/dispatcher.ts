@@ -1,4 +1,4 @@
-import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici'
+import { type Dispatcher, EnvHttpProxyAgent, Pool } from 'undici'
 import { UsageError } from '../errors.ts'
 
 function isLoopback(hostname: string): boolean {
@@ -18,8 +18,9 @@ export function proxyFor(url: URL): URL | undefined {
   throw new UsageError(`${name} must be an address such as http://proxy:3128. Correct or unset it.`)
 }
 
-export function createDispatcher(base: URL): Dispatcher {
-  const proxy = proxyFor(base)?.href
-  if (!proxy) return new Agent()
+/** The way to one origin. undici's `Agent` would build its pool anew for each fresh socket. */
+export function createDispatcher(url: URL): Dispatcher {
+  const proxy = proxyFor(url)?.href
+  if (!proxy) return new Pool(url.origin)
   return new EnvHttpProxyAgent({ httpProxy: proxy, httpsProxy: proxy, proxyTunnel: false })
 }

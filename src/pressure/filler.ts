@@ -76,7 +76,13 @@ export function fillerOfRounds(paddingText: string, nextRound: () => Message[][]
     size,
     exchangesWithin(characters) {
       while ((sizes.at(-1) ?? 0) <= characters) nextRound().forEach(add)
-      return Math.max(0, sizes.findIndex((total) => total > characters) - 1)
+      let [within, beyond] = [0, sizes.length - 1]
+      while (beyond - within > 1) {
+        const middle = (within + beyond) >> 1
+        if (size(middle) <= characters) within = middle
+        else beyond = middle
+      }
+      return within
     },
     messages(exchanges, padding = 0) {
       size(exchanges)

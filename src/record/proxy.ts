@@ -1,8 +1,8 @@
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { type Dispatcher, Pool } from 'undici'
-import { createDispatcher, proxyFor } from '../client/dispatcher.ts'
+import type { Dispatcher } from 'undici'
+import { createDispatcher } from '../client/dispatcher.ts'
 import { explainNetworkError } from '../client/network-errors.ts'
 import { messageOf, UsageError } from '../errors.ts'
 import { MAX_LINE_BYTES } from '../files/json-lines.ts'
@@ -44,8 +44,7 @@ const endToEnd = (headers: Headers): Headers =>
 /** Passes every request on loopback to one server, and each byte of its response straight back. */
 export async function startProxy(options: ProxyOptions) {
   const base = new URL(options.baseUrl)
-  // An agent would build its pool anew after each closed socket, which delays the first token.
-  const dispatcher = proxyFor(base) ? createDispatcher(base) : new Pool(base.origin)
+  const dispatcher = createDispatcher(base)
   const open = new Set<Promise<unknown>>()
   const server = createServer(
     { requestTimeout: 0, maxHeaderSize: 2 ** 17 },

@@ -45,22 +45,23 @@ export function createEvidenceWriter(
   let room = MAX_BLOCK_BYTES_PER_RUN
 
   const save: SaveEvidence = (name, { requests: sent, ...notes }) => {
-    const blocks = new Map<string, string>()
-    const requests = sent.map(({ url, body }) => ({
-      path: posix.relative(new URL(base()).pathname, url.pathname),
-      body: split(bytesWithoutSecrets(body, redact)).map(({ text, digest }) => {
-        if (!digest) return text
+    const blocks = new Map<string, Buffer>()
+    const requests = sent.map(({ url, body }) => {
+      const bytes = bytesWithoutSecrets(body, redact)
+      const parts = split(bytes).map(({ start, end, digest }) => {
+        if (!digest) return bytes.toString('utf8', start, end)
         const block = `${EVIDENCE_FOLDER}/${digest}.txt`
-        if (!written.has(block)) blocks.set(block, text)
+        if (!written.has(block)) blocks.set(block, bytes.subarray(start, end))
         return { block }
-      }),
-    }))
-    const size = [...blocks.values()].reduce((total, text) => total + text.length, 0)
+      })
+      return { path: posix.relative(new URL(base()).pathname, url.pathname), body: parts }
+    })
+    const size = [...blocks.values()].reduce((total, bytes) => total + bytes.length, 0)
     if (size > room) return undefined
     room -= size
-    mkdirSync(join(folder, EVIDENCE_FOLDER), { recursive: true })
-    for (const [block, text] of blocks) {
-      writeFileSync(join(folder, block), text)
+    if (blocks.size > 0) mkdirSync(join(folder, EVIDENCE_FOLDER), { recursive: true })
+    for (const [block, bytes] of blocks) {
+      writeFileSync(join(folder, block), bytes)
       written.add(block)
     }
     const text = JSON.stringify({ ...redact(notes), requests })

@@ -24,7 +24,8 @@ const apiOf = (request: ChatRequest, settings: Settings): string =>
 
 const hasImages = ({ messages }: ChatRequest): boolean =>
   messages.some(
-    ({ content }) => typeof content !== 'string' && content.some(({ type }) => type === 'image'),
+    ({ filler, content }) =>
+      !filler && typeof content !== 'string' && content.some(({ type }) => type === 'image'),
   )
 
 export function noteAnswer(served: Served, { request, reply }: Exchange, settings: Settings): void {

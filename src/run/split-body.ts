@@ -1,10 +1,11 @@
-import { digest } from '../digest.ts'
+import { createHash } from 'node:crypto'
 
-const MIN_BLOCK_LENGTH = 8192
-const MESSAGES_PER_BLOCK = 64
+const MIN_BLOCK_BYTES = 8192
+/** A block that is long enough ends at about one message in this many. */
+const CUT_PERIOD = 16
+const PIECE_START = /\{"role":|"tools":\[/g
 
 export interface BodyPart {
-  text: string
   /** Its offset in the body, in bytes. */
   start: number
   end: number
@@ -14,7 +15,7 @@ export interface BodyPart {
 
 /**
  * Cuts request bodies into parts, so that the filler which long prompts share is written once. A
- * body mostly starts as the one before it did, and that much is not decoded, cut or hashed again.
+ * body mostly starts as the one before it did, and that much is not cut or hashed again.
  */
 export function createBodySplitter(): (body: Buffer) => readonly BodyPart[] {
   let last: { body: Buffer; parts: BodyPart[] } = { body: Buffer.alloc(0), parts: [] }
@@ -28,11 +29,9 @@ export function createBodySplitter(): (body: Buffer) => readonly BodyPart[] {
     // Where a part ends depends on what follows it, so the last equal one is cut again.
     const unsure = parts.pop()
     let start = unsure?.start ?? 0
-    for (const text of cut(body.toString('utf8', start))) {
-      const end = start + Buffer.byteLength(text)
-      const isLong = text.length >= MIN_BLOCK_LENGTH
-      if (start === unsure?.start && end === unsure.end) parts.push(unsure)
-      else parts.push({ text, start, end, digest: isLong ? digest(text) : undefined })
+    for (const end of cutsAfter(start, body)) {
+      const isKnown = start === unsure?.start && end === unsure.end
+      parts.push(isKnown ? unsure : { start, end, digest: digestOf(body.subarray(start, end)) })
       start = end
     }
     last = { body, parts }
@@ -40,14 +39,23 @@ export function createBodySplitter(): (body: Buffer) => readonly BodyPart[] {
   }
 }
 
+function digestOf(bytes: Buffer): string | undefined {
+  if (bytes.length < MIN_BLOCK_BYTES) return undefined
+  return createHash('sha256').update(bytes).digest('hex').slice(0, 12)
+}
+
 /** The cuts depend on the messages and not on their offsets, so equal filler gives equal blocks. */
-function cut(body: string): string[] {
-  const blocks = ['']
-  for (const piece of body.split(/(?=\{"role":|"tools":\[)/)) {
-    const cuts = piece.length % MESSAGES_PER_BLOCK === 0 || piece.length >= MIN_BLOCK_LENGTH
-    if (piece.length >= MIN_BLOCK_LENGTH) blocks.push(piece)
-    else blocks[blocks.length - 1] += piece
-    if (cuts) blocks.push('')
+function cutsAfter(offset: number, body: Buffer): number[] {
+  // As Latin-1, each byte is one character.
+  const text = body.toString('latin1', offset)
+  const ends = Array.from(text.matchAll(PIECE_START), ({ index }) => index)
+  const cuts = [0]
+  for (const [at, end] of ends.entries()) {
+    const length = end - (ends[at - 1] ?? 0)
+    const isLongEnough = end - (cuts.at(-1) ?? 0) >= MIN_BLOCK_BYTES
+    // Tools, a document or an image may come again after any other messages.
+    const isBesideLong = Math.max(length, (ends[at + 1] ?? text.length) - end) >= MIN_BLOCK_BYTES
+    if (end > 0 && (isBesideLong || (isLongEnough && length % CUT_PERIOD === 0))) cuts.push(end)
   }
-  return blocks.filter(Boolean)
+  return [...cuts.slice(1), text.length].map((cut) => offset + cut)
 }

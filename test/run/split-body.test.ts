@@ -17,7 +17,8 @@ test('a body is cut the same way whatever came before it, and nothing of it is l
         messages = [...messages.slice(0, kept), ...added]
         const body = JSON.stringify({ messages, tools: [] })
         const parts = split(Buffer.from(body))
-        expect(parts.map(({ text }) => text).join('')).toBe(body)
+        const texts = parts.map(({ start, end }) => Buffer.from(body).toString('utf8', start, end))
+        expect(texts.join('')).toBe(body)
         expect(parts).toEqual(createBodySplitter()(Buffer.from(body)))
       }
     }),

@@ -1,3 +1,4 @@
+import { convertInRuns } from '../convert-in-runs.ts'
 import { replayedArguments } from '../history.ts'
 import { encodeSampling } from '../sampling.ts'
 import type { AssistantMessage, ChatRequest, ContentPart, Message, WireRequest } from '../types.ts'
@@ -22,7 +23,7 @@ export function encodeChatRequest(request: WireRequest): Record<string, unknown>
 export function encodeChatPrompt(request: ChatRequest): Record<string, unknown> {
   const { messages, tools, toolChoice, responseFormat } = request
   return {
-    messages: messages.map((message) => (message.filler ? encodeFiller : encodeMessage)(message)),
+    messages: ([] as unknown[]).concat(...encodeRuns(messages)),
     // vLLM rejects an empty list.
     tools: tools?.length
       ? tools.map(({ name, description, parameters }) => ({
@@ -36,17 +37,11 @@ export function encodeChatPrompt(request: ChatRequest): Record<string, unknown> 
   }
 }
 
-const encodedFiller = new WeakMap<Message, unknown>()
-
-/** Gives the same object each time, which lets `serializeBody` reuse its bytes. */
-function encodeFiller(message: Message): unknown {
-  let encoded = encodedFiller.get(message)
-  if (!encoded) {
-    encoded = encodeMessage(message)
-    encodedFiller.set(message, encoded)
-  }
-  return encoded
-}
+/** Gives the same objects for the same filler, which lets `serializeBody` reuse their bytes. */
+const encodeRuns = convertInRuns(
+  (run: Message[]) => run.map(encodeMessage),
+  ({ filler }) => filler,
+)
 
 function encodeMessage(message: Message): unknown {
   if (message.role === 'assistant') return encodeAssistant(message)
