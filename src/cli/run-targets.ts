@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import type { CliOptions, Vitest } from 'vitest/node'
 import { isUsageError, messageOf, UsageError } from '../errors.ts'
 import { type Invocation, setInvocation } from '../plugin/invocation.ts'
+import { type ResolvedTarget, resolveTarget } from '../session/resolve-target.ts'
 import { readEnvironment } from '../settings/environment.ts'
 import type { Target } from '../settings/target.ts'
 import { didYouMean } from '../text/nearest.ts'
@@ -22,16 +23,29 @@ export interface RunRequest {
   mergeReports?: boolean
 }
 
-/** Runs targets through Vitest and our plugin, which reports and sets the exit code. */
+/** Runs targets, reports on them and sets the exit code. */
 export async function runTargets(request: RunRequest): Promise<void> {
+  const { shard, mergeReports } = request
+  const plain = shard === undefined && !mergeReports && (await targetOfFlags(request))
+  // Vitest loads the user's code and carries shards. Any other run is spared the time that it takes.
+  if (plain && !plain.target.settings.include) {
+    return (await import('./run-directly.ts')).runDirectly(plain)
+  }
   await withVitest(request, (vitest) =>
-    request.mergeReports ? vitest.mergeReports(BLOBS) : vitest.start(),
+    mergeReports ? vitest.mergeReports(BLOBS) : vitest.start(),
   )
 }
 
 /** The selected targets with their settings, from the config file or the flags. Nothing runs. */
-export function loadTargets(request: RunRequest): Promise<Target[]> {
-  return withVitest(request, async (_, targets) => targets)
+export async function loadTargets(request: RunRequest): Promise<Target[]> {
+  const plain = await targetOfFlags(request)
+  return plain ? [plain.target] : withVitest(request, async (_, targets) => targets)
+}
+
+/** `undefined` when the targets are those of a config file. */
+async function targetOfFlags(request: RunRequest): Promise<ResolvedTarget | undefined> {
+  if (usesConfig(request)) return undefined
+  return resolveTarget({ name: 'default', flags: request.flags }, process.cwd())
 }
 
 async function withVitest<T>(

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, inject, test } from 'vitest'
 import { loadSuite } from '../../suites/index.ts'
-import { PlainError, UsageError } from '../errors.ts'
+import { PlainError } from '../errors.ts'
 import { judgeRun } from '../gate/judge-run.ts'
 import { buildRecord } from '../run/build-record.ts'
 import type { Case } from '../run/case.ts'
@@ -20,11 +20,6 @@ import { GATE_FAILURE } from './unrecorded-failures.ts'
 export async function defineTargetTests(importFile: PlanContext['importFile']): Promise<void> {
   const target = inject('toolEvalTarget')
   const { settings, root } = target
-  if (settings.dryRun) {
-    throw new UsageError(
-      'dryRun is set, so no case ran. To list the cases, unset it and use `tool-eval --dry-run` or `vitest list`.',
-    )
-  }
   const context: PlanContext = { settings, root, importFile }
   const plan = await planCases(context, loadSuite)
   const shard = inject('toolEvalShard')

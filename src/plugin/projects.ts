@@ -2,11 +2,7 @@ import { basename, dirname, join, relative, sep } from 'node:path'
 import type { Plugin, UserWorkspaceConfig } from 'vitest/config'
 import type { Vitest } from 'vitest/node'
 import { ownModule } from '../own-package.ts'
-import { resolveWithSuites } from '../session/resolve-target.ts'
-import { readEnvironment } from '../settings/environment.ts'
-import { applyRecipe } from '../settings/recipe/apply.ts'
-import { affects } from '../settings/schema.ts'
-import { createTarget, type Target } from '../settings/target.ts'
+import { type ResolvedTarget, resolveTarget } from '../session/resolve-target.ts'
 import { escapeRegExp } from '../text/escape-regexp.ts'
 import { TAGS } from './tags.ts'
 import './channel.ts'
@@ -68,10 +64,10 @@ function targetPlugin(name: string, options: ToolEvalOptions, inTurn: InTurn): P
       },
     },
     async configureVitest({ vitest, project }) {
-      const { target, narrowed } = await inTurn(() => resolveTarget(name, options, vitest))
+      const { target, narrowed } = await inTurn(() => targetOf(name, options, vitest))
       currentInvocation()?.selected.push(target)
       project.provide('toolEvalTarget', target)
-      project.provide('toolEvalNarrowed', narrowed)
+      project.provide('toolEvalNarrowed', narrowed || filtersTests(vitest))
       project.provide('toolEvalShard', vitest.config.shard)
       project.provide('toolEvalUi', vitest.config.ui === true)
       adaptVitest(vitest, project, ENTRY)
@@ -81,42 +77,28 @@ function targetPlugin(name: string, options: ToolEvalOptions, inTurn: InTurn): P
   }
 }
 
-async function resolveTarget(
+async function targetOf(
   name: string,
   options: ToolEvalOptions,
   vitest: Vitest,
-): Promise<{ target: Target; narrowed: boolean }> {
-  const { root } = vitest.config
+): Promise<ResolvedTarget> {
   const invocation = currentInvocation()
-  const resolved = await resolveWithSuites(
-    {
-      name,
-      flags: invocation?.flags,
-      environment: readEnvironment(root),
-      target: options.targets[name],
-      defaults: { junit: options.junit, ...options.defaults },
-    },
-    root,
-  )
   const configFile = relative(process.cwd(), vitest.vite.config.configFile ?? '')
   const isUsual = /^vitest?\.config\.[cm]?[jt]s$|^vite\.config\./.test(configFile)
   const configFlags =
     invocation?.hasConfig === false
       ? []
       : [...(isUsual || !configFile ? [] : ['--config', configFile]), '--project', name]
-  const settings = applyRecipe(resolved.settings, root)
-  if (wantsUpdate(vitest)) {
-    if (settings.baseline) settings.update = true
-    else vitest.logger.warn(`${name} has no baseline setting, so -u records nothing for it.`)
+  const update = wantsUpdate(vitest)
+  const sources = {
+    name,
+    flags: invocation?.flags,
+    target: options.targets[name],
+    defaults: { junit: options.junit, ...options.defaults },
   }
-  if (invocation?.flags.cases && !settings.update) {
-    // A rerun command must show its cases' own outcomes, whatever gate the config file sets.
-    for (const key of ['baseline', 'minScore'] as const) {
-      if (!resolved.overridden.includes(key)) settings[key] = undefined
-    }
+  const resolved = await resolveTarget(sources, vitest.config.root, { configFlags, update })
+  if (update && !resolved.target.settings.baseline) {
+    vitest.logger.warn(`${name} has no baseline setting, so -u records nothing for it.`)
   }
-  return {
-    target: createTarget(name, root, { ...resolved, settings }, configFlags),
-    narrowed: filtersTests(vitest) || resolved.overridden.some((key) => affects(key, 'selection')),
-  }
+  return resolved
 }

@@ -1,7 +1,6 @@
 import type { TestCase, TestModule } from 'vitest/node'
-import { isUsageError } from '../errors.ts'
 import { textAt } from '../json.ts'
-import { EXIT, type ExitCode } from '../run/exit-code.ts'
+import { EXIT, type ExitCode, exitCodeOfError } from '../run/exit-code.ts'
 import type { FinishedRun } from '../session/conclude.ts'
 
 /** The error by which Vitest's own reporters learn of a verdict. The record has it already. */
@@ -98,7 +97,7 @@ export function findUnmerged(
 
 function toFailure(error: unknown, where: string): UnrecordedFailure {
   return {
-    code: isUsageError(error) ? EXIT.usage : EXIT.unmeasured,
+    code: exitCodeOfError(error),
     message: `${where}: ${textAt(error, 'message') ?? String(error)}`,
     shownByVitest: true,
   }

@@ -1,3 +1,4 @@
+import { isUsageError } from '../errors.ts'
 import type { RunRecord } from './record.ts'
 import { decideVerdict } from './verdict.ts'
 
@@ -11,6 +12,11 @@ export function exitCodeOf(record: RunRecord): ExitCode {
   if (record.setupFailure?.cause === 'usage') return EXIT.usage
   if (record.update) return record.update.refusal === null ? EXIT.ok : EXIT.unmeasured
   return GATE_CODES[(record.gate ?? decideVerdict(record)).verdict]
+}
+
+/** For an error that no record holds. */
+export function exitCodeOfError(error: unknown): ExitCode {
+  return isUsageError(error) ? EXIT.usage : EXIT.unmeasured
 }
 
 const GRAVITY: ExitCode[] = [EXIT.interrupted, EXIT.failed, EXIT.usage, EXIT.unmeasured]

@@ -1,4 +1,4 @@
-import { messageOf, PlainError } from '../errors.ts'
+import { messageOf, PlainError, UsageError } from '../errors.ts'
 import { createBaselineLookup } from '../gate/baseline-lookup.ts'
 import {
   createFailureConfirmer,
@@ -47,6 +47,11 @@ export interface Session {
 
 export async function startSession(options: SessionOptions): Promise<Session> {
   const { plan, folder, signal, gated } = options
+  if (gated && options.target.settings.dryRun) {
+    throw new UsageError(
+      'dryRun is set, so no case ran. To list the cases, unset it and use `tool-eval --dry-run` or `vitest list`.',
+    )
+  }
   let reached: ReachedServer | undefined
   try {
     const { target, standard } = gated

@@ -3,8 +3,8 @@ import { messageOf } from '../errors.ts'
 import { mergeShards, type ShardReport } from '../run/merge-shards.ts'
 import { newRunFolder } from '../run/run-folder.ts'
 import { writeMergedFolder } from '../run/shard-files.ts'
-import { concludeRecord } from '../session/conclude.ts'
 import type { Target } from '../settings/target.ts'
+import { concludeRecord } from './conclude.ts'
 import type { WatchedRun } from './watch-run.ts'
 
 /** Gathers the shards that Vitest replays from blob reports into one run folder. */
@@ -12,12 +12,12 @@ export function watchMerge(target: Target): WatchedRun {
   const folder = newRunFolder(target)
   const reports: ShardReport[] = []
   return {
+    target,
     folder,
     follow: () => () => {},
-    moduleEnded(module) {
-      const report = module.meta().toolEvalShard
-      // A shard that failed before its journal began is as good as missing.
-      if (report && (report.entries.length > 0 || module.ok())) reports.push(report)
+    ended({ shard }) {
+      if (shard) reports.push(shard)
+      return shard
     },
     conclude(interrupted) {
       const entries = mergeShards(reports, basename(folder))

@@ -1,24 +1,34 @@
 import { existsSync, statSync } from 'node:fs'
-import type { TestModule } from 'vitest/node'
 import type { Progress } from '../../reporters/terminal/progress.ts'
-import { isUsageError } from '../errors.ts'
 import { groupBy } from '../group-by.ts'
 import { entriesOfType, type JournalEntry, journalPath, readJournal } from '../run/journal.ts'
+import type { ShardReport } from '../run/merge-shards.ts'
 import type { Shard } from '../run/record.ts'
 import type { CaseResult } from '../run/result.ts'
 import { findRunToResume } from '../run/resume.ts'
 import { newRunFolder } from '../run/run-folder.ts'
 import { readShardFiles } from '../run/shard-files.ts'
-import { concludeRecord, type FinishedRun } from '../session/conclude.ts'
-import { followProgress } from '../session/follow-progress.ts'
 import type { Target } from '../settings/target.ts'
+import { concludeRecord, type FinishedRun } from './conclude.ts'
+import { followProgress } from './follow-progress.ts'
 
-/** One target's run, as Vitest's main process sees it. */
+/** What the host of a target's cases saw of them. */
+interface Ending {
+  results: CaseResult[]
+  /** A usage error ended them. */
+  refused: boolean
+  /** In a merge, what one shard left, unless it failed before its journal began. */
+  shard?: ShardReport
+}
+
+/** One target's run as its reports see it, which may be from another thread than its cases'. */
 export interface WatchedRun {
+  target: Target
   folder: string
   /** Shows progress until the function that it returns is called. */
   follow(progress: Progress): () => void
-  moduleEnded(module: TestModule): void
+  /** Gives what a shard leaves for the merge. */
+  ended(ending: Ending): ShardReport | undefined
   /** `undefined` when the run never started. */
   conclude(interrupted: boolean): FinishedRun | undefined
 }
@@ -34,18 +44,13 @@ export function watchRun(target: Target, shard: Shard | undefined): WatchedRun {
     refused || length() === lengthBefore ? [] : withUnsaved(readJournal(folder), shown)
 
   return {
+    target,
     folder,
     follow: (progress) => followProgress(target, folder, progress),
-    moduleEnded(module) {
-      shown = [...module.children.allTests()].flatMap((test) => test.meta().toolEval ?? [])
-      const errors = [...module.children.allSuites()].flatMap((suite) => suite.errors())
-      refused = lengthBefore > 0 && errors.some(isUsageError)
-      if (shard)
-        module.meta().toolEvalShard = {
-          ...shard,
-          entries: entries(),
-          files: readShardFiles(folder),
-        }
+    ended(ending) {
+      shown = ending.results
+      refused = lengthBefore > 0 && ending.refused
+      return shard && { ...shard, entries: entries(), files: readShardFiles(folder) }
     },
     conclude(interrupted) {
       const record = concludeRecord(entries(), interrupted)
@@ -64,12 +69,12 @@ function chooseFolder(target: Target, shard: Shard | undefined): string {
       return folder
     }
   } catch {
-    // The worker meets the same error, and reports it as the target's.
+    // The session meets the same error, and reports it as the target's.
   }
   return newRunFolder(target)
 }
 
-/** Adds the results that Vitest was told of, but that a full disk kept out of the journal. */
+/** Adds the results that the host was told of, but that a full disk kept out of the journal. */
 function withUnsaved(entries: JournalEntry[], shown: readonly CaseResult[]): JournalEntry[] {
   const saved = groupBy(entriesOfType(entries, 'case'), ({ result }) => result.id)
   const unsaved = shown.filter(({ id }) => !saved.get(id)?.pop())
