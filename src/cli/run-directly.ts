@@ -1,11 +1,11 @@
 import { constants } from 'node:os'
+import { pathToFileURL } from 'node:url'
 import { loadJUnitLibrary } from '../../reporters/junit/render-junit.ts'
 import { loadSuite } from '../../suites/index.ts'
 import { isUsageError, messageOf } from '../errors.ts'
 import { exitCodeOfError, gravestExitCode } from '../run/exit-code.ts'
 import { planCases } from '../run/plan.ts'
 import type { CaseResult } from '../run/result.ts'
-import { importOutsideVitest } from '../session/import-outside-vitest.ts'
 import { reportRuns } from '../session/report-runs.ts'
 import type { ResolvedTarget } from '../session/resolve-target.ts'
 import { startSession } from '../session/session.ts'
@@ -44,7 +44,8 @@ async function runCases(
   folder: string,
   results: CaseResult[],
 ): Promise<void> {
-  const context = { settings: target.settings, root: target.root, importFile: importOutsideVitest }
+  const importFile = (path: string): Promise<unknown> => import(pathToFileURL(path).href)
+  const context = { settings: target.settings, root: target.root, importFile }
   const plan = await planCases(context, loadSuite)
   // This thread now waits for the server, and at the end the user would wait for the library.
   setImmediate(loadJUnitLibrary)

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, it, onTestFinished } from 'vitest'
+import { expect, it, onTestFinished, vi } from 'vitest'
 import { startLlamaServer } from '../live/llama-server.ts'
 import { modelFile } from '../live/provision.ts'
 import { createProject } from '../support/project.ts'
@@ -8,11 +8,21 @@ import { KEPT_RUNS } from './runs.ts'
 
 const baseline = join(KEPT_RUNS, 'granite-preset.json')
 
-/** As much of the preset as one core gets through in two or three minutes. */
+const CORE = Array.from({ length: 15 }, (_, at) => `TC-${String(at + 1).padStart(2, '0')}`)
+const PROBES = 'answer usage decimals nested parallel turns choice-named max-tokens'
+const FUZZED = 'values-1 schemas-1 histories-1 options-1'
+
+/** The whole preset takes one core an hour a run, so `protocol`, `fuzz` and `coding` are sampled. */
 const SELECTION = [
-  '--preset upgrade --api chat --max-tokens 128 --drift-depths 1k --scenarios',
-  'TC-01 TC-04 chat/decimals chat/values-1 canary-0 short depth-1k canary-2',
-].flatMap((words) => words.split(' '))
+  ...'--preset upgrade --api chat --max-tokens 160 --drift-depths 1k 2k --scenarios'.split(' '),
+  ...CORE,
+  ...`${PROBES} ${FUZZED}`.split(' ').map((name) => `chat/${name}`),
+  ...'edit-tabs canary-0 warm-cache canary-1 deep-call canary-2'.split(' '),
+  ...Array.from({ length: 8 }, (_, at) => `soak-${at + 1}`),
+  ...'short depth-1k depth-2k cache batch decode'.split(' '),
+]
+
+vi.setConfig({ testTimeout: 3_600_000 })
 
 async function gate(serverArgs, ...flags) {
   const args = ['-c', '4096', ...serverArgs]
@@ -26,7 +36,7 @@ async function gate(serverArgs, ...flags) {
 
 it('records a baseline of the preset', async () => {
   rmSync(baseline, { force: true })
-  expect(await gate([], '--update')).toBe(0)
+  expect(await gate([], '--update', '--trials', '2')).toBe(0)
 })
 
 it('passes the same server after a restart', async () => {
