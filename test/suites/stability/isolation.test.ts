@@ -56,4 +56,20 @@ describe('isolating what the stability suite found', () => {
     })
     expect(diagnoses).toMatchObject([{ case: 'stability/warm-cache#1', verdict: 'cache' }])
   })
+
+  it('checks it once and warm, when a cheaper case has shown that the cache causes its defect', async () => {
+    const { diagnoses } = await run({
+      simulator: true,
+      fault: ['mtp-cache'],
+      contextSize: 8192,
+      repeatAndIsolate: true,
+      cases: ['stability/canary-0', 'coding/edit-tabs', 'stability/warm-cache'],
+    })
+    expect(diagnoses[1]).toMatchObject({
+      case: 'stability/warm-cache#1',
+      verdict: 'cache',
+      sharedWith: 'coding/edit-tabs#1',
+      experiments: [{ name: 'alone, warm cache', outcomes: ['fail'] }],
+    })
+  })
 })
