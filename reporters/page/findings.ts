@@ -153,8 +153,9 @@ function findingBlocks(
   const advice =
     cause && !isStateFault && !diagnosis?.passesWith && !lead.finding && CAUSES[cause][1]
   const evidence = record.gate?.evidence?.[id]
-  const reply =
-    outcome === 'error' || cause === 'changed-probabilities' ? '' : (lastReplyOf(excerpt) ?? '')
+  // A case that names its own finding has quoted the reply that shows it, which is seldom its last.
+  const isQuoted = lead.finding !== undefined || cause === 'changed-probabilities'
+  const reply = outcome === 'error' || isQuoted ? '' : (lastReplyOf(excerpt) ?? '')
   const ids = nameSome(
     results.map((result) => result.id),
     15,

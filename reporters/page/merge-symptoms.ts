@@ -27,9 +27,13 @@ export function mergeSymptoms(findings: readonly Finding[], caseCount: number): 
 
 const largestFirst = (a: Finding, b: Finding): number => b.results.length - a.results.length
 
+const isDiagnosed = ({ diagnosis }: Finding): boolean =>
+  diagnosis !== undefined && diagnosis.verdict !== 'inconclusive'
+
 /** How much a finding says about its fault. */
-function strengthOf({ lead, diagnosis }: Finding): number {
-  if (diagnosis) return 5
+function strengthOf(finding: Finding): number {
+  const { lead } = finding
+  if (isDiagnosed(finding)) return 5
   if (!lead.cause) return 0
   if (isMeasuredChange(lead)) return 2
   return lead.finding ? 4 : isModelCause(lead.cause) ? 1 : 3
@@ -37,7 +41,7 @@ function strengthOf({ lead, diagnosis }: Finding): number {
 
 function explains(host: Finding, other: Finding): boolean {
   const { cause, finding, outcome } = other.lead
-  if (other.diagnosis) return false
+  if (isDiagnosed(other)) return false
   const areWorse = host.regressions > 0 && other.regressions > 0
   if (!cause) return areWorse || (host.regressions > 0 && outcome === 'partial')
   if (isMeasuredChange(other.lead)) {
@@ -51,7 +55,7 @@ function explains(host: Finding, other: Finding): boolean {
   if (areWorse && isModelCause(cause)) return true
   const isElsewhere = other.results.some(({ suite }) => suite !== host.lead.suite)
   const isAlike = cause === host.lead.cause && !VAGUE.includes(cause)
-  return isAlike && !host.diagnosis && (areWorse || isElsewhere || cause === 'prompt-truncated')
+  return isAlike && !isDiagnosed(host) && (areWorse || isElsewhere || cause === 'prompt-truncated')
 }
 
 /** A trigger's name ends with what it does, and where. */
@@ -62,7 +66,7 @@ function dwarfs({ results, lead }: Finding, other: Finding, caseCount: number): 
   const isRed = Boolean(other.lead.cause) || other.regressions > 0
   const widespread = Math.max(FEWEST, WIDESPREAD * caseCount)
   const isLarger = results.length >= Math.min(DWARFS * other.results.length, widespread)
-  return Boolean(lead.cause) && isWide && isRed && isLarger && !other.diagnosis
+  return Boolean(lead.cause) && isWide && isRed && isLarger && !isDiagnosed(other)
 }
 
 function absorb(host: Finding, other: Finding): void {

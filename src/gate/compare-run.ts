@@ -89,7 +89,7 @@ function compareCases(record: RunRecord, lookup: BaselineLookup) {
       }
     } else {
       if (finding.state === 'suspect' || reruns.get(id)?.some(({ score }) => score === null)) {
-        doubt('worse at first try, and could not be rerun to confirm')
+        doubt('worse at first try, and no rerun could confirm it')
       }
       const scored = results.filter(({ score, missedLimit }) => score !== null && !missedLimit)
       for (const name of Object.keys(reference.metrics ?? {})) {

@@ -75,7 +75,7 @@ describe('one case', () => {
 describe('what never passes', () => {
   it.each([
     ['an error', { S1: '!' }, {}, 'could not be measured: tool-calls/S1#1'],
-    ['an error in a rerun', { S1: '✗!' }, {}, 'could not be rerun to confirm'],
+    ['an error in a rerun', { S1: '✗!' }, {}, 'no rerun could confirm it'],
     ['other sampling', {}, { settings: { temperature: 0.7 } }, '--temperature was 0 and is 0.7'],
     ['a new extra body', {}, { settings: { extraBody: { a: 1 } } }, '--extra-body was none'],
     ['other data', {}, { datasets: { 'tool-calls': { hash: 'x' } } }, 'other tool-calls data'],

@@ -127,9 +127,19 @@ it('folds what one fault does in several suites into one finding, and keeps anot
   const scenarios = ['TC-01', 'TC-02', 'chat/whitespace', 'chat/usage', 'edit-tabs']
   const flags = { simulator: true, preset: 'upgrade', scenarios, baseline }
   await run({ ...flags, update: true })
-  const one = renderReport(await run({ ...flags, fault: ['leak'] }))
+  const record = await run({ ...flags, fault: ['leak'] })
+  const one = renderReport(record)
   expect(one.match(/✗/g)).toHaveLength(1)
   expect(one).toMatch(/Also tool-calls\/TC-01#1, leaked-tool-call/)
+  const open = {
+    verdict: 'inconclusive',
+    summary: '',
+    culprits: [],
+    experiments: [],
+    reproduce: '',
+  }
+  const diagnoses = [{ case: 'coding/edit-tabs#1', ...open }]
+  expect(renderReport({ ...record, diagnoses }).match(/✗/g)).toHaveLength(1)
   const two = renderReport(await run({ ...flags, fault: ['leak', 'no-usage'] }))
   expect(two.match(/✗/g).length).toBeGreaterThan(1)
 })
