@@ -73,11 +73,14 @@ it.each([
   },
 )
 
-it('reports and saves what finished on Ctrl-C', async () => {
+it.each([
+  ['by itself', ''],
+  ['in Vitest', '--project gpu '],
+])('reports and saves what finished on Ctrl-C, %s', async (_, host) => {
   const server = await proxy(await simulator(), ({ raw }) => raw.includes('design review'))
-  const project = createProject()
+  const project = createProject({ 'vitest.config.ts': config({ targets: { gpu: {} } }) })
   const { child, done } = project.startCli(
-    words(`--base-url ${server.baseUrl} --short --json --junit out/junit.xml`),
+    words(`${host}--base-url ${server.baseUrl} --short --json --junit out/junit.xml`),
   )
   await vi.waitUntil(() => server.requests.some(({ raw }) => raw.includes('design review')), {
     timeout: 60_000,
