@@ -11,7 +11,8 @@ import type { ToolCallSettings } from './definition.ts'
 import { runScenario } from './run-scenario.ts'
 import { selectScenarios } from './select.ts'
 
-type Outline = Pick<Instance, 'scenario' | 'firstRequest'> & Pick<CaseSpec, 'revision' | 'file'>
+type Outline = Pick<Instance, 'scenario' | 'firstRequest'> &
+  Pick<CaseSpec, 'revision' | 'file' | 'prefill'>
 
 export async function planScenarios(context: PlanContext<ToolCallSettings>): Promise<CaseSpec[]> {
   const { settings, wanted } = context
@@ -20,9 +21,7 @@ export async function planScenarios(context: PlanContext<ToolCallSettings>): Pro
 
   // Scenarios with one system prompt and tool set climb the levels together, so each stretch of
   // filler is prefilled once, even by a server that caches only its last prompt.
-  const families = groupBy(outlines, ({ firstRequest }) =>
-    levels[0] === null ? '' : digest(headOf(firstRequest)),
-  )
+  const families = groupBy(outlines, ({ prefill }) => (levels[0] === null ? '' : prefill?.prefix))
   return [...families.values()].flatMap((family) =>
     levels.flatMap((level) => family.map((member) => toSpec(member, level, settings.seed))),
   )
@@ -31,14 +30,16 @@ export async function planScenarios(context: PlanContext<ToolCallSettings>): Pro
 function outline({ scenario, file, sourceDigest }: LoadedScenario, seed: number): Outline {
   try {
     const { firstRequest } = instantiate(scenario, seed)
-    return { scenario, firstRequest, file, revision: revisionOf(scenario, sourceDigest) }
+    const tokens = JSON.stringify(firstRequest).length / 4
+    const prefill = { tokens, prefix: digest(headOf(firstRequest)) }
+    return { scenario, firstRequest, file, prefill, revision: revisionOf(scenario, sourceDigest) }
   } catch (error) {
     throw new UsageError(`cannot set up the scenario ${scenario.id}: ${messageOf(error)}`)
   }
 }
 
 function toSpec(outline: Outline, level: number | null, seed: number): CaseSpec {
-  const { scenario, firstRequest, revision, file } = outline
+  const { scenario, firstRequest, revision, file, prefill } = outline
   return {
     scenario: scenario.id,
     title: scenario.title,
@@ -46,10 +47,7 @@ function toSpec(outline: Outline, level: number | null, seed: number): CaseSpec 
     pressure: level,
     revision,
     file,
-    prefill: {
-      tokens: JSON.stringify(firstRequest).length / 4,
-      prefix: digest(headOf(firstRequest)),
-    },
+    prefill,
     // A probe in the middle of a sweep would push the long prefix out of a small cache.
     prepare:
       level === null ? undefined : (server) => sizerFor(server, seed).atLevel(firstRequest, level),
