@@ -54,7 +54,7 @@ export interface Suite<S = Settings> {
   /** The model whose saved results the cases read. Such cases need no server. */
   recordedModel?(context: PlanContext<S>): Promise<string | undefined>
   /** Answers this suite's prompts correctly. */
-  createPlayer?(context: PlanContext<S>): Promise<Player>
+  createPlayer?(context: PlanContext<S>): Promise<Player | undefined>
   /** For `report --regrade`. The context has the stored run's settings. */
   createRegrader?(context: PlanContext<S>): Promise<Regrader>
 }

@@ -11,7 +11,8 @@ export async function startEmbeddedSimulator(
   const { seed, contextSize, fault: faults } = context.settings
   const players: Player[] = []
   for (const suite of suites) {
-    if (suite.createPlayer) players.push(await suite.createPlayer(context))
+    const player = await suite.createPlayer?.(context)
+    if (player) players.push(player)
   }
   return listen({ seed, contextSize, faults, ...options }, (request) => {
     for (const play of players) {

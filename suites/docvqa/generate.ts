@@ -1,7 +1,7 @@
 import { digest } from '../../src/digest.ts'
 import { createRandom, type Random } from '../../src/random.ts'
 import type { CaseSpec } from '../../src/run/case.ts'
-import type { Dataset, PlanContext, Player } from '../../src/run/suite.ts'
+import type { PlanContext, Player, Suite } from '../../src/run/suite.ts'
 import { HASHED_VERSION } from '../graded/dataset.ts'
 import { ADJECTIVES, NOUNS } from '../graded/words.ts'
 import { askAboutPages, BE_BRIEF, showPages } from './ask.ts'
@@ -22,7 +22,16 @@ const FIELDS: Record<string, (random: Random) => string> = {
 }
 
 /** A few printed invoices: enough to show that images reach the model, not to rank models. */
-export async function planGenerated({ settings: { seed } }: PlanContext): Promise<CaseSpec[]> {
+export const generated: Suite = {
+  plan,
+  describeData: async ({ settings: { seed } }) => ({
+    label: `tool-eval's own smoke-test pages from seed ${seed}, not the published dataset`,
+    hash: digest(['docvqa', HASHED_VERSION, seed]),
+  }),
+  createPlayer: async () => solve,
+}
+
+async function plan({ settings: { seed } }: PlanContext): Promise<CaseSpec[]> {
   return Array.from({ length: PAGES }, (_, index) => {
     const page = `invoice-${index + 1}`
     const random = createRandom(seed, 'docvqa', page)
@@ -45,15 +54,8 @@ export async function planGenerated({ settings: { seed } }: PlanContext): Promis
   }).flat()
 }
 
-export async function describeGenerated({ settings: { seed } }: PlanContext): Promise<Dataset> {
-  return {
-    label: `tool-eval's own smoke-test pages from seed ${seed}, not the published dataset`,
-    hash: digest(['docvqa', HASHED_VERSION, seed]),
-  }
-}
-
 /** Answers a question about a generated page from its pixels. */
-export const solve: Player = ({ messages }) => {
+const solve: Player = ({ messages }) => {
   const parts = messages.at(-1)?.content
   if (!Array.isArray(parts)) return undefined
   const text = parts.map((part) => (part.type === 'text' ? part.text : '')).join('')

@@ -1,9 +1,70 @@
-import { gradedSuite } from '../graded/graded-suite.ts'
-import { format, planRows } from './files.ts'
-import { describeGenerated, planGenerated, solve } from './generate.ts'
+import { z } from 'zod'
+import { digest } from '../../src/digest.ts'
+import { parseRow } from '../../src/files/json-lines.ts'
+import { valueAt } from '../../src/json.ts'
+import type { CaseSpec } from '../../src/run/case.ts'
+import { shorten } from '../../src/text/format.ts'
+import { oneLine } from '../../src/text/printable.ts'
+import { datasetSuite, type Entry } from '../graded/dataset.ts'
+import type { Row } from '../graded/rows.ts'
+import { askAboutPages, BE_BRIEF, showPages } from './ask.ts'
+import { generated } from './generate.ts'
+import { readImage, toDataUrl } from './images.ts'
 
-export const suite = gradedSuite({
-  format,
-  planRows,
-  generated: { plan: planGenerated, describe: describeGenerated, createPlayer: async () => solve },
+const oneOrMore = <T>(item: z.ZodType<T>) =>
+  z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(item).min(1))
+
+const answers = oneOrMore(z.union([z.string(), z.number().transform(String)]))
+const lineSchema = z.object({
+  prompt: z.string().min(1),
+  image_files: oneOrMore(z.string().min(1)),
+  answers,
 })
+const publishedSchema = z.object({ question: z.string(), image: z.instanceof(Buffer), answers })
+
+interface Outline {
+  title: string
+  /** Questions about the same pages share it. */
+  document: string
+}
+
+export const suite = datasetSuite({
+  name: 'docvqa',
+  version: 1,
+  parquet: { bulk: ['image', 'bytes'], others: ['question', 'answers'] },
+  parse(value, row, root) {
+    const { urls, text, gold } = readRow(value, row, root)
+    const title = oneLine(shorten(text.replace(BE_BRIEF, ''), 100))
+    const outline = { title, document: digest(urls) }
+    return { messages: showPages(urls, text), gold, solution: gold[0] ?? '', outline }
+  },
+  planRows,
+  withoutData: generated,
+})
+
+function readRow(
+  value: unknown,
+  row: Row,
+  root: string,
+): { urls: string[]; text: string; gold: string[] } {
+  if (Buffer.isBuffer(valueAt(value, 'image'))) {
+    const expected = 'Give the validation split: the test split has no answers.'
+    const { image, question, answers } = parseRow(publishedSchema, value, row.where, expected)
+    const urls = [toDataUrl(image, `${row.where}: its image`)]
+    return { urls, text: question + BE_BRIEF, gold: answers }
+  }
+  const expected = 'A DocVQA row has prompt, image_files and answers.'
+  const line = parseRow(lineSchema, value, row.where, expected)
+  const urls = line.image_files.map((name) => readImage(name, row, root))
+  return { urls, text: line.prompt, gold: line.answers }
+}
+
+function planRows(entries: Entry<Outline>[]): CaseSpec[] {
+  return entries.map(({ outline, revision, load }, index) => ({
+    scenario: `question:${index + 1}`,
+    title: outline.title,
+    cluster: outline.document,
+    revision,
+    run: (context) => askAboutPages(context, load),
+  }))
+}

@@ -16,14 +16,13 @@ const ALWAYS_COUNTED = 2048
 /** A probe that counts under this share of its estimate was cut by the server. */
 const CUT_SHORT = 0.75
 
-/** Makes a question whose haystack has about this many characters. */
-export type Build = (characters: number) => Question
-
 export interface Generated extends Grader {
   length: number
-  build: Build
-  /** Prompts of one kind of text share the probes of a fixed example, whichever of them runs first. */
-  kind: { name: string; example: Build }
+  sample: number
+  /** Makes a sample's question, with a haystack of about this many characters. */
+  build(sample: number, characters: number): Question
+  /** Prompts of one kind of text share the probes of a fixed sample, whichever of them runs first. */
+  kind: { name: string; sample: number }
 }
 
 const densities = perRun((_: Server) => createMemo<Density>())
@@ -56,10 +55,10 @@ async function fit(
   generated: Generated,
   exact: boolean,
 ): Promise<{ question: Question; tokens: number; bare: boolean }> {
-  const { length, build } = generated
+  const { length, sample, build } = generated
   const density = await densityOf(server, generated)
   const attempt = async (characters: number, count: boolean) => {
-    const question = build(characters)
+    const question = build(sample, characters)
     const { messages } = question
     const tokens = count
       ? await server.tokens.count({ messages })
@@ -83,12 +82,13 @@ async function fit(
   return best
 }
 
-function densityOf(server: Server, { length, kind }: Generated): Promise<Density> {
-  return densities(server)(`${kind.name} ${length}`, async () => {
-    const rough = await probeDensity(server, kind.example(length).messages, FIRST_PROBE_CHARACTERS)
+function densityOf(server: Server, { length, kind, build }: Generated): Promise<Density> {
+  const example = (characters: number) => build(kind.sample, characters).messages
+  return densities(server)(`${kind.name} ${kind.sample} ${length}`, async () => {
+    const rough = await probeDensity(server, example(length), FIRST_PROBE_CHARACTERS)
     const refine = async (density: Density, tokens: number): Promise<Density> => {
-      const bare = estimateTokens(kind.example(0).messages, density)
-      const { messages } = kind.example(Math.max(0, (tokens - bare) / density.perCharacter))
+      const bare = estimateTokens(example(0), density)
+      const messages = example(Math.max(0, (tokens - bare) / density.perCharacter))
       const fine = await probeDensity(server, messages, MAX_PROBE_TOKENS / density.perCharacter)
       return fine.perCharacter < rough.perCharacter * CUT_SHORT ? density : fine
     }

@@ -6,7 +6,7 @@ import type { Server } from '../../src/server/connect.ts'
 import { formatCount } from '../../src/text/format.ts'
 import type { Question } from './dataset.ts'
 import { limitGarbage } from './limit-garbage.ts'
-import type { PromptSize } from './measure.ts'
+import { measureRow, type PromptSize } from './measure.ts'
 
 /** With less room than this, a cut-off reply would say nothing about the model. */
 const MIN_ROOM = 256
@@ -55,6 +55,16 @@ export async function askAndGrade(
       ? `the reply was cut off after the ${formatCount(maxTokens)} tokens that the window left for it. Use a larger window or a shorter length.`
       : defect.message
   return { outcome: 'fail', cause: defect.cause, message }
+}
+
+/** Asks a dataset's row, whose size is measured first. */
+export async function askRow(
+  context: CaseContext,
+  row: Question,
+  grader: Grader,
+): Promise<Verdict> {
+  const size = await measureRow(context.server, row.messages)
+  return askAndGrade(context, { question: row, size, ...grader })
 }
 
 export function verdictOf({ score, message }: Grade): Verdict {

@@ -6,8 +6,9 @@ import { digest } from '../../src/digest.ts'
 import { InfraError, isUsageError, UsageError } from '../../src/errors.ts'
 import type { ParquetColumns } from '../../src/files/parquet/read-parquet.ts'
 import { perRun } from '../../src/memoize.ts'
+import type { CaseSpec } from '../../src/run/case.ts'
 import { datasetPaths } from '../../src/run/dataset-path.ts'
-import type { Dataset, PlanContext, Player } from '../../src/run/suite.ts'
+import type { ModelTurn, PlanContext, Suite } from '../../src/run/suite.ts'
 import { limitGarbage } from './limit-garbage.ts'
 import { type Row, readRows } from './rows.ts'
 
@@ -23,9 +24,8 @@ export interface Question {
   gold: string[]
 }
 
-/** How a suite reads its rows. */
-export interface RowFormat<Outline> {
-  suite: string
+export interface DatasetSuite<Outline> {
+  name: string
   /** Rises whenever the grader, or the prompt made from a row, changes. */
   version: number
   parquet?: ParquetColumns
@@ -33,6 +33,9 @@ export interface RowFormat<Outline> {
   readRows?: typeof readRows
   /** Throws a `UsageError` for a bad row. The outline is all that stays in memory. */
   parse(value: unknown, row: Row, root: string): Question & { outline: Outline; solution: string }
+  planRows(entries: Entry<Outline>[], context: PlanContext): CaseSpec[]
+  /** What runs when there is no `--dataset`. */
+  withoutData: Suite
 }
 
 export interface Entry<Outline> {
@@ -42,47 +45,53 @@ export interface Entry<Outline> {
   load(): Promise<Question>
 }
 
-export interface ScannedDataset<Outline> extends Dataset {
-  entries: Entry<Outline>[]
-  /** Knows each row's answer, when the target is the built-in simulator. */
-  play: Player
+/** A suite that asks the rows of its `--dataset`. */
+export function datasetSuite<Outline>(format: DatasetSuite<Outline>): Suite {
+  const sourceOf = perRun(async (context: PlanContext) => {
+    const paths = datasetPaths(format.name, context)
+    return paths.length > 0 ? scan(format, paths, context) : format.withoutData
+  })
+  return {
+    async plan(context) {
+      const specs = await (await sourceOf(context)).plan(context)
+      // Only neighbours with one concurrency overlap, so each length's cases stand together.
+      return specs.sort((a, b) => (a.length ?? 0) - (b.length ?? 0))
+    },
+    describeData: async (context) => (await sourceOf(context)).describeData?.(context),
+    createPlayer: async (context) => (await sourceOf(context)).createPlayer?.(context),
+  }
 }
 
-/** Checks and hashes every row of a suite's `--dataset`, once. `undefined` when there is none. */
-export function datasetScanner<Outline>(
-  format: RowFormat<Outline>,
-): (context: PlanContext) => Promise<ScannedDataset<Outline> | undefined> {
-  return perRun(async (context: PlanContext): Promise<ScannedDataset<Outline> | undefined> => {
-    const paths = datasetPaths(format.suite, context)
-    if (paths.length === 0) return undefined
-    const entries: Entry<Outline>[] = []
-    const hashes: string[] = []
-    const solutions = new Map<string, string>()
-    for await (const { value, row } of (format.readRows ?? readRows)(paths, format.parquet)) {
-      const { messages, gold, outline, solution } = format.parse(value, row, context.root)
-      const prompt = fingerprint(messages)
-      const revision = digest([format.version, prompt, gold])
-      hashes.push(digest([HASHED_VERSION, prompt, gold]))
-      entries.push({ row, outline, revision, load: loader(format, row, context.root, revision) })
-      if (context.settings.simulator) solutions.set(prompt, solution)
-      limitGarbage()
-    }
-    if (entries.length === 0) throw new UsageError(`${paths[0]} has no rows. Check --dataset.`)
-    return {
-      entries,
-      label: paths.map((path) => basename(path)).join(', '),
-      // Of the rows, not of the bytes: the same data saved another way still pairs.
-      hash: digest(hashes),
-      play({ messages }) {
-        const content = solutions.get(fingerprint(messages))
-        return content === undefined ? undefined : { content }
-      },
-    }
-  })
+/** Checks and hashes every row. It keeps their answers when the target is the built-in simulator. */
+async function scan<Outline>(
+  format: DatasetSuite<Outline>,
+  paths: string[],
+  { root, settings }: PlanContext,
+): Promise<Suite> {
+  const entries: Entry<Outline>[] = []
+  const hashes: string[] = []
+  const solutions = new Map<string, ModelTurn>()
+  for await (const { value, row } of (format.readRows ?? readRows)(paths, format.parquet)) {
+    const { messages, gold, outline, solution } = format.parse(value, row, root)
+    const prompt = fingerprint(messages)
+    const revision = digest([format.version, prompt, gold])
+    hashes.push(digest([HASHED_VERSION, prompt, gold]))
+    entries.push({ row, outline, revision, load: loader(format, row, root, revision) })
+    if (settings.simulator) solutions.set(prompt, { content: solution })
+    limitGarbage()
+  }
+  if (entries.length === 0) throw new UsageError(`${paths[0]} has no rows. Check --dataset.`)
+  const label = paths.map((path) => basename(path)).join(', ')
+  return {
+    plan: async (context) => format.planRows(entries, context),
+    // Of the rows, not of the bytes: the same data saved another way still pairs.
+    describeData: async () => ({ label, hash: digest(hashes) }),
+    createPlayer: async () => (request) => solutions.get(fingerprint(request.messages)),
+  }
 }
 
 function loader<Outline>(
-  format: RowFormat<Outline>,
+  format: DatasetSuite<Outline>,
   row: Row,
   root: string,
   revision: string,

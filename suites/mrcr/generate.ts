@@ -2,14 +2,14 @@ import type { Message } from '../../src/client/types.ts'
 import { digest } from '../../src/digest.ts'
 import { createRandom, type Random } from '../../src/random.ts'
 import type { CaseSpec } from '../../src/run/case.ts'
-import type { Dataset, PlanContext } from '../../src/run/suite.ts'
-import { askGenerated, type Build } from '../graded/ask-generated.ts'
-import type { Question } from '../graded/dataset.ts'
-import { HASHED_VERSION } from '../graded/dataset.ts'
+import type { PlanContext, Suite } from '../../src/run/suite.ts'
+import { askGenerated } from '../graded/ask-generated.ts'
+import { HASHED_VERSION, type Question } from '../graded/dataset.ts'
 import { gridOf } from '../graded/grid.ts'
 import { ADJECTIVES, cutAtWord, fillWith, NOUNS, scatter, spell } from '../graded/words.ts'
 import type { MrcrSettings } from './definition.ts'
 import { graderFor, revisionWith } from './grade.ts'
+import { solve } from './solve.ts'
 
 /** Rises whenever the wording, the word lists or the grader change. */
 const VERSION = 1
@@ -23,41 +23,35 @@ const PREFIX = Array<string>(10).fill('ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnpqrs
 const ORDINALS = ['1st', '2nd', '3rd', '4th', '5th', '6th', '7th', '8th']
 const SENTENCES = 6
 
-export async function planGenerated(
-  context: PlanContext<MrcrSettings>,
-): Promise<CaseSpec<MrcrSettings>[]> {
-  const { seed, mrcrTrim } = context.settings
-  return gridOf(context, TASKS, DEFAULT_SAMPLES).map(({ scenario, task, length, sample }) => {
-    const builder =
-      (sample: number): Build =>
-      (characters) => {
-        const random = createRandom(seed, 'mrcr', task, length, sample)
-        return converse(random, Number.parseInt(task, 10), characters)
-      }
-    return {
-      scenario,
-      length,
-      category: task,
-      title: 'repeats the right piece of a generated conversation',
-      revision: revisionWith(digest([VERSION, seed]), mrcrTrim),
-      run: (running) =>
-        askGenerated(running, {
-          ...graderFor(running),
-          length,
-          build: builder(sample),
-          kind: { name: `${task} ${seed}`, example: builder(1) },
-        }),
-    }
-  })
-}
-
-export async function describeGenerated({
-  settings: { seed },
-}: PlanContext<MrcrSettings>): Promise<Dataset> {
-  return {
+export const generated: Suite<MrcrSettings> = {
+  plan,
+  describeData: async ({ settings: { seed } }) => ({
     label: `tool-eval's own MRCR-style conversations from seed ${seed}, not the published dataset`,
     hash: digest(['mrcr', HASHED_VERSION, seed]),
-  }
+  }),
+  createPlayer: async () => solve,
+}
+
+async function plan(context: PlanContext<MrcrSettings>): Promise<CaseSpec<MrcrSettings>[]> {
+  const { seed, mrcrTrim } = context.settings
+  return gridOf(context, TASKS, DEFAULT_SAMPLES).map(({ scenario, task, length, sample }) => ({
+    scenario,
+    length,
+    category: task,
+    title: 'repeats the right piece of a generated conversation',
+    revision: revisionWith(digest([VERSION, seed]), mrcrTrim),
+    run: (running) =>
+      askGenerated(running, {
+        ...graderFor(running),
+        length,
+        sample,
+        kind: { name: `${task} ${seed}`, sample: 1 },
+        build(sample, characters) {
+          const random = createRandom(seed, 'mrcr', task, length, sample)
+          return converse(random, Number.parseInt(task, 10), characters)
+        },
+      }),
+  }))
 }
 
 /** One request comes up `needles` times, among others that share its kind or its subject. */

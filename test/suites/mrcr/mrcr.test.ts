@@ -1,6 +1,6 @@
 import { parquetWriteBuffer } from 'hyparquet-writer'
 import { expect, it } from 'vitest'
-import { binOf } from '../../../suites/mrcr/files.ts'
+import { binOf } from '../../../suites/mrcr/index.ts'
 import { sequenceRatio } from '../../../suites/mrcr/sequence-ratio.ts'
 import { chunk, sse } from '../../client/support.ts'
 import { outcomesOf, run } from '../../support/run.ts'

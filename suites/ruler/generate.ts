@@ -3,14 +3,15 @@ import { digest } from '../../src/digest.ts'
 import { UsageError } from '../../src/errors.ts'
 import { createRandom } from '../../src/random.ts'
 import type { CaseSpec } from '../../src/run/case.ts'
-import type { Dataset, PlanContext } from '../../src/run/suite.ts'
+import type { Dataset, PlanContext, Suite } from '../../src/run/suite.ts'
 import { didYouMean } from '../../src/text/nearest.ts'
-import { askGenerated, type Build } from '../graded/ask-generated.ts'
+import { askGenerated } from '../graded/ask-generated.ts'
 import { HASHED_VERSION } from '../graded/dataset.ts'
 import { type GridPoint, gridOf } from '../graded/grid.ts'
 import { type Corpus, loadCorpus } from './corpus.ts'
 import type { RulerSettings } from './definition.ts'
 import { graderOf } from './grade.ts'
+import { createPlayer } from './player.ts'
 import { TASKS } from './tasks/index.ts'
 import type { Task } from './tasks/task.ts'
 
@@ -19,7 +20,9 @@ const VERSION = 1
 const DEFAULT_SAMPLES = 30
 const NEEDS = { essay: 'a text file', squad: "SQuAD's JSON", hotpot: "HotpotQA's JSON" }
 
-export async function planGenerated(context: PlanContext<RulerSettings>): Promise<CaseSpec[]> {
+export const generated: Suite<RulerSettings> = { plan, describeData, createPlayer }
+
+async function plan(context: PlanContext<RulerSettings>): Promise<CaseSpec[]> {
   const { settings, wanted } = context
   const corpus = await loadCorpus(context)
   const named = wanted?.map(({ scenario }) => scenario.replace(/:.*/, '')) ?? settings.rulerTasks
@@ -32,7 +35,7 @@ export async function planGenerated(context: PlanContext<RulerSettings>): Promis
   )
 }
 
-export async function describeGenerated(context: PlanContext<RulerSettings>): Promise<Dataset> {
+async function describeData(context: PlanContext<RulerSettings>): Promise<Dataset> {
   const { seed, corpus: files = [] } = context.settings
   const sources = files.length > 0 ? ` and ${files.map((path) => basename(path)).join(', ')}` : ''
   return {
@@ -58,15 +61,8 @@ function taskNamed(name: string, corpus: Corpus): Task {
 
 function toSpec(point: GridPoint, task: Task, corpus: Corpus, seed: number): CaseSpec {
   const { scenario, task: name, length, sample } = point
-  const builder =
-    (sample: number): Build =>
-    (characters) => {
-      const random = createRandom(seed, 'ruler', name, length, sample)
-      return task.make({ random, corpus, characters, length, sample })
-    }
   // A sample's question returns at each length.
   const isQuestion = task.needs === 'squad' || task.needs === 'hotpot'
-  const example = task.isUneven?.(length) ? sample : 1
   return {
     scenario,
     length,
@@ -78,8 +74,12 @@ function toSpec(point: GridPoint, task: Task, corpus: Corpus, seed: number): Cas
       askGenerated(context, {
         ...graderOf(name),
         length,
-        build: builder(sample),
-        kind: { name: `${name} ${seed} ${example}`, example: builder(example) },
+        sample,
+        kind: { name: `${name} ${seed}`, sample: task.isUneven?.(length) ? sample : 1 },
+        build(sample, characters) {
+          const random = createRandom(seed, 'ruler', name, length, sample)
+          return task.make({ random, corpus, characters, length, sample })
+        },
       }),
   }
 }
