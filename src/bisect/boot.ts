@@ -1,16 +1,14 @@
 import { basename } from 'node:path'
-import { loadSuite } from '../../suites/index.ts'
 import { isUsageError, messageOf } from '../errors.ts'
 import { didNotPass } from '../isolate/experiment.ts'
 import { isolateFailures } from '../isolate/isolate-failures.ts'
 import type { Case } from '../run/case.ts'
 import { entriesOfType, readJournal } from '../run/journal.ts'
-import { planCases } from '../run/plan.ts'
 import type { CaseResult } from '../run/result.ts'
 import { newRunFolder } from '../run/run-folder.ts'
 import { schedule } from '../run/schedule.ts'
 import { concludeRecord, writeRunFiles } from '../session/conclude.ts'
-import { importOutsideVitest } from '../session/import-outside-vitest.ts'
+import { planTarget } from '../session/plan-target.ts'
 import { type Session, startSession } from '../session/session.ts'
 import type { Target } from '../settings/target.ts'
 import type { Round, Signal } from './signal.ts'
@@ -37,16 +35,15 @@ export type Boot<T> = { run: string } & (
 export async function boot<T>(options: BootOptions<T>): Promise<Boot<T>> {
   const { target, pick, signal, work, shown } = options
   const { settings, root } = target
-  const context = { settings, root, importFile: importOutsideVitest }
   // `update` is set only so that cases keep their data. It must not multiply the trials.
-  const whole = await planCases({ ...context, settings: { ...settings, update: false } }, loadSuite)
+  const whole = await planTarget({ root, settings: { ...settings, update: false } })
   const plan = { ...whole, cases: pick(whole.cases) }
   const folder = newRunFolder(target)
   const run = basename(folder)
   let session: Session | undefined
   try {
     try {
-      session = await startSession({ target, context, plan, folder, signal })
+      session = await startSession({ target, plan, folder, signal })
     } catch (error) {
       signal.throwIfAborted()
       if (isUsageError(error)) throw error

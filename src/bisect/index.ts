@@ -1,11 +1,9 @@
 import { join, resolve } from 'node:path'
-import { loadSuite } from '../../suites/index.ts'
 import { digest } from '../digest.ts'
 import { isUsageError, UsageError } from '../errors.ts'
 import { refuseOthersFiles, writeRepro } from '../repro/write-repro.ts'
-import { planCases } from '../run/plan.ts'
 import type { StoredRun } from '../run/stored-run.ts'
-import { importOutsideVitest } from '../session/import-outside-vitest.ts'
+import { planTarget } from '../session/plan-target.ts'
 import { secretsInCommand } from '../settings/command-secrets.ts'
 import { planLaunch } from '../settings/recipe/apply.ts'
 import { createRedactor } from '../settings/secrets.ts'
@@ -55,7 +53,7 @@ export async function bisect(bisection: Bisection): Promise<BisectResult> {
   }
   const redact = createRedactor(settings, secretsInCommand(fillWithFlags(template, values ?? vary)))
   const say = (text: string): void => bisection.say(redact(text))
-  const plan = await planCases({ settings, root, importFile: importOutsideVitest }, loadSuite)
+  const plan = await planTarget(target)
   const { json: _json, resume: _resume, wait: _wait, ...conditions } = settings
   const revisions = plan.cases.map(({ id, revision }) => [id, revision])
   const key = digest([target.name, template, values, vary, conditions, revisions])

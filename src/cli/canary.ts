@@ -62,11 +62,7 @@ export async function watchCanary(target: Target, options: CanaryOptions): Promi
 function reach(target: Target, signal: AbortSignal): Promise<ReachedServer> {
   const { settings, root } = target
   const suites = new Map([['stability', suite]])
-  return reachServer({
-    target,
-    context: { settings, root, importFile: importOutsideVitest },
-    plan: { suites, datasets: {}, cases: [] },
-    needsTools: false,
-    signal,
-  })
+  const context = { settings, root, importFile: importOutsideVitest }
+  const plan = { suites, context, datasets: {}, cases: [] }
+  return reachServer({ target, plan, needsTools: false, signal })
 }

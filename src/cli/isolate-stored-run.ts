@@ -21,10 +21,9 @@ import { RECORD_FILE } from '../run/run-folder.ts'
 import { createRunRedactor } from '../run/run-redactor.ts'
 import { readRecord, type StoredRun } from '../run/stored-run.ts'
 import { tryWriting, writeRunFiles } from '../session/conclude.ts'
-import { freshProcessFor } from '../session/fresh-process.ts'
-import { plannerFor } from '../session/isolate-run.ts'
+import { equipmentFor } from '../session/isolate-run.ts'
 import { reachNoServer } from '../session/no-server.ts'
-import { reachServer } from '../session/reach-server.ts'
+import { type ReachedServer, reachServer } from '../session/reach-server.ts'
 import { pointToReport } from '../session/write-pages.ts'
 import { oneLine, printable } from '../text/printable.ts'
 import { reopenRun } from './reopen-run.ts'
@@ -70,14 +69,10 @@ async function experiment(
   { only, say, signal }: { only?: string[]; say(text: string): void; signal: AbortSignal },
 ): Promise<void> {
   const { cases, ...flags } = settingFlags(options)
-  const reopened = {
-    ...(await reopenRun({ folder, record }, { config: options.config, flags })),
-    signal,
-  }
-  if (await reachNoServer(reopened)) {
+  const { target, plan } = await reopenRun({ folder, record }, { config: options.config, flags })
+  if (await reachNoServer(plan)) {
     throw new UsageError(`The run ${record.id} read saved results, so it has no server to ask.`)
   }
-  const { target, plan } = reopened
   const redact = createRunRedactor(target.settings)
   const mayWrite = isInOwnFolder({ folder, record })
   const earlier = record.diagnoses ?? []
@@ -95,9 +90,9 @@ async function experiment(
       appendToJournal(folder, { ...entry, diagnoses })
   }
 
-  let reached: Awaited<ReturnType<typeof reachServer>> | undefined
+  let reached: ReachedServer | undefined
   try {
-    reached = await reachServer(reopened)
+    reached = await reachServer({ target, plan, signal })
     const { server, restart } = reached
     const { model } = redact(server.facts)
     if (record.server.model !== null && model !== record.server.model) {
@@ -122,8 +117,7 @@ async function experiment(
       },
       only,
       restart,
-      planCase: plannerFor(reopened),
-      runInFreshProcess: freshProcessFor(target, server),
+      ...equipmentFor({ target, server }, plan),
       isKnown: ({ id }) => known.has(id),
     })
   } catch (error) {

@@ -1,10 +1,8 @@
 import { renderTable } from '../../reporters/terminal/table.ts'
-import { loadSuite } from '../../suites/index.ts'
 import { categoryLabel } from '../categories.ts'
 import { estimatePrefill } from '../run/estimate-prefill.ts'
-import { planCases } from '../run/plan.ts'
 import { createRunRedactor } from '../run/run-redactor.ts'
-import { importOutsideVitest } from '../session/import-outside-vitest.ts'
+import { planTarget } from '../session/plan-target.ts'
 import { publicUrl } from '../settings/base-url.ts'
 import { secretsInCommand } from '../settings/command-secrets.ts'
 import { planLaunch } from '../settings/recipe/apply.ts'
@@ -20,8 +18,8 @@ const ASSUMED_WINDOW = 131_072
 /** Prints the cases that a run would hold, in order. It contacts no server and writes no file. */
 export async function listCases(request: RunRequest): Promise<void> {
   for (const target of await loadTargets(request)) {
-    const { name, root, settings } = target
-    const plan = await planCases({ settings, root, importFile: importOutsideVitest }, loadSuite)
+    const { name, settings } = target
+    const plan = await planTarget(target)
     for (const warning of plan.warnings ?? []) console.error(oneLine(`${name}: ${warning}`))
     const window = settings.contextSize ?? ASSUMED_WINDOW
     const estimatedPrefill = Number(

@@ -1,27 +1,21 @@
-import { loadSuite } from '../../suites/index.ts'
 import { UsageError } from '../errors.ts'
 import { ownVersion } from '../own-package.ts'
-import { planCases } from '../run/plan.ts'
 import type { StoredRun } from '../run/stored-run.ts'
-import { importOutsideVitest } from '../session/import-outside-vitest.ts'
-import type { ReachOptions } from '../session/reach-server.ts'
+import { planTarget } from '../session/plan-target.ts'
+import type { PlannedTarget } from '../session/reach-server.ts'
 import { listSome } from '../text/list-some.ts'
 import { printable } from '../text/printable.ts'
 import { type Given, restoreTarget } from './restore-target.ts'
 
 /** A stored run's target and cases, as its rerun command would give them. */
-export async function reopenRun(
-  run: StoredRun,
-  given: Given,
-): Promise<Omit<ReachOptions, 'signal'>> {
+export async function reopenRun(run: StoredRun, given: Given): Promise<PlannedTarget> {
   const { record } = run
   const { target, notice } = await restoreTarget(run, given)
   if (notice) console.error(printable(notice))
-  const context = { settings: target.settings, root: target.root, importFile: importOutsideVitest }
-  const plan = await planCases(context, loadSuite)
+  const plan = await planTarget(target)
   const revisions = new Map(plan.cases.map(({ id, revision }) => [id, revision]))
   const changed = record.cases.filter(({ id, revision }) => revisions.get(id) !== revision)
-  if (changed.length === 0) return { target, context, plan }
+  if (changed.length === 0) return { target, plan }
   const ids = [...new Set(changed.map(({ id }) => id))]
   const problem = `${listSome(ids)} ${ids.length === 1 ? 'has' : 'have'} changed since the run ${record.id}.`
   // An upgrade revises graders, and must not cost its user the last run. The first wrote no traits.
@@ -30,5 +24,5 @@ export async function reopenRun(
   console.error(
     printable(`${problem} Today's tests are used, so a case that passes now may owe that to them.`),
   )
-  return { target, context, plan }
+  return { target, plan }
 }

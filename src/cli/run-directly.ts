@@ -51,7 +51,7 @@ async function runCases(
   setImmediate(loadJUnitLibrary)
   const stop = new AbortController()
   const gated = { filtered: narrowed }
-  const session = await startSession({ target, context, plan, folder, signal: stop.signal, gated })
+  const session = await startSession({ target, plan, folder, signal: stop.signal, gated })
   try {
     for (const position of plan.cases.keys()) results.push(await session.resultAt(position))
     await session.finish()

@@ -44,7 +44,6 @@ export async function defineTargetTests(importFile: PlanContext['importFile']): 
       }
       session = await startSession({
         target,
-        context,
         plan: { ...plan, cases },
         folder: inject('toolEvalRunFolder') ?? newRunFolder(target),
         signal: stop.signal,

@@ -1,3 +1,4 @@
+import { UNKNOWN_SERVER } from '../server/facts.ts'
 import { sum } from '../stats/summary.ts'
 import { entriesOfType, type JournalEntry } from './journal.ts'
 import type { RunRecord } from './record.ts'
@@ -6,17 +7,6 @@ import { scoreOf } from './score.ts'
 import { findServerChanges } from './server-changes.ts'
 import { summariseLengths } from './summarise-lengths.ts'
 import { summariseTrials } from './summarise-trials.ts'
-
-const UNKNOWN_SERVER: RunRecord['server'] = {
-  engine: null,
-  version: null,
-  model: null,
-  modelSource: null,
-  contextSize: null,
-  reportedContextSize: null,
-  fingerprint: null,
-  url: null,
-}
 
 /** Adds a journal up. `undefined` when the run never started. */
 export function buildRecord(

@@ -1,5 +1,4 @@
 import { UsageError } from '../errors.ts'
-import type { RunState } from '../memoize.ts'
 import { type PresetPart, partsOf } from '../settings/preset-registry.ts'
 import { selectedSuites, suitesSelecting } from '../settings/suite-registry.ts'
 import { sum } from '../stats/summary.ts'
@@ -22,18 +21,18 @@ export interface Plan {
   cases: Case[]
   /** About settings that no suite reads, and data that one left out. */
   warnings?: string[]
-  /** What the suites loaded, which their players need too. */
-  state?: RunState
+  /** What it was made from. Its `state` has what the suites loaded, which their players need too. */
+  context: PlanContext
 }
 
 /** Lists a target's cases in running order. It contacts no server. */
 export async function planCases(
-  context: PlanContext,
+  given: PlanContext,
   loadSuite: (name: string, context: PlanContext) => Promise<Suite>,
 ): Promise<Plan> {
+  const context: PlanContext = { ...given, state: new Map() }
   const { settings } = context
   const wanted = settings.cases?.map(parseCaseId)
-  const state: RunState = new Map()
   const suites = new Map<string, Suite>()
   const datasets: Plan['datasets'] = {}
   const warnings: string[] = []
@@ -43,7 +42,7 @@ export async function planCases(
     const suite = await loadSuite(name, context)
     suites.set(name, suite)
     const own = wanted?.filter((identity) => identity.suite === name)
-    const suiteContext = { ...context, wanted: own, warn, state }
+    const suiteContext = { ...context, wanted: own, warn }
     for (const spec of await suite.plan(suiteContext)) {
       const concurrency = spec.concurrency ?? concurrencyOf(settings, name, spec.length)
       specs.push([name, { ...spec, concurrency }])
@@ -60,7 +59,7 @@ export async function planCases(
     // A baseline needs all of a case's trials, whichever one was named.
     const distinct = new Map(picked.map((testCase) => [untrialledId(testCase.id), testCase]))
     const whole = () => [...distinct.values()].flatMap((spec) => withTrials([spec.suite, spec]))
-    return { suites, datasets, state, cases: settings.update ? whole() : picked }
+    return { suites, datasets, context, cases: settings.update ? whole() : picked }
   }
 
   warnings.push(...findUnusedSettings(settings, [...suites.keys()]))
@@ -91,7 +90,7 @@ export async function planCases(
         'Use fewer trials, levels or scenarios.',
     )
   }
-  return { suites, datasets, state, warnings, cases: selected.flatMap(withTrials) }
+  return { suites, datasets, context, warnings, cases: selected.flatMap(withTrials) }
 }
 
 export function toCase(suite: string, spec: CaseSpec, trial: number): Case {

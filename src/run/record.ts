@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { ERROR_CAUSES } from '../causes.ts'
 import { isRecord } from '../json.ts'
+import { serverSchema } from '../server/facts.ts'
 import type { Settings } from '../settings/schema.ts'
 import type { Traits } from '../settings/suite-registry.ts'
 import { caseResultSchema } from './result.ts'
@@ -13,21 +14,7 @@ import { trialsSchema } from './sections/trials.ts'
 
 export const FORMAT_VERSION = 1
 
-const text = z.string().nullable()
 const count = z.number().nullable()
-
-export const serverSchema = z.object({
-  engine: text,
-  version: text,
-  model: text,
-  modelSource: text,
-  contextSize: count,
-  reportedContextSize: count,
-  fingerprint: text,
-  url: text,
-  /** How requests were changed so that the server would take them. */
-  adaptations: z.array(z.string()).optional(),
-})
 
 /** Counts from 1. */
 const shardSchema = z.object({ index: z.number(), count: z.number() })

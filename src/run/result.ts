@@ -66,7 +66,7 @@ export type CaseResult = z.infer<typeof caseResultSchema>
 const SCORES = { pass: 1, partial: 0.5, fail: 0 }
 
 /** The result of a case that sent nothing. The runner adds what a case did send. */
-export function resultOf(testCase: Case, verdict: Verdict): CaseResult {
+export function resultOf(testCase: Omit<Case, 'run'>, verdict: Verdict): CaseResult {
   const { id, suite, scenario, pressure, trial, title, category, length, cluster } = testCase
   const unscored = verdict.outcome === 'error' || verdict.outcome === 'skipped'
   return {

@@ -1,3 +1,4 @@
+import type { z } from 'zod'
 import { describeAdaptation } from '../client/adaptations.ts'
 import { type Client, createClient } from '../client/client.ts'
 import { type Connection, createConnection } from '../client/connection.ts'
@@ -7,25 +8,13 @@ import type { Settings } from '../settings/schema.ts'
 import { formatCount } from '../text/format.ts'
 import { type Discovery, discover } from './discover.ts'
 import type { Engine } from './engines.ts'
+import type { serverSchema } from './facts.ts'
 import { createTokenCounter, type TokenCounter } from './tokens.ts'
 import { type WarmedUp, warmUp } from './warm-up.ts'
 import { defaultOutputBudget } from './window.ts'
 
-/** What served a run. `null` is unknown. */
-export interface ServerFacts {
-  engine: string
-  version: string | null
-  model: string
-  modelSource: string | null
-  /** The window that sizes prompts: the setting if there is one, else the server's figure. */
-  contextSize: number | null
-  /** The window by the server's own account. */
-  reportedContextSize: number | null
-  fingerprint: string | null
-  url: string
-  /** How requests were changed so that the server would take them. */
-  adaptations?: string[]
-}
+/** The facts of a server that has answered. */
+export type ServerFacts = z.infer<typeof serverSchema> & Record<'engine' | 'model' | 'url', string>
 
 /** A server that has answered, and the means to talk to it. */
 export interface Server {

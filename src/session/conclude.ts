@@ -79,19 +79,16 @@ export function saveRuns(runs: readonly FinishedRun[]): string[] {
   runs.forEach(saveBaseline)
   for (const run of runs) attempt(run.folder, () => writeRunFiles(run))
 
-  const shared = [
-    ['junit', renderJUnit],
-    [
-      'jsonFile',
-      (records: RunRecord[]) => records.map((one) => `${JSON.stringify(one)}\n`).join(''),
-    ],
-  ] as const
-  for (const [key, render] of shared) {
+  const renderers = {
+    junit: renderJUnit,
+    jsonFile: (records: RunRecord[]) => records.map((one) => `${JSON.stringify(one)}\n`).join(''),
+  }
+  for (const key of ['junit', 'jsonFile'] as const) {
     const pathOf = ({ target: { root, settings } }: FinishedRun): string | undefined =>
       settings[key] && resolve(root, settings[key])
     for (const [path, sharing] of groupBy(runs, pathOf)) {
       const records = sharing.map(({ record }) => record)
-      if (path) attempt(path, () => writeFileAtomically(path, render(records)))
+      if (path) attempt(path, () => writeFileAtomically(path, renderers[key](records)))
     }
   }
   attempt('the job summary', () => publishSummary(runs))

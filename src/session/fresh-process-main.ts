@@ -1,16 +1,14 @@
-import { loadSuite } from '../../suites/index.ts'
 import { messageOf } from '../errors.ts'
 import type { Observation } from '../isolate/laboratory.ts'
-import { planCases } from '../run/plan.ts'
 import { runCase } from '../run/run-case.ts'
 import { connect } from '../server/connect.ts'
 import type { FreshAnswer, FreshJob } from './fresh-process.ts'
-import { importOutsideVitest } from './import-outside-vitest.ts'
+import { planTarget } from './plan-target.ts'
 
 // The program that `freshProcessFor` starts. It takes one job, answers and exits.
 
 async function work({ settings, root, baseUrl, cache }: FreshJob): Promise<Observation> {
-  const plan = await planCases({ settings, root, importFile: importOutsideVitest }, loadSuite)
+  const plan = await planTarget({ settings, root })
   const server = await connect({ settings, baseUrl, needsTools: false })
   const { signal } = new AbortController()
   const environment = { server, settings, signal, cache, attach: (name: string) => name }

@@ -1,20 +1,16 @@
 import { InfraError } from '../errors.ts'
+import type { Plan } from '../run/plan.ts'
 import type { Server } from '../server/connect.ts'
 import { UNKNOWN_ENGINE } from '../server/engines.ts'
-import type { ReachedServer, ReachOptions } from './reach-server.ts'
+import { UNKNOWN_SERVER } from '../server/facts.ts'
+import type { ReachedServer } from './reach-server.ts'
 
 /**
  * Stands in for the server when every suite reads results that were made earlier. The record then
  * names the model that made them, and not whatever runs at the target's address today.
  */
-export async function reachNoServer({
-  plan,
-  context,
-}: ReachOptions): Promise<ReachedServer | undefined> {
-  const suites = [...plan.suites.values()]
-  const models = await Promise.all(
-    suites.map((suite) => suite.recordedModel?.({ ...context, state: plan.state })),
-  )
+export async function reachNoServer({ suites, context }: Plan): Promise<ReachedServer | undefined> {
+  const models = await Promise.all([...suites.values()].map((one) => one.recordedModel?.(context)))
   const [model] = models
   if (model === undefined || models.includes(undefined)) return undefined
 
@@ -22,16 +18,7 @@ export async function reachNoServer({
     throw new InfraError('harness-error', 'this run reads saved results, and has no server to ask.')
   }
   const server: Server = {
-    facts: {
-      engine: UNKNOWN_ENGINE.name,
-      version: null,
-      model,
-      modelSource: null,
-      contextSize: null,
-      reportedContextSize: null,
-      fingerprint: null,
-      url: '',
-    },
+    facts: { ...UNKNOWN_SERVER, engine: UNKNOWN_ENGINE.name, model, url: '' },
     engine: UNKNOWN_ENGINE,
     connection: {
       url: '',

@@ -1,7 +1,6 @@
 import { UsageError } from '../errors.ts'
 import type { Plan } from '../run/plan.ts'
 import type { RunRecord } from '../run/record.ts'
-import type { PlanContext } from '../run/suite.ts'
 import { connect, type Server } from '../server/connect.ts'
 import { variableOf } from '../settings/setting.ts'
 import { traitsOf } from '../settings/suite-registry.ts'
@@ -9,11 +8,13 @@ import type { Target } from '../settings/target.ts'
 import { startEmbeddedSimulator } from './embedded-simulator.ts'
 import type { ReadyServer } from './launch-target.ts'
 
-export interface ReachOptions {
+export interface PlannedTarget {
   target: Target
-  context: PlanContext
   /** With only the selected cases. */
   plan: Plan
+}
+
+export interface ReachOptions extends PlannedTarget {
   /** The run's folder, for the log of a server that we launch. */
   folder?: string
   /** By default what the suites' traits say. */
@@ -31,13 +32,13 @@ export interface ReachedServer {
 
 /** Connects to a target's server, starting it first when it is the simulator or ours to launch. */
 export async function reachServer(options: ReachOptions): Promise<ReachedServer> {
-  const { target, context, plan, signal } = options
+  const { target, plan, signal } = options
   const { settings } = target
   if (settings.fault && !settings.simulator) {
     throw new UsageError('--fault is for the built-in simulator. Add --simulator, or drop it.')
   }
   const started = settings.simulator
-    ? await startEmbeddedSimulator({ ...context, state: plan.state }, plan.suites.values())
+    ? await startEmbeddedSimulator(plan.context, plan.suites.values())
     : undefined
   const baseUrl = started?.baseUrl ?? settings.baseUrl
   if (!baseUrl) {

@@ -1,4 +1,5 @@
 import { loadSuite, SUITE_NAMES } from '../../suites/index.ts'
+import type { JournalEntry } from '../run/journal.ts'
 import type { RunRecord } from '../run/record.ts'
 import { type CaseResult, resultOf } from '../run/result.ts'
 import { readTranscript, type StoredRun } from '../run/stored-run.ts'
@@ -74,28 +75,20 @@ async function regradeCase(
   const again = Array.isArray(transcript?.entries) && (await regrader(result, transcript))
   if (!again) return undefined
   const { verdict, revision = result.revision } = again
-  const { outcome, cause, message, score } = resultOf(
-    { ...result, run: async () => verdict },
-    verdict,
-  )
+  const { outcome, cause, message, score } = resultOf(result, verdict)
   const excerpt = outcome === 'pass' ? undefined : excerptOf(transcript.entries)
   return { ...result, revision, outcome, cause, message, score, excerpt }
 }
 
 /** The gate and the diagnoses judged the old outcomes, so they go. */
 function rescore(record: RunRecord, cases: CaseResult[]): RunRecord {
+  const planned = [...cases.map(({ id }) => id), ...record.missing]
+  const journal: JournalEntry[] = [
+    { type: 'start', header: record, planned },
+    ...cases.map((result) => ({ type: 'case' as const, result })),
+  ]
   const { status, score, scores, trials, sweep } =
-    concludeRecord(
-      [
-        {
-          type: 'start',
-          header: record,
-          planned: [...cases.map(({ id }) => id), ...record.missing],
-        },
-        ...cases.map((result) => ({ type: 'case' as const, result })),
-      ],
-      record.status === 'interrupted',
-    ) ?? record
+    concludeRecord(journal, record.status === 'interrupted') ?? record
   const { gate: _gate, diagnoses: _diagnoses, isolation: _isolation, ...rest } = record
   return { ...rest, cases, status, score, scores, trials, sweep }
 }

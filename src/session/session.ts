@@ -77,7 +77,7 @@ export async function startSession(options: SessionOptions): Promise<Session> {
       cases: withKeptData(plan, standard?.baseline, target.settings),
       datasets: plan.datasets,
       async connect() {
-        reached = (await reachNoServer(options)) ?? (await reachServer({ ...options, target }))
+        reached = (await reachNoServer(plan)) ?? (await reachServer({ ...options, target }))
         return reached.server
       },
     })
@@ -95,7 +95,7 @@ export async function startSession(options: SessionOptions): Promise<Session> {
       run,
       standingOf,
       resultAt: scheduleCases(run, confirmer),
-      finish: () => isolateAfterRun({ run, planned: options, restart: reached?.restart }),
+      finish: () => isolateAfterRun(run, plan, reached?.restart),
       async close() {
         await reached?.close()
         run.close()

@@ -33,7 +33,7 @@ export async function runIn(root, flags, { filtered = false, bail = false } = {}
   const folder = settings.resume ? findRunToResume(target) : newRunFolder(target)
   const { signal } = new AbortController()
 
-  const session = await startSession({ target, context, plan, folder, signal, gated: { filtered } })
+  const session = await startSession({ target, plan, folder, signal, gated: { filtered } })
     // A failed setup is in the record, unless it was refused before the journal was touched.
     .catch((error) => {
       if (settings.resume || readJournal(folder).length === 0) throw error

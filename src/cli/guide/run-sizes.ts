@@ -1,10 +1,8 @@
-import { loadSuite } from '../../../suites/index.ts'
 import type { ServingSettings } from '../../../suites/serving/definition.ts'
 import { defaultRequestCount, parseShape } from '../../../suites/serving/shape.ts'
 import type { ToolCallSettings } from '../../../suites/tool-calls/definition.ts'
 import type { Case } from '../../run/case.ts'
-import { planCases } from '../../run/plan.ts'
-import { importOutsideVitest } from '../../session/import-outside-vitest.ts'
+import { planTarget } from '../../session/plan-target.ts'
 import type { Target } from '../../settings/target.ts'
 import { sum } from '../../stats/summary.ts'
 import { formatCount, plural } from '../../text/format.ts'
@@ -44,10 +42,7 @@ export async function describeCost(targets: Target[], chosen: Partial<Settings>)
   const costs: { input: number; output: number }[] = []
   for (const { root, settings: own } of targets) {
     const settings = { ...own, ...chosen } as Settings
-    const { cases } = await planCases(
-      { settings, root, importFile: importOutsideVitest },
-      loadSuite,
-    )
+    const { cases } = await planTarget({ settings, root })
     costs.push(...cases.map((testCase) => costOf(testCase, settings)))
   }
   const rough = (side: 'input' | 'output'): string =>
