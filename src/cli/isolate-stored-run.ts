@@ -31,7 +31,7 @@ import { findFailures } from './results/find-case.ts'
 import { type LibraryOptions, openLibrary, openNamedRun } from './results/run-library.ts'
 import { settingFlags, settingsFrom } from './setting-flags.ts'
 
-export type IsolateCommandOptions = LibraryOptions & Record<string, unknown>
+type IsolateCommandOptions = LibraryOptions & Record<string, unknown>
 
 /** Diagnoses a stored run on its server as that is now, and adds the diagnoses to its files. */
 export async function isolateStoredRun(

@@ -1,5 +1,6 @@
 import { renderTable } from '../../reporters/terminal/table.ts'
 import { categoryLabel } from '../categories.ts'
+import { pick } from '../pick.ts'
 import { estimatePrefill } from '../run/estimate-prefill.ts'
 import { createRunRedactor } from '../run/run-redactor.ts'
 import { planTarget } from '../session/plan-target.ts'
@@ -11,6 +12,8 @@ import { formatCount, formatLength, plural } from '../text/format.ts'
 import { oneLine } from '../text/printable.ts'
 import { joinLines } from '../text/shell-words.ts'
 import { loadTargets, type RunRequest } from './run-targets.ts'
+
+const LISTED_KEYS = ['id', 'suite', 'scenario', 'pressure', 'trial', 'title', 'category'] as const
 
 /** Only the server knows its window, and it is not asked. */
 const ASSUMED_WINDOW = 131_072
@@ -27,23 +30,13 @@ export async function listCases(request: RunRequest): Promise<void> {
     )
     const launch = launchFacts(target)
     if (settings.json) {
-      const cases = plan.cases.map(({ id, suite, scenario, pressure, trial, title, category }) => ({
-        id,
-        suite,
-        scenario,
-        pressure,
-        trial,
-        title,
-        category,
-      }))
+      const cases = plan.cases.map((testCase) => pick(testCase, LISTED_KEYS))
       console.log(JSON.stringify({ target: name, cases, estimatedPrefill, launch }))
       continue
     }
-    const rows = plan.cases.map(({ id, category = '', title }) => [
-      id,
-      categoryLabel(category),
-      title,
-    ])
+    const rows = plan.cases.map(({ id, category = '', title }) =>
+      [id, categoryLabel(category), title].map(oneLine),
+    )
     const isAssumed = !settings.contextSize && plan.cases.some(({ pressure }) => pressure)
     const assumed = ` That assumes a window of ${formatLength(window)}: give --context-size.`
     const lines = [
@@ -51,12 +44,7 @@ export async function listCases(request: RunRequest): Promise<void> {
       `  Estimated prefill: about ${formatCount(estimatedPrefill)} uncached tokens.${isAssumed ? assumed : ''}`,
       ...Object.entries(launch ?? {}).map(([fact, value]) => `  ${fact}: ${value}`),
     ]
-    console.log(
-      renderTable(
-        rows.map((row) => row.map(oneLine)),
-        3,
-      ),
-    )
+    console.log(renderTable(rows, 3))
     console.log(lines.map((line) => line.replace(/\S.*/s, oneLine)).join('\n'))
   }
 }

@@ -2,17 +2,19 @@ import { Command } from 'commander'
 import { ownVersion } from '../own-package.ts'
 import { withoutValue } from '../settings/command-secrets.ts'
 import { addBisectCommand, addBisectFlags } from './commands/bisect.ts'
-import { addCompareCommand } from './commands/compare.ts'
-import { addHistoryCommand } from './commands/history.ts'
 import { addInitCommand } from './commands/init.ts'
-import { addIsolateCommand } from './commands/isolate.ts'
 import { addMonitorCommand } from './commands/monitor.ts'
 import { addRecordCommand } from './commands/record.ts'
-import { addReportCommand } from './commands/report.ts'
-import { addReproCommand } from './commands/repro.ts'
 import { addRunAction } from './commands/run.ts'
-import { addShowCommand } from './commands/show.ts'
 import { addSimulateCommand } from './commands/simulate.ts'
+import {
+  addCompareCommand,
+  addHistoryCommand,
+  addIsolateCommand,
+  addReportCommand,
+  addReproCommand,
+  addShowCommand,
+} from './commands/stored-runs.ts'
 import { loadTargets, type RunRequest } from './run-targets.ts'
 import { addShortHelp } from './short-help.ts'
 

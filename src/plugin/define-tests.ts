@@ -20,8 +20,7 @@ import { GATE_FAILURE } from './unrecorded-failures.ts'
 export async function defineTargetTests(importFile: PlanContext['importFile']): Promise<void> {
   const target = inject('toolEvalTarget')
   const { settings, root } = target
-  const context: PlanContext = { settings, root, importFile }
-  const plan = await planCases(context, loadSuite)
+  const plan = await planCases({ settings, root, importFile }, loadSuite)
   const shard = inject('toolEvalShard')
   const slices = shard ? sliceCases(plan.cases, shard.count) : [plan.cases]
   const saved = inject('toolEvalSaved')

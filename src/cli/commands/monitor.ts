@@ -34,10 +34,8 @@ export function addMonitorCommand(program: Command): void {
       '--canary [S]',
       `Also send a small request every S seconds (${CANARY_SECONDS}), and exit with 1 when a server degenerates.`,
     )
-  addSettingFlags(command, [
-    ...(['metricsUrl', 'recipe', 'model', 'apiKey', 'header'] as const),
-    ...(['outputDir', 'redactUrl'] as const),
-  ]).action(async (options: Options) => {
+  const keys = ['metricsUrl', 'recipe', 'model', 'apiKey', 'header', 'outputDir', 'redactUrl']
+  addSettingFlags(command, keys).action(async (options: Options) => {
     const canary = options.canary === true ? CANARY_SECONDS : options.canary
     const monitorOptions = {
       intervalSeconds: Math.max(0.05, read('--interval', seconds(), options.interval) ?? 1),

@@ -5,7 +5,7 @@ import { chooseEntrants } from './choose-entrants.ts'
 import { chooseFormat, deliver, type OutputOptions } from './deliver.ts'
 import { type LibraryOptions, openLibrary } from './run-library.ts'
 
-export interface CompareOptions extends LibraryOptions, OutputOptions {
+interface CompareOptions extends LibraryOptions, OutputOptions {
   reference?: string
 }
 
@@ -15,6 +15,6 @@ export async function compare(names: string[], options: CompareOptions): Promise
   const comparison = compareRuns(entrants, notes)
   // The table still belongs on the screen when the page goes to a file.
   const onScreen = COMPARISON_RENDERERS[options.output ? 'terminal' : format]
-  deliver(onScreen(comparison, optionsFor(process.stdout)), undefined)
+  deliver(onScreen(comparison, optionsFor(process.stdout)))
   if (options.output) deliver(COMPARISON_RENDERERS[format](comparison), options.output)
 }

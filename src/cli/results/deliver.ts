@@ -35,7 +35,7 @@ export function chooseFormat<Format extends string>(
 }
 
 /** To the file, or else to stdout. */
-export function deliver(text: string, output: string | undefined): void {
+export function deliver(text: string, output?: string): void {
   if (output === undefined) {
     process.stdout.write(text)
     return

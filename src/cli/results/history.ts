@@ -15,7 +15,7 @@ import {
   openLibrary,
 } from './run-library.ts'
 
-export interface HistoryOptions extends LibraryOptions {
+interface HistoryOptions extends LibraryOptions {
   last: string
   json?: true
 }
@@ -39,10 +39,8 @@ export async function history(target: string | undefined, options: HistoryOption
     return `${JSON.stringify({ ...line, gate: gate?.verdict, label: record.settings.label })}\n`
   })
   const records = runs.map(({ record }) => record)
-  deliver(
-    options.json ? lines.join('') : `${renderHistory(records, optionsFor(process.stdout))}\n`,
-    undefined,
-  )
+  const table = (): string => `${renderHistory(records, optionsFor(process.stdout))}\n`
+  deliver(options.json ? lines.join('') : table())
   if (folders.length > last) {
     console.error(
       `${plural(folders.length - last, 'older run')} not shown. Raise --last to see more.`,

@@ -12,7 +12,7 @@ import { settingsFrom } from '../setting-flags.ts'
 import { chooseFormat, deliver, type OutputOptions } from './deliver.ts'
 import { type LibraryOptions, openLibrary, openNamedRun, type RunLibrary } from './run-library.ts'
 
-export interface ReportOptions extends LibraryOptions, OutputOptions {
+interface ReportOptions extends LibraryOptions, OutputOptions {
   beside?: string
   regrade?: true
   include?: string[]

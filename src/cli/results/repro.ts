@@ -7,9 +7,7 @@ import { shellCommand } from '../../text/shell.ts'
 import { findFailures } from './find-case.ts'
 import { type LibraryOptions, openLibrary, openNamedRun } from './run-library.ts'
 
-export interface ReproOptions extends LibraryOptions {
-  output: string
-}
+type ReproOptions = LibraryOptions & { output: string }
 
 export async function repro(words: readonly string[], options: ReproOptions): Promise<void> {
   const [typed, name = 'latest'] = words.toReversed()

@@ -1,0 +1,115 @@
+import type { Command } from 'commander'
+import { addSettingFlags } from '../setting-flags.ts'
+
+// The commands that work on stored runs. Each loads its code only when it is called.
+
+const RUN = 'A target, run id or run folder.'
+
+export function addIsolateCommand(program: Command): void {
+  const command = program
+    .command('isolate')
+    .description("Find out by experiment why a stored run's cases did not pass.")
+    .argument('[RUN]', RUN, 'latest')
+    .option('--cases <ID...>', 'Diagnose only these, even if they failed in the baseline too.')
+  addSettingFlags(command, [
+    'isolateRuns',
+    'isolateMinutes',
+    'restartCommand',
+    'baseUrl',
+    'apiKey',
+    'header',
+    'launch',
+    'include',
+    'dataset',
+    'wait',
+    'junit',
+    'json',
+  ])
+  addLibraryFlags(command).action(async (name, options) =>
+    (await import('../isolate-stored-run.ts')).isolateStoredRun(name, options),
+  )
+}
+
+export function addReproCommand(program: Command): void {
+  const command = addCaseArguments(program.command('repro'))
+    .description("Write a failed case's exact requests, a curl script and a bug report.")
+    .usage('[RUN] CASE -o DIR')
+    .option('-o, --output <DIR>', 'The folder to write.', 'repro')
+  addLibraryFlags(command).action(async () =>
+    (await import('../results/repro.ts')).repro(command.args, command.opts()),
+  )
+}
+
+export function addCompareCommand(program: Command): void {
+  const command = program
+    .command('compare')
+    .description('Set stored runs side by side, with paired differences and their intervals.')
+    .argument(
+      '[RUN...]',
+      'Targets, run ids or run folders. By default the newest run of each target.',
+    )
+    .option(
+      '--reference <RUN>',
+      "Hold every run against this one, not its target's own or the first.",
+    )
+  addOutputFlags(command, 'terminal, markdown, csv, html')
+  addLibraryFlags(command).action(async (names, options) =>
+    (await import('../results/compare.ts')).compare(names, options),
+  )
+}
+
+export function addHistoryCommand(program: Command): void {
+  const command = program
+    .command('history')
+    .description('List stored runs, newest first.')
+    .argument('[TARGET]', "Only this target's runs.")
+    .option('--last <N>', 'How many runs to list.', '20')
+    .option('--json', 'Print each run as one line of JSON.')
+  addLibraryFlags(command).action(async (target, options) =>
+    (await import('../results/history.ts')).history(target, options),
+  )
+}
+
+export function addReportCommand(program: Command): void {
+  const command = program
+    .command('report')
+    .description('Show a stored run again, in any format. It contacts no server.')
+    .argument('[RUN]', RUN, 'latest')
+    .option(
+      '--beside <RUN>',
+      "In HTML, set this run's transcripts beside each case as the old side.",
+    )
+    .option('--regrade', "Grade the stored conversations again. The run's folder is left as it is.")
+  addSettingFlags(command, ['include'])
+  addOutputFlags(command, 'terminal, markdown, html, csv, junit, json')
+  addLibraryFlags(command).action(async (name, options) =>
+    (await import('../results/report.ts')).report(name, options),
+  )
+}
+
+export function addShowCommand(program: Command): void {
+  const command = addCaseArguments(program.command('show'))
+    .description("Print a case's conversation, and the baseline run's where it differs.")
+    .usage('[RUN] CASE')
+  addLibraryFlags(command).action(async () =>
+    (await import('../results/show.ts')).show(command.args, command.opts()),
+  )
+}
+
+function addCaseArguments(command: Command): Command {
+  return command
+    .argument('[RUN]', `${RUN} By default the latest run.`)
+    .argument('[CASE]', 'The case, such as TC-01 or tool-calls/TC-01@0.35#1.')
+}
+
+/** The flags that say where stored runs are. */
+function addLibraryFlags(command: Command): Command {
+  addSettingFlags(command, ['outputDir'])
+  return command.option('--config <FILE>', 'The Vitest config file, when it is not the usual one.')
+}
+
+function addOutputFlags(command: Command, formats: string): void {
+  command
+    .option('--format <NAME>', `One of ${formats}. By default what the output's name implies.`)
+    .option('-o, --output <FILE>', 'Write to this file.')
+}
