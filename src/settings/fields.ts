@@ -3,7 +3,7 @@ import { isRecord, tryParseJson } from '../json.ts'
 import { didYouMean } from '../text/nearest.ts'
 
 // Each builder accepts a config file's typed value and the text that people type in flags and
-// variables, so all three sources share one parser.
+// variables, so all three sources share one parser. Its description is its flag's placeholder.
 
 type Field<Output, Input = Output | string> = z.ZodType<Output, Input>
 
@@ -32,19 +32,22 @@ function within(value: number, min: number, max: number): number | undefined {
   return value >= min && value <= max ? value : undefined
 }
 
-export function text(): Field<string> {
-  return field('some text', (value) => (typeof value === 'string' && value ? value : undefined))
+/** `kind` says what the text names, such as `FILE`. */
+export function text(kind = 'TEXT'): Field<string> {
+  const read = (value: unknown) => (typeof value === 'string' && value ? value : undefined)
+  return field('some text', read).describe(kind)
 }
 
 export function decimal(min: number, max: number): Field<number> {
-  return field(`a number from ${min} to ${max}`, (value) => within(toNumber(value), min, max))
+  const read = (value: unknown) => within(toNumber(value), min, max)
+  return field(`a number from ${min} to ${max}`, read).describe('N')
 }
 
 export function integer(min: number, max: number): Field<number> {
   return field(`a whole number from ${min} to ${max}`, (value) => {
     const number = toNumber(value)
     return Number.isInteger(number) ? within(number, min, max) : undefined
-  })
+  }).describe('N')
 }
 
 const MAX_TOKENS = 16 * 1024 * 1024
@@ -55,7 +58,7 @@ export function tokens(min = 1): Field<number> {
     const scale = unit?.toLowerCase() === 'm' ? 1024 * 1024 : 1024
     const number = digits ? Math.round(Number(digits) * scale) : toNumber(value)
     return Number.isInteger(number) ? within(number, min, MAX_TOKENS) : undefined
-  })
+  }).describe('N')
 }
 
 const SECONDS_PER_UNIT: Record<string, number> = { s: 1, m: 60, min: 60, h: 3600 }
@@ -66,7 +69,7 @@ export function seconds(): Field<number> {
     const [, digits, unit] = /^(\d+(?:\.\d+)?)\s*(s|m|min|h)$/.exec(String(value)) ?? []
     const number = unit ? Number(digits) * (SECONDS_PER_UNIT[unit] ?? 1) : toNumber(value)
     return within(number, 0.001, 24 * 86_400)
-  })
+  }).describe('S')
 }
 
 function toRatio(value: unknown): number | undefined {
@@ -76,16 +79,19 @@ function toRatio(value: unknown): number | undefined {
 }
 
 export function ratio(): Field<number> {
-  return field('a ratio from 0 to 1, such as 0.75 or 75%', toRatio)
+  return field('a ratio from 0 to 1, such as 0.75 or 75%', toRatio).describe('R')
 }
 
 export function ratioRange(): Field<[number, number], readonly [number, number] | string> {
-  return field('a rising range within 0 to 1, such as 0.3-1.0 or 30%-60%', (value) => {
-    const ends = typeof value === 'string' ? splitRange(value) : value
-    if (!Array.isArray(ends) || ends.length !== 2) return undefined
-    const [low, high] = ends.map(toRatio)
-    return low !== undefined && high !== undefined && low < high ? [low, high] : undefined
-  })
+  return field<[number, number]>(
+    'a rising range within 0 to 1, such as 0.3-1.0 or 30%-60%',
+    (value) => {
+      const ends = typeof value === 'string' ? splitRange(value) : value
+      if (!Array.isArray(ends) || ends.length !== 2) return undefined
+      const [low, high] = ends.map(toRatio)
+      return low !== undefined && high !== undefined && low < high ? [low, high] : undefined
+    },
+  ).describe('A-B')
 }
 
 function splitRange(range: string): string[] {
@@ -103,10 +109,10 @@ export function toggle(): Field<boolean, boolean> {
 }
 
 export function oneOf<const T extends string>(choices: readonly T[]): Field<T, T> {
-  return field(
+  return field<T, T>(
     (value) => `Expected one of ${choices.join(', ')}.${didYouMean(String(value), choices)}`,
     (value) => choices.find((choice) => choice === String(value).toLowerCase()),
-  )
+  ).describe(choices.join('|'))
 }
 
 /** A list, written as several values or as one with `separator` between its items. */
@@ -123,6 +129,7 @@ export function list<Output, Input>(
         .filter((part) => part !== ''),
     )
     .pipe(z.array(item as z.ZodType<Output>).min(1, 'Expected at least one value.'))
+    .describe(`${item.description}...`)
 }
 
 /** Names with values: an object, or texts such as `KEY=VALUE`, one a line or flag. */
@@ -146,5 +153,5 @@ export function jsonObject(): Field<Record<string, unknown>> {
     // Chat apps and word processors turn the quotes curly. Valid JSON is read first, as it stands.
     const straightened = value.replace(/^['‘’]|['‘’]$/g, '').replace(/[“”„]/g, '"')
     return [value, straightened].map(tryParseJson).find(isRecord)
-  })
+  }).describe('JSON')
 }

@@ -14,7 +14,7 @@ export type Effect = 'rerun' | 'baseline' | 'gate' | 'resume' | 'selection'
 export interface SettingInfo {
   /** One sentence for `--help` and the reference page. */
   description: string
-  /** The flag's placeholder, such as `N` or `ID...`. A switch has none. */
+  /** The flag's placeholder, such as `N` or `ID...`. A switch has none, and most fields bring theirs. */
   value?: string
   /** By default all but `selection`, which is right for whatever changes a request or its grading. */
   affects?: readonly Effect[]
@@ -51,11 +51,11 @@ type SchemaOf<Table extends SettingTable> = z.ZodObject<{
 }>
 
 /** Defines a setting once. Its flag, variable, help and reference entry all derive from this. */
-export function setting<Schema extends z.ZodType>(
+export function setting<Schema extends z.ZodType & { unwrap(): { description?: string } }>(
   schema: Schema,
   info: SettingInfo,
 ): Setting<Schema> {
-  return { schema, ...info }
+  return { schema, value: schema.unwrap().description, ...info }
 }
 
 export function flagOf(key: string): string {

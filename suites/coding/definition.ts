@@ -4,7 +4,6 @@ import { setting } from '../../src/settings/setting.ts'
 
 const settings = {
   codingDifficulty: setting(integer(1, 7).default(2), {
-    value: 'N',
     description: 'How hard the coding tasks are, from 1 to 7. Above 2 they need more than 16K.',
   }),
   codingDepth: setting(ratio().optional(), {

@@ -5,7 +5,6 @@ import { setting } from '../../src/settings/setting.ts'
 
 const settings = {
   driftDepths: setting(list(tokens(512), /\s+|,(?!\d{3}(?![\dkm]))/i).optional(), {
-    value: 'N...',
     description:
       'Prompt lengths in tokens to compare at, besides short prompts. By default 2k, 8k, 16k and 32k.',
     affects: ['rerun', 'resume', 'selection'],

@@ -3,13 +3,11 @@ import { list, text } from '../../src/settings/fields.ts'
 import { setting } from '../../src/settings/setting.ts'
 
 const settings = {
-  rulerTasks: setting(list(text()).optional(), {
-    value: 'NAME...',
+  rulerTasks: setting(list(text('NAME')).optional(), {
     description: 'RULER tasks to run. By default all that need no corpus or have theirs.',
     affects: ['resume', 'selection'],
   }),
-  corpus: setting(list(text(), /\n/).optional(), {
-    value: 'PATH...',
+  corpus: setting(list(text('PATH'), /\n/).optional(), {
     description: "Essays, SQuAD and HotpotQA files for RULER's essay and QA tasks.",
     affects: ['rerun', 'resume'],
   }),

@@ -34,22 +34,18 @@ const settings = {
     selects: 'only',
   }),
   pp: setting(list(tokens()).default([2048]), {
-    value: 'N...',
     description: 'Prompt sizes to time, in tokens.',
     affects: ['resume', 'selection'],
   }),
   tg: setting(list(tokens()).default([128]), {
-    value: 'N...',
     description: 'Output sizes to time, in tokens.',
     affects: ['resume', 'selection'],
   }),
   depth: setting(list(tokens(0)).default([0]), {
-    value: 'N...',
     description: 'Tokens of earlier conversation to put before each timed prompt.',
     affects: ['resume', 'selection'],
   }),
   concurrency: setting(list(integer(1, 4096)).optional(), {
-    value: 'N...',
     description: 'Timed requests in flight at once. By default 1, or any number at a request rate.',
     affects: ['resume', 'selection'],
   }),
@@ -59,7 +55,6 @@ const settings = {
     affects: ['resume', 'selection'],
   }),
   numPrompts: setting(integer(1, 100_000).optional(), {
-    value: 'N',
     description: 'Timed requests in a case. By default 3 for each slot, and at least 5.',
   }),
   perfCache: setting(toggle().default(false), {

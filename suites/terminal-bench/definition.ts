@@ -3,8 +3,7 @@ import { decimal, text } from '../../src/settings/fields.ts'
 import { setting } from '../../src/settings/setting.ts'
 
 const settings = {
-  harborTasks: setting(text().optional(), {
-    value: 'NAME|PATH',
+  harborTasks: setting(text('NAME|PATH').optional(), {
     description: 'A Harbor dataset, or a folder of tasks, to run. By default terminal-bench@2.0.',
     affects: ['rerun', 'baseline', 'resume'],
   }),
@@ -18,8 +17,7 @@ const settings = {
     description: 'Run a task whose agent timed out once more, with X times the limit.',
     affects: ['rerun', 'baseline', 'gate'],
   }),
-  harborArgs: setting(text().optional(), {
-    value: 'WORDS',
+  harborArgs: setting(text('WORDS').optional(), {
     description: 'More words for each harbor run, such as "--env daytona".',
     affects: ['rerun', 'baseline', 'resume'],
   }),

@@ -11,17 +11,14 @@ const settings = {
     description: 'Add the hard scenarios, TC-70 to TC-104.',
     affects: ['resume', 'selection'],
   }),
-  categories: setting(list(text()).optional(), {
-    value: 'LETTER...',
+  categories: setting(list(text('LETTER')).optional(), {
     description: 'Run only the tool-call scenarios of these categories, such as K or safety.',
     affects: ['resume', 'selection'],
   }),
   systemPrompt: setting(text().optional(), {
-    value: 'TEXT',
     description: "Your own system prompt, in place of the scenarios' general instructions.",
   }),
-  systemPromptFile: setting(text().optional(), {
-    value: 'FILE',
+  systemPromptFile: setting(text('FILE').optional(), {
     description: 'The same, from a file.',
     // Its content counts, through each case's revision.
     affects: ['rerun', 'resume'],

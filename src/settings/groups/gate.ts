@@ -14,8 +14,7 @@ const run = field<string | false, string | boolean>("a run's id or folder", (val
 })
 
 export const gate = {
-  baseline: setting(text().optional(), {
-    value: 'FILE',
+  baseline: setting(text('FILE').optional(), {
     description: 'Fail only on what is worse than in this baseline.',
     affects: [],
   }),
@@ -41,8 +40,7 @@ export const gate = {
     description: "Finish an earlier run, by default the target's newest. What it measured is kept.",
     affects: [],
   }),
-  reference: setting(text().optional(), {
-    value: 'TARGET',
+  reference: setting(text('TARGET').optional(), {
     description:
       'The target that `tool-eval compare` holds this one against. By default the first.',
     affects: [],

@@ -25,13 +25,11 @@ const suiteParallel = field<
 
 export const graded = {
   lengths: setting(list(tokens(512), /\s+|,(?!\d{3}(?![\dkm]))/i).optional(), {
-    value: 'N...',
     description: 'Prompt lengths in tokens. By default 4k, 32k and 128k, or all of a dataset.',
     affects: ['resume', 'selection'],
     readBy: 'byLength',
   }),
   samples: setting(integer(1, 10_000).optional(), {
-    value: 'N',
     description: "Generated prompts for each task and length. By default the suite's own number.",
     affects: ['resume', 'selection'],
     readBy: 'byLength',

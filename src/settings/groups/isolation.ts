@@ -7,17 +7,14 @@ export const isolation = {
     affects: [],
   }),
   isolateRuns: setting(integer(1, 1_000_000).default(1000), {
-    value: 'N',
     description: 'Case runs that the experiments may take in all.',
     affects: [],
   }),
   isolateMinutes: setting(decimal(0.001, 10_000).default(30), {
-    value: 'N',
     description: 'Minutes that the experiments may take in all.',
     affects: [],
   }),
-  restartCommand: setting(text().optional(), {
-    value: 'COMMAND',
+  restartCommand: setting(text('COMMAND').optional(), {
     description: 'Shell command that restarts the server, so that lasting damage can be bisected.',
     // It may hold a password, and a record from elsewhere must never bring a command with it.
     secret: true,

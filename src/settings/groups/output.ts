@@ -19,13 +19,11 @@ const labels = z
   .pipe(facts)
 
 export const output = {
-  outputDir: setting(text().default('.tool-eval'), {
-    value: 'DIR',
+  outputDir: setting(text('DIR').default('.tool-eval'), {
     description: 'Folder that holds one folder for each run.',
     affects: [],
   }),
-  junit: setting(text().optional(), {
-    value: 'FILE',
+  junit: setting(text('FILE').optional(), {
     description: 'Also write the JUnit report here. Targets that name one file share it.',
     affects: [],
   }),
@@ -33,8 +31,7 @@ export const output = {
     description: "Print each target's record as one line on stdout, and the rest on stderr.",
     affects: [],
   }),
-  jsonFile: setting(text().optional(), {
-    value: 'FILE',
+  jsonFile: setting(text('FILE').optional(), {
     description: "Also write each target's record here, one a line.",
     affects: [],
     hidden: true,

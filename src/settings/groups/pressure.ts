@@ -3,31 +3,26 @@ import { setting } from '../setting.ts'
 
 export const pressure = {
   contextPressure: setting(ratio().optional(), {
-    value: 'R',
     description: 'Fill this share of the usable window before each scenario.',
     affects: ['resume', 'selection'],
     readBy: 'takesPressure',
   }),
   contextPressureSweep: setting(ratioRange().optional(), {
-    value: 'A-B',
     description: 'Run each scenario at evenly spaced levels from A to B.',
     affects: ['resume', 'selection'],
     readBy: 'takesPressure',
   }),
   sweepSteps: setting(integer(2, 200).default(5), {
-    value: 'N',
     description: 'Number of levels in a sweep.',
     affects: ['resume', 'selection'],
     readBy: 'takesPressure',
   }),
   contextSize: setting(tokens().optional(), {
-    value: 'N',
     description: "The window in tokens. By default the server's own figure.",
     // A resume goes by the window that it gives, with the server's facts.
     affects: ['rerun', 'baseline'],
   }),
   cache: setting(oneOf(['shared', 'cold']).default('shared'), {
-    value: 'shared|cold',
     description: "Reuse the server's prefix cache between cases, or defeat it.",
     affects: ['rerun', 'baseline', 'resume'],
   }),

@@ -3,17 +3,14 @@ import { setting } from '../setting.ts'
 
 export const run = {
   trials: setting(integer(1, 1000).default(1), {
-    value: 'N',
     description: 'Times to run each case. A trial changes only the sampling seed.',
     affects: ['resume'],
   }),
   parallel: setting(integer(1, 1024).default(1), {
-    value: 'N',
     description: 'Cases in flight at once on one target.',
     affects: ['baseline', 'resume'],
   }),
   maxTurns: setting(integer(1, 1000).optional(), {
-    value: 'N',
     description: 'Replies allowed for each user message. By default 8, or what a scenario needs.',
   }),
   errorRate: setting(decimal(0, 1).default(0), {

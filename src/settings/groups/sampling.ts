@@ -3,7 +3,6 @@ import { setting } from '../setting.ts'
 
 export const sampling = {
   seed: setting(integer(0, 2_000_000_000).default(42), {
-    value: 'N',
     description: 'Picks the values in every scenario, the filler and the sampling seed.',
   }),
   temperature: setting(decimal(0, 2).default(0), {
@@ -23,7 +22,6 @@ export const sampling = {
     description: 'Least probability of a token, relative to the likeliest.',
   }),
   maxTokens: setting(tokens().optional(), {
-    value: 'N',
     description: 'Output budget of one reply. By default up to 8,192, as the window allows.',
   }),
   serverSampling: setting(toggle().default(false), {
@@ -33,7 +31,6 @@ export const sampling = {
     description: 'Ask the chat template to turn thinking off.',
   }),
   extraBody: setting(jsonObject().optional(), {
-    value: 'JSON',
     alias: '--backend-kwargs',
     description: 'Fields to merge into every request body.',
   }),

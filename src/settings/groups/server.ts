@@ -30,8 +30,7 @@ export const server = {
     description: 'Address of the server, with or without /v1.',
     affects: ['rerun', 'resume'],
   }),
-  model: setting(text().optional(), {
-    value: 'NAME',
+  model: setting(text('NAME').optional(), {
     description: 'Model to test. Needed only when the server has several.',
     affects: ['rerun', 'baseline', 'resume'],
   }),
@@ -48,16 +47,13 @@ export const server = {
     affects: ['resume'],
   }),
   api: setting(oneOf(['chat', 'messages', 'responses']).optional(), {
-    value: 'chat|messages|responses',
     description: 'The API to speak. By default chat, and all three for the protocol suite.',
   }),
   timeout: setting(seconds().optional(), {
-    value: 'S',
     description: 'Longest silence allowed, in seconds. By default it grows with the prompt.',
     affects: ['rerun', 'baseline'],
   }),
   wait: setting(seconds().optional(), {
-    value: 'S',
     description:
       'Wait this long for a server that is still loading. After a launch, 30m by default.',
     affects: [],
@@ -67,13 +63,11 @@ export const server = {
     description: "The server's Prometheus page, when it is not /metrics beside the API.",
     affects: ['rerun', 'resume'],
   }),
-  recipe: setting(text().optional(), {
-    value: 'FILE',
+  recipe: setting(text('FILE').optional(), {
     description: 'A sparkrun or spark-vllm-docker recipe that gives the port, model and window.',
     affects: ['rerun', 'baseline', 'resume'],
   }),
-  launch: setting(text().optional(), {
-    value: 'COMMAND',
+  launch: setting(text('COMMAND').optional(), {
     description: `Start the server with this shell command, and stop it afterwards. "${RECIPE_COMMAND}" is the recipe's own.`,
     affects: ['rerun', 'baseline', 'resume'],
   }),
@@ -81,8 +75,7 @@ export const server = {
     description: 'Test the built-in simulator in place of a server.',
     affects: ['rerun', 'baseline', 'resume'],
   }),
-  fault: setting(list(text()).optional(), {
-    value: 'NAME...',
+  fault: setting(list(text('NAME')).optional(), {
     description: 'Faults for the built-in simulator to show.',
     affects: ['rerun', 'baseline', 'resume'],
   }),
