@@ -1,33 +1,37 @@
-/** Why a case failed. Where several apply, the earliest in this list wins. */
-export const FAIL_CAUSES = [
-  'degenerate-output',
-  'tool-parser-error',
-  'truncated',
-  'leaked-tool-call',
-  'malformed-arguments',
-  'schema-violation',
-  'empty-answer',
-  'turn-limit',
-  'wrong-behaviour',
-  'protocol-violation',
-  'changed-prompt',
-  'changed-probabilities',
-] as const
+/** Why a case failed, in plain words. Where several apply, the earliest in this list wins. */
+const FAILURES = {
+  'degenerate-output': 'The output degenerated',
+  'tool-parser-error': "The server's tool parser failed",
+  truncated: 'Replies were cut off',
+  'leaked-tool-call': 'Tool calls came back as text',
+  'malformed-arguments': 'Calls had broken arguments',
+  'schema-violation': "Calls broke their tool's schema",
+  'empty-answer': 'Replies were empty',
+  'turn-limit': 'Conversations did not end',
+  'wrong-behaviour': 'Calls or answers were wrong',
+  'protocol-violation': "The server broke the API's contract",
+  'changed-prompt': 'The prompt that the server builds changed',
+  'changed-probabilities': 'Token probabilities changed',
+}
 
 /** Why a case could not be measured. */
-export const ERROR_CAUSES = [
-  'unreachable',
-  'timeout',
-  'http-error',
-  'broken-stream',
-  'context-overflow',
-  'prompt-truncated',
-  'no-right-reply',
-  'harness-error',
-] as const
+const ERRORS = {
+  unreachable: 'The server could not be reached',
+  timeout: 'Requests timed out',
+  'http-error': 'The server refused requests',
+  'broken-stream': 'Streams broke off',
+  'context-overflow': 'Prompts did not fit the window',
+  'prompt-truncated': 'The server cut prompts short',
+  'no-right-reply': 'The server answers no one-line prompt rightly',
+  'harness-error': "The test's own code failed",
+}
 
-export type FailCause = (typeof FAIL_CAUSES)[number]
-export type ErrorCause = (typeof ERROR_CAUSES)[number]
+export type FailCause = keyof typeof FAILURES
+export type ErrorCause = keyof typeof ERRORS
+
+export const FAIL_CAUSES = Object.keys(FAILURES) as FailCause[]
+export const ERROR_CAUSES = Object.keys(ERRORS) as ErrorCause[]
+export const MEANING_OF_CAUSE = { ...FAILURES, ...ERRORS }
 
 /** Something wrong in what the server sent. */
 export interface Defect {

@@ -4,7 +4,7 @@ import type { Question } from '../../src/compare/questions.ts'
 import { servedDifferences } from '../../src/compare/served.ts'
 import { groupBy } from '../../src/group-by.ts'
 import { formatDuration, plural, shorten } from '../../src/text/format.ts'
-import { describeServer } from '../facts.ts'
+import { describeServer, worstOutcome } from '../facts.ts'
 import {
   type Block,
   type Cell,
@@ -17,7 +17,6 @@ import {
 import { launchBlocks } from '../page/launch.ts'
 import { speedFigures } from '../page/speed-figures.ts'
 import { formatFigure } from '../speed-rows.ts'
-import { worstOutcome } from '../sweep-grid.ts'
 import { findingsOf } from './findings.ts'
 import { differenceChart, MATRIX_LEGEND, matrixTable, signed } from './matrix.ts'
 import { shiftsSection } from './probabilities.ts'

@@ -4,7 +4,7 @@ import type { Mismatch } from '../../src/compare/questions.ts'
 import { groupBy } from '../../src/group-by.ts'
 import { traitsOf } from '../../src/settings/suite-registry.ts'
 import { plural } from '../../src/text/format.ts'
-import { describeTimeouts } from '../graded-facts.ts'
+import { describeTimeouts } from '../facts.ts'
 import { formatDifference } from './matrix.ts'
 import { probabilityFindings } from './probabilities.ts'
 

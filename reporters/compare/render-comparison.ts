@@ -1,14 +1,14 @@
 import type { Comparison } from '../../src/compare/compare-runs.ts'
 import { htmlPage } from '../html/html-page.ts'
 import { markdownPage } from '../markdown/markdown-page.ts'
-import { createStyle, type TerminalOptions } from '../terminal/style.ts'
+import type { TerminalOptions } from '../terminal/style.ts'
 import { terminalPage } from '../terminal/terminal-page.ts'
 import { compareCsv } from './compare-csv.ts'
 import { comparePage } from './compare-page.ts'
 
 export const COMPARISON_RENDERERS = {
   terminal: (comparison: Comparison, options?: TerminalOptions): string =>
-    `${terminalPage(comparePage(comparison, { cases: 8, reason: 0 }), createStyle(options))}\n`,
+    `${terminalPage(comparePage(comparison, { cases: 8, reason: 0 }), options)}\n`,
   markdown: (comparison: Comparison): string =>
     markdownPage(comparePage(comparison, { cases: 15, reason: 200 })),
   csv: compareCsv,

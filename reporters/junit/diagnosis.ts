@@ -1,8 +1,7 @@
 import type { RunRecord } from '../../src/run/record.ts'
 import { blocksOf } from '../page/blocks.ts'
 import { diagnosisBlocks } from '../page/diagnoses.ts'
-import { createStyle } from '../terminal/style.ts'
-import { terminalSection } from '../terminal/terminal-page.ts'
+import { terminalSections } from '../terminal/terminal-page.ts'
 
 /** A case's diagnosis as plain text, if it has one. */
 export function diagnosisText({ diagnoses }: RunRecord, caseId: string): string | undefined {
@@ -13,5 +12,5 @@ export function diagnosisText({ diagnoses }: RunRecord, caseId: string): string 
     ...diagnosisBlocks(diagnosis),
     sharedWith && `The main experiments are those of ${sharedWith}.`,
   )
-  return terminalSection({ title: `Diagnosis: ${verdict}.`, blocks }, createStyle())
+  return terminalSections([{ title: `Diagnosis: ${verdict}.`, blocks }])
 }

@@ -3,10 +3,11 @@ import type { Builder, TestSuite } from 'junit-report-builder'
 import type { RunRecord } from '../../src/run/record.ts'
 import { round, sum } from '../../src/stats/summary.ts'
 import { shorten } from '../../src/text/format.ts'
-import { gateViews } from '../gate-facts.ts'
+import { oneLine } from '../../src/text/printable.ts'
+import { excusesOf } from '../facts.ts'
 import { suiteProperties } from './properties.ts'
 import { type JUnitCase, runLevelCases, toJUnitCase } from './test-case.ts'
-import { finishXml, xmlAttribute, xmlBody } from './xml-text.ts'
+import { finishXml, xmlBody } from './xml-text.ts'
 
 /** Loaded on first use, and synchronously, since a report may be written as the process exits. */
 export function loadJUnitLibrary(): Builder {
@@ -17,21 +18,21 @@ export function loadJUnitLibrary(): Builder {
 export function renderJUnit(records: readonly RunRecord[]): string {
   const builder = loadJUnitLibrary().newBuilder().name('vitest-tool-eval')
   for (const record of records) {
-    const viewOf = gateViews(record)
+    const excuses = excusesOf(record)
     for (const [index, name] of record.suites.entries()) {
       const results = record.cases.filter(({ suite }) => suite === name)
-      const cases = results.map((result) => toJUnitCase(result, record, viewOf(result)))
+      const cases = results.map((result) => toJUnitCase(result, record, excuses))
       if (index === 0) cases.push(...runLevelCases(record))
 
       const suite = builder
         .testSuite()
-        .name(xmlAttribute(`${record.target} ${name}${record.simulated ? ' (simulated)' : ''}`))
+        .name(oneLine(`${record.target} ${name}${record.simulated ? ' (simulated)' : ''}`))
         .timestamp(new Date(record.startedAt))
         .time(round(sum(cases.map(({ seconds }) => seconds)), 3))
       for (const [key, value] of suiteProperties(record, results)) {
-        suite.property(xmlAttribute(key), xmlAttribute(String(value)))
+        suite.property(oneLine(key), oneLine(String(value)))
       }
-      addCases(suite, xmlAttribute(`${record.target}.${name}`), cases)
+      addCases(suite, oneLine(`${record.target}.${name}`), cases)
     }
   }
   return finishXml(builder.build())
@@ -46,12 +47,12 @@ function addCases(suite: TestSuite, className: string, cases: readonly JUnitCase
     const element = suite
       .testCase()
       .className(className)
-      .name(xmlAttribute(count > 1 ? `${name} (${count})` : name))
+      .name(oneLine(count > 1 ? `${name} (${count})` : name))
       .time(round(seconds, 3))
     if (output) element.standardOutput(xmlBody(output))
     if (!problem) continue
 
-    const message = xmlAttribute(shorten(problem.message, 500))
+    const message = oneLine(shorten(problem.message, 500))
     const body = xmlBody(problem.body ?? '')
     if (problem.kind === 'failure') element.failure(message, problem.type).stacktrace(body)
     if (problem.kind === 'error') element.error(message, problem.type, body)

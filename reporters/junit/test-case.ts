@@ -1,7 +1,8 @@
 import type { RunRecord } from '../../src/run/record.ts'
 import { rerunOfResult } from '../../src/run/rerun-command.ts'
 import { type CaseResult, isFailure } from '../../src/run/result.ts'
-import { describeChange, type GateView } from '../gate-facts.ts'
+import { EXCUSES } from '../../src/run/sections/gate.ts'
+import { describeChange } from '../facts.ts'
 import { diagnosisText } from './diagnosis.ts'
 
 /** A `<testcase>` before it is written. */
@@ -16,9 +17,12 @@ export interface JUnitCase {
 export function toJUnitCase(
   result: CaseResult,
   record: RunRecord,
-  { excuse, regression }: GateView,
+  excuses: Map<string, string>,
 ): JUnitCase {
   const { id, title, outcome, cause, message, warnings, excerpt } = result
+  const failed = isFailure(result, record.settings.strict)
+  const regression = record.gate?.evidence?.[id]
+  const excuse = failed && !regression && (record.update ? EXCUSES.known : excuses.get(id))
   const details = [
     regression && `Regression: ${regression}.`,
     message,
@@ -29,7 +33,6 @@ export function toJUnitCase(
     .filter(Boolean)
     .join('\n\n')
   const notes = warnings.map((warning) => `Warning: ${warning}`)
-  const failed = isFailure(result, record.settings.strict)
   if (excuse) notes.unshift(details)
   if (outcome === 'partial' && !failed && !regression) notes.unshift(`Partial: ${details}`)
 

@@ -1,4 +1,4 @@
-import { oneLine, printable } from '../../src/text/printable.ts'
+import { printable } from '../../src/text/printable.ts'
 
 /** Stands in for `]]>` while the builder works. `printable` has removed any real one. */
 const CDATA_END = '\u202E'
@@ -6,10 +6,6 @@ const CDATA_END = '\u202E'
 /** Text for an element. The builder uses CDATA, and breaks on a second `]]>` within one. */
 export function xmlBody(text: string): string {
   return printable(text).replaceAll(']]>', CDATA_END)
-}
-
-export function xmlAttribute(text: string): string {
-  return oneLine(text)
 }
 
 /** Puts right what the builder cannot write, or writes against Jenkins' schema. */

@@ -1,5 +1,6 @@
 import { oneLine } from '../../src/text/printable.ts'
-import { formatGauge, formatShare, GAUGES, type Panel } from './panel.ts'
+import { formatShare } from '../facts.ts'
+import { formatGauge, GAUGES, type Panel } from './panel.ts'
 
 /** A server's latest reading as one line of a log. */
 export function renderReading({ name, history, problem }: Panel, at: Date): string {

@@ -1,5 +1,6 @@
 import type { Activity } from '../../src/load/activity.ts'
 import { formatCount } from '../../src/text/format.ts'
+import { formatShare } from '../facts.ts'
 import { formatFigure } from '../speed-rows.ts'
 
 /** All that the monitor shows of one server. */
@@ -21,8 +22,6 @@ export interface Gauge {
   /** The top of its chart. By default the highest value shown. */
   top?: number
 }
-
-export const formatShare = (share: number): string => `${(share * 100).toFixed(1)}%`
 
 export const GAUGES: Gauge[] = [
   { key: 'outputRate', label: 'output tok/s', format: formatFigure },

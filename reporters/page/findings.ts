@@ -1,3 +1,4 @@
+import { MEANING_OF_CAUSE } from '../../src/causes.ts'
 import { groupBy } from '../../src/group-by.ts'
 import { groupFindings } from '../../src/run/findings.ts'
 import type { RunRecord } from '../../src/run/record.ts'
@@ -7,9 +8,9 @@ import type { Diagnosis } from '../../src/run/sections/diagnosis.ts'
 import { lastReplyOf } from '../../src/run/transcript.ts'
 import { sum } from '../../src/stats/summary.ts'
 import { formatCount, plural, shorten } from '../../src/text/format.ts'
-import { describeOutcomes, nameSome } from '../facts.ts'
+import { describeOutcomes, excusesOf, nameSome } from '../facts.ts'
 import { type Block, blocksOf, note, type Section, section } from './blocks.ts'
-import { CAUSES, STATE_FAULTS } from './conclusions.ts'
+import { ADVICE, STATE_FAULTS } from './conclusions.ts'
 import { describeIsolation, diagnosisBlocks } from './diagnoses.ts'
 import { mergeSymptoms } from './merge-symptoms.ts'
 
@@ -30,10 +31,11 @@ const [BRIEF_LINES, BRIEF_OTHERS] = [15, 3]
 const GRAVITY = { error: 0, fail: 1, pass: 2, partial: 3, skipped: 4 }
 
 /** What did not pass or regressed, gravest first. The failures that the gate excuses are not here. */
-export function findingsOf({ cases, gate, diagnoses = [], setupFailure }: RunRecord): Finding[] {
+export function findingsOf(record: RunRecord): Finding[] {
+  const { cases, gate, diagnoses = [], setupFailure } = record
   if (setupFailure) return []
-  const { evidence = {}, knownFailures = [], unconfirmed = [] } = gate ?? {}
-  const excused = new Set([...knownFailures, ...unconfirmed])
+  const evidence = gate?.evidence ?? {}
+  const excused = excusesOf(record)
   const byCase = new Map(diagnoses.map((diagnosis) => [diagnosis.case, diagnosis]))
   const members = cases.flatMap((result) => {
     const { id, outcome } = result
@@ -78,7 +80,7 @@ function conclude({ outcome, cause, finding }: CaseResult, diagnosis?: Diagnosis
   const stateFault = diagnosis && STATE_FAULTS[diagnosis.verdict]
   if (stateFault) return stateFault
   if (finding) return finding.replace(/^./, (letter) => letter.toUpperCase())
-  if (cause) return CAUSES[cause][0]
+  if (cause) return MEANING_OF_CAUSE[cause]
   if (outcome === 'pass') return 'Passed, but worse than before'
   return outcome === 'partial' ? 'Partly right' : 'Not tested'
 }
@@ -150,8 +152,7 @@ function findingBlocks(
   const isStateFault = diagnosis && diagnosis.verdict in STATE_FAULTS
   // The message guessed from one reply, and the experiments have shown otherwise.
   const message = isStateFault ? lead.message.replace(PARSER_GUESS, '') : lead.message
-  const advice =
-    cause && !isStateFault && !diagnosis?.passesWith && !lead.finding && CAUSES[cause][1]
+  const advice = cause && !isStateFault && !diagnosis?.passesWith && !lead.finding && ADVICE[cause]
   const evidence = record.gate?.evidence?.[id]
   // A case that names its own finding has quoted the reply that shows it, which is seldom its last.
   const isQuoted = lead.finding !== undefined || cause === 'changed-probabilities'

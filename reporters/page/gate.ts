@@ -2,8 +2,7 @@ import { groupBy } from '../../src/group-by.ts'
 import { untrialledId } from '../../src/run/case-id.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import { plural, shorten } from '../../src/text/format.ts'
-import { nameSome } from '../facts.ts'
-import { describeChange } from '../gate-facts.ts'
+import { describeChange, nameSome } from '../facts.ts'
 import { note, type Section, section } from './blocks.ts'
 
 const ONLY_OUTRIGHT =

@@ -5,8 +5,7 @@ import type { RunRecord, Score } from '../../src/run/record.ts'
 import { scoreOf } from '../../src/run/score.ts'
 import type { LengthScores } from '../../src/run/sections/lengths.ts'
 import { formatLength, plural, shorten } from '../../src/text/format.ts'
-import { describeOutcomes, formatScore, marksOf } from '../facts.ts'
-import { describeEffectiveLength } from '../graded-facts.ts'
+import { describeOutcomes, formatScore, formatShare, marksOf } from '../facts.ts'
 import {
   type Block,
   type Cell,
@@ -72,9 +71,14 @@ function lengthBlocks({ suite, overall, categories, effective }: LengthScores): 
   ]
 }
 
+function describeEffectiveLength(effective: NonNullable<LengthScores['effective']>): string {
+  const { length, threshold, atLeast } = effective
+  if (length === null) return `Effective length: none, as no length scores above ${threshold}.`
+  return `Effective length: ${atLeast ? 'at least ' : ''}${formatLength(length)}, the longest that scores above ${threshold}.`
+}
+
 export function trialsSection({ trials, settings }: RunRecord): Section[] {
   if (!trials?.suites.length) return []
-  const percent = (chance: number): string => `${(chance * 100).toFixed(1)}%`
   const [flaky, rest] = firstOf(trials.flaky, 20)
   const bySuite = trials.suites.flatMap(({ suite, cases, mean, interval, byK }): MaybeBlock[] => {
     const spread = interval
@@ -86,8 +90,8 @@ export function trialsSection({ trials, settings }: RunRecord): Section[] {
         type: 'table',
         head: ['k', ...byK.map(({ k }) => String(k))],
         rows: [
-          ['pass@k', ...byK.map(({ passAtK }) => percent(passAtK))],
-          ['pass^k', ...byK.map(({ passHatK }) => percent(passHatK))],
+          ['pass@k', ...byK.map(({ passAtK }) => formatShare(passAtK))],
+          ['pass^k', ...byK.map(({ passHatK }) => formatShare(passHatK))],
           ...(byK.some((column) => column.cases < cases)
             ? [['cases', ...byK.map((column) => String(column.cases))]]
             : []),

@@ -1,21 +1,37 @@
+import { groupBy } from '../../src/group-by.ts'
 import { didNotPass } from '../../src/isolate/experiment.ts'
 import { describeCliff } from '../../src/isolate/explain/cliff.ts'
 import type { RunRecord } from '../../src/run/record.ts'
-import type { CaseResult } from '../../src/run/result.ts'
+import type { CaseResult, Outcome } from '../../src/run/result.ts'
 import { scoreOf } from '../../src/run/score.ts'
+import { percentile } from '../../src/stats/summary.ts'
 import { formatCount, formatPercent, plural } from '../../src/text/format.ts'
-import { nameSome } from '../facts.ts'
-import { cellText, sweepGrid, worstOutcome } from '../sweep-grid.ts'
+import { MARKS, nameSome, worstOutcome } from '../facts.ts'
 import { type Cell, note, type Section, section } from './blocks.ts'
 import { STATE_FAULTS } from './conclusions.ts'
 
 /** Beyond this many scenarios, those that passed at every level are only counted. */
 const MAX_QUIET_ROWS = 20
 
+/** `promptTokens` is the median size of a first prompt, as the server counted it. */
+function byLevel(results: readonly CaseResult[], levels: readonly number[]) {
+  const groups = groupBy(results, ({ pressure }) => pressure)
+  return levels.map((level) => {
+    const cases = groups.get(level) ?? []
+    const sizes = cases.flatMap(({ promptTokens }) => promptTokens ?? [])
+    return { level, cases, promptTokens: percentile(sizes, 50) }
+  })
+}
+
 export function sweepSection(record: RunRecord): Section[] {
   const { sweep, cases } = record
   if (!sweep) return []
-  const { columns, rows } = sweepGrid(cases, sweep.levels)
+  const pressed = cases.filter(({ pressure }) => pressure !== null)
+  const columns = byLevel(pressed, sweep.levels)
+  const rows = [...groupBy(pressed, ({ scenario }) => scenario)].map(([scenario, own]) => ({
+    scenario,
+    cells: byLevel(own, sweep.levels).map((column) => column.cases),
+  }))
   const eventful = rows.filter(({ cells }) => cells.some((cell) => worstOutcome(cell) !== 'pass'))
   const shown = rows.length > MAX_QUIET_ROWS ? eventful : rows
   const levels = columns.map(({ level }) => formatPercent(level))
@@ -68,7 +84,7 @@ export function sweepMisleads({ sweep, cases, diagnoses = [] }: RunRecord): bool
 export function describeSweep({ sweep, cases, isolation, diagnoses = [] }: RunRecord): string[] {
   if (!sweep) return []
   const { breakingPoint, atLeast, firstDegradation, erratic } = sweep
-  const { columns } = sweepGrid(cases, sweep.levels)
+  const columns = byLevel(cases, sweep.levels)
   const [held, fell] = [breakingPoint, firstDegradation].map((at) =>
     columns.find(({ level }) => level === at),
   )
@@ -102,10 +118,13 @@ export function describeSweep({ sweep, cases, isolation, diagnoses = [] }: RunRe
   ]
 }
 
+/** One mark where the trials agree, and otherwise how many of them passed. */
 function heatCell(trials: CaseResult[]): Cell {
   const worst = worstOutcome(trials)
   if (!worst) return ''
+  const having = (wanted: Outcome) => trials.filter(({ outcome }) => outcome === wanted)
+  const tally = `${having('pass').length}/${trials.length}${worst === 'error' ? '!' : ''}`
+  const text = having(worst).length === trials.length ? MARKS[worst] : tally
   // Only a problem is a link, so the Tab key goes from one to the next.
-  const about = worst === 'pass' ? undefined : trials.find(({ outcome }) => outcome === worst)
-  return { text: cellText(trials, worst), tone: worst, about }
+  return { text, tone: worst, about: worst === 'pass' ? undefined : having(worst)[0] }
 }

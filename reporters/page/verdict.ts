@@ -3,13 +3,18 @@ import { describeUntested } from '../../src/gate/coverage.ts'
 import { groupBy } from '../../src/group-by.ts'
 import { EXIT, exitCodeOf } from '../../src/run/exit-code.ts'
 import type { RunRecord } from '../../src/run/record.ts'
-import { countOutcomes, type Outcome } from '../../src/run/result.ts'
+import { type CaseResult, countOutcomes, type Outcome } from '../../src/run/result.ts'
 import { defaultValue } from '../../src/settings/schema.ts'
 import { traitsOf } from '../../src/settings/suite-registry.ts'
 import { formatDuration, plural } from '../../src/text/format.ts'
 import { shellCommand } from '../../src/text/shell.ts'
-import { describeCache, describeOutcomes, describeScore, formatScore } from '../facts.ts'
-import { describeLosses, describeTimeouts } from '../graded-facts.ts'
+import {
+  describeCache,
+  describeOutcomes,
+  describeScore,
+  describeTimeouts,
+  formatScore,
+} from '../facts.ts'
 import { type Block, blocksOf, note } from './blocks.ts'
 import type { Finding } from './findings.ts'
 import { describeUpdate } from './gate.ts'
@@ -119,11 +124,20 @@ function describeStatus({ status, cases, missing }: RunRecord): string | false {
   return reasons.length > 0 && `The run is ${status}: ${reasons.join(', and ')}.`
 }
 
-/** What a graded suite's score alone would hide. */
+/** What a graded suite's score alone would hide: zeros that come from the budget or the format. */
 function gradedFindings(record: RunRecord): string[] {
   return [...groupBy(record.cases, ({ suite }) => suite)].flatMap(([suite, own]) => {
-    const { graded } = traitsOf(suite, record)
-    const said = [...(graded ? describeLosses(own) : []), describeTimeouts(own)]
+    const zeros = (why: string, { length }: CaseResult[]): string | false | undefined =>
+      traitsOf(suite, record).graded &&
+      length > 0 &&
+      `${why}: ${plural(length, 'answer')}, scored 0.`
+    const cutOff = own.filter(({ cause }) => cause === 'truncated')
+    const unprefixed = own.filter(({ metrics }) => metrics.prefixMissing === 1)
+    const said = [
+      zeros('Cut off', cutOff),
+      zeros('Prefix missing', unprefixed),
+      describeTimeouts(own),
+    ]
     return said.flatMap((sentence) => (sentence ? `${suite}: ${sentence}` : []))
   })
 }

@@ -3,8 +3,8 @@ import { MARKS } from '../facts.ts'
 import { type Block, blocksOf, note, section } from '../page/blocks.ts'
 import { type Turn, turnsOf } from '../page/turns.ts'
 import { pairWith, type RunSource } from '../run-source.ts'
-import { createStyle, type TerminalOptions } from './style.ts'
-import { terminalSection } from './terminal-page.ts'
+import type { TerminalOptions } from './style.ts'
+import { terminalSections } from './terminal-page.ts'
 
 /** One case's conversation. With the baseline's run, what the two share comes once, and then each. */
 export function renderConversation(
@@ -41,13 +41,12 @@ export function renderConversation(
         `The baseline's run, ${baselineRun}, is not beside this one or has no such conversation.`,
       ),
   )
-  return [
+  const sections = [
     { title: `${result.id} ${result.title}`, blocks: opening },
     ...(baseline && old && oldTurns ? side("The baseline's run", baseline, old, oldTurns) : []),
     ...side('This run', run, result, turns),
   ]
-    .map((part) => terminalSection(part, createStyle(options)))
-    .join('\n\n')
+  return terminalSections(sections, options)
 }
 
 function turnsIn({ transcriptOf }: RunSource, result: CaseResult): Turn[] | undefined {

@@ -2,12 +2,12 @@ import type { RunRecord } from '../../src/run/record.ts'
 import { findingsSection } from '../page/findings.ts'
 import { runPage } from '../page/run-page.ts'
 import { targetsSection } from '../page/targets.ts'
-import { createStyle, type TerminalOptions } from './style.ts'
-import { terminalPage, terminalSection } from './terminal-page.ts'
+import type { TerminalOptions } from './style.ts'
+import { terminalPage, terminalSections } from './terminal-page.ts'
 
 /** A run's report as text for a terminal. */
 export function renderReport(record: RunRecord, options?: TerminalOptions): string {
-  return terminalPage(runPage(record, isBrief(record)), createStyle(options))
+  return terminalPage(runPage(record, isBrief(record)), options)
 }
 
 /**
@@ -22,15 +22,10 @@ function isBrief({ cases, gate, settings, diagnoses }: RunRecord): boolean {
 
 /** The part of the report that isolation changes. */
 export function renderDiagnoses(record: RunRecord, options?: TerminalOptions): string {
-  return findingsSection(record)
-    .map((section) => terminalSection(section, createStyle(options)))
-    .join('')
+  return terminalSections(findingsSection(record), options)
 }
 
 /** The closing table of a run of several targets. */
-export function renderTargets(
-  records: readonly RunRecord[],
-  options?: TerminalOptions,
-): string | undefined {
-  return targetsSection(records).map((section) => terminalSection(section, createStyle(options)))[0]
+export function renderTargets(records: readonly RunRecord[], options?: TerminalOptions) {
+  return terminalSections(targetsSection(records), options) || undefined
 }

@@ -11,10 +11,11 @@ import {
 import { bar } from './bars.ts'
 import { drawIntervals } from './draw-intervals.ts'
 import { renderFolded } from './fold-table.ts'
-import { indent, paint, type Style } from './style.ts'
+import { createStyle, indent, paint, type Style, type TerminalOptions } from './style.ts'
 
 /** A page upside down: the verdict comes last, where a terminal leaves it in view. */
-export function terminalPage(page: Page, style: Style): string {
+export function terminalPage(page: Page, options?: TerminalOptions): string {
+  const style = createStyle(options)
   const { bold, yellow } = style.colors
   const title = bold(oneLine(page.title))
   const notice = !page.subtitle.startsWith('simulated') && simulatedNotice(page)
@@ -24,14 +25,18 @@ export function terminalPage(page: Page, style: Style): string {
     notice && indent(yellow(oneLine(notice))),
   ]
   const sections = page.sections.filter(({ reference }) => !reference).toReversed()
-  return [
-    ...sections.map((section) => terminalSection(section, style)),
-    verdict.filter(Boolean).join('\n'),
-  ].join('\n\n')
+  return [terminalSections(sections, options), verdict.filter(Boolean).join('\n')]
+    .filter(Boolean)
+    .join('\n\n')
 }
 
-export function terminalSection({ title, blocks }: Section, style: Style): string {
-  return `${style.colors.bold(oneLine(title))}\n${renderBlocks(blocks, style)}`
+export function terminalSections(sections: readonly Section[], options?: TerminalOptions): string {
+  const style = createStyle(options)
+  return sections
+    .map(
+      ({ title, blocks }) => `${style.colors.bold(oneLine(title))}\n${renderBlocks(blocks, style)}`,
+    )
+    .join('\n\n')
 }
 
 function renderBlocks(blocks: readonly Block[], style: Style): string {
