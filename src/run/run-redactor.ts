@@ -1,6 +1,6 @@
 import { ERROR_CAUSES, FAIL_CAUSES } from '../causes.ts'
 import type { Settings } from '../settings/schema.ts'
-import { createRedactor, type Redact } from '../settings/secrets.ts'
+import { createRedactor, inEveryString, type Redact } from '../settings/secrets.ts'
 import { ENTRY_TYPES } from './journal.ts'
 import { OUTCOMES } from './result.ts'
 import { VERDICTS } from './sections/diagnosis.ts'
@@ -30,7 +30,5 @@ export function createRunRedactor(settings: Settings, more?: readonly string[]):
   const redact = createRedactor(settings, more)
   const spared = new Set(OWN_WORDS.filter((word) => redact(word) !== word))
   if (spared.size === 0) return redact
-  const hide = (_key: string, part: unknown): unknown =>
-    typeof part === 'string' && !spared.has(part) ? redact(part) : part
-  return (value) => (value === undefined ? value : JSON.parse(JSON.stringify(value, hide)))
+  return inEveryString((text) => (spared.has(text) ? text : redact(text)))
 }

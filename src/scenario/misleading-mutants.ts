@@ -1,3 +1,4 @@
+import { exampleOf } from '../example-value.ts'
 import { valueAt } from '../json.ts'
 import { figuresIn, isRounding } from '../matchers/figures.ts'
 import { labelledIn } from '../matchers/labels.ts'
@@ -7,7 +8,7 @@ import { ADDRESS, PEOPLE_KEY } from './extra-people.ts'
 import type { Instance } from './instantiate.ts'
 import { callsOf, type SolutionStep, withCall } from './solution.ts'
 import type { Attempt } from './variants.ts'
-import { exampleOf, offByOne } from './wrong-values.ts'
+import { offByOne } from './wrong-values.ts'
 
 type Steps = readonly SolutionStep[]
 

@@ -1,9 +1,10 @@
+import { exampleOf } from '../example-value.ts'
 import { isRecord, tryParseJson, valueAt } from '../json.ts'
 import { quote } from '../text/format.ts'
 import type { Instance } from './instantiate.ts'
 import { callsOf, type SolutionCall, type SolutionStep, withCall } from './solution.ts'
 import type { Attempt } from './variants.ts'
-import { exampleOf, withWrongFigure, wrongValues } from './wrong-values.ts'
+import { withWrongFigure, wrongValues } from './wrong-values.ts'
 
 type Steps = readonly SolutionStep[]
 

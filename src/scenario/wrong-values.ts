@@ -34,17 +34,3 @@ export function wrongValues(value: unknown, schema?: unknown): unknown[] {
     })),
   )
 }
-
-/** A plain value of the type that a JSON Schema asks for. */
-export function exampleOf(schema: unknown): unknown {
-  const [choice] = listAt(schema, 'enum')
-  if (choice !== undefined) return choice
-  const type = String(valueAt(schema, 'type'))
-  if (type !== 'object') {
-    return { number: 1, integer: 1, boolean: true, array: [] }[type] ?? 'someone@example.org'
-  }
-  const required = listAt(schema, 'required').map(String)
-  return Object.fromEntries(
-    required.map((key) => [key, exampleOf(valueAt(schema, 'properties', key))]),
-  )
-}

@@ -30,12 +30,12 @@ export function createRedactor(settings: Settings, more: readonly string[] = [])
       secrets,
       HIDDEN,
     )
-  return (value) =>
-    value === undefined
-      ? value
-      : JSON.parse(
-          JSON.stringify(value, (_, part) => (typeof part === 'string' ? hide(part) : part)),
-        )
+  return inEveryString(hide)
+}
+
+export function inEveryString(hide: (text: string) => string): Redact {
+  const replacer = (_key: string, part: unknown) => (typeof part === 'string' ? hide(part) : part)
+  return (value) => (value === undefined ? value : JSON.parse(JSON.stringify(value, replacer)))
 }
 
 /** A short secret is hidden only as a whole word, so that it cannot eat into other words. */

@@ -1,4 +1,5 @@
 import { messageOf, UsageError } from '../errors.ts'
+import { pick } from '../pick.ts'
 import { levelsOf } from '../pressure/levels.ts'
 import type { CaseSpec } from '../run/case.ts'
 import { looseId, SCENARIO_ID } from '../run/case-id.ts'
@@ -74,17 +75,8 @@ async function listCases(suite: string, plan: () => Promise<SuiteCase[]>): Promi
 }
 
 function toSpec(own: SuiteCase, pressure: number | null, { file, sourceDigest }: Source): CaseSpec {
-  const { scenario, title = scenario, revision = sourceDigest, category, length, watch } = own
+  const { title = own.scenario, revision = sourceDigest } = own
   const run: CaseSpec['run'] = (context) => runUserCase(own, pressure, context)
-  return {
-    scenario,
-    title,
-    revision: String(revision),
-    category,
-    length,
-    watch,
-    pressure,
-    file,
-    run,
-  }
+  const described = pick(own, ['scenario', 'category', 'length', 'watch'])
+  return { ...described, title, revision: String(revision), pressure, file, run }
 }

@@ -1,7 +1,7 @@
 import type { ErrorCause, FailCause } from '../causes.ts'
 import type { ChatRequest, Exchange } from '../client/types.ts'
 import type { CaseContext, CaseSpec } from '../run/case.ts'
-import type { Dataset, Player, Regrader } from '../run/suite.ts'
+import type { Dataset, PlanContext, Player, Regrader } from '../run/suite.ts'
 import type { ServerFacts } from '../server/connect.ts'
 
 // The part of a suite's interface that is promised to users. Built-in suites see more of a run.
@@ -31,10 +31,7 @@ export interface SuiteCase
   run(context: SuiteCaseContext): Eventually<SuiteVerdict>
 }
 
-export interface SuitePlanContext<S> {
-  settings: S
-  /** The folder that relative paths start from. */
-  root: string
+export interface SuitePlanContext<S> extends Pick<PlanContext<S>, 'settings' | 'root'> {
   /** The files that `--dataset` gives this suite. */
   dataset: string[]
 }

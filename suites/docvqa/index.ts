@@ -2,10 +2,9 @@ import { z } from 'zod'
 import { digest } from '../../src/digest.ts'
 import { parseRow } from '../../src/files/json-lines.ts'
 import { valueAt } from '../../src/json.ts'
-import type { CaseSpec } from '../../src/run/case.ts'
 import { shorten } from '../../src/text/format.ts'
 import { oneLine } from '../../src/text/printable.ts'
-import { datasetSuite, type Entry } from '../graded/dataset.ts'
+import { datasetSuite } from '../graded/dataset.ts'
 import type { Row } from '../graded/rows.ts'
 import { askAboutPages, BE_BRIEF, showPages } from './ask.ts'
 import { generated } from './generate.ts'
@@ -22,12 +21,6 @@ const lineSchema = z.object({
 })
 const publishedSchema = z.object({ question: z.string(), image: z.instanceof(Buffer), answers })
 
-interface Outline {
-  title: string
-  /** Questions about the same pages share it. */
-  document: string
-}
-
 export const suite = datasetSuite({
   name: 'docvqa',
   version: 1,
@@ -35,18 +28,21 @@ export const suite = datasetSuite({
   parse(value, row, root) {
     const { urls, text, gold } = readRow(value, row, root)
     const title = oneLine(shorten(text.replace(BE_BRIEF, ''), 100))
-    const outline = { title, document: digest(urls) }
+    // Questions about the same pages are not independent.
+    const outline = { title, cluster: digest(urls) }
     return { messages: showPages(urls, text), gold, solution: gold[0] ?? '', outline }
   },
-  planRows,
+  planRows: (entries) =>
+    entries.map(({ outline, revision, load }, index) => ({
+      ...outline,
+      scenario: `question:${index + 1}`,
+      revision,
+      run: (context) => askAboutPages(context, load),
+    })),
   withoutData: generated,
 })
 
-function readRow(
-  value: unknown,
-  row: Row,
-  root: string,
-): { urls: string[]; text: string; gold: string[] } {
+function readRow(value: unknown, row: Row, root: string) {
   if (Buffer.isBuffer(valueAt(value, 'image'))) {
     const expected = 'Give the validation split: the test split has no answers.'
     const { image, question, answers } = parseRow(publishedSchema, value, row.where, expected)
@@ -57,14 +53,4 @@ function readRow(
   const line = parseRow(lineSchema, value, row.where, expected)
   const urls = line.image_files.map((name) => readImage(name, row, root))
   return { urls, text: line.prompt, gold: line.answers }
-}
-
-function planRows(entries: Entry<Outline>[]): CaseSpec[] {
-  return entries.map(({ outline, revision, load }, index) => ({
-    scenario: `question:${index + 1}`,
-    title: outline.title,
-    cluster: outline.document,
-    revision,
-    run: (context) => askAboutPages(context, load),
-  }))
 }
