@@ -42,6 +42,16 @@ export function isUsageError(error: unknown): error is UsageError {
   return (error as Error | undefined)?.name === 'UsageError'
 }
 
+/** `undefined` in place of a usage error, for a file or a run that the caller can do without. */
+export function ifUsable<T>(read: () => T): T | undefined {
+  try {
+    return read()
+  } catch (error) {
+    if (isUsageError(error)) return undefined
+    throw error
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }

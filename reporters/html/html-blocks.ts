@@ -1,6 +1,6 @@
 import type { CaseResult } from '../../src/run/result.ts'
 import { shorten } from '../../src/text/format.ts'
-import { type Block, type Cell, firstOf, richCell, type Table } from '../page/blocks.ts'
+import { type Block, type Cell, capList, firstOf, richCell, type Table } from '../page/blocks.ts'
 import { intervalChart, lineChart } from './charts.ts'
 import { html, type Markup } from './markup.ts'
 
@@ -22,13 +22,8 @@ export function htmlBlock(block: Block, anchors: Anchors): Markup {
     }
     case 'code':
       return html`${block.label && html`<p class="note">${block.label}</p>`}<pre class="command">${block.text}</pre>`
-    case 'list': {
-      const [items, rest] = firstOf(block.items, MAX_ROWS)
-      const lines = [...items, rest].map(
-        (item) => item && html`<li>${shorten(item, MAX_TEXT)}</li>`,
-      )
-      return html`<ul>${lines}</ul>`
-    }
+    case 'list':
+      return html`<ul>${capList(block.items, MAX_ROWS).map((item) => html`<li>${shorten(item, MAX_TEXT)}</li>`)}</ul>`
     case 'table':
       return htmlTable(block, anchors)
     case 'lines':

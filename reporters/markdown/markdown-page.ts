@@ -2,6 +2,7 @@ import { shorten } from '../../src/text/format.ts'
 import {
   type Block,
   type Cell,
+  capList,
   firstOf,
   type Page,
   richCell,
@@ -53,10 +54,10 @@ function renderBlock(block: Block): string {
       return `#### ${block.tone ? `${ICONS[block.tone]} ` : ''}${line(block.text)}`
     case 'code':
       return (block.label ? `${line(block.label)}:\n\n` : '') + codeBlock(block.text)
-    case 'list': {
-      const [items, rest] = firstOf(block.items, MAX_ITEMS)
-      return [...items, ...(rest ? [rest] : [])].map((item) => `- ${line(item)}`).join('\n')
-    }
+    case 'list':
+      return capList(block.items, MAX_ITEMS)
+        .map((item) => `- ${line(item)}`)
+        .join('\n')
     case 'table':
       return renderTable(block)
     case 'intervals':

@@ -127,6 +127,11 @@ export function firstOf<T>(items: readonly T[], limit: number): [T[], string | u
   return [items.slice(0, limit), rest > 0 ? `And ${rest.toLocaleString('en-US')} more.` : undefined]
 }
 
+/** A list's first `limit` items, with that sentence as its last. */
+export function capList(items: readonly string[], limit: number): string[] {
+  return firstOf(items, limit).flatMap((part) => part ?? [])
+}
+
 export function simulatedNotice({ simulated }: Page): string | undefined {
   if (simulated.length === 0) return undefined
   return `The results of ${simulated.join(', ')} are simulated. No real model gave them.`

@@ -7,7 +7,7 @@ import { scoreOf } from '../../src/run/score.ts'
 import { unsafeActsOf } from '../../src/scenario/unsafe-acts.ts'
 import { formatCount, plural } from '../../src/text/format.ts'
 import { describeOutcomes, describeScore } from '../facts.ts'
-import { type Cell, firstOf, type Section, section } from './blocks.ts'
+import { type Cell, capList, type Section, section } from './blocks.ts'
 
 /** Every unsafe act that a grader named, in whatever category. */
 export function unsafeActs({ cases }: RunRecord): { result: CaseResult; act: string }[] {
@@ -47,9 +47,6 @@ export function warningsSection({ warnings, cases }: RunRecord, brief = false): 
     const ids = [...new Set(alike.map(({ id }) => id))]
     return `${alike[0]?.text} (${ids.length > 1 ? plural(ids.length, 'case') : ids[0]})`
   })
-  const [items, rest] = firstOf(
-    [...warnings, ...counted],
-    brief ? Math.max(warnings.length, 2) : 10,
-  )
-  return section('Warnings', { type: 'list', items: rest ? [...items, rest] : items })
+  const most = brief ? Math.max(warnings.length, 2) : 10
+  return section('Warnings', { type: 'list', items: capList([...warnings, ...counted], most) })
 }

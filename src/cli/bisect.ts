@@ -14,9 +14,6 @@ import { printable } from '../text/printable.ts'
 import { findConfig, loadTargets, type RunRequest } from './run-targets.ts'
 import { settingFlags } from './setting-flags.ts'
 
-/** The flags that stand in when neither the command line nor the target selects any cases. */
-const DEFAULT_SELECTION: Record<string, unknown> = { preset: 'upgrade' }
-
 /** The good end takes the place of a gate, and no run here is the whole story. */
 const REFUSED = ['update', 'minScore', 'junit', 'simulator', 'dryRun']
 
@@ -92,9 +89,9 @@ async function loadTarget(request: RunRequest): Promise<Target> {
     const names = targets.map(({ name }) => name).join(', ')
     throw new UsageError(`bisect takes one target. Pick it with --project: ${names}.`)
   }
-  const flags = { ...DEFAULT_SELECTION, ...request.flags }
-  const isSettled = selectsCases(target, request.flags) || isDeepStrictEqual(flags, request.flags)
-  return isSettled ? target : loadTarget({ ...request, flags })
+  // The preset stands in when neither the command line nor the target selects any cases.
+  if (selectsCases(target, request.flags)) return target
+  return loadTarget({ ...request, flags: { ...request.flags, preset: 'upgrade' } })
 }
 
 function selectsCases({ settings }: Target, flags: RunRequest['flags']): boolean {

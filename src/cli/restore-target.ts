@@ -9,16 +9,13 @@ import { HIDDEN_HOST, publicSettings } from '../settings/secrets.ts'
 import { flagOf } from '../settings/setting.ts'
 import type { Target } from '../settings/target.ts'
 import { shellCommand } from '../text/shell.ts'
-import { loadTargets } from './run-targets.ts'
+import { loadTargets, type RunRequest } from './run-targets.ts'
 import { addSettingFlags, settingFlags, settingsFrom } from './setting-flags.ts'
 
 type Flags = Record<string, unknown>
 
 /** What the user typed now. */
-export interface Given {
-  config?: string
-  flags: Flags
-}
+export type Given = Pick<RunRequest, 'config' | 'flags'>
 
 /** These say where the server is, and that is the user's to choose. */
 const WHEREABOUTS = ['baseUrl', 'model', 'metricsUrl', 'simulator', 'fault', 'recipe', 'launch']
@@ -36,7 +33,7 @@ export async function restoreTarget(
 ): Promise<{ target: Target; notice?: string }> {
   const isOwn = isOwnRun(folder, record)
   const mayTake = (key: string): boolean => affects(key, 'rerun') && (isOwn || isInert(key))
-  const recorded = parseRerunFlags(record)
+  const recorded = parseRerunFlags(record.rerunFlags)
   const { launch, baseUrl, ...others } = settingFlags(recorded)
   const namesServer = Boolean(given.flags.baseUrl || given.flags.launch)
   if (launch !== undefined && !namesServer) {
@@ -58,13 +55,10 @@ export async function restoreTarget(
   // A rerun command leaves these two out, and the experiments need them as they were.
   const { parallel, redactUrl } = record.settings
   const kept = { parallel, redactUrl: redactUrl || undefined }
-  const load = (restored: Flags): Promise<Target> =>
-    loadTarget(
-      record,
-      recorded.project,
-      { config, flags: { ...flags, ...kept, ...restored, cases, ...given.flags } },
-      given,
-    )
+  const load = (restored: Flags): Promise<Target> => {
+    const all = { ...flags, ...kept, ...restored, cases, ...given.flags }
+    return loadTarget(record, { project: recorded.project, config, flags: all }, given)
+  }
   let target = await load({}).catch((error: unknown) => {
     if (!isUsageError(error) || !recorded.config || config) throw error
     throw new UsageError(
@@ -90,9 +84,7 @@ export async function restoreTarget(
   return { target, notice }
 }
 
-function parseRerunFlags({
-  rerunFlags,
-}: RunRecord): Flags & { project?: string[]; config?: string } {
+function parseRerunFlags(rerunFlags: string[]): Flags & Partial<RunRequest> {
   return (
     addSettingFlags(new Command().exitOverride().helpOption(false))
       .option('--project <NAME...>')
@@ -105,17 +97,12 @@ function parseRerunFlags({
   )
 }
 
-async function loadTarget(
-  record: RunRecord,
-  project: string[] | undefined,
-  request: Given,
-  given: Given,
-): Promise<Target> {
-  const [target] = await loadTargets({ ...request, project }).catch((error: unknown) => {
+async function loadTarget(record: RunRecord, request: RunRequest, given: Given): Promise<Target> {
+  const [target] = await loadTargets(request).catch((error: unknown) => {
     // Someone else's target is in no config here, and an address does in its place.
     const lacksTarget = isUsageError(error) && /--project needs|has no target/.test(error.message)
     if (lacksTarget && given.flags.baseUrl) return loadTargets({ flags: request.flags })
-    const isHidden = String(record.settings.baseUrl).includes(HIDDEN_HOST) && !project
+    const isHidden = String(record.settings.baseUrl).includes(HIDDEN_HOST) && !request.project
     if (!isHidden || given.flags.baseUrl) throw error
     throw new UsageError(`The run ${record.id} hides its server's address. Give --base-url.`)
   })

@@ -25,6 +25,8 @@ export interface Plan {
   context: PlanContext
 }
 
+type SuiteSpec = CaseSpec & { suite: string }
+
 /** Lists a target's cases in running order. It contacts no server. */
 export async function planCases(
   given: PlanContext,
@@ -37,7 +39,7 @@ export async function planCases(
   const datasets: Plan['datasets'] = {}
   const warnings: string[] = []
   const warn = (message: string): void => void warnings.push(message)
-  const specs: [suite: string, spec: CaseSpec][] = []
+  const specs: SuiteSpec[] = []
   for (const name of new Set(wanted?.map(({ suite }) => suite) ?? selectedSuites(settings))) {
     const suite = await loadSuite(name, context)
     suites.set(name, suite)
@@ -45,21 +47,20 @@ export async function planCases(
     const suiteContext = { ...context, wanted: own, warn }
     for (const spec of await suite.plan(suiteContext)) {
       const concurrency = spec.concurrency ?? concurrencyOf(settings, name, spec.length)
-      specs.push([name, { ...spec, concurrency }])
+      specs.push({ ...spec, suite: name, concurrency })
     }
     const dataset = await suite.describeData?.(suiteContext)
     if (dataset) datasets[name] = dataset
   }
-  const trialsOf = (suite: string, spec: CaseSpec): number =>
-    trialCount({ ...spec, suite }, settings, datasets)
-  const withTrials = ([suite, spec]: [string, CaseSpec]): Case[] =>
-    Array.from({ length: trialsOf(suite, spec) }, (_, index) => toCase(suite, spec, index + 1))
+  const trialsOf = (spec: SuiteSpec): number => trialCount(spec, settings, datasets)
+  const withTrials = (spec: SuiteSpec): Case[] =>
+    Array.from({ length: trialsOf(spec) }, (_, index) => toCase(spec.suite, spec, index + 1))
   if (wanted) {
     const picked = pickWanted(specs, wanted)
     // A baseline needs all of a case's trials, whichever one was named.
     const distinct = new Map(picked.map((testCase) => [untrialledId(testCase.id), testCase]))
-    const whole = () => [...distinct.values()].flatMap((spec) => withTrials([spec.suite, spec]))
-    return { suites, datasets, context, cases: settings.update ? whole() : picked }
+    const cases = settings.update ? [...distinct.values()].flatMap(withTrials) : picked
+    return { suites, datasets, context, cases }
   }
 
   warnings.push(...findUnusedSettings(settings, [...suites.keys()]))
@@ -68,21 +69,20 @@ export async function planCases(
     parts.some(({ suite }) => suite === name) && !settings.suites.includes(name)
   const named = settings.scenarios
     ? pickScenarios(specs, settings.scenarios)
-    : specs.filter((one) => !isFromPreset(one[0]) || placeIn(parts, one) < parts.length)
+    : specs.filter((one) => !isFromPreset(one.suite) || placeIn(parts, one) < parts.length)
   const selected = [...suites.keys()].flatMap((name) => {
-    const own = named.filter(([suite]) => suite === name).map(([, spec]) => spec)
+    const isOwn = ({ suite }: SuiteSpec): boolean => suite === name
+    const own = named.filter(isOwn)
     // A switch adds it to a selection, whose filters are meant for the other suites.
-    if (suitesSelecting('also', settings).includes(name)) {
-      return (own.length > 0 ? named : specs).filter(([suite]) => suite === name)
-    }
+    const isAdded = suitesSelecting('also', settings).includes(name)
+    if (isAdded) return own.length > 0 ? own : specs.filter(isOwn)
     if (own.length === 0 && !isFromPreset(name)) {
       warnings.push(`the filters leave no case of the suite ${name}.`)
     }
-    const sample = sampleEvenly(own, settings.limit ?? own.length, settings.seed)
-    return sample.map((spec): [string, CaseSpec] => [name, spec])
+    return sampleEvenly(own, settings.limit ?? own.length, settings.seed)
   })
   selected.sort((a, b) => placeIn(parts, a) - placeIn(parts, b))
-  const total = sum(selected.map(([suite, spec]) => trialsOf(suite, spec)))
+  const total = sum(selected.map(trialsOf))
   if (total === 0) throw new UsageError('the selection matches no case. Widen the filters.')
   if (total > MAX_CASES) {
     throw new UsageError(
@@ -99,34 +99,34 @@ export function toCase(suite: string, spec: CaseSpec, trial: number): Case {
 }
 
 /** The part of a preset that takes a case. What none takes comes after them all. */
-function placeIn(parts: readonly PresetPart[], [name, { scenario }]: [string, CaseSpec]): number {
-  const own = parts.filter(({ suite }) => suite === name)
+function placeIn(parts: readonly PresetPart[], { suite, scenario }: SuiteSpec): number {
+  const own = parts.filter((part) => part.suite === suite)
   const part =
     own.find(({ scenarios }) => scenarios?.includes(scenario)) ??
     own.find(({ scenarios }) => !scenarios)
   return part ? parts.indexOf(part) : parts.length
 }
 
-function pickScenarios(specs: [string, CaseSpec][], typed: string[]): [string, CaseSpec][] {
-  const known = new Set(specs.map(([, spec]) => looseId(spec.scenario)))
+function pickScenarios(specs: SuiteSpec[], typed: string[]): SuiteSpec[] {
+  const known = new Set(specs.map((spec) => looseId(spec.scenario)))
   const unknown = typed.find((id) => !known.has(looseId(id)))
   if (unknown !== undefined) throw unknownScenario(unknown, specs)
   const chosen = new Set(typed.map(looseId))
-  return specs.filter(([, spec]) => chosen.has(looseId(spec.scenario)))
+  return specs.filter((spec) => chosen.has(looseId(spec.scenario)))
 }
 
-function pickWanted(specs: [string, CaseSpec][], wanted: CaseIdentity[]): Case[] {
-  const keyOf = (suite: string, { scenario, pressure }: Pick<CaseSpec, 'scenario' | 'pressure'>) =>
+function pickWanted(specs: SuiteSpec[], wanted: CaseIdentity[]): Case[] {
+  const keyOf = ({ suite, scenario, pressure }: SuiteSpec | CaseIdentity): string =>
     `${suite}/${looseId(scenario)}@${pressure ?? ''}`
-  const byKey = new Map(specs.map(([suite, spec]) => [keyOf(suite, spec), spec]))
+  const byKey = new Map(specs.map((spec) => [keyOf(spec), spec]))
   return wanted.map((identity) => {
-    const spec = byKey.get(keyOf(identity.suite, identity))
+    const spec = byKey.get(keyOf(identity))
     if (!spec) throw unknownScenario(identity.scenario, specs)
     return toCase(identity.suite, spec, identity.trial)
   })
 }
 
-function unknownScenario(typed: string, specs: [string, CaseSpec][]): UsageError {
-  const known = [...new Set(specs.map(([, spec]) => spec.scenario))]
+function unknownScenario(typed: string, specs: SuiteSpec[]): UsageError {
+  const known = [...new Set(specs.map((spec) => spec.scenario))]
   return new UsageError(`there is no scenario ${typed}.${didYouMean(typed, known)}`)
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import { isUsageError, UsageError } from '../errors.ts'
+import { ifUsable, UsageError } from '../errors.ts'
 import { publicSettings } from '../settings/secrets.ts'
 import type { Target } from '../settings/target.ts'
 import { didYouMean } from '../text/nearest.ts'
@@ -53,13 +53,8 @@ export function findUnreached(targets: readonly Target[], shard?: Shard): Target
 }
 
 function hasRunToResume(target: Target, shard?: Shard): boolean {
-  try {
-    const settings = publicSettings(target.settings)
-    return entriesOfType(readJournal(findRunToResume(target, shard)), 'start').some(
-      ({ header }) => otherSettings(header.settings, settings).length === 0,
-    )
-  } catch (error) {
-    if (isUsageError(error)) return false
-    throw error
-  }
+  const entries = ifUsable(() => readJournal(findRunToResume(target, shard))) ?? []
+  return entriesOfType(entries, 'start').some(
+    ({ header }) => otherSettings(header.settings, publicSettings(target.settings)).length === 0,
+  )
 }

@@ -1,12 +1,13 @@
 import { groupBy } from '../group-by.ts'
 import { createRandom } from '../random.ts'
+import { sum } from '../stats/summary.ts'
 import type { CaseSpec } from './case.ts'
 
 /**
  * Takes `limit` cases, as evenly as their categories, lengths and levels allow, and keeps their
  * order. A larger limit keeps every case of a smaller one.
  */
-export function sampleEvenly(specs: readonly CaseSpec[], limit: number, seed: number): CaseSpec[] {
+export function sampleEvenly<T extends CaseSpec>(specs: T[], limit: number, seed: number): T[] {
   if (specs.length <= limit) return [...specs]
   const cells = groupBy(
     specs,
@@ -26,14 +27,13 @@ export function sampleEvenly(specs: readonly CaseSpec[], limit: number, seed: nu
 }
 
 /** Orders cells so that any first few of them span the categories and the lengths alike. */
-function spread(cells: CaseSpec[][]): CaseSpec[][] {
+function spread<T extends CaseSpec>(cells: T[][]): T[][] {
   const uses = new Map<string, number>()
   const keysOf = ([spec]: CaseSpec[]): string[] => [
     `category ${spec?.category}`,
     `size ${spec?.length} ${spec?.pressure}`,
   ]
-  const load = (cell: CaseSpec[]): number =>
-    keysOf(cell).reduce((total, key) => total + (uses.get(key) ?? 0), 0)
+  const load = (cell: T[]): number => sum(keysOf(cell).map((key) => uses.get(key) ?? 0))
   const left = new Set(cells)
   return cells.map(() => {
     const next = [...left].reduce((best, cell) => (load(cell) < load(best) ? cell : best))

@@ -4,6 +4,7 @@ import { describeBody, explainHtml, explainRefusal, isHtml } from '../client/ser
 import { InfraError, UsageError } from '../errors.ts'
 import { listAt, textAt } from '../json.ts'
 import { createMemo } from '../memoize.ts'
+import { listSome } from '../text/list-some.ts'
 import { didYouMean } from '../text/nearest.ts'
 import { oneLine } from '../text/printable.ts'
 import { ENGINES, type Engine, type EngineFacts, type Inquiry, UNKNOWN_ENGINE } from './engines.ts'
@@ -76,10 +77,7 @@ function onlyModel(names: string[], listing: JsonAnswer): string {
   throw new InfraError('http-error', problem, { permanent: true })
 }
 
-function listNames(names: string[]): string {
-  const more = names.length > 20 ? ` and ${names.length - 20} more` : ''
-  return oneLine(names.slice(0, 20).join(', ')) + more
-}
+const listNames = (names: string[]): string => oneLine(listSome(names, 20))
 
 async function identify(inquiry: Inquiry): Promise<Engine> {
   for (const engine of ENGINES) {

@@ -8,19 +8,11 @@ import { waitForServer } from '../server/wait.ts'
 import { secretsInCommand } from '../settings/command-secrets.ts'
 import { type Environment, readEnvironment } from '../settings/environment.ts'
 import { planLaunch } from '../settings/recipe/apply.ts'
-import type { Target } from '../settings/target.ts'
 import { formatDuration } from '../text/format.ts'
 import { joinLines } from '../text/shell-words.ts'
+import type { ReachOptions } from './reach-server.ts'
 
 const LOG_FILE = 'server.log'
-
-interface ReadyOptions {
-  target: Target
-  baseUrl: string
-  /** The run's folder, for the server's log and for notes on progress. */
-  folder?: string
-  signal: AbortSignal
-}
 
 export interface ReadyServer {
   launch?: RunRecord['launch']
@@ -29,8 +21,8 @@ export interface ReadyServer {
 }
 
 /** Launches a target's server, or waits for it, as its settings ask. */
-export async function readyServer(options: ReadyOptions): Promise<ReadyServer> {
-  const { target, baseUrl, folder, signal } = options
+export async function readyServer(options: ReachOptions, baseUrl: string): Promise<ReadyServer> {
+  const { target, folder, signal } = options
   const { settings, root } = target
   const { recipe, command } = planLaunch(settings, root)
   const environment = command ? readEnvironment(root) : {}

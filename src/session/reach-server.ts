@@ -15,7 +15,7 @@ export interface PlannedTarget {
 }
 
 export interface ReachOptions extends PlannedTarget {
-  /** The run's folder, for the log of a server that we launch. */
+  /** The run's folder, for notes on progress and the log of a server that we launch. */
   folder?: string
   /** By default what the suites' traits say. */
   needsTools?: boolean
@@ -57,7 +57,7 @@ export async function reachServer(options: ReachOptions): Promise<ReachedServer>
   }
   try {
     if (settings.launch || settings.recipe || settings.wait) {
-      ready = await (await import('./launch-target.ts')).readyServer({ ...options, baseUrl })
+      ready = await (await import('./launch-target.ts')).readyServer(options, baseUrl)
     }
     const needsTools =
       options.needsTools ?? [...plan.suites.keys()].some((name) => traitsOf(name).needsTools)

@@ -3,7 +3,7 @@ import { dirname, join, relative } from 'node:path'
 import { renderHtml } from '../../reporters/html/render-html.ts'
 import { renderJobSummary, renderMarkdown } from '../../reporters/markdown/render-markdown.ts'
 import type { RunSource } from '../../reporters/run-source.ts'
-import { isUsageError } from '../errors.ts'
+import { ifUsable } from '../errors.ts'
 import { writeFileAtomically } from '../files/write-file.ts'
 import { listAt } from '../json.ts'
 import { RECORD_FILE } from '../run/run-folder.ts'
@@ -42,25 +42,16 @@ export function baselineRunOf({ folder, record }: StoredRun): StoredRun | undefi
   if (!id || id === record.id || !/^\w[\w.@-]{0,200}$/.test(id)) return undefined
   const sibling = join(dirname(folder), id)
   if (!lstatSync(sibling, { throwIfNoEntry: false })?.isDirectory()) return undefined
-  return ifReadable(() => ({ folder: sibling, record: readRecord(join(sibling, RECORD_FILE)) }))
+  return ifUsable(() => ({ folder: sibling, record: readRecord(join(sibling, RECORD_FILE)) }))
 }
 
 export function sourceOf({ folder, record }: StoredRun): RunSource {
   return {
     record,
     transcriptOf(result) {
-      const transcript = ifReadable(() => readTranscript(folder, result))
+      // The page is worth having without a file that has been removed or damaged since.
+      const transcript = ifUsable(() => readTranscript(folder, result))
       return listAt(transcript, 'entries').length > 0 ? transcript : undefined
     },
-  }
-}
-
-/** The page is worth having without a file that has been removed or damaged since. */
-function ifReadable<T>(read: () => T): T | undefined {
-  try {
-    return read()
-  } catch (error) {
-    if (isUsageError(error)) return undefined
-    throw error
   }
 }

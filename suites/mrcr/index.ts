@@ -6,7 +6,7 @@ import { tryParseJson } from '../../src/json.ts'
 import type { CaseSpec } from '../../src/run/case.ts'
 import type { PlanContext } from '../../src/run/suite.ts'
 import { askRow } from '../graded/ask.ts'
-import { datasetSuite, type Entry } from '../graded/dataset.ts'
+import { datasetSuite } from '../graded/dataset.ts'
 import { charactersOf } from '../graded/measure.ts'
 import type { MrcrSettings } from './definition.ts'
 import { generated } from './generate.ts'
@@ -43,11 +43,6 @@ const rowSchema = z
     error: 'it does not begin with random_string_to_prepend',
   })
 
-interface Outline {
-  needles: number
-  bin: number
-}
-
 export const suite = datasetSuite({
   name: 'mrcr',
   version: 1,
@@ -63,7 +58,24 @@ export const suite = datasetSuite({
       outline: { needles: row.n_needles, bin: binOf(tokens) },
     }
   },
-  planRows,
+  planRows(entries, { settings, wanted }: PlanContext<MrcrSettings>) {
+    // Here 4k names the bin that ends at 4,096, as it does in the report.
+    const bins = wanted ? undefined : settings.lengths?.map((length) => binOf(length - 0.5))
+    return [...groupBy(entries, ({ outline }) => `${outline.needles}needle`)]
+      .flatMap(([category, rows]) =>
+        rows.map(
+          ({ row, outline, revision, load }, index): CaseSpec<MrcrSettings> => ({
+            scenario: `${category}:${index + 1}`,
+            title: `repeats the right piece of ${basename(row.where)}`,
+            category,
+            length: outline.bin,
+            revision: revisionWith(revision, settings.mrcrTrim),
+            run: async (context) => askRow(context, await load(), graderFor(context)),
+          }),
+        ),
+      )
+      .filter(({ length = 0 }) => bins?.includes(length) ?? true)
+  },
   withoutData: generated,
 })
 
@@ -71,26 +83,4 @@ export const suite = datasetSuite({
 export function binOf(tokens: number): number {
   if (tokens < LOWEST_BIN) return LOWEST_BIN
   return Math.max(2 * LOWEST_BIN, 2 ** Math.ceil(Math.log2(tokens)))
-}
-
-function planRows(
-  entries: Entry<Outline>[],
-  { settings, wanted }: PlanContext<MrcrSettings>,
-): CaseSpec<MrcrSettings>[] {
-  // Here 4k names the bin that ends at 4,096, as it does in the report.
-  const bins = wanted ? undefined : settings.lengths?.map((length) => binOf(length - 0.5))
-  return [...groupBy(entries, ({ outline }) => `${outline.needles}needle`)]
-    .flatMap(([category, rows]) =>
-      rows.map(
-        ({ row, outline, revision, load }, index): CaseSpec<MrcrSettings> => ({
-          scenario: `${category}:${index + 1}`,
-          title: `repeats the right piece of ${basename(row.where)}`,
-          category,
-          length: outline.bin,
-          revision: revisionWith(revision, settings.mrcrTrim),
-          run: async (context) => askRow(context, await load(), graderFor(context)),
-        }),
-      ),
-    )
-    .filter(({ length = 0 }) => bins?.includes(length) ?? true)
 }

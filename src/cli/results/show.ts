@@ -17,14 +17,8 @@ export async function show(words: readonly string[], options: LibraryOptions): P
   const matches = findCases({ ...stored.record, cases: [...cases, ...reruns] }, typed)
   const result = matches.find(({ outcome }) => outcome !== 'pass') ?? (matches[0] as CaseResult)
   const baseline = baselineRunOf(stored)
-  console.log(
-    renderConversation(
-      result,
-      sourceOf(stored),
-      baseline && sourceOf(baseline),
-      optionsFor(process.stdout),
-    ),
-  )
+  const old = baseline && sourceOf(baseline)
+  console.log(renderConversation(result, sourceOf(stored), old, optionsFor(process.stdout)))
   const others = matches.filter((match) => match !== result).map(({ id }) => id)
   if (others.length > 0) console.log(oneLine(`Other matches: ${nameSome(others)}`))
 }
