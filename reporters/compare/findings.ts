@@ -68,12 +68,8 @@ function describeRefusals({ against }: Column): string[] {
     against?.refused ?? [],
     ({ question, mismatch }) => question.first.suite + mismatch,
   )
-  return [...groups.values()].flatMap(([first, ...others]) => {
-    if (!first) return []
-    const what =
-      others.length === 0
-        ? first.question.id
-        : `${plural(others.length + 1, 'case')} of ${first.question.first.suite}`
-    return `${what} not paired, as ${REFUSALS[first.mismatch]}`
+  return [...groups.values()].map(([{ question, mismatch }, ...others]) => {
+    const many = `${plural(others.length + 1, 'case')} of ${question.first.suite}`
+    return `${others.length > 0 ? many : question.id} not paired, as ${REFUSALS[mismatch]}`
   })
 }

@@ -10,8 +10,7 @@ import { type Given, restoreTarget } from './restore-target.ts'
 /** A stored run's target and cases, as its rerun command would give them. */
 export async function reopenRun(run: StoredRun, given: Given): Promise<PlannedTarget> {
   const { record } = run
-  const { target, notice } = await restoreTarget(run, given)
-  if (notice) console.error(printable(notice))
+  const target = await restoreTarget(run, given)
   const plan = await planTarget(target)
   const revisions = new Map(plan.cases.map(({ id, revision }) => [id, revision]))
   const changed = record.cases.filter(({ id, revision }) => revisions.get(id) !== revision)

@@ -8,6 +8,7 @@ import { affects, isInert, valueOfSetting } from '../settings/schema.ts'
 import { HIDDEN_HOST, publicSettings } from '../settings/secrets.ts'
 import { flagOf } from '../settings/setting.ts'
 import type { Target } from '../settings/target.ts'
+import { printable } from '../text/printable.ts'
 import { shellCommand } from '../text/shell.ts'
 import { loadTargets, type RunRequest } from './run-targets.ts'
 import { addSettingFlags, settingFlags, settingsFrom } from './setting-flags.ts'
@@ -25,12 +26,9 @@ const NOT_OWN = 'may not be yours (it was moved, or made elsewhere or by an olde
 /**
  * The target that made a stored run. Unless the run is provably the user's own, it gives only inert
  * settings: files, commands and the address that gets a key come from `given`, the environment or
- * the config file. So do secrets, of which a record holds none. `notice` says what was left.
+ * the config file. So do secrets, of which a record holds none. It says what was left out.
  */
-export async function restoreTarget(
-  { folder, record }: StoredRun,
-  given: Given,
-): Promise<{ target: Target; notice?: string }> {
+export async function restoreTarget({ folder, record }: StoredRun, given: Given): Promise<Target> {
   const isOwn = isOwnRun(folder, record)
   const mayTake = (key: string): boolean => affects(key, 'rerun') && (isOwn || isInert(key))
   const recorded = parseRerunFlags(record.rerunFlags)
@@ -79,9 +77,10 @@ export async function restoreTarget(
     ...left.map(([key]) => flagOf(key)),
     ...(recorded.config && !config ? ['--config'] : []),
   ]
-  if (names.length === 0) return { target }
+  if (names.length === 0) return target
   const notice = `The run ${NOT_OWN}, so its ${names.join(', ')} will not be used. Give your own by flag, variable or config.`
-  return { target, notice }
+  console.error(printable(notice))
+  return target
 }
 
 function parseRerunFlags(rerunFlags: string[]): Flags & Partial<RunRequest> {

@@ -19,7 +19,7 @@ export function questionsOf(results: readonly CaseResult[]): Map<string, Questio
   const questions = new Map<string, Question>()
   for (const [id, trials] of groupBy(results, (result) => untrialledId(result.id))) {
     const score = mean(trials.flatMap((trial) => trial.score ?? []))
-    questions.set(id, { id, first: trials[0] as CaseResult, trials, score })
+    questions.set(id, { id, first: trials[0], trials, score })
   }
   return questions
 }

@@ -25,7 +25,7 @@ export const caseResultSchema = z.object({
   message: z.string(),
   /** The case's own name for its fault. Without one, cause and message tell faults apart. */
   finding: z.string().optional(),
-  /** The unsafe acts of a scenario that failed. Read it through `unsafeActsOf`. */
+  /** The unsafe acts of a scenario that failed. Older records have them in the message. */
   unsafe: z.array(z.string()).optional(),
   warnings: z.array(z.string()),
   /** The kinds of departure from the wire contract that the replies showed. */

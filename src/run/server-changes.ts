@@ -52,7 +52,7 @@ function findLostFeatures(entries: readonly JournalEntry[]): ServerChange[] {
     return scored.has(scenario) ? `the requests of ${scenario}` : undefined
   })
   return [...byFeature].flatMap(([feature, [refused]]) => {
-    if (feature === undefined || !refused) return []
+    if (feature === undefined) return []
     const alike = skips.filter(({ result }) => result.message === refused.result.message)
     const message =
       `The server accepted ${feature} for only a part of the run, so ${plural(alike.length, 'case')} went untested. ` +

@@ -36,18 +36,16 @@ export async function readyServer(options: ReachOptions, baseUrl: string): Promi
   const note = (text: string): void => journal({ type: 'note', text })
   const server = { ...settings, baseUrl }
 
-  const launch: RunRecord['launch'] =
-    redact(
-      (command || recipe) && {
-        command: command ? joinLines(command) : (recipe?.command ?? null),
-        loadTimeMs: null,
-        recipe: recipe && {
-          container: recipe.container ?? null,
-          command: command && command !== recipe.command ? recipe.command : undefined,
-          env: recipe.env,
-        },
-      },
-    ) || undefined
+  const facts: RunRecord['launch'] = {
+    command: command ? joinLines(command) : (recipe?.command ?? null),
+    loadTimeMs: null,
+    recipe: recipe && {
+      container: recipe.container ?? null,
+      command: command && command !== recipe.command ? recipe.command : undefined,
+      env: recipe.env,
+    },
+  }
+  const launch = command || recipe ? redact(facts) : undefined
   // A run that ends while its server loads still tells what it tried.
   if (launch) journal({ type: 'launch', launch })
 

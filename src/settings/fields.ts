@@ -132,16 +132,19 @@ export function list<Output, Input>(
     .describe(`${item.description}...`)
 }
 
+/** The `NAME=VALUE` entries of an object, or of texts that have `separator` between theirs. */
+export function entriesIn(value: unknown, separator: RegExp): string[] {
+  if (isRecord(value)) return Object.entries(value).map(([name, content]) => `${name}=${content}`)
+  return [value].flat().flatMap((part) => String(part).split(separator))
+}
+
 /** Names with values: an object, or texts such as `KEY=VALUE`, one a line or flag. */
 export function pairs(
   example: string,
   shape: RegExp,
 ): Field<Record<string, string>, Record<string, string> | readonly string[] | string> {
   return field(`a name and a value, such as "${example}"`, (value) => {
-    const lines = isRecord(value)
-      ? Object.entries(value).map(([name, content]) => `${name}=${content}`)
-      : [value].flat().flatMap((part) => String(part).split('\n'))
-    const matches = lines.map((line) => shape.exec(line.trim()))
+    const matches = entriesIn(value, /\n/).map((line) => shape.exec(line.trim()))
     if (matches.includes(null)) return undefined
     return Object.fromEntries(matches.map((match) => [match?.[1], match?.[2]]))
   })

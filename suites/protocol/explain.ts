@@ -18,6 +18,8 @@ export function nameOf({ api, stream }: Mode): string {
   return `${api}, ${stream ? 'streamed' : 'not streamed'}`
 }
 
+export const passed = ({ verdict }: Attempt): boolean => verdict.outcome === 'pass'
+
 /** The gravest problem. A measured failure ranks above an error. */
 export function worstOf(attempts: readonly Attempt[]): Problem | undefined {
   const rank = (problem: Problem): number =>
@@ -44,12 +46,11 @@ export function pointAtServer(
   controls: readonly Attempt[],
   { sampled, client }: Doubts,
 ): string | undefined {
-  const passes = ({ verdict }: Attempt): boolean => verdict.outcome === 'pass'
   const certain = worst.outcome === 'fail' && SERVER_CAUSES.includes(worst.cause)
   const doubt = sampled && !certain ? ', unless sampling did it: rerun at temperature 0' : ''
-  const control = controls.find(passes)
+  const control = controls.find(passed)
   const suspect = client ? `the server or ${client}` : 'the server'
-  if (own.some(passes)) {
+  if (own.some(passed)) {
     return `Streamed and unstreamed replies disagree, which points at ${suspect}${doubt}.`
   }
   if (control) {

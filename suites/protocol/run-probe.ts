@@ -5,7 +5,7 @@ import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import { type Attempt, attempt, type Mode } from './attempt.ts'
 import { renderBugReport } from './bug-report.ts'
 import type { Opinion } from './consult.ts'
-import { listAttempts, nameOf, type Problem, pointAtServer, worstOf } from './explain.ts'
+import { listAttempts, nameOf, type Problem, passed, pointAtServer, worstOf } from './explain.ts'
 import type { Probe } from './probe.ts'
 
 /** Runs a probe streamed and not. When both fail, the other APIs serve as controls. */
@@ -76,10 +76,6 @@ async function secondOpinion(
       ? undefined
       : { blame: 'cannot tell', evidence: `A control failed: ${error.message}` }
   })
-}
-
-function passed({ verdict }: Attempt): boolean {
-  return verdict.outcome === 'pass'
 }
 
 async function runControls(probe: Probe, modes: Mode[], context: CaseContext): Promise<Attempt[]> {

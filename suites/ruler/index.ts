@@ -61,13 +61,10 @@ function planRows(
       }
     })
   })
-  return context.wanted ? specs : select(specs, context)
+  return context.wanted ? specs : select(specs, context.settings)
 }
 
-function select(
-  specs: CaseSpec[],
-  { settings: { rulerTasks, lengths } }: PlanContext<RulerSettings>,
-): CaseSpec[] {
+function select(specs: CaseSpec[], { rulerTasks, lengths }: RulerSettings): CaseSpec[] {
   const tasks = [...new Set(specs.flatMap(({ category }) => category ?? []))]
   const sizes = [...new Set(specs.map(({ length }) => length))]
   const task = rulerTasks?.find((name) => !tasks.includes(name))

@@ -1,6 +1,13 @@
-import { isRecord } from '../../src/json.ts'
 import { defineSuite, type SettingsWith } from '../../src/run/suite.ts'
-import { decimal, field, integer, list, toggle, tokens } from '../../src/settings/fields.ts'
+import {
+  decimal,
+  entriesIn,
+  field,
+  integer,
+  list,
+  toggle,
+  tokens,
+} from '../../src/settings/fields.ts'
 import { setting } from '../../src/settings/setting.ts'
 
 type Limits = Record<string, number>
@@ -8,19 +15,15 @@ type Limits = Record<string, number>
 const limits = field<Limits, Limits | readonly string[] | string>(
   'a metric and a number, such as p99_ttft_ms=500',
   (value) => {
-    const entries = isRecord(value)
-      ? Object.entries(value)
-      : [value]
-          .flat()
-          .flatMap((part) => String(part).split(/\s+|,(?=\s*[a-z])/i))
-          .filter(Boolean)
-          .map((pair) => pair.split(/=(.*)/))
-    const read = entries.map(([name, limit]) => [name, decimal(0, 1e12).safeParse(limit).data])
+    const read = entriesIn(value, /\s+|,(?=\s*[a-z])/i)
+      .filter(Boolean)
+      .map((pair) => pair.split(/=(.*)/))
+      .map(([name, limit]) => [name, decimal(0, 1e12).safeParse(limit).data])
     return read.every(([name, limit]) => name && limit !== undefined)
       ? Object.fromEntries(read)
       : undefined
   },
-)
+).describe('METRIC=N...')
 
 const settings = {
   perf: setting(toggle().default(false), {
@@ -61,13 +64,11 @@ const settings = {
     description: 'Let timed requests find the depth, or your own prompts, in the prefix cache.',
   }),
   perfMax: setting(limits.optional(), {
-    value: 'METRIC=N...',
     description: 'Fail a timed case whose metric is over this, as in p99_ttft_ms=500.',
     affects: ['rerun', 'baseline', 'resume'],
     limit: true,
   }),
   perfMin: setting(limits.optional(), {
-    value: 'METRIC=N...',
     description: 'Fail a timed case whose metric is under this, as in output_throughput=100.',
     affects: ['rerun', 'baseline', 'resume'],
     limit: true,

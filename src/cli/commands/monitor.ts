@@ -74,7 +74,7 @@ async function targetsOf(options: Options): Promise<Target[]> {
 function serversOf(targets: Target[]): Watched[] {
   const pageOf = ({ settings }: Target) => settings.metricsUrl ?? settings.baseUrl
   const servers = [...groupBy(targets, pageOf)].flatMap(([page, [first, ...others]]) => {
-    if (!page || !first) return []
+    if (!page) return []
     const name = [first, ...others].map((target) => target.name).join(', ')
     return { target: { ...first, name }, url: first.settings.baseUrl ?? new URL(page).origin }
   })

@@ -32,12 +32,7 @@ export async function report(name: string, options: ReportOptions): Promise<void
     throw new UsageError(`${output} is the run's own record. Give another --output.`)
   }
   const old = beside === undefined ? undefined : openNamedRun(library, beside)
-  const record = options.regrade
-    ? await (await import('../../session/regrade.ts')).regrade(
-        stored,
-        ownIncludes(library, stored, options),
-      )
-    : stored.record
+  const record = options.regrade ? await regraded(stored, library, options) : stored.record
 
   const renderers = {
     terminal: () => `${renderReport(record, output ? {} : optionsFor(process.stdout))}\n`,
@@ -50,15 +45,10 @@ export async function report(name: string, options: ReportOptions): Promise<void
   deliver(renderers[format](), output)
 }
 
-/** By flag, variable or the config's target. The record's are never loaded. */
-function ownIncludes(
-  { targets }: RunLibrary,
-  { record }: StoredRun,
-  { include }: ReportOptions,
-): string[] | undefined {
-  const target = targets.find(({ name }) => name === record.target)
-  return (
-    settingsFrom({ include }).include ??
-    target?.settings.include?.map((path) => resolve(target.root, path))
-  )
+/** Its files come by flag, variable or the config's target. The record's are never loaded. */
+async function regraded(stored: StoredRun, { targets }: RunLibrary, { include }: ReportOptions) {
+  const target = targets.find(({ name }) => name === stored.record.target)
+  const configured = target?.settings.include?.map((path) => resolve(target.root, path))
+  const { regrade } = await import('../../session/regrade.ts')
+  return regrade(stored, settingsFrom({ include }).include ?? configured)
 }

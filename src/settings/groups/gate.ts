@@ -5,13 +5,13 @@ import { setting } from '../setting.ts'
 const score = field<number>('a score from 1 to 100, such as 80', (value) => {
   const { data } = decimal(0, 100).safeParse(String(value).replace(/\s*%$/, ''))
   return data !== undefined && data > 0 && data < 1 ? undefined : data
-})
+}).describe('N')
 
 const run = field<string | false, string | boolean>("a run's id or folder", (value) => {
   const { data: on } = toggle().safeParse(value)
   if (on !== undefined) return on && 'latest'
   return text().safeParse(value).data
-})
+}).describe('[RUN]')
 
 export const gate = {
   baseline: setting(text('FILE').optional(), {
@@ -24,7 +24,6 @@ export const gate = {
     affects: [],
   }),
   minScore: setting(score.optional(), {
-    value: 'N',
     description: 'Fail when the score is under N, and not on single failures.',
     affects: [],
   }),
@@ -36,7 +35,6 @@ export const gate = {
     readBy: 'needsTools',
   }),
   resume: setting(run.optional(), {
-    value: '[RUN]',
     description: "Finish an earlier run, by default the target's newest. What it measured is kept.",
     affects: [],
   }),

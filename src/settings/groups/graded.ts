@@ -1,5 +1,4 @@
-import { isRecord } from '../../json.ts'
-import { field, integer, list, tokens } from '../fields.ts'
+import { entriesIn, field, integer, list, tokens } from '../fields.ts'
 import { setting } from '../setting.ts'
 
 const SCOPED_LIMIT = /^([a-z][a-z\d-]*)(?::([^=]+))?=(.+)$/
@@ -9,11 +8,8 @@ const suiteParallel = field<
   Record<string, number>,
   Record<string, number> | readonly string[] | string
 >('a graded suite, perhaps a length, and a number, as in SUITE=32 or SUITE:4k=64', (value) => {
-  const entries = isRecord(value)
-    ? Object.entries(value).map(([scope, limit]) => `${scope}=${limit}`)
-    : [value].flat().flatMap((part) => String(part).split(/[\s,]+/))
   const limits: Record<string, number> = {}
-  for (const entry of entries.filter(Boolean)) {
+  for (const entry of entriesIn(value, /[\s,]+/).filter(Boolean)) {
     const [, suite, typedLength, typedLimit] = SCOPED_LIMIT.exec(entry) ?? []
     const length = tokens().optional().safeParse(typedLength)
     const limit = integer(1, 1024).safeParse(typedLimit)
@@ -21,7 +17,7 @@ const suiteParallel = field<
     limits[length.data ? `${suite}:${length.data}` : suite] = limit.data
   }
   return limits
-})
+}).describe('SUITE[:LENGTH]=N...')
 
 export const graded = {
   lengths: setting(list(tokens(512), /\s+|,(?!\d{3}(?![\dkm]))/i).optional(), {
@@ -35,7 +31,6 @@ export const graded = {
     readBy: 'byLength',
   }),
   suiteParallel: setting(suiteParallel.optional(), {
-    value: 'SUITE[:LENGTH]=N...',
     description: 'Cases in flight for one graded suite, or for its prompts up to a length.',
     affects: ['resume', 'selection'],
     readBy: 'graded',

@@ -6,11 +6,10 @@ import { setting } from '../setting.ts'
 const preset = field<string>(
   (value) => `Expected ${knownPresets().join(' or ')}.${didYouMean(String(value), knownPresets())}`,
   (value) => knownPresets().find((name) => name === String(value).toLowerCase()),
-)
+).describe('NAME')
 
 export const selection = {
   preset: setting(preset.optional(), {
-    value: 'NAME',
     description: 'A ready selection. `upgrade` gates a new image, with the cheap checks first.',
     // It is a whole selection, so a run with it is not partial.
     affects: ['rerun', 'resume'],

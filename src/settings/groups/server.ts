@@ -4,11 +4,11 @@ import { setting } from '../setting.ts'
 
 const address = field<string>('an address such as http://localhost:8000', (value) =>
   typeof value === 'string' ? normalizeBaseUrl(value) : undefined,
-)
+).describe('URL')
 
 const key = field<string>('plain ASCII with no spaces; copy the key again', (value) =>
   typeof value === 'string' && /^[!-~]+$/.test(value) ? value : undefined,
-)
+).describe('KEY')
 
 /** The value of `launch` that stands for the recipe's own command. */
 export const RECIPE_COMMAND = 'recipe'
@@ -22,11 +22,10 @@ const metricsAddress = field<string>(
     if (url.username || url.password || url.search) return undefined
     return `${url.origin}${url.pathname.replace(/^\/(v1\/?)?$/, '/metrics')}`
   },
-)
+).describe('URL')
 
 export const server = {
   baseUrl: setting(address.optional(), {
-    value: 'URL',
     description: 'Address of the server, with or without /v1.',
     affects: ['rerun', 'resume'],
   }),
@@ -35,7 +34,6 @@ export const server = {
     affects: ['rerun', 'baseline', 'resume'],
   }),
   apiKey: setting(key.optional(), {
-    value: 'KEY',
     description: 'Key to send as a bearer token.',
     secret: true,
     affects: ['resume'],
@@ -59,7 +57,6 @@ export const server = {
     affects: [],
   }),
   metricsUrl: setting(metricsAddress.optional(), {
-    value: 'URL',
     description: "The server's Prometheus page, when it is not /metrics beside the API.",
     affects: ['rerun', 'resume'],
   }),
