@@ -8,7 +8,7 @@ import { formatCount } from '../src/text/format.ts'
 /** One timed load, with its trials averaged. */
 export interface SpeedRow {
   scenario: string
-  trials: CaseResult[]
+  trials: [CaseResult, ...CaseResult[]]
   /** `null` is unknown. */
   metric(name: string): number | null
   /** For each draft position, the share of drafts whose token there was accepted. */

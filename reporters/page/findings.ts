@@ -1,5 +1,5 @@
 import { MEANING_OF_CAUSE } from '../../src/causes.ts'
-import { groupBy } from '../../src/group-by.ts'
+import { firstOfEach, groupBy } from '../../src/group-by.ts'
 import { groupFindings } from '../../src/run/findings.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import { rerunOfResult } from '../../src/run/rerun-command.ts'
@@ -199,9 +199,8 @@ function findingBlocks(
 
 /** Two symptoms, from suites that have not had their say. */
 function pickTelling(symptoms: readonly CaseResult[], lead: CaseResult): CaseResult[] {
-  const bySuite = [...groupBy(symptoms, ({ suite }) => suite).values()]
-  const firsts = bySuite.flatMap(([first]) => (first && first.suite !== lead.suite ? first : []))
-  return [...new Set([...firsts, ...symptoms])].slice(0, 2)
+  const elsewhere = symptoms.filter(({ suite }) => suite !== lead.suite)
+  return [...new Set([...firstOfEach(elsewhere, ({ suite }) => suite), ...symptoms])].slice(0, 2)
 }
 
 /** `tool-eval show` and the list of cases have a message whole. */

@@ -13,7 +13,7 @@ const HEADLINE_METRICS = {
 }
 
 interface SpeedFigure {
-  suite: string | undefined
+  suite: string
   load: string
   metric: string
   heading: string
@@ -29,18 +29,17 @@ export function speedFigures(columns: readonly Timed[]): SpeedFigure[] {
   const rowOf = (record: RunRecord, load: string): SpeedRow | undefined =>
     timed.get(record)?.find(({ scenario }) => scenario === load)
   const loads = new Map(
-    [...timed.values()].flat().map(({ scenario, trials }) => [scenario, trials[0]?.suite]),
+    [...timed.values()].flat().map(({ scenario, trials }) => [scenario, trials[0].suite]),
   )
 
   const cellOf = ({ record, against }: Timed, load: string, metric: string) => {
     const [own, other] = [rowOf(record, load), against && rowOf(against.record, load)]
     const [value, before] = [own?.metric(metric) ?? null, other?.metric(metric)]
-    const [ownCase, otherCase] = [own?.trials[0], other?.trials[0]]
     const alike =
       against &&
-      ownCase &&
-      otherCase &&
-      !findMismatch([against.record, otherCase], [record, ownCase])
+      own &&
+      other &&
+      !findMismatch([against.record, other.trials[0]], [record, own.trials[0]])
     return { value, change: alike && value !== null && before ? (value / before - 1) * 100 : null }
   }
   return [...loads]

@@ -12,21 +12,18 @@ export interface Screen {
 const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l'
 const LEAVE = '\x1b[?7h\x1b[?25h\x1b[?1049l'
 
-const canaryLine = ({ name, canary }: Panel): string =>
-  renderLine(name, `canary: ${canary?.message}`, new Date())
-
 /** A dashboard on a terminal, and a line for each reading anywhere else. */
 export function openScreen(panels: readonly Panel[], quit: () => void): Screen {
   const { stdin, stdout } = process
   // A reader such as `head` may go away.
   stdout.on('error', quit)
-  if (!stdout.isTTY || process.env.TERM === 'dumb') {
-    return {
-      showReading: (panel) => stdout.write(`${renderReading(panel, new Date())}\n`),
-      showCanary: (panel) => stdout.write(`${canaryLine(panel)}\n`),
-      close() {},
-    }
+  const log: Screen = {
+    showReading: (panel) => stdout.write(`${renderReading(panel, new Date())}\n`),
+    showCanary: ({ name, canary }) =>
+      stdout.write(`${renderLine(name, `canary: ${canary?.message}`, new Date())}\n`),
+    close() {},
   }
+  if (!stdout.isTTY || process.env.TERM === 'dumb') return log
 
   const draw = (): void => {
     const lines = renderDashboard(panels, createStyle(optionsFor(stdout)), stdout.rows || 24)
@@ -52,8 +49,8 @@ export function openScreen(panels: readonly Panel[], quit: () => void): Screen {
       leave()
       // The dashboard is gone now, so what it last said is left behind in plain lines.
       for (const panel of panels) {
-        if (panel.history.length > 0) stdout.write(`${renderReading(panel, new Date())}\n`)
-        if (panel.canary) stdout.write(`${canaryLine(panel)}\n`)
+        if (panel.history.length > 0) log.showReading(panel)
+        if (panel.canary) log.showCanary(panel)
       }
     },
   }

@@ -1,5 +1,5 @@
 import { isMeasuredChange } from '../causes.ts'
-import { groupBy } from '../group-by.ts'
+import { firstOfEach } from '../group-by.ts'
 import { groupFindings } from '../run/findings.ts'
 import { baselineFlags, rerunCommand } from '../run/rerun-command.ts'
 import type { CaseResult } from '../run/result.ts'
@@ -45,9 +45,7 @@ export async function isolateFailures(options: IsolateOptions): Promise<void> {
     ...withPromptSize(result, run.server),
     group: groupOf.get(result),
   }))
-  const failed = [...groupBy(history.filter(didNotPass), ({ id }) => id).values()].flatMap(
-    (repeats) => repeats.slice(0, 1),
-  )
+  const failed = firstOfEach(history.filter(didNotPass), ({ id }) => id)
   const wanted = failed.filter((result) => (only ? only.includes(result.id) : !isKnown(result)))
   const knownFailures = only ? 0 : failed.length - wanted.length
   const failures = wanted.filter((result) => !isMeasuredChange(result))
@@ -117,9 +115,7 @@ export async function isolateFailures(options: IsolateOptions): Promise<void> {
 
 /** States the cost before it is spent. A fault that needs replays costs more, as progress then shows. */
 function describePlan(failures: readonly PastCase[], history: readonly PastCase[]): string {
-  const leads = [...groupBy(failures.toSorted(byCost), ({ group }) => group).values()].flatMap(
-    (members) => members.slice(0, 1),
-  )
+  const leads = firstOfEach(failures.toSorted(byCost), ({ group }) => group)
   // The cold runs and one more prefill, for another API.
   const expected = sum(leads.map((lead) => coldTokens(lead) * (coldRunsFor(lead) + 1)))
   const ofRun = history.map(uncachedTokens)

@@ -1,4 +1,4 @@
-import { groupBy } from '../group-by.ts'
+import { firstOfEach, groupBy } from '../group-by.ts'
 import { passAtK, passHatK } from '../stats/pass-at-k.ts'
 import { studentQuantile } from '../stats/student-t.ts'
 import { mean, round, sum } from '../stats/summary.ts'
@@ -49,9 +49,7 @@ function isScored(outcome: CaseResult['outcome']): boolean {
 
 function toTried([id, results]: [string, CaseResult[]]): Tried {
   // `--cases` can repeat a trial, and a repeat with the same seed is no new draw.
-  const trials = [...groupBy(results, ({ trial }) => trial).values()]
-    .flatMap((repeats) => repeats.slice(0, 1))
-    .sort((a, b) => a.trial - b.trial)
+  const trials = firstOfEach(results, ({ trial }) => trial).sort((a, b) => a.trial - b.trial)
   return {
     case: id,
     suite: results[0]?.suite ?? '',

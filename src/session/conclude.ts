@@ -71,13 +71,8 @@ export function tryWriting(path: string, write: () => void): string | undefined 
 
 /** Writes every file that it can, and says which it could not. */
 export function saveRuns(runs: readonly FinishedRun[]): string[] {
-  const problems: string[] = []
-  const attempt = (path: string, write: () => void): void => {
-    const problem = tryWriting(path, write)
-    if (problem) problems.push(problem)
-  }
   runs.forEach(saveBaseline)
-  for (const run of runs) attempt(run.folder, () => writeRunFiles(run))
+  const problems = runs.map((run) => tryWriting(run.folder, () => writeRunFiles(run)))
 
   const renderers = {
     junit: renderJUnit,
@@ -87,10 +82,10 @@ export function saveRuns(runs: readonly FinishedRun[]): string[] {
     const pathOf = ({ target: { root, settings } }: FinishedRun): string | undefined =>
       settings[key] && resolve(root, settings[key])
     for (const [path, sharing] of groupBy(runs, pathOf)) {
-      const records = sharing.map(({ record }) => record)
-      if (path) attempt(path, () => writeFileAtomically(path, renderers[key](records)))
+      const render = (): string => renderers[key](sharing.map(({ record }) => record))
+      if (path) problems.push(tryWriting(path, () => writeFileAtomically(path, render())))
     }
   }
-  attempt('the job summary', () => publishSummary(runs))
-  return problems
+  problems.push(tryWriting('the job summary', () => publishSummary(runs)))
+  return problems.filter((problem) => problem !== undefined)
 }

@@ -38,9 +38,9 @@ export function text(kind = 'TEXT'): Field<string> {
   return field('some text', read).describe(kind)
 }
 
-export function decimal(min: number, max: number): Field<number> {
+export function decimal(min: number, max: number, symbol = 'N'): Field<number> {
   const read = (value: unknown) => within(toNumber(value), min, max)
-  return field(`a number from ${min} to ${max}`, read).describe('N')
+  return field(`a number from ${min} to ${max}`, read).describe(symbol)
 }
 
 export function integer(min: number, max: number): Field<number> {

@@ -9,8 +9,7 @@ const settings = {
       'Prompt lengths in tokens to compare at, besides short prompts. By default 2k, 8k, 16k and 32k.',
     affects: ['rerun', 'resume', 'selection'],
   }),
-  driftLimit: setting(decimal(0, 100).optional(), {
-    value: 'KL',
+  driftLimit: setting(decimal(0, 100, 'KL').optional(), {
     description:
       'The mean KL divergence above which the probabilities have moved. By default 0.01.',
     affects: ['rerun', 'resume'],

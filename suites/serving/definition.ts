@@ -52,8 +52,7 @@ const settings = {
     description: 'Timed requests in flight at once. By default 1, or any number at a request rate.',
     affects: ['resume', 'selection'],
   }),
-  requestRate: setting(list(decimal(0.001, 10_000)).optional(), {
-    value: 'R...',
+  requestRate: setting(list(decimal(0.001, 10_000, 'R')).optional(), {
     description: 'Timed requests a second, arriving at random. By default as fast as slots free.',
     affects: ['resume', 'selection'],
   }),

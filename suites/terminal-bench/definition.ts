@@ -7,13 +7,11 @@ const settings = {
     description: 'A Harbor dataset, or a folder of tasks, to run. By default terminal-bench@2.0.',
     affects: ['rerun', 'baseline', 'resume'],
   }),
-  harborTimeoutMultiplier: setting(decimal(0.01, 1000).optional(), {
-    value: 'X',
+  harborTimeoutMultiplier: setting(decimal(0.01, 1000, 'X').optional(), {
     description: "Give Harbor's agent X times each task's time limit.",
     affects: ['rerun', 'baseline', 'gate'],
   }),
-  harborRerunTimeouts: setting(decimal(1, 1000).optional(), {
-    value: 'X',
+  harborRerunTimeouts: setting(decimal(1, 1000, 'X').optional(), {
     description: 'Run a task whose agent timed out once more, with X times the limit.',
     affects: ['rerun', 'baseline', 'gate'],
   }),

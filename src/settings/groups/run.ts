@@ -13,8 +13,7 @@ export const run = {
   maxTurns: setting(integer(1, 1000).optional(), {
     description: 'Replies allowed for each user message. By default 8, or what a scenario needs.',
   }),
-  errorRate: setting(decimal(0, 1).default(0), {
-    value: 'R',
+  errorRate: setting(decimal(0, 1, 'R').default(0), {
     description: 'The chance that a mock tool fails once and has to be called again.',
   }),
   noWarmup: setting(toggle().default(false), {

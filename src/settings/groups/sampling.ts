@@ -5,20 +5,17 @@ export const sampling = {
   seed: setting(integer(0, 2_000_000_000).default(42), {
     description: 'Picks the values in every scenario, the filler and the sampling seed.',
   }),
-  temperature: setting(decimal(0, 2).default(0), {
-    value: 'T',
+  temperature: setting(decimal(0, 2, 'T').default(0), {
     description: 'Sampling temperature.',
   }),
-  topP: setting(decimal(0, 1).optional(), {
-    value: 'P',
+  topP: setting(decimal(0, 1, 'P').optional(), {
     description: 'Nucleus sampling mass.',
   }),
   topK: setting(integer(-1, 1_000_000).optional(), {
     value: 'K',
     description: 'Sample among the K likeliest tokens.',
   }),
-  minP: setting(decimal(0, 1).optional(), {
-    value: 'P',
+  minP: setting(decimal(0, 1, 'P').optional(), {
     description: 'Least probability of a token, relative to the likeliest.',
   }),
   maxTokens: setting(tokens().optional(), {
