@@ -40,7 +40,7 @@ export function compareRuns(entrants: readonly Entrant[], notes: string[] = []):
     const against = { name: nameOf(reference, records), record: reference, ...pairing, shifts }
     return { name, record, against }
   })
-  const rows = slicesOf(records.flatMap(({ cases }) => cases)).map((slice) => ({
+  const rows = slicesOf(records).map((slice) => ({
     slice,
     cells: columns.map((column) => cellOf(column, slice)),
   }))

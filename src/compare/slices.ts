@@ -1,4 +1,5 @@
 import { groupBy } from '../group-by.ts'
+import type { RunRecord } from '../run/record.ts'
 import type { CaseResult } from '../run/result.ts'
 import { traitsOf } from '../settings/suite-registry.ts'
 
@@ -14,11 +15,12 @@ export function isInSlice(result: CaseResult, slice: Slice): boolean {
 }
 
 /** Each suite, followed by its lengths, levels and categories where it has several. */
-export function slicesOf(results: readonly CaseResult[]): Slice[] {
+export function slicesOf(records: readonly RunRecord[]): Slice[] {
+  const results = records.flatMap(({ cases }) => cases)
   return [...groupBy(results, ({ suite }) => suite)].flatMap(([suite, cases]): Slice[] => {
     const whole: Slice = { suite, by: 'suite', value: null }
     // Its cases are told apart by their speed, which has a table of its own.
-    if (traitsOf(suite).timed) return [whole]
+    if (records.some((record) => traitsOf(suite, record).timed)) return [whole]
     const several = <T>(values: (T | null | undefined)[]): T[] => {
       const distinct = [...new Set(values)]
       return distinct.length > 1 ? distinct.flatMap((value) => value ?? []) : []

@@ -31,6 +31,8 @@ export interface Engine extends Dialect {
   takesAnyName?: true
   /** With `ignore_eos` it writes until the budget is spent. A strict API refuses the field. */
   takesIgnoreEos?: true
+  /** It continues a last assistant message unasked. */
+  continuesUnasked?: true
   /** Its API has no such field, and it drops one without a word. */
   lacksToolChoice?: true
 }
@@ -67,6 +69,7 @@ const llamaCpp: Engine = {
   noThink: TEMPLATE_SWITCH,
   takesAnyName: true,
   takesIgnoreEos: true,
+  continuesUnasked: true,
   reasoningParserFix: 'Restart llama-server with --jinja and --reasoning-format deepseek',
   matches: (inquiry) => ownedBy('llamacpp', inquiry) || inquiry.headers.server === 'llama.cpp',
   async describe({ model, entry, get }) {

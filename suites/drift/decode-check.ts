@@ -19,7 +19,7 @@ export const decodeCheck: SelfCheck = {
   advice:
     'Try the server without speculation. This shows change, not harm: measure that with --suites tool-calls.',
   async start({ context, prompts, ask, plain, cold }) {
-    const extraBody = context.server.engine.cacheSwitch === 'cache_prompt' ? {} : CONTINUE
+    const extraBody = context.server.engine.continuesUnasked ? {} : CONTINUE
     const tally = { tried: 0, sameLength: 0, sameToken: 0 }
 
     async function compare(index: number): Promise<number[]> {

@@ -151,3 +151,11 @@ describe('what differed', () => {
     ])
   })
 })
+
+it('knows a timed suite by the traits in its records, without loading it', () => {
+  const cases = ['A', 'B'].map((category) => result(category, '✓', { suite: 'mine', category }))
+  const runWith = (traits) => ({ ...recordOf(cases), traits: { mine: traits } })
+  const rowsOf = (traits) => compare(runWith(traits), runWith(traits)).rows.map((r) => r.slice.by)
+  expect(rowsOf({})).toEqual(['suite', 'category', 'category'])
+  expect(rowsOf({ timed: true })).toEqual(['suite'])
+})
