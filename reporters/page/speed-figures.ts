@@ -35,12 +35,9 @@ export function speedFigures(columns: readonly Timed[]): SpeedFigure[] {
   const cellOf = ({ record, against }: Timed, load: string, metric: string) => {
     const [own, other] = [rowOf(record, load), against && rowOf(against.record, load)]
     const [value, before] = [own?.metric(metric) ?? null, other?.metric(metric)]
-    const alike =
-      against &&
-      own &&
-      other &&
-      !findMismatch([against.record, other.trials[0]], [record, own.trials[0]])
-    return { value, change: alike && value !== null && before ? (value / before - 1) * 100 : null }
+    if (!against || !own || !other || value === null || !before) return { value, change: null }
+    const mismatch = findMismatch([against.record, other.trials[0]], [record, own.trials[0]])
+    return { value, change: mismatch ? null : (value / before - 1) * 100 }
   }
   return [...loads]
     .flatMap(([load, suite]) =>

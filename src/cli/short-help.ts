@@ -18,24 +18,13 @@ const COMMON: Record<string, string> = {
   '--help-all': 'Show every flag.',
 }
 
-const SUMMARIES: Record<string, string> = {
-  simulate: 'Serve the simulator on loopback.',
-  isolate: "Find out why a stored run's cases failed.",
-  repro: 'Write a bug report with a curl script.',
-  bisect: 'Find the bad image or flag.',
-  record: "Record your agent's requests.",
-  compare: 'Set stored runs side by side.',
-  report: 'Show a stored run again.',
-  show: "Print a case's conversation.",
-  monitor: 'Watch servers live.',
-}
+const WHOLE: Partial<Help> = { subcommandDescription: (command) => command.description() }
 
 const SHORT: Partial<Help> = {
   visibleOptions: ({ options }) =>
     Object.keys(COMMON).flatMap((flag) => options.find(({ long }) => long === flag) ?? []),
   optionDescription: ({ long = '' }) => COMMON[long] ?? '',
   subcommandTerm: (command) => command.name(),
-  subcommandDescription: (command) => SUMMARIES[command.name()] ?? command.description(),
   groupItems: (_, shown, getGroup) => {
     const isCommands = shown.some((item) => 'commands' in item)
     return Help.prototype.groupItems(shown, shown, isCommands ? getGroup : () => 'Options:')
@@ -51,5 +40,5 @@ export function addShortHelp(program: Command): void {
         Help.prototype.formatHelp.call(Object.assign(help, SHORT), command, help),
     })
     .option('--help-all', COMMON['--help-all'])
-    .on('option:help-all', () => program.configureHelp({}).help())
+    .on('option:help-all', () => program.configureHelp(WHOLE).help())
 }

@@ -1,4 +1,5 @@
 import { UsageError } from '../errors.ts'
+import { SUITE_NAME } from '../settings/setting.ts'
 import { defaultSuite } from '../settings/suite-registry.ts'
 
 export interface CaseIdentity {
@@ -17,7 +18,7 @@ export function formatCaseId({ suite, scenario, pressure, trial }: CaseIdentity)
 
 /** Reads an id. The suite may be left out for the default one, and the trial for the first. */
 export function parseCaseId(id: string): CaseIdentity {
-  const match = /^(?:([a-z][a-z\d-]*)\/)?([^@#]+)(?:@(\d*\.?\d+)(%)?)?(?:#([1-9]\d*))?$/.exec(id)
+  const match = id.match(`^(?:(${SUITE_NAME})/)?([^@#]+)(?:@(\\d*\\.?\\d+)(%)?)?(?:#([1-9]\\d*))?$`)
   const [, suite = defaultSuite(), scenario, level, percent, trial = '1'] = match ?? []
   const pressure = level ? Number((Number(level) / (percent ? 100 : 1)).toFixed(4)) : null
   if (!scenario || (pressure ?? 0) > 1) {

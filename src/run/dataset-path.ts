@@ -1,10 +1,11 @@
 import { resolve } from 'node:path'
 import type { Settings } from '../settings/schema.ts'
+import { SUITE_NAME } from '../settings/setting.ts'
 import type { PlanContext } from './suite.ts'
 
 function entriesOf({ dataset = [] }: Settings): { owner?: string; path: string }[] {
   return dataset.map((entry) => {
-    const [, owner, path = entry] = /^([a-z][a-z\d-]*)=(.+)$/.exec(entry) ?? []
+    const [, owner, path = entry] = entry.match(`^(${SUITE_NAME})=(.+)$`) ?? []
     return { owner, path }
   })
 }

@@ -1,7 +1,7 @@
 import type { RawCall, WireRequest } from '../client/types.ts'
 import type { RunState } from '../memoize.ts'
 import type { Settings } from '../settings/schema.ts'
-import type { SettingTable, ValuesOf } from '../settings/setting.ts'
+import { type SettingTable, SUITE_NAME, type ValuesOf } from '../settings/setting.ts'
 import type { Traits } from '../settings/suite-registry.ts'
 import type { CaseSpec, Verdict } from './case.ts'
 import type { CaseIdentity } from './case-id.ts'
@@ -68,8 +68,6 @@ export type SuiteDefinition<Own extends SettingTable, Work> = {
   settings?: Own
 } & ((Work & { load?: undefined }) | { load(): Promise<{ suite: Work }> })
 
-export const SUITE_NAME = /[a-z][a-z\d-]*/
-
 /** The mark outlives the module, since a user's file may get another copy of this one. */
 export const SUITE_MARK = Symbol.for('vitest-tool-eval.suite')
 
@@ -77,7 +75,7 @@ export function defineSuite<Own extends SettingTable = Record<never, never>>(
   definition: SuiteDefinition<Own, Suite<SettingsWith<NoInfer<Own>>>>,
 ): SuiteDefinition<Own, Suite> {
   const { name } = definition
-  if (SUITE_NAME.exec(name)?.[0] !== name || name === undefined) {
+  if (typeof name !== 'string' || !new RegExp(`^${SUITE_NAME}$`).test(name)) {
     throw new Error(`a suite's name is lower-case letters, digits and hyphens, and ${name} is not`)
   }
   if (!definition.load && typeof definition.plan !== 'function') {

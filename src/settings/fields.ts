@@ -133,7 +133,7 @@ export function list<Output, Input>(
 }
 
 /** The `NAME=VALUE` entries of an object, or of texts that have `separator` between theirs. */
-export function entriesIn(value: unknown, separator: RegExp): string[] {
+function entriesIn(value: unknown, separator: RegExp): string[] {
   if (isRecord(value)) return Object.entries(value).map(([name, content]) => `${name}=${content}`)
   return [value].flat().flatMap((part) => String(part).split(separator))
 }
@@ -147,6 +147,24 @@ export function pairs(
     const matches = entriesIn(value, /\n/).map((line) => shape.exec(line.trim()))
     if (matches.includes(null)) return undefined
     return Object.fromEntries(matches.map((match) => [match?.[1], match?.[2]]))
+  })
+}
+
+type Numbers = Record<string, number>
+
+/** Names with numbers, such as `NAME=4`. `keyOf` gives a name's one spelling, if it is a valid one. */
+export function namedNumbers(
+  expected: string,
+  separator: RegExp,
+  number: Field<number>,
+  keyOf = (name: string): string | undefined => name,
+): Field<Numbers, Numbers | readonly string[] | string> {
+  return field(expected, (value) => {
+    const read = entriesIn(value, separator)
+      .filter(Boolean)
+      .map((entry) => entry.split(/=(.*)/))
+      .map(([name = '', typed]) => [keyOf(name), number.safeParse(typed).data])
+    return read.every(([key, n]) => key && n !== undefined) ? Object.fromEntries(read) : undefined
   })
 }
 

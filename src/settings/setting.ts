@@ -40,6 +40,9 @@ export interface Setting<Schema extends z.ZodType = z.ZodType> extends SettingIn
   suite?: string
 }
 
+/** The pattern of a suite's name, by which case ids and some settings' values start. */
+export const SUITE_NAME = '[a-z][a-z\\d-]*'
+
 export type SettingTable = Record<string, Setting>
 
 /** The values of these settings after parsing. */

@@ -8,9 +8,23 @@ import { obey } from '../fuzz/dictation.ts'
 import { findSdk } from './ai-sdk/find-sdk.ts'
 import { throughSdk } from './ai-sdk/through-sdk.ts'
 import type { Probe } from './probe.ts'
-import { parallel, turns } from './probes/conversation.ts'
-import { PROBES } from './probes/index.ts'
+import { ARGUMENT_PROBES } from './probes/arguments.ts'
+import { CONSTRAINT_PROBES } from './probes/constraints.ts'
+import { answer, parallel, turns, usage } from './probes/conversation.ts'
+import { LIMIT_PROBES } from './probes/limits.ts'
+import { REASONING_PROBES } from './probes/reasoning.ts'
 import { runProbe } from './run-probe.ts'
+
+const PROBES: readonly Probe[] = [
+  answer,
+  usage,
+  ...ARGUMENT_PROBES,
+  parallel,
+  turns,
+  ...CONSTRAINT_PROBES,
+  ...REASONING_PROBES,
+  ...LIMIT_PROBES,
+]
 
 /** Raise it when a probe's tools or its judgement change. */
 const REVISION = 1

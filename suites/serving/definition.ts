@@ -1,28 +1,11 @@
 import { defineSuite, type SettingsWith } from '../../src/run/suite.ts'
-import {
-  decimal,
-  entriesIn,
-  field,
-  integer,
-  list,
-  toggle,
-  tokens,
-} from '../../src/settings/fields.ts'
+import { decimal, integer, list, namedNumbers, toggle, tokens } from '../../src/settings/fields.ts'
 import { setting } from '../../src/settings/setting.ts'
 
-type Limits = Record<string, number>
-
-const limits = field<Limits, Limits | readonly string[] | string>(
+const limits = namedNumbers(
   'a metric and a number, such as p99_ttft_ms=500',
-  (value) => {
-    const read = entriesIn(value, /\s+|,(?=\s*[a-z])/i)
-      .filter(Boolean)
-      .map((pair) => pair.split(/=(.*)/))
-      .map(([name, limit]) => [name, decimal(0, 1e12).safeParse(limit).data])
-    return read.every(([name, limit]) => name && limit !== undefined)
-      ? Object.fromEntries(read)
-      : undefined
-  },
+  /\s+|,(?=\s*[a-z])/i,
+  decimal(0, 1e12),
 ).describe('METRIC=N...')
 
 const settings = {

@@ -7,6 +7,7 @@ const SHOWN_SETTINGS = ['--launch', '--base-url', '--baseline', '--wait', '--jso
 export function addBisectCommand(program: Command): void {
   const command = program
     .command('bisect')
+    .summary('Find the bad image or flag.')
     .description('Launch images or flags in turn, and name the one that makes cases fail.')
     .usage("--launch 'COMMAND {}' (--values V... | --vary=FLAG...) [options]")
     .addHelpText('after', '\nIt also takes the flags of a run, such as --suites and --scenarios.')

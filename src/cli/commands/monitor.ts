@@ -6,14 +6,12 @@ import { integer, seconds } from '../../settings/fields.ts'
 import { applyRecipe } from '../../settings/recipe/apply.ts'
 import type { Target } from '../../settings/target.ts'
 import type { Watched } from '../monitor.ts'
-import { loadTargets } from '../run-targets.ts'
+import { loadTargets, type RunRequest } from '../run-targets.ts'
 import { addSettingFlags, settingFlags, settingsFrom } from '../setting-flags.ts'
 
-type Options = {
+type Options = Pick<RunRequest, 'project' | 'config'> & {
   baseUrl?: string[]
   metricsUrl?: string
-  project?: string[]
-  config?: string
   interval: string
   count?: string
   canary?: string | true
@@ -24,6 +22,7 @@ const CANARY_SECONDS = '60'
 export function addMonitorCommand(program: Command): void {
   const command = program
     .command('monitor')
+    .summary('Watch servers live.')
     .description("Watch servers' speed, speculation, cache and queues, live.")
     .option('--base-url <URL...>', 'The servers to watch, side by side.')
     .option('--project <NAME...>', 'Targets in the Vitest config to watch. By default all of them.')

@@ -5,6 +5,7 @@ import { addPortFlag, addSettingFlags, portFrom, settingsFrom } from '../setting
 export function addRecordCommand(program: Command): void {
   const command = program
     .command('record')
+    .summary("Record your agent's requests.")
     .description(
       "Record a client's requests for --replay, as a proxy on loopback. Its base URL is the first line of stdout.",
     )

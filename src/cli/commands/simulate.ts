@@ -4,6 +4,7 @@ import { addPortFlag, addSettingFlags, portFrom, settingsFrom } from '../setting
 export function addSimulateCommand(program: Command): void {
   const command = program
     .command('simulate')
+    .summary('Serve the simulator on loopback.')
     .description('Serve the simulator on loopback. Its base URL is the first line of stdout.')
   addPortFlag(command).option('--list-faults', 'List the faults and exit.')
   addSettingFlags(command, ['seed', 'contextSize', 'fault', 'include']).action(

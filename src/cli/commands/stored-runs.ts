@@ -8,6 +8,7 @@ const RUN = 'A target, run id or run folder.'
 export function addIsolateCommand(program: Command): void {
   const command = program
     .command('isolate')
+    .summary("Find out why a stored run's cases failed.")
     .description("Find out by experiment why a stored run's cases did not pass.")
     .argument('[RUN]', RUN, 'latest')
     .option('--cases <ID...>', 'Diagnose only these, even if they failed in the baseline too.')
@@ -32,6 +33,7 @@ export function addIsolateCommand(program: Command): void {
 
 export function addReproCommand(program: Command): void {
   const command = addCaseArguments(program.command('repro'))
+    .summary('Write a bug report with a curl script.')
     .description("Write a failed case's exact requests, a curl script and a bug report.")
     .usage('[RUN] CASE -o DIR')
     .option('-o, --output <DIR>', 'The folder to write.', 'repro')
@@ -43,6 +45,7 @@ export function addReproCommand(program: Command): void {
 export function addCompareCommand(program: Command): void {
   const command = program
     .command('compare')
+    .summary('Set stored runs side by side.')
     .description('Set stored runs side by side, with paired differences and their intervals.')
     .argument(
       '[RUN...]',
@@ -73,6 +76,7 @@ export function addHistoryCommand(program: Command): void {
 export function addReportCommand(program: Command): void {
   const command = program
     .command('report')
+    .summary('Show a stored run again.')
     .description('Show a stored run again, in any format. It contacts no server.')
     .argument('[RUN]', RUN, 'latest')
     .option(
@@ -89,6 +93,7 @@ export function addReportCommand(program: Command): void {
 
 export function addShowCommand(program: Command): void {
   const command = addCaseArguments(program.command('show'))
+    .summary("Print a case's conversation.")
     .description("Print a case's conversation, and the baseline run's where it differs.")
     .usage('[RUN] CASE')
   addLibraryFlags(command).action(async () =>

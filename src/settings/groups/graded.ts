@@ -1,23 +1,20 @@
-import { entriesIn, field, integer, list, tokens } from '../fields.ts'
-import { setting } from '../setting.ts'
+import { integer, list, namedNumbers, tokens } from '../fields.ts'
+import { SUITE_NAME, setting } from '../setting.ts'
 
-const SCOPED_LIMIT = /^([a-z][a-z\d-]*)(?::([^=]+))?=(.+)$/
+/** `suite` or `suite:tokens`, so that `4k` and `4096` are one. */
+function scopeOf(typed: string): string | undefined {
+  const [, suite, typedLength] = typed.match(`^(${SUITE_NAME})(?::(.+))?$`) ?? []
+  const { success, data: length } = tokens().optional().safeParse(typedLength)
+  if (!success) return undefined
+  return length ? `${suite}:${length}` : suite
+}
 
-/** Keys become `suite` or `suite:tokens`, so that `4k` and `4096` are one. */
-const suiteParallel = field<
-  Record<string, number>,
-  Record<string, number> | readonly string[] | string
->('a graded suite, perhaps a length, and a number, as in SUITE=32 or SUITE:4k=64', (value) => {
-  const limits: Record<string, number> = {}
-  for (const entry of entriesIn(value, /[\s,]+/).filter(Boolean)) {
-    const [, suite, typedLength, typedLimit] = SCOPED_LIMIT.exec(entry) ?? []
-    const length = tokens().optional().safeParse(typedLength)
-    const limit = integer(1, 1024).safeParse(typedLimit)
-    if (!suite || !length.success || !limit.success) return undefined
-    limits[length.data ? `${suite}:${length.data}` : suite] = limit.data
-  }
-  return limits
-}).describe('SUITE[:LENGTH]=N...')
+const suiteParallel = namedNumbers(
+  'a graded suite, perhaps a length, and a number, as in SUITE=32 or SUITE:4k=64',
+  /[\s,]+/,
+  integer(1, 1024),
+  scopeOf,
+).describe('SUITE[:LENGTH]=N...')
 
 export const graded = {
   lengths: setting(list(tokens(512), /\s+|,(?!\d{3}(?![\dkm]))/i).optional(), {
