@@ -1,5 +1,4 @@
 import type { RunRecord } from '../../src/run/record.ts'
-import { findingsSection } from '../page/findings.ts'
 import { runPage } from '../page/run-page.ts'
 import { targetsSection } from '../page/targets.ts'
 import type { TerminalOptions } from './style.ts'
@@ -18,11 +17,6 @@ function isBrief({ cases, gate, settings, diagnoses }: RunRecord): boolean {
   const isWidespread =
     cases.length >= 10 && cases.filter(({ cause }) => cause).length >= cases.length / 3
   return !diagnoses?.length && Boolean(settings.preset || gate?.regressions.length || isWidespread)
-}
-
-/** The part of the report that isolation changes. */
-export function renderDiagnoses(record: RunRecord, options?: TerminalOptions): string {
-  return terminalSections(findingsSection(record), options)
 }
 
 /** The closing table of a run of several targets. */

@@ -1,8 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { renderJUnit } from '../../reporters/junit/render-junit.ts'
-import { renderDiagnoses } from '../../reporters/terminal/report.ts'
+import { findingsSection } from '../../reporters/page/findings.ts'
 import { optionsFor } from '../../reporters/terminal/style.ts'
+import { terminalSections } from '../../reporters/terminal/terminal-page.ts'
 import { InfraError, UsageError } from '../errors.ts'
 import { writeFileAtomically } from '../files/write-file.ts'
 import { withKeptData } from '../gate/kept-data.ts'
@@ -21,7 +22,8 @@ import { RECORD_FILE } from '../run/run-folder.ts'
 import { createRunRedactor } from '../run/run-redactor.ts'
 import { readRecord, type StoredRun } from '../run/stored-run.ts'
 import { tryWriting, writeRunFiles } from '../session/conclude.ts'
-import { equipmentFor } from '../session/isolate-run.ts'
+import { freshProcessFor } from '../session/fresh-process.ts'
+import { plannerFor } from '../session/isolate-run.ts'
 import { reachNoServer } from '../session/no-server.ts'
 import { type ReachedServer, reachServer } from '../session/reach-server.ts'
 import { pointToReport } from '../session/write-pages.ts'
@@ -52,7 +54,7 @@ export async function isolateStoredRun(
     await experiment(stored, options, { only, say, signal: stop.signal })
     if (stop.signal.aborted) process.exitCode = EXIT.interrupted
     if (record.isolation !== earlier) {
-      const report = renderDiagnoses(record, optionsFor(output))
+      const report = terminalSections(findingsSection(record), optionsFor(output))
       output.write(`\n${report}\n${save(stored)}\n`)
     }
   } else {
@@ -100,7 +102,6 @@ async function experiment(
         `The server now serves ${model}, and the run tested ${record.server.model}. Load that model, or make a new run.`,
       )
     }
-    const attach = (file: string): string => file
     const saveEvidence = mayWrite
       ? createEvidenceWriter(folder, () => server.connection.url, redact)
       : () => undefined
@@ -110,14 +111,15 @@ async function experiment(
         server,
         signal,
         journal,
-        attach,
+        attach: (file) => file,
         saveEvidence,
         cases: withKeptData(plan, standard?.baseline, target.settings),
         results: record.cases,
       },
       only,
       restart,
-      ...equipmentFor({ target, server }, plan),
+      planCase: plannerFor(plan),
+      runInFreshProcess: freshProcessFor(target, server),
       isKnown: ({ id }) => known.has(id),
     })
   } catch (error) {

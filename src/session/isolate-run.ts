@@ -18,18 +18,12 @@ export async function isolateAfterRun(
     return
   }
   const { isolateFailures } = await import('../isolate/isolate-failures.ts')
-  await isolateFailures({ ...equipmentFor(run, plan), run, restart, isKnown: run.isKnownFailure })
+  const runInFreshProcess = freshProcessFor(run.target, run.server)
+  const equipment = { restart, runInFreshProcess, planCase: plannerFor(plan) }
+  await isolateFailures({ ...equipment, run, isKnown: run.isKnownFailure })
 }
 
-/** The means for experiments that only this layer can give. */
-export function equipmentFor(
-  { target, server }: Pick<Run, 'target' | 'server'>,
-  plan: Plan,
-): Equipment {
-  return { planCase: plannerFor(plan), runInFreshProcess: freshProcessFor(target, server) }
-}
-
-function plannerFor({ context, suites }: Plan): Equipment['planCase'] {
+export function plannerFor({ context, suites }: Plan): Equipment['planCase'] {
   return async (id, level) => {
     const pressure = { contextPressure: level ?? undefined, contextPressureSweep: undefined }
     const settings = { ...context.settings, ...pressure, cases: [id], update: false }
