@@ -47,15 +47,6 @@ export function describeOutcomes(results: readonly CaseResult[]): string {
     .join(', ')
 }
 
-export function describeCache({ cache: { mode, promptTokens, cachedTokens } }: RunRecord): string {
-  if (promptTokens === null) return `${mode}; the server reported no token counts`
-  const sent = `${formatCount(promptTokens)} prompt tokens`
-  if (cachedTokens === null)
-    return `${mode}; the server does not say how many of ${sent} were cached`
-  const share = `${((100 * cachedTokens) / Math.max(1, promptTokens)).toFixed(1)}%`
-  return `${mode}; ${formatCount(cachedTokens)} of ${sent} were cached (${share})`
-}
-
 /** By case id: why the gate does not count its failure. */
 export function excusesOf({ gate }: RunRecord): Map<string, string> {
   const { knownFailures = [], unconfirmed = [] } = gate ?? {}

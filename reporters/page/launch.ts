@@ -1,10 +1,9 @@
 import type { RunRecord } from '../../src/run/record.ts'
 import { shellCommand } from '../../src/text/shell.ts'
+import type { Block } from './blocks.ts'
 
 /** The commands that started a run's server, with a recipe's variables and image. */
-export function launchBlocks({
-  launch,
-}: RunRecord): { type: 'code'; label: string; text: string }[] {
+export function launchBlocks({ launch }: RunRecord): Extract<Block, { type: 'code' }>[] {
   const { command, recipe } = launch ?? {}
   const variables = Object.entries(recipe?.env ?? {}).map(
     ([name, value]) => `${name}=${shellCommand([value])}`,

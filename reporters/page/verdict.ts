@@ -6,15 +6,9 @@ import type { RunRecord } from '../../src/run/record.ts'
 import { type CaseResult, countOutcomes, type Outcome } from '../../src/run/result.ts'
 import { defaultValue } from '../../src/settings/schema.ts'
 import { traitsOf } from '../../src/settings/suite-registry.ts'
-import { formatDuration, plural } from '../../src/text/format.ts'
+import { formatCount, formatDuration, plural } from '../../src/text/format.ts'
 import { shellCommand } from '../../src/text/shell.ts'
-import {
-  describeCache,
-  describeOutcomes,
-  describeScore,
-  describeTimeouts,
-  formatScore,
-} from '../facts.ts'
+import { describeOutcomes, describeScore, describeTimeouts, formatScore } from '../facts.ts'
 import { type Block, blocksOf, note } from './blocks.ts'
 import type { Finding } from './findings.ts'
 import { describeUpdate } from './gate.ts'
@@ -113,6 +107,15 @@ function nextSteps({ id, settings, isolation }: RunRecord, fault: Finding | unde
       !isMeasuredChange(fault.lead) &&
       step('Find the cause', 'isolate', id),
   )
+}
+
+function describeCache({ cache: { mode, promptTokens, cachedTokens } }: RunRecord): string {
+  if (promptTokens === null) return `${mode}; the server reported no token counts`
+  const sent = `${formatCount(promptTokens)} prompt tokens`
+  if (cachedTokens === null)
+    return `${mode}; the server does not say how many of ${sent} were cached`
+  const share = `${((100 * cachedTokens) / Math.max(1, promptTokens)).toFixed(1)}%`
+  return `${mode}; ${formatCount(cachedTokens)} of ${sent} were cached (${share})`
 }
 
 function describeStatus({ status, cases, missing }: RunRecord): string | false {

@@ -7,14 +7,7 @@ import { addMonitorCommand } from './commands/monitor.ts'
 import { addRecordCommand } from './commands/record.ts'
 import { addRunAction } from './commands/run.ts'
 import { addSimulateCommand } from './commands/simulate.ts'
-import {
-  addCompareCommand,
-  addHistoryCommand,
-  addIsolateCommand,
-  addReportCommand,
-  addReproCommand,
-  addShowCommand,
-} from './commands/stored-runs.ts'
+import { addIsolateCommand, addReproCommand, addResultCommands } from './commands/stored-runs.ts'
 import { loadTargets, type RunRequest } from './run-targets.ts'
 import { addShortHelp } from './short-help.ts'
 
@@ -60,10 +53,7 @@ export function createProgram(): Command {
   addIsolateCommand(program)
   addReproCommand(program)
   addBisectCommand(program)
-  addCompareCommand(program)
-  addHistoryCommand(program)
-  addReportCommand(program)
-  addShowCommand(program)
+  addResultCommands(program)
   addMonitorCommand(program)
   addInitCommand(program)
   addRunAction(program)

@@ -42,7 +42,15 @@ export function addReproCommand(program: Command): void {
   )
 }
 
-export function addCompareCommand(program: Command): void {
+/** Those that only show what runs found. */
+export function addResultCommands(program: Command): void {
+  addCompareCommand(program)
+  addHistoryCommand(program)
+  addReportCommand(program)
+  addShowCommand(program)
+}
+
+function addCompareCommand(program: Command): void {
   const command = program
     .command('compare')
     .summary('Set stored runs side by side.')
@@ -61,7 +69,7 @@ export function addCompareCommand(program: Command): void {
   )
 }
 
-export function addHistoryCommand(program: Command): void {
+function addHistoryCommand(program: Command): void {
   const command = program
     .command('history')
     .description('List stored runs, newest first.')
@@ -73,7 +81,7 @@ export function addHistoryCommand(program: Command): void {
   )
 }
 
-export function addReportCommand(program: Command): void {
+function addReportCommand(program: Command): void {
   const command = program
     .command('report')
     .summary('Show a stored run again.')
@@ -91,7 +99,7 @@ export function addReportCommand(program: Command): void {
   )
 }
 
-export function addShowCommand(program: Command): void {
+function addShowCommand(program: Command): void {
   const command = addCaseArguments(program.command('show'))
     .summary("Print a case's conversation.")
     .description("Print a case's conversation, and the baseline run's where it differs.")
