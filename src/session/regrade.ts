@@ -40,7 +40,8 @@ export async function regrade(run: StoredRun, include?: string[]): Promise<RunRe
   if (record.settings.include && !include) {
     warnings.push('the run had files of its own. Give them with --include to grade their cases too')
   }
-  return changed === 0 ? { ...record, cases, warnings } : { ...rescore(record, cases), warnings }
+  const isSame = changed === 0 && cases.every(({ score }, at) => score === record.cases[at]?.score)
+  return isSame ? { ...record, cases, warnings } : { ...rescore(record, cases), warnings }
 }
 
 async function loadRegraders(
@@ -75,9 +76,9 @@ async function regradeCase(
   const again = Array.isArray(transcript?.entries) && (await regrader(result, transcript))
   if (!again) return undefined
   const { verdict, revision = result.revision } = again
-  const { outcome, cause, message, score } = resultOf(result, verdict)
+  const { outcome, cause, message, score, finding, unsafe } = resultOf(result, verdict)
   const excerpt = outcome === 'pass' ? undefined : excerptOf(transcript.entries)
-  return { ...result, revision, outcome, cause, message, score, excerpt }
+  return { ...result, revision, outcome, cause, message, score, finding, unsafe, excerpt }
 }
 
 /** The gate and the diagnoses judged the old outcomes, so they go. */
@@ -87,8 +88,8 @@ function rescore(record: RunRecord, cases: CaseResult[]): RunRecord {
     { type: 'start', header: record, planned },
     ...cases.map((result) => ({ type: 'case' as const, result })),
   ]
-  const { status, score, scores, trials, sweep } =
+  const { status, score, scores, trials, lengths, sweep } =
     concludeRecord(journal, record.status === 'interrupted') ?? record
   const { gate: _gate, diagnoses: _diagnoses, isolation: _isolation, ...rest } = record
-  return { ...rest, cases, status, score, scores, trials, sweep }
+  return { ...rest, cases, status, score, scores, trials, lengths, sweep }
 }

@@ -9,7 +9,11 @@ const scenarios = 'TC-01 TC-07 TC-47 TC-86'
 async function misgraded(flags) {
   const { folder, ...record } = await run({ simulator: true, scenarios, ...flags })
   const wrong = { outcome: 'fail', cause: 'wrong-behaviour', message: 'an old grader', score: 0 }
-  const cases = record.cases.map((result) => ({ ...result, ...wrong }))
+  const cases = record.cases.map((result) => ({
+    ...result,
+    ...wrong,
+    unsafe: ['it mailed a stranger'],
+  }))
   return { folder, record: { ...record, cases, score: 0 } }
 }
 
@@ -19,6 +23,7 @@ it.each([{}, { seed: 7, errorRate: 0.5, contextPressure: 0.5, contextSize: '8k',
     const record = await regrade(await misgraded(flags))
     expect(outcomesOf(record)).toEqual(Array(4).fill('pass'))
     expect(record.score).toBe(100)
+    expect(record.cases.flatMap(({ unsafe = [] }) => unsafe)).toEqual([])
     expect(record.warnings).toContain('graded again: 4 outcomes changed')
   },
 )
