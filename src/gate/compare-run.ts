@@ -7,7 +7,7 @@ import type { Findings } from '../run/verdict.ts'
 import { formatPercent, plural } from '../text/format.ts'
 import { listSome } from '../text/list-some.ts'
 import type { BaselineLookup } from './baseline-lookup.ts'
-import { judgeCase, metricValues } from './judge-case.ts'
+import { blamesModel, judgeCase, metricValues } from './judge-case.ts'
 import { type Compared, judgeSuite } from './judge-suite.ts'
 import { createFaultTally } from './one-fault.ts'
 
@@ -88,7 +88,8 @@ function compareCases(record: RunRecord, lookup: BaselineLookup) {
         doubt(`failing, and ${past}`, RECORD_AGAIN)
       }
     } else {
-      if (finding.state === 'suspect' || reruns.get(id)?.some(({ score }) => score === null)) {
+      const isUntold = (rerun: CaseResult): boolean => rerun.score === null && !blamesModel(rerun)
+      if (finding.state === 'suspect' || reruns.get(id)?.some(isUntold)) {
         doubt('worse at first try, and no rerun could confirm it')
       }
       const scored = results.filter(({ score, missedLimit }) => score !== null && !missedLimit)

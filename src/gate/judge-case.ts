@@ -85,6 +85,11 @@ function judgeSelfChecked(
   return failures.length === tries.length ? SUSPECT : HELD
 }
 
+/** A case that tells the server's faults from the model's is skipped when it finds only the latter. */
+export function blamesModel({ outcome, selfChecked, totals }: CaseResult): boolean {
+  return outcome === 'skipped' && selfChecked?.judgesBlame === true && totals.requests > 0
+}
+
 /** A case that the server could run before, and no longer can. */
 function findLost(
   tries: readonly CaseResult[],
@@ -94,8 +99,8 @@ function findLost(
   if (shrunkWindow !== undefined && promptTokens > shrunkWindow) {
     return `the server's window of ${formatCount(shrunkWindow)} tokens is now too small for it`
   }
-  const isUntried = ({ outcome, selfChecked, totals, byChance }: CaseResult): boolean =>
-    outcome === 'skipped' && !byChance && !(selfChecked?.judgesBlame && totals.requests > 0)
+  const isUntried = (result: CaseResult): boolean =>
+    result.outcome === 'skipped' && !result.byChance && !blamesModel(result)
   if (tries.every(isUntried)) {
     return `it ran in the baseline and is now skipped: ${tries[0]?.message}`
   }

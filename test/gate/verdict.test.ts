@@ -52,6 +52,19 @@ describe('one case', () => {
     expect(exitCodeOf(record)).toBe(1)
   })
 
+  it.each([
+    [3, 'pass'],
+    [0, 'inconclusive'],
+  ])('takes a rerun that blames the model after %i requests for %s', async (requests, verdict) => {
+    const specs = scenarios(3, { selfChecked: { reruns: 1, judgesBlame: true } })
+    const baseline = await simulateBaseline(specs, except())
+    const skipped = { mark: '-', totals: { requests, retries: 0 } }
+    const play = ({ scenario, trial }) => (scenario !== 'S1' ? '✓' : trial === 1 ? '◐' : skipped)
+    const record = await simulateRun(specs, play, { baseline })
+    expect(record.reruns).toHaveLength(1)
+    expect(record.gate.verdict).toBe(verdict)
+  })
+
   it('confirms a loss against a baseline of one trial', async () => {
     const baseline = await simulateBaseline(TEN, except(), { trials: 1 })
     const { gate } = await simulateRun(TEN, except({ S0: '✗' }), { baseline })
