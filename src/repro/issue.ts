@@ -1,4 +1,5 @@
 import { codeBlock, markdownText } from '../../reporters/markdown/markdown-text.ts'
+import { MEANING_OF_CAUSE } from '../causes.ts'
 import type { RunRecord } from '../run/record.ts'
 import type { CaseResult } from '../run/result.ts'
 import { formatCount, plural, shorten } from '../text/format.ts'
@@ -26,10 +27,9 @@ const MAX_SHOWN_BODY = 2000
 /** A bug report for the server's maintainers. It leaves out the server's address. */
 export function renderIssue(record: RunRecord, repro: Reproduction, cause?: string): string {
   const { result, diagnosis, expected, got } = repro
-  const [headline = ''] = result.message.split('\n')
   const wanted = [result.cause && EXPECTED[result.cause], `The check: ${result.title}`]
   const blocks = [
-    `# ${markdownText(shorten(headline || result.title, 200))}`,
+    `# ${markdownText(shorten(titleOf(result), 200))}`,
     cause && markdownText(cause),
     '## Server',
     ...describeServer(record),
@@ -45,6 +45,13 @@ export function renderIssue(record: RunRecord, repro: Reproduction, cause?: stri
     ),
   ]
   return `${blocks.filter(Boolean).join('\n\n')}\n`
+}
+
+/** The fault without the quoted evidence and the advice, which a message goes on to. */
+function titleOf({ message, finding, cause, title }: CaseResult): string {
+  if (finding || !cause) return message.split('\n')[0] || title
+  const [gist] = message.split(/\n|: "|\. [A-Z]/)
+  return `${MEANING_OF_CAUSE[cause]}: ${gist || title}`
 }
 
 function describeServer({ server, launch, simulated }: RunRecord): string[] {
