@@ -29,7 +29,7 @@ it('writes the bytes that were sent, with tools and filler, and keeps shared fil
   expect(bodies).toHaveLength(1)
   expect(server.requests.some(({ raw }) => raw === bodies[0])).toBe(true)
   expect(issue).toMatch(/## Expected[\s\S]+comes back as a call[\s\S]+## Got[\s\S]+<tool_call>/)
-  expect(issue).toMatch(/^# Tool calls came back as text: content holds [\w -]+ call syntax\n/)
+  expect(issue).toMatch(/^# Tool calls came back as text: content holds [\w ,]+ call syntax\n/)
   expect(issue).not.toContain(server.origin)
 
   const kept = join(record.folder, 'requests')
