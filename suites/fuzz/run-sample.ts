@@ -1,3 +1,4 @@
+import type { Defect } from '../../src/causes.ts'
 import { findDefect } from '../../src/client/defects.ts'
 import { InfraError } from '../../src/errors.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
@@ -48,6 +49,8 @@ export async function runSample(sample: Sample, context: CaseContext): Promise<V
 }
 
 const NO_REPLY = ['empty-answer', 'degenerate-output', 'tool-parser-error']
+/** A server that loses a reply now and then would be called broken in every few runs on one try. */
+const PLAINEST_TRIES = 3
 
 /** Every control fails on a server that says nothing at all, which would leave the blame untold. */
 async function findBrokenServer(
@@ -57,10 +60,20 @@ async function findBrokenServer(
   if (found.some(({ blame }) => blame === 'server')) return undefined
   if (!found.some(({ symptom }) => NO_REPLY.includes(symptom.cause))) return undefined
   const messages = [{ role: 'user', content: 'Say OK.' }] as const
-  const defect = findDefect(await server.client.send({ messages, maxTokens: 128 }, { signal }))
-  if (!defect || !NO_REPLY.includes(defect.cause)) return undefined
+  let defect: Defect | undefined
+  for (let trial = 1; trial <= PLAINEST_TRIES; trial++) {
+    defect = findDefect(await server.client.send({ messages, maxTokens: 128 }, { signal, trial }))
+    if (!defect || !NO_REPLY.includes(defect.cause)) return undefined
+  }
   const finding = 'even "Say OK." gets no usable reply'
-  return { outcome: 'fail', cause: defect.cause, finding, message: `${finding}: ${defect.message}` }
+  return (
+    defect && {
+      outcome: 'fail',
+      cause: defect.cause,
+      finding,
+      message: `${finding}: ${defect.message}`,
+    }
+  )
 }
 
 /** A server may lack an optional feature and say so. To refuse it only beside another is a bug. */
