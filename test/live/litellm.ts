@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { freePort } from './llama-server.ts'
-import { CACHE, pythonBin } from './provision.ts'
+import { pythonBin } from './provision.ts'
 import { startServer } from './start-server.ts'
 
 const FETCHED_BY_DEFAULT = [
@@ -14,10 +14,13 @@ const FETCHED_BY_DEFAULT = [
 ]
 
 /** Starts a real LiteLLM proxy on loopback, before one server. It contacts nothing else. */
-export async function startLiteLlm(upstream, contextSize) {
-  const litellm = join(pythonBin('litellm', 'litellm[proxy]'), 'litellm')
+export async function startLiteLlm(upstream, contextSize, version) {
+  const bin = version
+    ? pythonBin(`litellm-${version}`, `litellm[proxy]==${version}`)
+    : pythonBin('litellm', 'litellm[proxy]')
+  const litellm = join(bin, 'litellm')
   const port = await freePort()
-  const config = join(CACHE, 'litellm.json')
+  const config = join(bin, '..', 'litellm.json')
   const model = {
     model_name: 'proxied',
     litellm_params: { model: 'hosted_vllm/model', api_base: upstream, api_key: 'none' },

@@ -26,9 +26,10 @@ The tool returned: {{ .Content }}<|im_end|>
 `
 
 /** Starts a real Ollama on loopback with one model, made from a GGUF file. */
-export async function startOllama(model, contextSize = 8192) {
-  const ollama = join(condaBin('ollama', 'ollama=*=cpu*'), 'ollama')
-  const home = join(CACHE, `ollama-${basename(model, '.gguf')}`)
+export async function startOllama(model, contextSize = 8192, version = undefined) {
+  const name = version ? `ollama-${version}` : 'ollama'
+  const ollama = join(condaBin(name, `ollama=${version ?? '*'}=cpu*`), 'ollama')
+  const home = join(CACHE, `${name}-${basename(model, '.gguf')}`)
   mkdirSync(home, { recursive: true })
   const port = await freePort()
   const env = {

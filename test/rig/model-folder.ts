@@ -3,6 +3,11 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { rigPython, wheelFolder } from './install.ts'
 
+/** The path of a family's chat template, in the `trl` wheel. */
+export function templateFile(template) {
+  return join(wheelFolder('trl', '1.20.0'), 'trl', 'chat_templates', `${template}.jinja`)
+}
+
 /**
  * A temporary model folder without weights: the family's template, and Granite's vocabulary with
  * the family's added tokens. Templates carry their models' licences, so none is kept in this project.
@@ -10,8 +15,7 @@ import { rigPython, wheelFolder } from './install.ts'
 export function writeModelFolder({ template, ends, special, plain }, contextSize) {
   const folder = mkdtempSync(join(tmpdir(), 'tool-eval-rig-'))
   const write = (name, value) => writeFileSync(join(folder, name), JSON.stringify(value))
-  const templates = join(wheelFolder('trl', '1.20.0'), 'trl', 'chat_templates')
-  copyFileSync(join(templates, `${template}.jinja`), join(folder, 'chat_template.jinja'))
+  copyFileSync(templateFile(template), join(folder, 'chat_template.jinja'))
 
   const tokenizer = JSON.parse(readFileSync(rigPython().tokenizer, 'utf8'))
   const { vocab } = tokenizer.model

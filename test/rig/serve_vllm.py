@@ -11,6 +11,7 @@ import runpy
 import sys
 from types import SimpleNamespace
 
+import numpy
 import vllm.platforms
 from perfect_model import generate
 
@@ -26,9 +27,10 @@ vllm.platforms.current_platform = NoDevice()
 from vllm.config import ModelConfig
 from vllm.renderers.hf import HfRenderer
 from vllm.v1.engine import EngineCoreOutput, EngineCoreOutputs, FinishReason
-from vllm.v1.engine.async_llm import AsyncLLM
 from vllm.v1.engine.core_client import EngineCoreClient
+from vllm.v1.engine.output_processor import OutputProcessor
 from vllm.v1.executor import Executor
+from vllm.v1.outputs import LogprobsLists
 
 
 class KeepRequest:
@@ -53,9 +55,9 @@ def before(owner, name: str, note):
     """Lets `note` see the arguments of a method."""
     method = getattr(owner, name)
 
-    async def noted(*args, **kwargs):
+    def noted(*args, **kwargs):
         note(exchange.get(SimpleNamespace()), *args, **kwargs)
-        return await method(*args, **kwargs)
+        return method(*args, **kwargs)
 
     setattr(owner, name, noted)
 
@@ -65,8 +67,15 @@ def note_template(kept, renderer, messages, params):
     kept.template_kwargs = params.chat_template_kwargs
 
 
-def note_collector(kept, engine, request, prompt, parent, index, collector):
+def note_collector(kept, processor, request, prompt, parent, index, collector):
     kept.collector = collector
+
+
+def logprobs_of(token: int, count: int) -> LogprobsLists:
+    """The chosen token is all but certain. It comes first, and again at the head of the `count` best."""
+    ids = [token, *[token, *(other for other in range(count) if other != token)][:count]]
+    logprobs = [-0.001 if each == token else -20.0 - each for each in ids]
+    return LogprobsLists(numpy.array([ids]), numpy.array([logprobs]), numpy.array([1]))
 
 
 class PerfectCore:
@@ -83,12 +92,14 @@ class PerfectCore:
         body = json.loads(kept.body)
         tokens = await asyncio.to_thread(generate, kept.path, body, kept.tokenizer, kept.template_kwargs, schema)
         finish = FinishReason.STOP if len(tokens) <= params.max_tokens else FinishReason.LENGTH
-        emit = self.emit(request.request_id, tokens[: params.max_tokens], finish, kept.collector)
+        emit = self.emit(request.request_id, tokens[: params.max_tokens], finish, kept.collector, params.logprobs)
         self.running[request.request_id] = asyncio.create_task(emit)
 
-    async def emit(self, request_id, tokens, finish, collector):
+    async def emit(self, request_id, tokens, finish, collector, best):
         for count, token in enumerate(tokens, 1):
             output = EngineCoreOutput(request_id, [token], finish_reason=finish if count == len(tokens) else None)
+            if best is not None:
+                output.new_logprobs = logprobs_of(token, best)
             self.outputs.put_nowait(EngineCoreOutputs(outputs=[output]))
             await self.outputs.join()
             # vLLM merges tokens that wait, which would make the chunks depend on the machine's load.
@@ -116,7 +127,7 @@ class PerfectCore:
 
 
 before(HfRenderer, "render_messages_async", note_template)
-before(AsyncLLM, "_add_request", note_collector)
+before(OutputProcessor, "add_request", note_collector)
 EngineCoreClient.make_async_mp_client = PerfectCore
 # These two would import kernels.
 ModelConfig._verify_quantization = lambda _: None
