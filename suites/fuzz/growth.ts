@@ -2,7 +2,7 @@ import type { SentRequest } from '../../src/run/request-log.ts'
 import { shrinkRequest } from '../../src/shrink/shrink-request.ts'
 import type { Answered, Asker } from './asker.ts'
 import { PADDING, type Part } from './build.ts'
-import { fits, plainSample, type Sample } from './sample.ts'
+import { type Feature, fits, plainSample, type Sample } from './sample.ts'
 import { breach, type Observation } from './symptom.ts'
 
 const countOf = ({ exchange }: Answered): number => exchange?.reply.usage.promptTokens ?? Number.NaN
@@ -16,16 +16,56 @@ async function submit(asker: Asker, sample: Sample, padded?: number[]): Promise<
 
 const MIN_GROWTH = 6
 
+/** The counts of a plain question, without the padding and with it. */
+function countPadding(asker: Asker, like: Pick<Sample, 'api' | 'seed'>): Promise<[number, number]> {
+  return asker.once(`counts ${like.api}`, async () => {
+    const sample = plainSample(like, 'recall')
+    return [countOf(await submit(asker, sample)), countOf(await submit(asker, sample, [0]))]
+  })
+}
+
 /** The tokens that the padding adds to a question. `undefined` if the counts cannot be trusted. */
 export function growthOfPadding(asker: Asker, like: Sample): Promise<number | undefined> {
   return asker.once(`padding ${like.api}`, async () => {
-    const sample = plainSample(like, 'recall')
-    const counts: number[] = []
+    const [plain, longer] = await countPadding(asker, like)
     // Some servers leave cached tokens out, so that the third count is not the first.
-    for (const padded of [[], [0], []]) counts.push(countOf(await submit(asker, sample, padded)))
-    const [plain = 0, longer = 0, again] = counts
+    const again = countOf(await submit(asker, plainSample(like, 'recall')))
     return plain === again && longer - plain >= MIN_GROWTH ? longer - plain : undefined
   })
+}
+
+const SAID_TWICE: Feature = {
+  title: 'a note that is given twice',
+  apply(draft) {
+    draft.lead = `${draft.part('the question', 'spoken')} `.repeat(2)
+  },
+}
+
+const timesListed = ({ exchange }: Answered, { code }: Part): number =>
+  (exchange?.reply.content ?? '').split(code).length - 1
+
+/** Whether the reply itself shows each part to be in the prompt, and not twice, so that no count is needed. */
+async function showsEachPart(asker: Asker, answered: Answered): Promise<boolean> {
+  const { parts, sample } = answered.built
+  if (!parts.every((part) => timesListed(answered, part) === 1)) return false
+  if (!parts.some(({ spoken }) => spoken)) return true
+  if (sample.task !== 'recall') return false
+  return asker.once('lists repeats', async () => {
+    const plain = plainSample({ api: asker.home, seed: sample.seed }, 'recall')
+    const control = await asker.ask({ ...plain, features: [SAID_TWICE] })
+    return control.built.parts.every((part) => timesListed(control, part) === 2)
+  })
+}
+
+/** Whether one more request, with every part padded, counts what it should. */
+async function growsInAll(asker: Asker, answered: Answered): Promise<boolean> {
+  const { parts, sample } = answered.built
+  // One tokenizer serves every API, and only a count that looks wrong needs more proof.
+  const [plain, longer] = await countPadding(asker, { api: asker.home, seed: sample.seed })
+  const due = longer - plain >= MIN_GROWTH ? longer - plain : await growthOfPadding(asker, sample)
+  if (due === undefined || !(countOf(answered) > 0)) return false
+  const grown = countOf(await submit(asker, sample, [...parts.keys()])) - countOf(answered)
+  return Math.abs(grown - due * parts.length) < due / 3
 }
 
 /** The same prompt with the task of listing its codes. */
@@ -46,13 +86,11 @@ export async function observeGrowth(
   keepsTask = false,
 ): Promise<Observation> {
   const nothing = { symptoms: [], requests: [] }
-  const { parts } = asker.build(sample)
-  const due = parts.length > 0 ? await growthOfPadding(asker, sample) : undefined
+  if (asker.build(sample).parts.length === 0) return nothing
+  if (answered && ((await showsEachPart(asker, answered)) || (await growsInAll(asker, answered))))
+    return nothing
+  const due = await growthOfPadding(asker, sample)
   if (due === undefined) return nothing
-  if (answered && countOf(answered) > 0) {
-    const grown = countOf(await submit(asker, sample, [...parts.keys()])) - countOf(answered)
-    if (Math.abs(grown - due * parts.length) < due / 3) return nothing
-  }
 
   const recall = keepsTask ? { ...sample, stream: false } : asRecall(sample)
   const plain = await submit(asker, recall)
