@@ -36,17 +36,32 @@ export async function reduceText(
   holds: (kept: string) => Promise<boolean>,
   slack = 0,
 ): Promise<string> {
-  let kept = [...text]
-  for (const keepsEnd of [false, true]) {
-    const take = (count: number): string[] => (keepsEnd ? kept.slice(-count) : kept.slice(0, count))
-    let [tooFew, enough] = [0, kept.length]
-    // Most texts do not matter at all, and one test shows that.
-    for (let count = 1; enough - tooFew > Math.max(1, enough * slack); ) {
-      if (await holds(take(count).join(''))) enough = count
-      else tooFew = count
-      count = Math.ceil((tooFew + enough) / 2)
-    }
-    kept = take(enough)
+  const start = await shortest(text, holds, slack, (all, count) => all.slice(0, count))
+  return reduceEnd(start, holds, slack)
+}
+
+/** The shortest end of `text` found for which `holds` is true, and never an empty one. */
+export function reduceEnd(
+  text: string,
+  holds: (kept: string) => Promise<boolean>,
+  slack = 0,
+): Promise<string> {
+  return shortest(text, holds, slack, (all, count) => all.slice(-count))
+}
+
+async function shortest(
+  text: string,
+  holds: (kept: string) => Promise<boolean>,
+  slack: number,
+  take: (characters: string[], count: number) => string[],
+): Promise<string> {
+  const characters = [...text]
+  let [tooFew, enough] = [0, characters.length]
+  // Most texts do not matter at all, and one test shows that.
+  for (let count = 1; enough - tooFew > Math.max(1, enough * slack); ) {
+    if (await holds(take(characters, count).join(''))) enough = count
+    else tooFew = count
+    count = Math.ceil((tooFew + enough) / 2)
   }
-  return kept.join('')
+  return take(characters, enough).join('')
 }

@@ -2,9 +2,10 @@ import { isDeepStrictEqual } from 'node:util'
 import type { FailCause } from '../../src/causes.ts'
 import { findDefect, findDeviations, parseArguments } from '../../src/client/defects.ts'
 import { describeDifference, describeReply } from '../../src/client/describe-reply.ts'
+import { findCallMarkup } from '../../src/client/leaks.ts'
 import type { Exchange, RawCall, Reply } from '../../src/client/types.ts'
 import { isRecord, tryParseJson } from '../../src/json.ts'
-import type { Body } from '../../src/shrink/paths.ts'
+import { type Body, walk } from '../../src/shrink/paths.ts'
 import { quote, shorten } from '../../src/text/format.ts'
 import { type Built, LOOKUP } from './build.ts'
 import { CODE } from './dictation.ts'
@@ -22,12 +23,29 @@ export function symptomsOf(built: Built, exchange: Exchange): Symptom[] {
       ? []
       : findDeviations(exchange).filter(({ kind }) => !(built.body.n && kind === 'choice-index'))
   // A broken character or an unknown name is told best by the comparison.
-  const isPlainer = defect && wrong && !wrong.argument && wrong.kind !== 'renamed'
+  const isPlainer =
+    defect &&
+    wrong &&
+    !wrong.argument &&
+    wrong.kind !== 'renamed' &&
+    !(defect.cause === 'leaked-tool-call' && leaksOnlyDictation(built, exchange))
   return [
     ...(broken ? [breach('ignored', broken, `${broken}: got ${describeReply(reply)}`)] : []),
     ...(isPlainer ? [symptomOfDefect(defect.cause, defect.message)] : wrong ? [wrong] : []),
     ...deviations.map(({ kind, message }) => breach(`deviation ${kind}`, message)),
   ]
+}
+
+/** A model that answers in text and quotes its arguments has leaked nothing, whatever marks they hold. */
+function leaksOnlyDictation({ calls }: Built, { request, reply }: Exchange): boolean {
+  const content = [...walk(calls.map(({ args }) => args))]
+    .flatMap(([, leaf]) => (typeof leaf === 'string' && findCallMarkup(leaf) ? leaf : []))
+    .flatMap((text) => [text, JSON.stringify(text).slice(1, -1)])
+    .reduce((rest, text) => rest.replaceAll(text, 'x'), reply.content)
+  return (
+    content !== reply.content &&
+    findDefect({ request, reply: { ...reply, content } })?.cause !== 'leaked-tool-call'
+  )
 }
 
 const EFFECTS: Partial<Record<FailCause, string>> = {
@@ -162,11 +180,13 @@ function typeOf(value: unknown): string {
   return value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value
 }
 
+export const AS_STRING = 'arrives as a string'
+
 function fateOf(due: unknown, got: unknown): [kind: string, fate: string] {
   if (got === undefined) return ['missing', 'is dropped']
   if (due === undefined) return ['added', 'is added']
   if (typeOf(due) !== typeOf(got)) {
-    return ['retyped', typeof got === 'string' ? 'arrives as a string' : 'arrives as another type']
+    return ['retyped', typeof got === 'string' ? AS_STRING : 'arrives as another type']
   }
   if (isRecord(due) || Array.isArray(due)) {
     const inside = new Map(Object.entries(got as object))

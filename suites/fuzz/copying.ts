@@ -76,8 +76,9 @@ export async function copyAsText(
 export async function readTokens(
   asker: Asker,
   sample: Sample,
-  { kind }: Symptom,
+  { kind, argument }: Symptom,
 ): Promise<'right' | 'wrong' | undefined> {
+  if (!argument) return undefined
   const withTokens = (each: Sample): Promise<Answered> => {
     const built = asker.build({ ...each, api: 'chat', stream: false })
     return asker.send(built, { body: { ...built.body, logprobs: true, top_logprobs: 1 } })

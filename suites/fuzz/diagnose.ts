@@ -17,7 +17,7 @@ import {
   unknown,
 } from './judge.ts'
 import type { Sample } from './sample.ts'
-import { findSmallest, type Smallest, type Way } from './smallest.ts'
+import { findSmallest, type Smallest } from './smallest.ts'
 import { findAlike, type Observation, type Symptom } from './symptom.ts'
 
 /** Whose fault a symptom is, and the smallest request that was seen to show it. */
@@ -36,12 +36,8 @@ export async function diagnose(
   const { sample } = first.built
   const unshrunk = (judgement: Judgement): Diagnosis => ({ ...judgement, symptom, seen: first })
   if (symptom.kind.startsWith('growth')) {
-    const found = await findSmallest(
-      (each) => observeGrowth(asker, each),
-      asRecall(sample),
-      symptom,
-      asker.home,
-    )
+    const counted = { name: 'counted', ask: (each: Sample) => observeGrowth(asker, each) }
+    const found = await findSmallest(asker, counted, asRecall(sample), symptom)
     const evidence = "The server's own count of the prompt shows it, whatever the model does."
     if (!found) return unshrunk(unknown('The counts do not repeat.'))
     const { seen, smallest } = found
@@ -70,7 +66,7 @@ export async function diagnose(
   const early = copy && judgeCopy(copy, first, symptom)
   if (early?.blame === 'model') return unshrunk(early)
 
-  const found = await findSmallest(asker.ask, sample, symptom, asker.home)
+  const found = await findSmallest(asker, { name: 'dictated', ask: asker.ask }, sample, symptom)
   if (symptom.error) await asker.checkServes()
   if (!found) {
     if (symptom.error) throw symptom.error
@@ -101,7 +97,7 @@ async function diagnoseRefusal(
     if (!symptom.error || findAlike(await asker.ask(sample), symptom)) return undefined
     throw symptom.error
   }
-  const found = await findSmallest(asker.submit, sample, symptom, asker.home)
+  const found = await findSmallest(asker, { name: 'submitted', ask: asker.submit }, sample, symptom)
   // The client itself may have been shut out meanwhile.
   await asker.checkServes()
   if (!found && symptom.error) throw symptom.error
@@ -124,13 +120,20 @@ async function diagnoseUnreliable(
 
   const rightOtherwise = async (each: Sample): Promise<boolean> =>
     !miscopyIn(await asker.ask({ ...each, stream: !each.stream }))
-  if (sample.stream && (await rightOtherwise(sample))) {
-    const contrast: Way<Answered> = async (each) => {
+  // No way of sending a reply makes it longer.
+  if (sample.stream && symptom.kind !== 'truncated' && (await rightOtherwise(sample))) {
+    const contrast = async (each: Sample): Promise<Answered | undefined> => {
       const seen = await asker.ask(each)
       return findAlike(seen, symptom) && (await rightOtherwise(each)) ? seen : undefined
     }
     const found =
-      (await contrast(sample)) && (await findSmallest(contrast, sample, symptom, asker.home))
+      (await contrast(sample)) &&
+      (await findSmallest(
+        asker,
+        { name: `contrasted ${symptom.kind}`, ask: contrast },
+        sample,
+        symptom,
+      ))
     if (
       found?.smallest.eitherMode === false &&
       (await holdsInAnyWording(asker, found.smallest, symptom))
@@ -152,11 +155,15 @@ async function diagnoseUnreliable(
   const wrong = forced && miscopyIn(forced)
   if (forced && !wrong) return unshrunk(model(FORCED_RIGHT))
   const found =
-    force && wrong && (await findSmallest(force, forced.built.sample, wrong, asker.home))
+    force &&
+    wrong &&
+    (await findSmallest(asker, { name: 'forced', ask: force }, forced.built.sample, wrong))
   // A value that cannot even be forced as plain text is beyond the route.
   if (found && !(await copyAsText(force, found.seen, found.symptom)))
     return { ...found, ...server(FORCED) }
 
+  if (symptom.kind === 'truncated' && outgrowsBudget(first))
+    return unshrunk(model('Even the right reply would not fit the budget.'))
   const copy = await copyAsText(asker.ask, first, symptom)
   if (copy) return unshrunk(judgeCopy(copy, first, symptom))
   const tokens = await readTokens(asker, sample, symptom)
@@ -166,6 +173,14 @@ async function diagnoseUnreliable(
   return unshrunk(
     unknown(`${MISCOPIES}, and this server gives no way to force its output or to read it.`),
   )
+}
+
+/** More than a tokenizer gets out of dictated JSON or short words. */
+const CHARACTERS_PER_TOKEN = 4
+
+function outgrowsBudget({ built: { sample, calls, text }, exchange }: Answered): boolean {
+  const { length } = sample.task === 'call' ? JSON.stringify(calls) : text
+  return length / CHARACTERS_PER_TOKEN > (exchange?.request.maxTokens ?? Number.POSITIVE_INFINITY)
 }
 
 const MISCOPIES = 'The model miscopies plain text'

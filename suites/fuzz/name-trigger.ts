@@ -1,5 +1,6 @@
 import type { Api } from '../../src/client/types.ts'
 import type { Diagnosis } from './diagnose.ts'
+import type { Smallest } from './smallest.ts'
 
 const API_NAMES = { chat: 'Chat Completions', messages: 'Messages', responses: 'Responses' }
 const ANY = { call: 'any call', say: 'any request', recall: 'any request' }
@@ -7,11 +8,10 @@ const ANY = { call: 'any call', say: 'any request', recall: 'any request' }
 /** One sentence that says what sets the bug off and what it does. Cases with one bug share it. */
 export function nameTrigger({ smallest, symptom }: Diagnosis, home: Api): string {
   if (!smallest) return symptom.effect
-  const { sample, eitherMode } = smallest
+  const { sample } = smallest
   const titles = [...new Set(sample.features.map(({ title }) => title))].sort()
   const [only] = titles.length === 1 ? titles : []
-  const mode = eitherMode ? 'streamed or not' : `only when ${sample.stream ? '' : 'not '}streamed`
-  const where = sample.api === home ? mode : `${mode}, on ${API_NAMES[sample.api]}`
+  const where = whereOf(smallest, home)
   if (
     only &&
     symptom.argument &&
@@ -23,4 +23,17 @@ export function nameTrigger({ smallest, symptom }: Diagnosis, home: Api): string
   }
   const many = sample.features.length > titles.length ? ' (several)' : ''
   return `with ${titles.join(' and ') || ANY[sample.task]}${many}, ${symptom.effect}, ${where}`
+}
+
+/** The fault behind a trigger, which is the trigger itself unless many are known to share it. */
+export function nameFault(diagnosis: Diagnosis, home: Api): string {
+  const { smallest } = diagnosis
+  return smallest?.needsPlainType
+    ? `a value arrives as a string where the parser misses its type in the schema, ${whereOf(smallest, home)}`
+    : nameTrigger(diagnosis, home)
+}
+
+function whereOf({ sample, eitherMode }: Smallest, home: Api): string {
+  const mode = eitherMode ? 'streamed or not' : `only when ${sample.stream ? '' : 'not '}streamed`
+  return sample.api === home ? mode : `${mode}, on ${API_NAMES[sample.api]}`
 }

@@ -29,6 +29,8 @@ export interface Feature {
   optional?: true
   /** It shapes only the tools and the output, so it can be tried with the output forced. */
   forceable?: true
+  /** Its schema gives every type by a plain `type`, under `properties` and `items`. */
+  plainlyTyped?: boolean
   /** The string that it dictates, and the same feature with another. */
   string?: {
     value: string

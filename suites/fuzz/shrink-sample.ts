@@ -1,5 +1,5 @@
 import type { Api } from '../../src/client/types.ts'
-import { reduceList, reduceText } from '../../src/shrink/reduce.ts'
+import { reduceEnd, reduceList, reduceText } from '../../src/shrink/reduce.ts'
 import { quote } from '../../src/text/format.ts'
 import { TOOLS_OFFERED } from './features/options.ts'
 import { type Feature, fits, type Sample } from './sample.ts'
@@ -52,7 +52,7 @@ export async function shrinkSample(search: Search): Promise<Sample> {
 
   for (const [index, { string }] of sample.features.entries()) {
     if (!string?.value || search.keepStrings) continue
-    await shrinkString(string.value, (value, named = '', core = undefined) => {
+    await shrinkString(string.value, sample.stream, (value, named = '', core = undefined) => {
       const feature = string.replace(value, named)
       return adopt(replacing(index, { ...feature, string: { ...string, value, core } }))
     })
@@ -70,15 +70,25 @@ const KINDS = [
   ['🎉', 'with a character of four bytes, such as an emoji'],
 ]
 
+const MAX_QUOTED = 48
+const LETTERS = 'abcdefghijklmnopqrstuvwxyz'.repeat(2)
+
 /** `put` tries a string under a name, and keeps it if it still fails. */
 async function shrinkString(
   text: string,
+  isStreamed: boolean,
   put: (value: string, named?: string, core?: string) => Promise<boolean>,
 ): Promise<void> {
   if (await put('abcd')) return
   const core = await reduceText(text, put, text.length > 200 ? 0.1 : 0)
   for (const [character, named] of /^\P{ASCII}$/u.test(core) ? KINDS : []) {
     if (await put(`ab${character}cd`, named, core)) return
+  }
+  if (isStreamed && core.length > 1 && core.length <= MAX_QUOTED) {
+    // Its start may serve only to shift where the stream is cut, and then letters do as well.
+    const masked = (end: string): string => LETTERS.slice(0, core.length - end.length) + end
+    const end = await reduceEnd(core, (each) => put(masked(each)))
+    if (end !== core && (await put(masked(end), describe(end, 'holds'), end))) return
   }
   // Plain letters around it show whether its place in the string matters.
   const places = {
@@ -94,7 +104,7 @@ async function shrinkString(
 
 /** Names a string by its kind where one bug would hit the whole kind. */
 function describe(core: string, relation: string): string {
-  if (core.length > 48) return 'that is long'
+  if (core.length > MAX_QUOTED) return 'that is long'
   if (core.trim() === '' && relation !== 'holds') return 'with white space at an end'
   const visible = quote(core).replace(/[\p{C}\p{Z}\p{M}]/gu, (character) =>
     character === ' ' ? ' ' : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,

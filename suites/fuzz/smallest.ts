@@ -1,6 +1,11 @@
 import type { Api } from '../../src/client/types.ts'
+import { digest } from '../../src/digest.ts'
+import type { Asker } from './asker.ts'
+import { AS_STRING } from './compare.ts'
 import { miscopyIn } from './copying.ts'
-import type { Sample } from './sample.ts'
+import { PLAIN } from './features/argument.ts'
+import { UNTYPED_NUMBER } from './features/spellings.ts'
+import type { Feature, Sample } from './sample.ts'
 import { shrinkSample } from './shrink-sample.ts'
 import { findAlike, type Observation, type Symptom } from './symptom.ts'
 
@@ -10,31 +15,102 @@ export interface Smallest {
   eitherMode: boolean
   /** The sample with one thing plainer, which does not fail. There is none if any request does. */
   twin?: Sample
+  /** Its schema is one of many in which the parser does not find the type. */
+  needsPlainType?: true
 }
 
 /** One way of asking: by dictation, with the output forced, or for the prompt's count. */
-export type Way<Seen> = (sample: Sample) => Promise<Seen | undefined>
+export interface Way<Seen> {
+  /** Searches by one name share what they have tried. */
+  name: string
+  ask(sample: Sample): Promise<Seen | undefined>
+}
+
+export interface Found<Seen> {
+  smallest: Smallest
+  seen: Seen
+  symptom: Symptom
+}
 
 /** Shrinks by one way of asking. It gives `undefined` when the failure does not come again. */
 export async function findSmallest<Seen extends Observation>(
+  asker: Asker,
   way: Way<Seen>,
   whole: Sample,
   first: Symptom,
-  home: Api,
-): Promise<{ smallest: Smallest; seen: Seen; symptom: Symptom } | undefined> {
+): Promise<Found<Seen> | undefined> {
+  const { home } = asker
+  const tried = remembering(asker, way)
   const sample = await shrinkSample({
     sample: whole,
-    stillFails: async (each) => findAlike(await way(each), first) !== undefined,
+    stillFails: async (each) => findAlike(await tried(each), first) !== undefined,
     home,
     suspect: first.suspect,
     keepStrings: first.kind === 'retyped' || first.kind.startsWith('growth'),
   })
-  const seen = await way(sample)
+  // A value that breaks the call's syntax takes its neighbours along, and they are no part of the trigger.
+  const { features } = sample
+  if (first.source === 'either' && features.length > 1 && features.every((f) => f.forceable)) {
+    for (const feature of features) {
+      const alone = { ...sample, features: [feature] }
+      const wrong = miscopyIn(await tried(alone))
+      if (wrong?.source === 'either') return findSmallest(asker, way, alone, wrong)
+    }
+  }
+  const found = await tryBothModes(way, sample, first, home)
+  if (found && (await needsPlainType(tried, found))) found.smallest.needsPlainType = true
+  return found
+}
+
+type Tried = (sample: Sample) => Promise<Pick<Observation, 'symptoms'>>
+
+/**
+ * One bug turns many cases red, and their searches soon meet. What a search ends on is always sent
+ * afresh, and an error is never kept, since it may have been an outage.
+ */
+function remembering<Seen extends Observation>(asker: Asker, way: Way<Seen>): Tried {
+  return async (sample) => {
+    const known = await asker.once(
+      `tried ${way.name} ${asker.trial}`,
+      async () => new Map<string, Symptom[]>(),
+    )
+    const titles = sample.features.map(({ title }) => title)
+    const key = digest([sample.api, asker.build(sample).body, titles])
+    const symptoms = known.get(key) ?? (await way.ask(sample))?.symptoms ?? []
+    if (!symptoms.some(({ error }) => error)) known.set(key, symptoms)
+    return { symptoms }
+  }
+}
+
+/** A parser that makes a string even of an untyped number does so wherever it misses the type. */
+async function needsPlainType(
+  tried: Tried,
+  { smallest, symptom }: Found<unknown>,
+): Promise<boolean> {
+  const { sample } = smallest
+  const failsWith = async (feature: Feature): Promise<boolean> =>
+    findAlike(await tried({ ...sample, features: [feature] }), symptom) !== undefined
+  return (
+    symptom.argument?.fate === AS_STRING &&
+    sample.features.length === 1 &&
+    !sample.features[0]?.plainlyTyped &&
+    (await failsWith(UNTYPED_NUMBER)) &&
+    !(await failsWith(PLAIN.integer))
+  )
+}
+
+async function tryBothModes<Seen extends Observation>(
+  way: Way<Seen>,
+  sample: Sample,
+  first: Symptom,
+  home: Api,
+): Promise<Found<Seen> | undefined> {
+  const seen = await way.ask(sample)
   const symptom = findAlike(seen, first)
   if (!seen || !symptom) return undefined
 
   const flipped = { ...sample, stream: !sample.stream }
-  const other = await way(flipped)
+  const other = await way.ask(flipped)
   // One bug may take another form in a stream, and it is known by the one that it has without.
   const alike = symptom.error
     ? other?.symptoms.find(({ error }) => error)

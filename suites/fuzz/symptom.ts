@@ -1,4 +1,5 @@
 import type { FailCause } from '../../src/causes.ts'
+import type { RawResponse } from '../../src/client/raw-response.ts'
 import type { InfraError } from '../../src/errors.ts'
 import type { SentRequest } from '../../src/run/request-log.ts'
 
@@ -32,6 +33,8 @@ export interface Symptom {
 export interface Observation {
   symptoms: Symptom[]
   requests: SentRequest[]
+  /** What came back, where one request shows the failure. */
+  raw?: RawResponse
 }
 
 export function breach(kind: string, effect: string, detail = effect): Symptom {
@@ -56,5 +59,9 @@ export function findAlike(
   symptom: Symptom,
 ): Symptom | undefined {
   const kinds = DAMAGED.includes(symptom.kind) ? DAMAGED : [symptom.kind]
-  return seen?.symptoms.find(({ kind }) => kinds.includes(kind))
+  // A number that becomes a string and a string that becomes a number are two faults.
+  const fateOf = ({ kind, argument }: Symptom) => kind === 'retyped' && argument?.fate
+  return seen?.symptoms.find(
+    (other) => kinds.includes(other.kind) && fateOf(other) === fateOf(symptom),
+  )
 }

@@ -1,4 +1,5 @@
-import { mergeDeep } from '../../../src/json.ts'
+import { isDeepStrictEqual } from 'node:util'
+import { mergeDeep, valueAt } from '../../../src/json.ts'
 import type { Body } from '../../../src/shrink/paths.ts'
 import type { Argument, Feature } from '../sample.ts'
 
@@ -26,6 +27,8 @@ export function argument(title: string, schema: unknown, value: unknown, more: M
     simpler,
     slots,
     forceable: true,
+    plainlyTyped:
+      isDeepStrictEqual(schema, schemaOf(value)) && !JSON.stringify(schema).includes('"anyOf"'),
     apply(draft) {
       draft.args.push({ name, optional, schema, value })
       draft.tool.parameters = mergeDeep(draft.tool.parameters, root)
@@ -99,7 +102,21 @@ export const PLAIN: Record<PlainKind, Feature> = {
   digits: stringArgument(PLAIN_VALUES.digits, LOOKALIKE),
 }
 
-export function plainKindOf(value: unknown): PlainKind | undefined {
+const DIGITS_OR_NUMBER = argument(
+  'a string of digits in an array of mixed types',
+  schemaOf(['7', 7]),
+  ['7', 7],
+  { simpler: [PLAIN.array] },
+)
+
+/** The plainest arguments of a value's shape. */
+export function plainShapesOf(value: unknown): Feature[] {
+  const kind = plainKindOf(value)
+  const isMixed = valueAt(schemaOf(value), 'items', 'anyOf') !== undefined
+  return [...(kind ? [PLAIN[kind]] : []), ...(isMixed ? [DIGITS_OR_NUMBER] : [])]
+}
+
+function plainKindOf(value: unknown): PlainKind | undefined {
   if (Array.isArray(value)) return 'array'
   if (typeof value === 'number') return Number.isInteger(value) ? 'integer' : 'number'
   if (typeof value === 'boolean') return 'boolean'
@@ -108,8 +125,7 @@ export function plainKindOf(value: unknown): PlainKind | undefined {
 
 /** A value under its plain schema. */
 export function valueArgument(title: string, value: unknown): Feature {
-  const kind = plainKindOf(value)
-  return argument(title, schemaOf(value), value, { simpler: kind && [PLAIN[kind]] })
+  return argument(title, schemaOf(value), value, { simpler: plainShapesOf(value) })
 }
 
 /** A value that stood under some other schema, under its plain one and by its usual name. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import type { Feature } from '../sample.ts'
-import { argument, nestedString, PLAIN, plainKindOf, schemaOf, stringArgument } from './argument.ts'
+import { argument, nestedString, plainShapesOf, schemaOf, stringArgument } from './argument.ts'
 import { kindsOf, SPELLINGS, spell } from './spellings.ts'
 import { DELIMITERS, ESCAPES, LOOKALIKES, SPACING } from './strings.ts'
 
@@ -45,14 +45,14 @@ const { structure } = fc.letrec((tie) => ({
 /** A value that shrinks into whichever of its own parts is the trigger. */
 function ofValue(value: unknown): Feature {
   if (typeof value === 'string') return stringArgument(value)
-  const kind = plainKindOf(value)
   const inner = typeof value === 'object' ? Object.values(value ?? {}) : []
   const simpler = [
-    ...(kind ? [PLAIN[kind]] : []),
+    ...plainShapesOf(value),
     ...inner.map(ofValue),
     ...inner.flatMap((each) => (typeof each === 'string' ? nestedString(each) : [])),
   ]
-  const title = value === null ? 'a null argument' : `a generated ${typeof value} argument`
+  const type = Array.isArray(value) ? 'array' : typeof value
+  const title = value === null ? 'a null argument' : `a generated ${type} argument`
   return argument(title, schemaOf(value), value, { simpler })
 }
 

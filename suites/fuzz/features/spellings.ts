@@ -134,6 +134,8 @@ export function spell(spelling: Spelling, kind: PlainKind): Feature {
   })
 }
 
+export const UNTYPED_NUMBER = spell(noType, 'integer')
+
 const MARKS: [RegExp, Spelling][] = [
   [/"\$ref"/, ref],
   [/"anyOf"/, anyOf],

@@ -7,6 +7,7 @@ import {
   nestedString,
   PLAIN,
   plainArgument,
+  plainShapesOf,
   STRING,
   stringArgument,
   valueArgument,
@@ -63,8 +64,6 @@ export const VALUES: Feature[] = [
     'an array of mixed types',
     arrayOf({ anyOf: [STRING, INTEGER, { type: 'null' }] }),
     [1, '2', null],
-    {
-      simpler: [PLAIN.array],
-    },
+    { simpler: plainShapesOf([1, '2']) },
   ),
 ]

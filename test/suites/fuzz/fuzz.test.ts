@@ -56,12 +56,26 @@ describe('the plan', () => {
   })
 })
 
-it('passes a healthy server in under 200 requests', async () => {
+it('passes a healthy server in at most 160 requests', async () => {
   const server = await simulator()
   const { cases } = await fuzz({ baseUrl: server.baseUrl })
   expect(cases.filter(({ outcome, warnings }) => outcome !== 'pass' || warnings.length)).toEqual([])
   expect(cases.length).toBeGreaterThan(130)
-  expect(server.usage.requests).toBeLessThan(200)
+  expect(server.usage.requests).toBeLessThanOrEqual(160)
+})
+
+it.each([
+  ['lists repeats', (text) => text],
+  ['lists each code once', (text) => [...new Set(text.split(' '))].join(' ')],
+])('finds a message that reaches the prompt twice, with a model that %s', async (_, list) => {
+  const bug = {
+    request({ messages }) {
+      if (messages[0].role === 'system') messages.unshift(messages[0])
+    },
+    reply: (answer) => void Object.assign(answer, { content: list(answer.content) }),
+  }
+  const { cases } = await behind(bug, { scenarios: caseWith('"role":"system","content":"Note') })
+  expect(cases[0].finding).toMatch(/the system message reaches the prompt twice/)
 })
 
 describe('a bug that needs a trigger', () => {
@@ -107,6 +121,7 @@ describe('a bug that needs a trigger', () => {
   it.each([
     ['none', 'nil'],
     ['arg-value', '</arg_value>'],
+    ['chunk-start', 'data: [DONE]'],
     ['equal-calls', '{\\"text\\":\\"red\\"}'],
     ['streamed-logprobs', 'logprobs'],
     ['escaped-result', 'text that lookup returned'],
@@ -116,6 +131,24 @@ describe('a bug that needs a trigger', () => {
     expect(failuresOf(record).map(({ finding }) => finding)).toEqual([
       expect.stringMatching(trigger),
     ])
+  })
+
+  it('is one finding when the parser misses the type under many spellings', async () => {
+    const [bug] = BUGS['plain-types']
+    const record = await behind(bug, { scenarios: 'chat/schemas-1,chat/schemas-2,chat/schemas-3' })
+    const [findings, triggers] = [
+      ({ finding }) => finding,
+      ({ message }) => message.split('\n')[0],
+    ].map((key) => new Set(failuresOf(record).map(key)))
+    expect([...findings]).toEqual([expect.stringMatching(/misses its type/)])
+    expect(triggers.size).toBeGreaterThan(1)
+  })
+
+  it('is searched for once, however many cases it turns red', async () => {
+    const scenarios = 'chat/names-1,chat/names-2'
+    const { cases } = await fuzz({ simulator: true, fault: 'changing-id', scenarios })
+    expect(cases[1].finding).toBe(cases[0].finding)
+    expect(cases[1].metrics.controlRequests).toBeLessThanOrEqual(2)
   })
 
   it('is found behind another in the same request', async () => {
@@ -136,6 +169,24 @@ describe('a model that miscopies', () => {
     expect(cases.map(({ message }) => message.split('\n').at(-1))).toEqual(
       Array(2).fill('Verdict: model. With the output forced, the same reply arrives right.'),
     )
+  })
+
+  it('leaks no call by quoting a value that holds markup', async () => {
+    const answersInJson = {
+      reply(answer) {
+        const [call] = answer.calls
+        if (call?.arguments.includes('</function>'))
+          Object.assign(answer, { content: call.arguments, calls: [] })
+      },
+    }
+    const record = await behind(answersInJson, { scenarios: caseWith('</function>') })
+    expect(outcomesOf(record)).toEqual(['partial'])
+  })
+
+  it('costs no control when the budget could not hold the right reply', async () => {
+    const { cases } = await behind({}, { scenarios: 'chat/values-1,chat/values-2', maxTokens: 8 })
+    expect(cases[1].message).toContain('Verdict: model. Even the right reply would not fit')
+    expect(cases[1].metrics.controlRequests).toBeUndefined()
   })
 
   it('does not hide a bug of the parser', async () => {

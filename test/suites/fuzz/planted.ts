@@ -36,6 +36,7 @@ export const BUGS = {
   ],
   'one-of': [stringified((schema) => schema.oneOf), /oneOf arrives as a string/],
   'all-of': [stringified((schema) => schema.allOf), /allOf arrives as a string/],
+  'plain-types': [stringified(({ type }) => typeof type !== 'string'), /misses its type/],
   none: [strings((text) => (/^(none|nil)$/i.test(text) ? null : text)), /looks like another type/],
   'json-strings': [strings((text) => tryParseJson(text) ?? text), /looks like another type/],
   'last-newline': [strings((text) => text.replace(/\n$/, '')), /white space at an end is trimmed/],
@@ -46,6 +47,12 @@ export const BUGS = {
   'arg-value': [
     strings((text, _, __, { stream }) => (stream ? text.split('</arg_value>')[0] : text)),
     /arg_value.*only when streamed/,
+  ],
+  'chunk-start': [
+    strings((text, _, __, { stream }) =>
+      stream && text.indexOf('[DONE]') === 6 ? text.slice(0, 6) : text,
+    ),
+    /holds "\[DONE\]" is cut there, only when streamed/,
   ],
   astral: [strings((text) => text.replace(/[\u{10000}-\u{10ffff}]/gu, '??')), /four bytes/],
   'long-value': [strings((text) => text.slice(0, 2048)), /that is long is cut short/],
