@@ -1,49 +1,83 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { resolve } from 'node:path'
+import { text } from 'node:stream/consumers'
 import { startSimulator } from '../../src/session/simulator.ts'
 import { startLiteLlm } from '../live/litellm.ts'
 import { startLlamaServer } from '../live/llama-server.ts'
 import { startOllama } from '../live/ollama.ts'
 import { modelFile } from '../live/provision.ts'
+import { FAMILIES } from '../rig/families.ts'
+import { templateFile } from '../rig/model-folder.ts'
+import { startRig } from '../rig/start.ts'
+import { confirmFindings } from './confirm-findings.ts'
 import { TOOL_EVAL } from './measure.ts'
 
-// Runs a suite against a real server. After `npm run build`:
-//   npx tsx test/bench/servers.ts SERVER MODEL SUITE [flags of tool-eval]
-// SERVER is llama, ollama or litellm. MODEL is 135M, 360M or 1.7B, or `simulator` behind litellm,
-// where every finding is then the proxy's. TEST_CONTEXT_SIZE sets the server's window.
+// Runs a suite against a real server, and for `fuzz` tries each finding's repro.sh. After `npm run build`:
+//   npx tsx test/bench/servers.ts SERVER[@VERSION] MODEL SUITE [flags of tool-eval]
+//
+//   SERVER   MODEL
+//   llama    135M, 360M, 1.7B or granite. `135M+qwen3.6` adds a family's template, and so its parser.
+//   ollama   135M, 360M or 1.7B
+//   litellm  as for llama, or `simulator`, where every finding is the proxy's
+//   vllm     a family of test/rig/families.ts, which a perfect model plays
+//
+// TEST_CONTEXT_SIZE sets the window, and TEST_QUANTISATION=Q4_0 makes a model faster.
+// After a SIGINT to this process alone, the findings so far are tried.
 
-const [kind, size, suite, ...flags] = process.argv.slice(2)
+const [named = '', modelName = '', suite, ...flags] = process.argv.slice(2)
+const [kind, version] = named.split('@')
+const [size, family] = modelName.split('+')
 const contextSize = Number(process.env.TEST_CONTEXT_SIZE ?? 8192)
-const model = () => modelFile(size, size === '1.7B' ? 'Q4_0' : 'Q8_0')
+const model = () =>
+  modelFile(size, process.env.TEST_QUANTISATION ?? (size === '1.7B' ? 'Q4_0' : 'Q8_0'))
 const started = []
 
 async function keep(starting) {
   const server = await starting
   started.unshift(server)
-  return server.baseUrl
+  return server
 }
 
-const engine = () =>
-  keep(
-    size === 'simulator'
-      ? startSimulator({ contextSize })
-      : startLlamaServer({ model: model(), args: ['-c', String(contextSize)] }),
+function llama(build) {
+  const own = size === 'granite' ? null : undefined
+  const template = family ? templateFile(FAMILIES[family].template) : own
+  return keep(
+    startLlamaServer({ build, model: model(), template, args: ['-c', String(contextSize)] }),
   )
+}
 
 const SERVERS = {
-  llama: engine,
-  ollama: () => keep(startOllama(model(), contextSize)),
-  litellm: async () => keep(startLiteLlm(await engine(), contextSize)),
+  llama: () => llama(version),
+  ollama: () => keep(startOllama(model(), contextSize, version)),
+  async litellm() {
+    const engine = await (size === 'simulator' ? keep(startSimulator({ contextSize })) : llama())
+    return keep(startLiteLlm(engine.baseUrl, contextSize, version))
+  },
+  vllm: async () => keep(startRig(await keep(startSimulator()), { family: modelName, version })),
 }
 
-if (!SERVERS[kind] || !suite) throw new Error('Give llama, ollama or litellm, a model and a suite.')
+if (!SERVERS[kind] || !suite) {
+  throw new Error('Give llama, ollama, litellm or vllm, a model and a suite.')
+}
 try {
-  const [command, ...args] = [...TOOL_EVAL, '--base-url', await SERVERS[kind](), '--suites', suite]
-  const env = { ...process.env, TOOL_EVAL_API_KEY: started[0].apiKey }
-  const child = spawn(command, [...args, ...flags], { stdio: 'inherit', env })
+  const server = await SERVERS[kind]()
+  const runs = resolve('.tool-eval')
+  const [command, ...args] = [...TOOL_EVAL, '--base-url', server.baseUrl, '--suites', suite]
+  const confirms = suite === 'fuzz'
+  const child = spawn(
+    command,
+    [...args, ...flags, ...(confirms ? ['--json', '--output-dir', runs] : [])],
+    {
+      stdio: ['inherit', confirms ? 'pipe' : 'inherit', 'inherit'],
+      env: { ...process.env, TOOL_EVAL_API_KEY: server.apiKey },
+    },
+  )
   // The run saves what it has, and the servers are stopped after it.
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => child.kill('SIGINT'))
-  ;[process.exitCode] = await once(child, 'exit')
+  const [record, [code]] = await Promise.all([confirms && text(child.stdout), once(child, 'exit')])
+  process.exitCode = code
+  if (record) await confirmFindings(JSON.parse(record), runs, server)
 } finally {
   for (const server of started) await (server.stop ?? server.close)()
 }

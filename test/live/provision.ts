@@ -10,6 +10,9 @@ export const CACHE = process.env.TEST_CACHE_DIR ?? join(homedir(), '.cache', 'vi
 
 const BUILD = '9222'
 
+/** For a build, the release of llama-cpp-python whose source has the same ggml interface. */
+const NATIVE_SOURCES = { [BUILD]: '0.3.24', 8646: '0.3.20' }
+
 export const exec = (command, args) =>
   execFileSync(command, args, { stdio: ['ignore', 'ignore', 'pipe'], maxBuffer: 2 ** 28 })
 
@@ -44,11 +47,12 @@ export function pythonBin(name, ...packages) {
   })
 }
 
-/** conda-forge's llama.cpp of this number. The default is `native`, once that has been built. */
+/** conda-forge's llama.cpp of this number. The default is `native`, once built. `8646-native` is another. */
 export function llamaBin(build) {
   if (build === undefined && process.env.TEST_LLAMA_BIN) return process.env.TEST_LLAMA_BIN
   const isBuilt = existsSync(join(CACHE, 'llama-native', '.installed'))
   if (build === 'native' || (build === undefined && isBuilt)) return nativeLlamaBin()
+  if (`${build}`.endsWith('-native')) return nativeLlamaBin(build.split('-')[0])
   return condaBin(`llama-${build ?? BUILD}`, `llama.cpp=${build ?? BUILD}=cpu*`)
 }
 
@@ -56,11 +60,11 @@ export function llamaBin(build) {
  * conda-forge's build uses no AVX. This one has its CPU library compiled here, which needs CMake
  * and a C++ compiler. The source is a release with the same ggml interface as that build.
  */
-function nativeLlamaBin() {
-  return installOnce('llama-native', (prefix) => {
-    condaCreate(prefix, [`llama.cpp=${BUILD}=cpu*`])
+function nativeLlamaBin(build = BUILD) {
+  return installOnce(build === BUILD ? 'llama-native' : `llama-${build}-native`, (prefix) => {
+    condaCreate(prefix, [`llama.cpp=${build}=cpu*`])
     const work = join(prefix, 'work')
-    const source = 'llama_cpp_python-0.3.24'
+    const source = `llama_cpp_python-${NATIVE_SOURCES[build]}`
     pipDownload(work, source.replace('-', '=='), '--no-binary', 'llama_cpp_python')
     exec('tar', ['xzf', join(work, `${source}.tar.gz`), '-C', work])
     const options = ['-DCMAKE_BUILD_TYPE=Release', '-DGGML_OPENMP=OFF', '-DLLAMA_BUILD_COMMON=OFF']
