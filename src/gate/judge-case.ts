@@ -70,6 +70,9 @@ function judgeSelfChecked(
   reference: Reference,
   { isNewDefect }: BaselineLookup,
 ): Finding {
+  // A new revision may lay the blame for an old fault where the last could not, or by another cause.
+  const isRejudged = reference.revised && tries[0]?.selfChecked?.judgesBlame
+  if (isRejudged && reference.scores.every((score) => score < 1)) return HELD
   const failures = tries.filter(
     (result) =>
       (result.outcome === 'fail' ||

@@ -36,7 +36,16 @@ export interface BuildOptions {
 /** Common words, so that it counts the same wherever it stands. */
 export const PADDING = ' and one more time we go over all the very same words here again'
 
-const LEADS = ['', 'This is a test. ', 'Be exact. ', 'Here is your task. ', 'Do only this. ']
+const LEADS = [
+  '',
+  'This is a test. ',
+  'Be exact. ',
+  'Here is your task. ',
+  'Do only this. ',
+  'Read with care. ',
+  'One small job. ',
+  'Now for the next step. ',
+]
 const WORDS = (
   'amber birch cedar delta ember flint grove heron ivory jade kite lemon maple north olive pearl ' +
   'quartz river stone tulip urban violet wheat yarn zebra acorn brook cloud daisy eagle'

@@ -20,7 +20,8 @@ export const server = (evidence: string): Judgement => ({ blame: 'server', evide
 export const model = (evidence: string): Judgement => ({ blame: 'model', evidence })
 export const unknown = (evidence: string): Judgement => ({ blame: 'cannot tell', evidence })
 
-const WORDINGS = [1, 2, 3]
+/** A model that errs in half its calls gets through these and their twins once in 16,000 times. */
+const WORDINGS = [1, 2, 3, 4, 5, 6, 7]
 
 /** Whether the sample fails, and its twin does not, whatever words stand around the trigger. */
 export async function holdsInAnyWording(

@@ -49,6 +49,12 @@ export async function shrinkSample(search: Search): Promise<Sample> {
   if (sample.task === 'call' && !(await adopt({ task: 'say' })) && sample.features.length > 0) {
     await adopt({ task: 'say', features: [...sample.features, TOOLS_OFFERED] })
   }
+  // One of several features may serve only to bring tools along.
+  if (sample.features.length > 1 && !sample.features.includes(TOOLS_OFFERED)) {
+    for (const index of sample.features.keys()) {
+      if (await adopt(replacing(index, TOOLS_OFFERED))) break
+    }
+  }
 
   for (const [index, { string }] of sample.features.entries()) {
     if (!string?.value || search.keepStrings) continue
@@ -88,7 +94,10 @@ async function shrinkString(
     // Its start may serve only to shift where the stream is cut, and then letters do as well.
     const masked = (end: string): string => LETTERS.slice(0, core.length - end.length) + end
     const end = await reduceEnd(core, (each) => put(masked(each)))
-    if (end !== core && (await put(masked(end), describe(end, 'holds'), end))) return
+    const places = { holds: `${masked(end)}cd`, 'ends with': masked(end) }
+    for (const [relation, value] of end === core ? [] : Object.entries(places)) {
+      if (await put(value, describe(end, relation), end)) return
+    }
   }
   // Plain letters around it show whether its place in the string matters.
   const places = {

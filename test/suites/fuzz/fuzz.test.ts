@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
@@ -122,6 +122,7 @@ describe('a bug that needs a trigger', () => {
     ['none', 'nil'],
     ['arg-value', '</arg_value>'],
     ['chunk-start', 'data: [DONE]'],
+    ['held-back', 'if x <'],
     ['equal-calls', '{\\"text\\":\\"red\\"}'],
     ['streamed-logprobs', 'logprobs'],
     ['escaped-result', 'text that lookup returned'],
@@ -169,6 +170,15 @@ describe('a model that miscopies', () => {
     expect(cases.map(({ message }) => message.split('\n').at(-1))).toEqual(
       Array(2).fill('Verdict: model. With the output forced, the same reply arrives right.'),
     )
+  })
+
+  it('is not taken for the server when it errs in five wordings running', async () => {
+    const [bug] = BUGS.none
+    const unlucky = {
+      reply: (answer, body) =>
+        body.messages[0].content.startsWith('Read with care') || bug.reply(answer, body),
+    }
+    expect(outcomesOf(await behind(unlucky, { scenarios: caseWith('nil') }))).toEqual(['partial'])
   })
 
   it('leaks no call by quoting a value that holds markup', async () => {
@@ -221,7 +231,7 @@ describe('a model that miscopies', () => {
 })
 
 describe('against a baseline', () => {
-  async function gate(before, after, scenarios) {
+  async function gate(before, after, scenarios, edit = (text) => text) {
     const baseline = join(mkdtempSync(join(tmpdir(), 'tool-eval-')), 'baseline.json')
     onTestFinished(() => rmSync(dirname(baseline), { recursive: true }))
     const on = (server, flags) =>
@@ -229,6 +239,7 @@ describe('against a baseline', () => {
         ? fuzz({ simulator: true, fault: server, ...flags })
         : behind(server, flags)
     await on(before, { scenarios, baseline, update: true })
+    writeFileSync(baseline, edit(readFileSync(baseline, 'utf8')))
     return (await on(after, { scenarios, baseline })).gate
   }
   const markup = caseWith('</parameter>')
@@ -239,6 +250,15 @@ describe('against a baseline', () => {
     expect(JSON.stringify(await gate(known, [...known, 'cut-at-delimiter'], markup))).toMatch(
       /regressed.*<\/parameter>/,
     )
+  })
+
+  it('lets a new revision settle an old "cannot tell", but not fail what passed', async () => {
+    const older = (text) => text.replace(/"revision": ?"\w+"/, '"revision":"older"')
+    const [bug] = BUGS['think-tag']
+    const scenarios = caseWith('see </think>')
+    expect((await gate(DOUBLED_CALLS, bug, scenarios, older)).verdict).toBe('pass')
+    expect((await gate(DOUBLED_CALLS, bug, scenarios)).verdict).toBe('regressed')
+    expect((await gate({}, bug, scenarios, older)).verdict).toBe('regressed')
   })
 
   it('shows a new "cannot tell", and takes a model that now miscopies for no loss', async () => {
