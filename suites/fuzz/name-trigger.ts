@@ -1,5 +1,6 @@
 import type { Api } from '../../src/client/types.ts'
 import type { Diagnosis } from './diagnose.ts'
+import { LOOKALIKE } from './features/argument.ts'
 import type { Smallest } from './smallest.ts'
 
 const API_NAMES = { chat: 'Chat Completions', messages: 'Messages', responses: 'Responses' }
@@ -19,6 +20,8 @@ export function nameTrigger({ smallest, symptom }: Diagnosis, home: Api): string
     symptom.kind !== 'added'
   ) {
     const { fate } = symptom.argument
+    if (only === 'a string argument' && symptom.kind === 'retyped')
+      return `${LOOKALIKE} ${fate}, ${where}`
     return `${only} ${only.includes(' that holds ') ? fate.replace('short', 'there') : fate}, ${where}`
   }
   const many = sample.features.length > titles.length ? ' (several)' : ''

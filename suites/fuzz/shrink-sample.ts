@@ -58,7 +58,7 @@ export async function shrinkSample(search: Search): Promise<Sample> {
 
   for (const [index, { string }] of sample.features.entries()) {
     if (!string?.value || search.keepStrings) continue
-    await shrinkString(string.value, sample.stream, (value, named = '', core = undefined) => {
+    await shrinkString(string.value, (value, named = '', core = undefined) => {
       const feature = string.replace(value, named)
       return adopt(replacing(index, { ...feature, string: { ...string, value, core } }))
     })
@@ -82,7 +82,6 @@ const LETTERS = 'abcdefghijklmnopqrstuvwxyz'.repeat(2)
 /** `put` tries a string under a name, and keeps it if it still fails. */
 async function shrinkString(
   text: string,
-  isStreamed: boolean,
   put: (value: string, named?: string, core?: string) => Promise<boolean>,
 ): Promise<void> {
   if (await put('abcd')) return
@@ -90,8 +89,8 @@ async function shrinkString(
   for (const [character, named] of /^\P{ASCII}$/u.test(core) ? KINDS : []) {
     if (await put(`ab${character}cd`, named, core)) return
   }
-  if (isStreamed && core.length > 1 && core.length <= MAX_QUOTED) {
-    // Its start may serve only to shift where the stream is cut, and then letters do as well.
+  if (core.length > 1 && core.length <= MAX_QUOTED) {
+    // Its start may only shift where a stream is cut, or leave something over. Then letters do as well.
     const masked = (end: string): string => LETTERS.slice(0, core.length - end.length) + end
     const end = await reduceEnd(core, (each) => put(masked(each)))
     const places = { holds: `${masked(end)}cd`, 'ends with': masked(end) }

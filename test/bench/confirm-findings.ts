@@ -6,13 +6,14 @@ import { promisify } from 'node:util'
 import { WIRE_FORMATS } from '../../src/client/formats.ts'
 import { readReply } from '../../src/client/read-reply.ts'
 import { groupBy } from '../../src/group-by.ts'
+import { writeRepro } from '../../src/repro/write-repro.ts'
 import { describeResponse } from '../../suites/fuzz/describe-response.ts'
-import { TOOL_EVAL } from './measure.ts'
 
 const run = promisify(execFile)
 
 /** Counts a fuzz run's verdicts, and tries each finding's `repro.sh` on the server, which is still up. */
-export async function confirmFindings({ id, cases }, runs, { baseUrl, apiKey = '' }) {
+export async function confirmFindings(stored, { baseUrl, apiKey = '' }) {
+  const { cases } = stored.record
   const having = (outcome) => cases.filter((result) => result.outcome === outcome)
   const counts = ['pass', 'fail', 'skipped', 'partial', 'error'].map(
     (outcome) => `${having(outcome).length} ${outcome}`,
@@ -21,10 +22,8 @@ export async function confirmFindings({ id, cases }, runs, { baseUrl, apiKey = '
 
   const findings = groupBy(having('fail'), ({ message }) => message.split('\n')[0])
   for (const [finding, results] of findings) {
-    const [{ id: caseId, scenario }] = results
-    const folder = join(runs, id, 'repro', scenario.replace('/', '-'))
-    const [command, ...args] = [...TOOL_EVAL, 'repro', id, caseId, '--output-dir', runs]
-    await run(command, [...args, '-o', folder])
+    const folder = join(stored.folder, 'repro', results[0].scenario.replace('/', '-'))
+    writeRepro(stored, results[0], folder)
     const options = { env: { ...process.env, API_KEY: apiKey }, maxBuffer: 2 ** 26 }
     // It exits with 1 when a stream breaks off, which may be the finding.
     const { stdout } = await run('sh', [join(folder, 'repro.sh'), baseUrl], options).catch(

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { resolve } from 'node:path'
-import { text } from 'node:stream/consumers'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
 import { startSimulator } from '../../src/session/simulator.ts'
 import { startLiteLlm } from '../live/litellm.ts'
 import { startLlamaServer } from '../live/llama-server.ts'
@@ -22,6 +22,7 @@ import { TOOL_EVAL } from './measure.ts'
 //   litellm  as for llama, or `simulator`, where every finding is the proxy's
 //   vllm     a family of test/rig/families.ts, which a perfect model plays
 //
+// llama@8646-native is that build with AVX.
 // TEST_CONTEXT_SIZE sets the window, and TEST_QUANTISATION=Q4_0 makes a model faster.
 // After a SIGINT to this process alone, the findings so far are tried.
 
@@ -57,27 +58,31 @@ const SERVERS = {
   vllm: async () => keep(startRig(await keep(startSimulator()), { family: modelName, version })),
 }
 
+const recordsIn = (folder) =>
+  (existsSync(folder) ? readdirSync(folder) : [])
+    .map((id) => join(folder, id, 'record.json'))
+    .filter(existsSync)
+
 if (!SERVERS[kind] || !suite) {
   throw new Error('Give llama, ollama, litellm or vllm, a model and a suite.')
 }
 try {
   const server = await SERVERS[kind]()
-  const runs = resolve('.tool-eval')
+  const runs = resolve('.tool-eval', `${named}-${modelName}`)
   const [command, ...args] = [...TOOL_EVAL, '--base-url', server.baseUrl, '--suites', suite]
-  const confirms = suite === 'fuzz'
-  const child = spawn(
-    command,
-    [...args, ...flags, ...(confirms ? ['--json', '--output-dir', runs] : [])],
-    {
-      stdio: ['inherit', confirms ? 'pipe' : 'inherit', 'inherit'],
-      env: { ...process.env, TOOL_EVAL_API_KEY: server.apiKey },
-    },
-  )
+  const env = { ...process.env, TOOL_EVAL_API_KEY: server.apiKey }
+  const earlier = recordsIn(runs)
+  const child = spawn(command, [...args, ...flags, '--output-dir', runs], { stdio: 'inherit', env })
   // The run saves what it has, and the servers are stopped after it.
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => child.kill('SIGINT'))
-  const [record, [code]] = await Promise.all([confirms && text(child.stdout), once(child, 'exit')])
-  process.exitCode = code
-  if (record) await confirmFindings(JSON.parse(record), runs, server)
+  ;[process.exitCode] = await once(child, 'exit')
+  const record = recordsIn(runs).find((file) => !earlier.includes(file))
+  if (record && suite === 'fuzz') {
+    await confirmFindings(
+      { folder: dirname(record), record: JSON.parse(readFileSync(record, 'utf8')) },
+      server,
+    )
+  }
 } finally {
   for (const server of started) await (server.stop ?? server.close)()
 }
