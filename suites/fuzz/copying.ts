@@ -10,6 +10,11 @@ export function miscopyIn({ symptoms }: Pick<Answered, 'symptoms'>): Symptom | u
   return symptoms.find(({ source }) => source !== 'server')
 }
 
+/** What keeps a control from counting as right. One that was refused has shown nothing. */
+export function flawIn({ symptoms }: Pick<Answered, 'symptoms'>): Symptom | undefined {
+  return symptoms.find(({ kind }) => !kind.startsWith('deviation'))
+}
+
 /** No parser treats these apart, but they tempt a weak model to correct, obey or lose count. */
 const TEMPTING = [
   ['((a ) ]] b -- c ;; d', 'x.. y,,z !?! w', '-=- 1O0 ~~ ^_^ ::'],
@@ -34,7 +39,7 @@ export function copiesWell(asker: Asker, { seed }: Sample): Promise<boolean> {
         ...plainSample({ api: asker.home, seed }, task),
         features: featuresOf(texts),
       }
-      const wrong = miscopyIn(await asker.ask(sample))
+      const wrong = flawIn(await asker.ask(sample))
       if (wrong) return wrong
     }
     return undefined
@@ -66,7 +71,7 @@ export async function copyAsText(
       : [built.text]
   for (const text of texts.slice(0, 2)) {
     const copy = await ask({ ...plainSample(sample, 'say'), features: [answer(text)] })
-    const wrong = copy && miscopyIn(copy)
+    const wrong = copy && flawIn(copy)
     if (wrong) return wrong
   }
   return undefined

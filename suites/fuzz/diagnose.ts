@@ -1,6 +1,6 @@
 import { digest } from '../../src/digest.ts'
 import type { Answered, Asker } from './asker.ts'
-import { copiesWell, copyAsText, miscopyIn, readTokens } from './copying.ts'
+import { copiesWell, copyAsText, flawIn, miscopyIn, readTokens } from './copying.ts'
 import { findForce } from './forcing.ts'
 import { asRecall, growthOfPadding, observeGrowth, trimPair } from './growth.ts'
 import {
@@ -119,7 +119,7 @@ async function diagnoseUnreliable(
   const unshrunk = (judgement: Judgement): Diagnosis => ({ ...judgement, symptom, seen: first })
 
   const rightOtherwise = async (each: Sample): Promise<boolean> =>
-    !miscopyIn(await asker.ask({ ...each, stream: !each.stream }))
+    !flawIn(await asker.ask({ ...each, stream: !each.stream }))
   // No way of sending a reply makes it longer.
   if (sample.stream && symptom.kind !== 'truncated' && (await rightOtherwise(sample))) {
     const contrast = async (each: Sample): Promise<Answered | undefined> => {

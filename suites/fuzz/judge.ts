@@ -2,7 +2,7 @@ import { findCallMarkup } from '../../src/client/leaks.ts'
 import { THINKING_MARK } from '../../src/client/thinking.ts'
 import type { Reply } from '../../src/client/types.ts'
 import type { Answered, Asker } from './asker.ts'
-import { copyAsText, miscopyIn, readTokens } from './copying.ts'
+import { copyAsText, flawIn, miscopyIn, readTokens } from './copying.ts'
 import { TOOL_DESCRIPTION } from './features/keywords.ts'
 import { findForce } from './forcing.ts'
 import { growthOfPadding, observeGrowth } from './growth.ts'
@@ -34,7 +34,8 @@ export async function holdsInAnyWording(
     const change = { wording, seed: sample.seed + (eitherMode ? wording : 0) }
     if (!findAlike(await asker.ask({ ...sample, ...change }), symptom)) return false
     const plain = twin && (await asker.ask({ ...twin, ...change }))
-    if (plain && (eitherMode ? findAlike(plain, symptom) : miscopyIn(plain))) return false
+    if (plain && (eitherMode ? !plain.exchange || findAlike(plain, symptom) : flawIn(plain)))
+      return false
   }
   return true
 }

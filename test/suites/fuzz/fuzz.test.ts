@@ -181,6 +181,21 @@ describe('a model that miscopies', () => {
     expect(outcomesOf(await behind(unlucky, { scenarios: caseWith('nil') }))).toEqual(['partial'])
   })
 
+  it.each([
+    ['copies well', {}],
+    ['does not', MISCOPIERS['lower-case']],
+  ])('and %s is not cleared by a control that the server refuses', async (_, model) => {
+    const oneSlot = {
+      request: ({ n }) => (n > 1 ? 400 : undefined),
+      reply(answer, body) {
+        model.reply?.(answer, body)
+        if (body.n) Object.assign(answer, { content: 'Which one?', calls: [] })
+      },
+    }
+    const record = await behind(oneSlot, { scenarios: 'chat/options-4' })
+    expect(outcomesOf(record)).toEqual([expect.stringMatching(/partial|skipped/)])
+  })
+
   it('leaks no call by quoting a value that holds markup', async () => {
     const answersInJson = {
       reply(answer) {
