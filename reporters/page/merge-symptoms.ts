@@ -53,6 +53,9 @@ function explains(host: Finding, other: Finding): boolean {
   if (finding)
     return areWorse && cause === host.lead.cause && endOf(finding) === endOf(host.lead.finding)
   if (areWorse && isModelCause(cause)) return true
+  // A trigger's name holds its effect, which a fixed probe may have met in the same words.
+  const [effect] = other.lead.message.split('\n')
+  if (effect && cause === host.lead.cause && host.lead.finding?.includes(effect)) return true
   const isElsewhere = other.results.some(({ suite }) => suite !== host.lead.suite)
   const isAlike = cause === host.lead.cause && !VAGUE.includes(cause)
   return isAlike && !isDiagnosed(host) && (areWorse || isElsewhere || cause === 'prompt-truncated')

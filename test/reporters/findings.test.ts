@@ -122,6 +122,13 @@ it("fits one fault over 15 gated cases in 50 lines under Vitest, and hides no fa
   )
 })
 
+it('shows a broken contract once, though a probe and a generated request both meet it', async () => {
+  const cases = ['protocol/chat/whitespace', 'fuzz/chat/names-1']
+  const report = renderReport(await run({ simulator: true, cases, fault: ['missing-type'] }))
+  expect(report.match(/✗/g)).toHaveLength(1)
+  expect(report).toMatch(/Also protocol\/chat\/whitespace#1/)
+})
+
 it('folds what one fault does in several suites into one finding, and keeps another apart', async () => {
   const baseline = join(createProject().dir, 'baseline.json')
   const scenarios = ['TC-01', 'TC-02', 'chat/whitespace', 'chat/usage', 'edit-tabs']
