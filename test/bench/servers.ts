@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { startSimulator } from '../../src/session/simulator.ts'
 import { startLiteLlm } from '../live/litellm.ts'
 import { startLlamaServer } from '../live/llama-server.ts'
@@ -22,7 +22,7 @@ import { TOOL_EVAL } from './measure.ts'
 //   litellm  as for llama, or `simulator`, where every finding is the proxy's
 //   vllm     a family of test/rig/families.ts, which a perfect model plays
 //
-// llama@8646-native is that build with AVX.
+// The path of a .gguf file can stand for a model's name. llama@8646-native is that build with AVX.
 // TEST_CONTEXT_SIZE sets the window, and TEST_QUANTISATION=Q4_0 makes a model faster.
 // After a SIGINT to this process alone, the findings so far are tried.
 
@@ -30,8 +30,8 @@ const [named = '', modelName = '', suite, ...flags] = process.argv.slice(2)
 const [kind, version] = named.split('@')
 const [size, family] = modelName.split('+')
 const contextSize = Number(process.env.TEST_CONTEXT_SIZE ?? 8192)
-const model = () =>
-  modelFile(size, process.env.TEST_QUANTISATION ?? (size === '1.7B' ? 'Q4_0' : 'Q8_0'))
+const quantisation = process.env.TEST_QUANTISATION ?? (size === '1.7B' ? 'Q4_0' : 'Q8_0')
+const model = () => (size.endsWith('.gguf') ? resolve(size) : modelFile(size, quantisation))
 const started = []
 
 async function keep(starting) {
@@ -68,7 +68,7 @@ if (!SERVERS[kind] || !suite) {
 }
 try {
   const server = await SERVERS[kind]()
-  const runs = resolve('.tool-eval', `${named}-${modelName}`)
+  const runs = resolve('.tool-eval', `${named}-${basename(modelName)}`)
   const [command, ...args] = [...TOOL_EVAL, '--base-url', server.baseUrl, '--suites', suite]
   const env = { ...process.env, TOOL_EVAL_API_KEY: server.apiKey }
   const earlier = recordsIn(runs)
