@@ -38,6 +38,7 @@ export function reportRuns(watched: readonly WatchedRun[], screen: Screen): Repo
   }
 
   function onExit(): void {
+    for (const stream of [process.stdout, process.stderr]) blockOnWrites(stream)
     report(conclude(true), output)
     // A failure on the way may have set 1 already, and a signal other than Ctrl-C keeps its own code.
     if (Number(process.exitCode ?? 0) < 128) process.exitCode = EXIT.interrupted
@@ -54,6 +55,12 @@ export function reportRuns(watched: readonly WatchedRun[], screen: Screen): Repo
       return { runs, code: report(runs, output) }
     },
   }
+}
+
+/** An exiting process drops what a pipe has not yet taken, and Node has no public switch for that. */
+function blockOnWrites(stream: NodeJS.WriteStream): void {
+  const { _handle: handle } = stream as { _handle?: { setBlocking?(blocks: boolean): void } }
+  handle?.setBlocking?.(true)
 }
 
 function report(runs: readonly FinishedRun[], output: NodeJS.WriteStream): ExitCode {

@@ -79,8 +79,12 @@ it.each([
 ])('reports and saves what finished on Ctrl-C, %s', async (_, host) => {
   const server = await proxy(await simulator(), ({ raw }) => raw.includes('design review'))
   const project = createProject({ 'vitest.config.ts': config({ targets: { gpu: {} } }) })
+  // These make the record longer than a pipe holds.
+  const labels = ['a', 'b', 'c', 'd', 'e'].map((name) => `${name}=${'x'.repeat(100_000)}`).join(' ')
   const { child, done } = project.startCli(
-    words(`${host}--base-url ${server.baseUrl} --short --json --junit out/junit.xml`),
+    words(
+      `${host}--base-url ${server.baseUrl} --short --json --junit out/junit.xml --label ${labels}`,
+    ),
   )
   await vi.waitUntil(() => server.requests.some(({ raw }) => raw.includes('design review')), {
     timeout: 60_000,
