@@ -31,7 +31,7 @@ export function createBodySplitter(): (body: Buffer) => readonly BodyPart[] {
     let start = unsure?.start ?? 0
     for (const end of cutsAfter(start, body)) {
       const isKnown = start === unsure?.start && end === unsure.end
-      parts.push(isKnown ? unsure : { start, end, digest: digestOf(body.subarray(start, end)) })
+      parts.push(isKnown ? unsure : { start, end, digest: digestOf(body, start, end) })
       start = end
     }
     last = { body, parts }
@@ -39,9 +39,10 @@ export function createBodySplitter(): (body: Buffer) => readonly BodyPart[] {
   }
 }
 
-function digestOf(bytes: Buffer): string | undefined {
-  if (bytes.length < MIN_BLOCK_BYTES) return undefined
-  return createHash('sha256').update(bytes).digest('hex').slice(0, 12)
+function digestOf(body: Buffer, start: number, end: number): string | undefined {
+  // The last part mostly holds the case's own question, so no other body would share its file.
+  if (end - start < MIN_BLOCK_BYTES * (end === body.length ? 4 : 1)) return undefined
+  return createHash('sha256').update(body.subarray(start, end)).digest('hex').slice(0, 12)
 }
 
 /** The cuts depend on the messages and not on their offsets, so equal filler gives equal blocks. */
