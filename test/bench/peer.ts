@@ -40,12 +40,12 @@ const BENCHMARKS = {
   },
 
   async wall() {
-    const [ours, peer, looping] = await medians(
-      3,
+    const [ours, peer] = await medians(
+      11,
       () => against({ instant: true }, TOOL_EVAL, sweep(260_000), 210),
       () => against({ instant: true }, PEER, sweep(260_000), 210),
-      () => against({ solves: true }, TOOL_EVAL, sweep(260_000), 210),
     )
+    const looping = await against({ solves: true }, TOOL_EVAL, sweep(260_000), 210)
     const ratio = ours.seconds / peer.seconds
     const figures = `${brief(ours)} against ${brief(peer)}, ${ratio.toFixed(2)}×`
     const label = `Sweep with one reply a case, ${ours.requests} and ${peer.requests} requests`

@@ -12,7 +12,7 @@ const CORE = Array.from({ length: 15 }, (_, at) => `TC-${String(at + 1).padStart
 const PROBES = 'answer usage decimals nested parallel turns choice-named max-tokens'
 const FUZZED = 'values-1 schemas-1 histories-1 options-1'
 
-/** The whole preset takes one core an hour a run, so `protocol`, `fuzz` and `coding` are sampled. */
+/** The whole preset takes one core an hour a run, so `protocol` and `fuzz` are sampled, and `coding` skips. */
 const SELECTION = [
   ...'--preset upgrade --api chat --max-tokens 160 --drift-depths 1k 2k --scenarios'.split(' '),
   ...CORE,
