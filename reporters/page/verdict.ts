@@ -8,7 +8,13 @@ import { defaultValue } from '../../src/settings/schema.ts'
 import { traitsOf } from '../../src/settings/suite-registry.ts'
 import { formatCount, formatDuration, plural } from '../../src/text/format.ts'
 import { shellCommand } from '../../src/text/shell.ts'
-import { describeOutcomes, describeScore, describeTimeouts, formatScore } from '../facts.ts'
+import {
+  describeOutcomes,
+  describeScore,
+  describeTimeouts,
+  formatScore,
+  formatShare,
+} from '../facts.ts'
 import { type Block, blocksOf, note } from './blocks.ts'
 import type { Finding } from './findings.ts'
 import { describeUpdate } from './gate.ts'
@@ -114,7 +120,7 @@ function describeCache({ cache: { mode, promptTokens, cachedTokens } }: RunRecor
   const sent = `${formatCount(promptTokens)} prompt tokens`
   if (cachedTokens === null)
     return `${mode}; the server does not say how many of ${sent} were cached`
-  const share = `${((100 * cachedTokens) / Math.max(1, promptTokens)).toFixed(1)}%`
+  const share = formatShare(cachedTokens / Math.max(1, promptTokens))
   return `${mode}; ${formatCount(cachedTokens)} of ${sent} were cached (${share})`
 }
 

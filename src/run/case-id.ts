@@ -16,9 +16,13 @@ export function formatCaseId({ suite, scenario, pressure, trial }: CaseIdentity)
   return `${suite}/${scenario}${pressure === null ? '' : `@${pressure}`}#${trial}`
 }
 
+const CASE_ID = new RegExp(
+  `^(?:(${SUITE_NAME})/)?([^@#]+)(?:@(\\d*\\.?\\d+)(%)?)?(?:#([1-9]\\d*))?$`,
+)
+
 /** Reads an id. The suite may be left out for the default one, and the trial for the first. */
 export function parseCaseId(id: string): CaseIdentity {
-  const match = id.match(`^(?:(${SUITE_NAME})/)?([^@#]+)(?:@(\\d*\\.?\\d+)(%)?)?(?:#([1-9]\\d*))?$`)
+  const match = CASE_ID.exec(id)
   const [, suite = defaultSuite(), scenario, level, percent, trial = '1'] = match ?? []
   const pressure = level ? Number((Number(level) / (percent ? 100 : 1)).toFixed(4)) : null
   if (!scenario || (pressure ?? 0) > 1) {

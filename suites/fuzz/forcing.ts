@@ -5,6 +5,7 @@ import type { Server } from '../../src/server/connect.ts'
 import { type Body, walk } from '../../src/shrink/paths.ts'
 import type { Answered, Asker } from './asker.ts'
 import { type Built, messagesOf } from './build.ts'
+import { flawIn } from './copying.ts'
 import { plainSample, type Sample } from './sample.ts'
 
 /** How an engine can be made to give a known text to its own parser. */
@@ -114,7 +115,7 @@ export async function findForce(asker: Asker, like: Sample): Promise<Force | und
   const works = (stream: boolean): Promise<boolean> =>
     asker.once(`route ${stream}`, async () => {
       const control = await force({ ...plainSample(like, 'call'), stream })
-      return control?.symptoms.every(({ kind }) => kind.startsWith('deviation')) ?? false
+      return control !== undefined && !flawIn(control)
     })
   if (!(await works(false))) return undefined
   return async (sample) => force({ ...sample, stream: sample.stream && (await works(true)) })
