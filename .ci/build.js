@@ -2,8 +2,8 @@
 // in a worker, and a few files load much faster than hundreds. So the dependencies that every
 // run loads go in too, and the others stay outside.
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { build } from 'esbuild'
+import { join, resolve } from 'node:path'
+import { build } from 'rolldown'
 
 const EXPORTED = ['src/main-entry', 'src/plugin/index', 'src/session/simulator', 'reporters/index']
 /** Loaded by path: the command, and each argument of `ownModule`. */
@@ -16,67 +16,75 @@ const STARTED = [
   'src/record/recorder-thread',
 ]
 
+/** What nearly every run loads. Each is one file, with all that it imports and no earlier one holds. */
+const LAYERS = {
+  settings: ['src/session/resolve-target', 'src/run/exit-code'],
+  records: ['src/run/stored-run', 'src/run/build-record', 'src/run/plan'],
+  reporting: ['src/session/report-runs', 'src/session/watch-run'],
+  session: ['src/session/session'],
+  scenarios: ['suites/tool-calls/index', 'suites/tool-calls/sets/core'],
+}
+
 const BUNDLED = [
   'commander',
   'dotenv',
   'eventsource-parser',
+  'fast-string-width',
   'fastest-levenshtein',
   'picocolors',
-  'string-width',
   'undici',
   'zod',
 ]
 
 /** In place of undici's index, which also loads fetch, WebSocket, mocks and caches. */
 const UNDICI = `
-  Object.assign(require('./lib/dispatcher/dispatcher').prototype, require('./lib/api'))
-  export const EnvHttpProxyAgent = require('./lib/dispatcher/env-http-proxy-agent')
+  require('./lib/dispatcher/dispatcher').prototype.request = require('./lib/api/api-request')
   export const Pool = require('./lib/dispatcher/pool')`
+
+/** What undici loads only for a form, or on a processor without SIMD, comes from its own package. */
+const SELDOM = /^\.\.\/(web\/fetch\/body|llhttp\/llhttp-wasm)\.js$/
 
 const leaveOutUnused = {
   name: 'leave-out-unused',
-  setup({ onLoad }) {
-    onLoad({ filter: /node_modules.undici.index\.js$/ }, () => ({ contents: UNDICI }))
-    // Only from a namespace import can esbuild tell which parts of zod are used.
-    onLoad({ filter: /\.ts$/ }, ({ path }) => ({
-      contents: readFileSync(path, 'utf8').replace(
-        /^import \{ z \} from 'zod'/m,
-        "import * as z from 'zod'",
-      ),
-      loader: 'ts',
-    }))
+  load: { filter: { id: /node_modules.undici.index\.js$/ }, handler: () => UNDICI },
+  resolveId: {
+    filter: { id: SELDOM },
+    handler: (id) => ({ id: id.replace('..', 'undici/lib'), external: true }),
   },
 }
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'))
-const packages = Object.keys({ ...dependencies, ...peerDependencies })
+const external = Object.keys({ ...dependencies, ...peerDependencies })
+  .filter((name) => !BUNDLED.includes(name))
+  .map((name) => new RegExp(`^${name}(/|$)`))
 
 rmSync('dist', { recursive: true, force: true })
-const { metafile } = await build({
-  entryPoints: [...EXPORTED, ...STARTED].map((path) => `${path}.ts`),
-  outbase: '.',
-  outdir: 'dist',
-  // One folder down, as src/own-package.ts is, since it finds the others from where it lies.
-  chunkNames: 'chunks/[name]-[hash]',
-  bundle: true,
-  splitting: true,
-  external: packages.filter((name) => !BUNDLED.includes(name)),
+const { output } = await build({
+  input: Object.fromEntries([...EXPORTED, ...STARTED].map((path) => [path, `${path}.ts`])),
+  external,
   plugins: [leaveOutUnused],
-  // Bundled CommonJS asks for Node's own modules with `require`.
-  banner: {
-    js: "import { createRequire as requireFrom } from 'node:module'\nconst require = requireFrom(import.meta.url)",
-  },
-  metafile: true,
-  format: 'esm',
   platform: 'node',
-  target: 'node20',
-  logLevel: 'warning',
+  preserveEntrySignatures: 'allow-extension',
+  transform: { target: 'node20' },
+  output: {
+    dir: 'dist',
+    // One folder down, as src/own-package.ts is, since it finds the others from where it lies.
+    chunkFileNames: 'chunks/[name]-[hash].js',
+    comments: false,
+    codeSplitting: {
+      groups: Object.entries(LAYERS).map(([name, roots], at) => ({
+        name,
+        test: (id) => roots.some((root) => id === resolve(`${root}.ts`)),
+        priority: 100 - at,
+      })),
+    },
+  },
 })
 chmodSync('dist/src/cli/main.js', 0o755)
 
-const folders = Object.keys(metafile.inputs).flatMap(
-  (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
-)
+const folders = output
+  .flatMap(({ moduleIds = [] }) => moduleIds)
+  .flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [])
 const licences = [...new Set(folders)].sort().map((folder) => {
   const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name))
   return `${folder.split('node_modules/').at(-1)}\n\n${readFileSync(join(folder, file), 'utf8')}`

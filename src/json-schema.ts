@@ -1,7 +1,7 @@
-import { createRequire } from 'node:module'
 import type { Ajv, ErrorObject, Options, ValidateFunction } from 'ajv'
 import { messageOf, UsageError } from './errors.ts'
 import { isRecord, tryParseJson } from './json.ts'
+import { loadNow } from './own-package.ts'
 import { shorten } from './text/format.ts'
 
 /** Says in plain words how a value breaks a schema. A valid value gives an empty list. */
@@ -10,8 +10,6 @@ export type SchemaCheck = (value: unknown) => string[]
 const DRAFTS = { 7: 'ajv', 2019: 'ajv/dist/2019.js', 2020: 'ajv/dist/2020.js' }
 const MAX_KEPT = 1000
 
-// Loaded on first use, so that a run without a JSON Schema does not pay for it.
-const load = createRequire(import.meta.url)
 const compiled = new Map<string, SchemaCheck>()
 
 /**
@@ -57,8 +55,8 @@ function compile({ $schema, ...schema }: Record<string, unknown>, owner: string)
     : [DRAFTS[2020], DRAFTS[2019]]
   let failure: unknown
   for (const draft of drafts) {
-    const ajv = new (load(draft) as typeof Ajv)(OPTIONS)
-    ;(load('ajv-formats') as (ajv: Ajv) => void)(ajv)
+    const ajv = new (loadNow<typeof Ajv>(draft))(OPTIONS)
+    loadNow<(ajv: Ajv) => void>('ajv-formats')(ajv)
     try {
       return ajv.removeKeyword('id').compile(schema)
     } catch (error) {

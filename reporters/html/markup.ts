@@ -11,11 +11,14 @@ export class Markup {
 
 export type Content = Markup | string | number | false | null | undefined | readonly Content[]
 
+const unindented = new WeakMap<TemplateStringsArray, string[]>()
+
 /** A template that escapes every value put into it, so forgetting to is not possible. */
 export function html(literals: TemplateStringsArray, ...values: Content[]): Markup {
   // The source's own indentation would be repeated for every case of a large run.
-  const parts = literals.map((part, at) => part.replace(/\n\s+/g, '\n') + render(values[at]))
-  return new Markup(parts.join(''))
+  const parts = unindented.get(literals) ?? literals.map((part) => part.replace(/\n\s+/g, '\n'))
+  unindented.set(literals, parts)
+  return new Markup(parts.reduce((text, part, at) => text + render(values[at - 1]) + part))
 }
 
 function render(value: Content): string {

@@ -1,5 +1,5 @@
-import { createRequire } from 'node:module'
 import type { Builder, TestSuite } from 'junit-report-builder'
+import { loadNow } from '../../src/own-package.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import { round, sum } from '../../src/stats/summary.ts'
 import { shorten } from '../../src/text/format.ts'
@@ -11,7 +11,7 @@ import { finishXml, xmlBody } from './xml-text.ts'
 
 /** Loaded on first use, and synchronously, since a report may be written as the process exits. */
 export function loadJUnitLibrary(): Builder {
-  return createRequire(import.meta.url)('junit-report-builder') as Builder
+  return loadNow<Builder>('junit-report-builder')
 }
 
 /** JUnit XML that is valid against Jenkins' schema, with a suite for each target and suite. */

@@ -1,9 +1,9 @@
+import widthOf from 'fast-string-width'
 import { plural } from '../../src/text/format.ts'
 import { oneLine } from '../../src/text/printable.ts'
 import { formatShare } from '../facts.ts'
 import { bar, sparkline } from '../terminal/bars.ts'
 import type { Style } from '../terminal/style.ts'
-import { widthOf } from '../terminal/table.ts'
 import { formatGauge, GAUGES, type Panel } from './panel.ts'
 
 const MIN_PANEL = 38

@@ -1,4 +1,5 @@
-import { renderTable, widthOf } from './table.ts'
+import widthOf from 'fast-string-width'
+import { renderTable } from './table.ts'
 
 const GAP = 2
 

@@ -1,4 +1,4 @@
-import stringWidth from 'string-width'
+import widthOf from 'fast-string-width'
 
 /** Lays rows out in columns. The first `left` columns align left, and the rest right. */
 export function renderTable(rows: readonly (readonly string[])[], left = 1): string {
@@ -11,9 +11,4 @@ export function renderTable(rows: readonly (readonly string[])[], left = 1): str
     return at < left ? cell + space : space + cell
   }
   return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n')
-}
-
-export function widthOf(text: string): number {
-  // Measuring by grapheme is slow, and nearly every cell is plain.
-  return /^[ -~✓◐✗]*$/.test(text) ? text.length : stringWidth(text)
 }

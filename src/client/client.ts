@@ -75,7 +75,7 @@ export function createClient(options: ClientOptions): Client {
     const noThink = settings.noThink ? adaptFields(dialect.noThink[api], api, adaptations) : {}
     const renamed = dialect.renamesReasoning && api === 'chat' && !plainEcho
     const overrides = mergeDeep(settings.extraBody ?? {}, request.extraBody ?? {})
-    const messages = request.messages.map((one) => (one.role === 'assistant' ? asSent(one) : one))
+    const messages = allAsSent(request.messages)
     return {
       ...request,
       api,
@@ -166,6 +166,16 @@ function warningsOf(reply: Reply, { settings, dialect }: ClientOptions): string[
       "the model still reasoned under --no-think, so the server or its chat template ignores that switch. Give the model's own with --extra-body",
     reply.finishReason === 'refusal' && 'the model refused: its stop reason is "refusal"',
   ].filter((warning): warning is string => Boolean(warning))
+}
+
+/** A plain loop, since a long prompt has thousands of messages and nearly none to change. */
+function allAsSent(messages: readonly Message[]): Message[] {
+  const sent = messages.slice()
+  for (let at = 0; at < sent.length; at++) {
+    const message = sent[at] as Message
+    if (!message.filler && message.role === 'assistant') sent[at] = asSent(message)
+  }
+  return sent
 }
 
 function underBothNames(message: Message): Message {

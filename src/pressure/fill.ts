@@ -48,17 +48,20 @@ export function headOf({ messages, tools }: ChatRequest): ChatRequest {
 }
 
 export function createSizer(server: Server, filler: Filler): Sizer {
-  const bareCounts = createMemo<number>()
+  const measured = createMemo<{ bare: number; gauge: Gauge }>()
   const gauges = new Map<string, Gauge>()
 
-  async function toTokens(request: ChatRequest, targetTokens: number): Promise<Fill> {
-    const bare = await bareCounts(digest(request), () => server.tokens.count(request))
-    if (bare >= targetTokens) return { messages: () => [], targetTokens, expectedTokens: bare }
-
+  async function measure(request: ChatRequest): Promise<{ bare: number; gauge: Gauge }> {
     const head = headOf(request)
     const key = digest(head)
     const gauge = gauges.get(key) ?? createGauge(filler, server.tokens, head)
     gauges.set(key, gauge)
+    return { bare: await server.tokens.count(request), gauge }
+  }
+
+  async function toTokens(request: ChatRequest, targetTokens: number): Promise<Fill> {
+    const { bare, gauge } = await measured(digest(request), () => measure(request))
+    if (bare >= targetTokens) return { messages: () => [], targetTokens, expectedTokens: bare }
 
     // In a long prompt the few tokens by which scenarios differ are within the slack.
     const slack = targetTokens * SLACK > 100 ? Math.floor(targetTokens * SLACK) : 1

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { ownMessages } from '../client/history.ts'
 import type { ChatRequest, Exchange } from '../client/types.ts'
 import { InfraError } from '../errors.ts'
 import type { Settings } from '../settings/schema.ts'
@@ -23,9 +24,8 @@ const apiOf = (request: ChatRequest, settings: Settings): string =>
   `the ${request.api ?? settings.api ?? 'chat'} API`
 
 const hasImages = ({ messages }: ChatRequest): boolean =>
-  messages.some(
-    ({ filler, content }) =>
-      !filler && typeof content !== 'string' && content.some(({ type }) => type === 'image'),
+  ownMessages(messages).some(
+    ({ content }) => typeof content !== 'string' && content.some(({ type }) => type === 'image'),
   )
 
 export function noteAnswer(served: Served, { request, reply }: Exchange, settings: Settings): void {

@@ -39,6 +39,7 @@ export function readRecord(file: string): RunRecord {
 export function readTranscript(folder: string, result: CaseResult): Transcript | undefined {
   const path = result.transcript && join(folder, result.transcript)
   if (!path || !existsSync(path) || !statSync(path).isFile()) return undefined
-  if (dirname(realpathSync(path)) !== join(realpathSync(folder), 'transcripts')) return undefined
+  const real = realpathSync.native
+  if (dirname(real(path)) !== join(real(folder), 'transcripts')) return undefined
   return tryParseJson(readText(path, 'the transcript')) as Transcript | undefined
 }

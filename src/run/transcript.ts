@@ -1,3 +1,4 @@
+import { ownMessages } from '../client/history.ts'
 import type { Message, Reply } from '../client/types.ts'
 import { plural, shorten } from '../text/format.ts'
 import { oneLine } from '../text/printable.ts'
@@ -29,7 +30,7 @@ export function entriesFor(
   // What the server last said is in the transcript already.
   const fresh = continues && added[0]?.role === 'assistant' ? added.slice(1) : added
 
-  const entries = fresh.filter((message) => !message.filler).map(toEntry)
+  const entries = ownMessages(fresh).map(toEntry)
   const fillers = fresh.length - entries.length
   if (fillers > 0) {
     const content = `${plural(fillers, 'filler message')} from seed ${seed}`

@@ -1,4 +1,4 @@
-import { createRequire } from 'node:module'
+import { loadNow } from '../own-package.ts'
 
 /** One line of a Prometheus page. */
 export interface Sample {
@@ -14,7 +14,7 @@ type Parse = (text: string) => {
 /** The samples of the metrics with exactly these names. A line that cannot be read is left out. */
 export function readSamples(page: string, names: ReadonlySet<string>): Map<string, Sample[]> {
   // The package has no types.
-  const parse = createRequire(import.meta.url)('parse-prometheus-text-format') as Parse
+  const parse = loadNow<Parse>('parse-prometheus-text-format')
   const samples = new Map<string, Sample[]>()
   for (const line of page.split('\n')) {
     // A page is mostly histograms, and the parser gives up on all of it at one odd line.

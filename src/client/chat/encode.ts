@@ -1,6 +1,6 @@
-import { convertInRuns } from '../convert-in-runs.ts'
 import { replayedArguments } from '../history.ts'
 import { encodeSampling } from '../sampling.ts'
+import { encodeInRuns } from '../serialize.ts'
 import type { AssistantMessage, ChatRequest, ContentPart, Message, WireRequest } from '../types.ts'
 import { THINKING_PART } from './assemble.ts'
 
@@ -23,7 +23,7 @@ export function encodeChatRequest(request: WireRequest): Record<string, unknown>
 export function encodeChatPrompt(request: ChatRequest): Record<string, unknown> {
   const { messages, tools, toolChoice, responseFormat } = request
   return {
-    messages: ([] as unknown[]).concat(...encodeRuns(messages)),
+    messages: encodeMessages(messages),
     // vLLM rejects an empty list.
     tools: tools?.length
       ? tools.map(({ name, description, parameters }) => ({
@@ -37,11 +37,7 @@ export function encodeChatPrompt(request: ChatRequest): Record<string, unknown> 
   }
 }
 
-/** Gives the same objects for the same filler, which lets `serializeBody` reuse their bytes. */
-const encodeRuns = convertInRuns(
-  (run: Message[]) => run.map(encodeMessage),
-  ({ filler }) => filler,
-)
+const encodeMessages = encodeInRuns(encodeMessage, ({ filler }) => filler)
 
 function encodeMessage(message: Message): unknown {
   if (message.role === 'assistant') return encodeAssistant(message)

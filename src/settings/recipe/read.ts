@@ -1,8 +1,8 @@
-import { createRequire } from 'node:module'
 import { z } from 'zod'
 import { messageOf, UsageError } from '../../errors.ts'
 import { readText } from '../../files/read-text.ts'
 import { isRecord } from '../../json.ts'
+import { loadNow } from '../../own-package.ts'
 import { oneLine } from '../../text/printable.ts'
 import { joinLines } from '../../text/shell-words.ts'
 import { fillTemplate } from './template.ts'
@@ -71,7 +71,7 @@ function parseRecipe(source: string): Recipe {
 
 function parseYaml(source: string): Record<string, unknown> {
   // Settings are resolved synchronously, and few runs need this library.
-  const { parse } = createRequire(import.meta.url)('yaml') as typeof import('yaml')
+  const { parse } = loadNow<typeof import('yaml')>('yaml')
   let document: unknown
   try {
     document = parse(withoutPasteMarks(source), { merge: true, logLevel: 'error' })
