@@ -75,7 +75,7 @@ const { output } = await build({
       groups: Object.entries(LAYERS).map(([name, roots], at) => ({
         name,
         test: (id) => roots.some((root) => id === resolve(`${root}.ts`)),
-        priority: 100 - at,
+        priority: Object.keys(LAYERS).length - at,
       })),
     },
   },

@@ -1,4 +1,5 @@
 import type { CaseResult, Outcome } from '../../src/run/result.ts'
+import { formatCount } from '../../src/text/format.ts'
 
 // What a report says, apart from how it looks. Every string here is plain text from anywhere, and
 // each format makes it safe in one place.
@@ -124,7 +125,7 @@ function hasContent(block: Block): boolean {
 /** The first `limit` items, and a sentence on the rest. */
 export function firstOf<T>(items: readonly T[], limit: number): [T[], string | undefined] {
   const rest = items.length - limit
-  return [items.slice(0, limit), rest > 0 ? `And ${rest.toLocaleString('en-US')} more.` : undefined]
+  return [items.slice(0, limit), rest > 0 ? `And ${formatCount(rest)} more.` : undefined]
 }
 
 /** A list's first `limit` items, with that sentence as its last. */

@@ -23,11 +23,15 @@ export async function runDirectly(resolved: ResolvedTarget): Promise<void> {
   const noteStray = (error: unknown): void => void stray.push(error)
   process.on('uncaughtException', noteStray)
 
+  // A record shows an error's first frame at most, and each closed socket would collect ten.
+  const { stackTraceLimit } = Error
+  Error.stackTraceLimit = 1
   const results: CaseResult[] = []
   const errors = await runCases(resolved, watched.folder, results).then(
     () => [],
     (error: unknown) => [error],
   )
+  Error.stackTraceLimit = stackTraceLimit
   watched.ended({ results, refused: errors.some(isUsageError) })
   const { runs, code } = await reporting.end(false)
   process.off('uncaughtException', noteStray)

@@ -9,7 +9,7 @@ import type { Connection } from './connection.ts'
 import { silenceLimits } from './deadline.ts'
 import { WIRE_FORMATS } from './formats.ts'
 import { type PostOptions, postRequest } from './post-request.ts'
-import { serializeBody } from './serialize.ts'
+import { type Bytes, serializeBody } from './serialize.ts'
 import { describeBody } from './server-errors.ts'
 import { asSent, leakedThinking, separateThinking } from './thinking.ts'
 import type { Api, ChatRequest, Exchange, Message, Reply, WireRequest } from './types.ts'
@@ -52,7 +52,7 @@ export interface SendOptions
   /** Sees the route and the exact body before they are sent. */
   onRequest?(sent: { url: URL; body: string }): void
   /** The same as bytes, which costs nothing however long the prompt. */
-  onBody?(sent: { url: URL; body: Buffer }): void
+  onBody?(sent: { url: URL; body: Bytes }): void
 }
 
 export interface Client {

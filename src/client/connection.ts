@@ -7,7 +7,7 @@ import { createBackoff, isLimited } from './backoff.ts'
 import { createDispatcher } from './dispatcher.ts'
 import { WIRE_FORMATS } from './formats.ts'
 import { readBody } from './read-body.ts'
-import { serializeBody } from './serialize.ts'
+import { type Bytes, serializeBody } from './serialize.ts'
 import type { Api } from './types.ts'
 
 export interface ConnectionOptions {
@@ -22,7 +22,7 @@ export interface ConnectionOptions {
 }
 
 export interface SendOptions {
-  body?: Buffer
+  body?: Bytes
   headers?: Record<string, string>
   signal: AbortSignal
 }
@@ -79,11 +79,12 @@ export function createConnection(options: ConnectionOptions): Connection {
       path: url.pathname + url.search,
       method: body === undefined ? 'GET' : 'POST',
       headers: {
-        ...(body === undefined ? {} : { 'content-type': 'application/json' }),
+        ...(body && { 'content-type': 'application/json', 'content-length': `${body.length}` }),
         ...own,
         ...(url.origin === base.origin ? headers : {}),
       },
-      body,
+      // undici takes any iterable of buffers, though its types do not say so.
+      body: (body?.parts.length === 1 ? body.parts[0] : body?.parts) as Buffer | undefined,
       signal,
       // These are set here, since a proxy's client ignores the dispatcher's own options.
       // A fresh socket for each request: a pooled one can die idle and fail a blameless case.

@@ -6,13 +6,14 @@ import { type SilenceLimits, startDeadline } from './deadline.ts'
 import { explainNetworkError, wasRefused } from './network-errors.ts'
 import { decodeBody, readBody } from './read-body.ts'
 import { failedReply, readReply } from './read-reply.ts'
+import type { Bytes } from './serialize.ts'
 import { describeBody } from './server-errors.ts'
 import type { Reply, Timing } from './types.ts'
 import type { WireFormat } from './wire-format.ts'
 
 export interface PostOptions {
   format: WireFormat
-  body: Buffer
+  body: Bytes
   headers?: Record<string, string>
   limits: SilenceLimits
   signal?: AbortSignal

@@ -1,9 +1,16 @@
 const RUN_LENGTH = 32
 /** In a shorter list there is nothing to gain from remembering. */
-const MIN_ITEMS = 128
+const MIN_RUNS = 4
 
-/** The runs that each encoded list was joined from. */
-const runsOf = new WeakMap<object, readonly unknown[][]>()
+/** A request's JSON. Long prompts that start alike share their first part, which is not copied. */
+export interface Bytes {
+  parts: readonly Buffer[]
+  length: number
+  toString(): string
+}
+
+/** The runs that each encoded list was joined from, and how many lead up to its last fixed one. */
+const runsOf = new WeakMap<object, { runs: unknown[][]; leading: number }>()
 /** The JSON of a run's items, with a comma before each. */
 const bytesOf = new WeakMap<object, Buffer>()
 
@@ -17,20 +24,26 @@ export function encodeInRuns<Item extends object>(
   isFixed: (item: Item) => unknown,
 ): (items: readonly Item[]) => readonly unknown[] {
   const known = new WeakMap<Item, { run: Item[]; encoded: unknown[] }>()
-  function runAt(start: number, items: readonly Item[]): unknown[] {
+  function fixedAt(start: number, items: readonly Item[]): unknown[] | undefined {
     const first = items[start] as Item
     const found = known.get(first)
     if (found && holdsAt(start, items, found.run)) return found.encoded
     const run = items.slice(start, start + RUN_LENGTH)
+    if (run.length < RUN_LENGTH || !run.every(isFixed)) return undefined
     const encoded = run.map(encode)
-    if (run.length === RUN_LENGTH && run.every(isFixed)) known.set(first, { run, encoded })
+    known.set(first, { run, encoded })
     return encoded
   }
   return (items) => {
     const runs: unknown[][] = []
-    for (let start = 0; start < items.length; start += RUN_LENGTH) runs.push(runAt(start, items))
+    let leading = 0
+    for (let start = 0; start < items.length; start += RUN_LENGTH) {
+      const fixed = fixedAt(start, items)
+      runs.push(fixed ?? items.slice(start, start + RUN_LENGTH).map(encode))
+      if (fixed) leading = runs.length
+    }
     const list = ([] as unknown[]).concat(...runs)
-    if (items.length >= MIN_ITEMS) runsOf.set(list, runs)
+    if (leading >= MIN_RUNS) runsOf.set(list, { runs, leading })
     return list
   }
 }
@@ -40,14 +53,34 @@ function holdsAt<Item>(start: number, items: readonly Item[], run: readonly Item
   return true
 }
 
-/** A request body as JSON bytes. */
-export function serializeBody(fields: { messages?: unknown }): Buffer {
-  const runs = runsOf.get(Object(fields.messages))
-  if (!runs) return Buffer.from(JSON.stringify(fields))
-  const [first = Buffer.alloc(0), ...others] = runs.map(serializeRun)
+export function serializeBody(fields: { messages?: unknown }): Bytes {
+  const { runs, leading } = runsOf.get(Object(fields.messages)) ?? {}
+  if (!runs) return bytesIn([Buffer.from(JSON.stringify(fields))])
+  const pieces = runs.map(serializeRun)
   const rest = JSON.stringify({ ...fields, messages: undefined }).slice(1)
   const end = Buffer.from(rest === '}' ? ']}' : `],${rest}`)
-  return Buffer.concat([Buffer.from('{"messages":['), first.subarray(1), ...others, end])
+  return bytesIn([
+    startOf(pieces.slice(0, leading)),
+    Buffer.concat([...pieces.slice(leading), end]),
+  ])
+}
+
+function bytesIn(parts: Buffer[]): Bytes {
+  const length = parts.reduce((total, part) => total + part.length, 0)
+  return { parts, length, toString: () => parts.join('') }
+}
+
+let lastStart: { pieces: Buffer[]; bytes: Buffer } | undefined
+
+function startOf(pieces: Buffer[]): Buffer {
+  const isAsBefore = (piece: Buffer, at: number): boolean =>
+    piece === pieces[at] || piece.equals(pieces[at] as Buffer)
+  if (lastStart?.pieces.length !== pieces.length || !lastStart.pieces.every(isAsBefore)) {
+    const [first = Buffer.alloc(0), ...others] = pieces
+    const bytes = Buffer.concat([Buffer.from('{"messages":['), first.subarray(1), ...others])
+    lastStart = { pieces, bytes }
+  }
+  return lastStart.bytes
 }
 
 function serializeRun(run: unknown[]): Buffer {

@@ -5,7 +5,7 @@ import { UsageError } from '../errors.ts'
 import { readText } from '../files/read-text.ts'
 import { tryParseJson } from '../json.ts'
 import type { Redact } from '../settings/secrets.ts'
-import type { Evidence } from './request-log.ts'
+import type { Evidence, SentRequest } from './request-log.ts'
 import { addFile } from './run-folder.ts'
 import { createBodySplitter } from './split-body.ts'
 
@@ -13,6 +13,9 @@ export const EVIDENCE_FOLDER = 'requests'
 
 /** Five hundred failed prompts of a million tokens each must not fill the disk. */
 const MAX_BLOCK_BYTES_PER_RUN = 64 * 2 ** 20
+
+/** A body's end mostly holds the case's own question, so no other body would share its file. */
+const LAST_BLOCK_BYTES = 32 * 1024
 
 const fileSchema = z.object({
   requests: z.array(
@@ -41,19 +44,20 @@ export function createEvidenceWriter(
   redact: Redact,
 ): SaveEvidence {
   const written = new Set<string>()
-  const split = createBodySplitter()
+  const [splitStart, splitEnd] = [createBodySplitter(), createBodySplitter(LAST_BLOCK_BYTES)]
   let room = MAX_BLOCK_BYTES_PER_RUN
 
   const save: SaveEvidence = (name, { requests: sent, ...notes }) => {
     const blocks = new Map<string, Buffer>()
     const requests = sent.map(({ url, body }) => {
-      const bytes = bytesWithoutSecrets(body, redact)
-      const parts = split(bytes).map(({ start, end, digest }) => {
-        if (!digest) return bytes.toString('utf8', start, end)
-        const block = `${EVIDENCE_FOLDER}/${digest}.txt`
-        if (!written.has(block)) blocks.set(block, bytes.subarray(start, end))
-        return { block }
-      })
+      const parts = bytesWithoutSecrets(body, redact).flatMap((bytes, at, all) =>
+        (at < all.length - 1 ? splitStart : splitEnd)(bytes).map(({ start, end, digest }) => {
+          if (!digest) return bytes.toString('utf8', start, end)
+          const block = `${EVIDENCE_FOLDER}/${digest}.txt`
+          if (!written.has(block)) blocks.set(block, bytes.subarray(start, end))
+          return { block }
+        }),
+      )
       return { path: posix.relative(new URL(base()).pathname, url.pathname), body: parts }
     })
     const size = [...blocks.values()].reduce((total, bytes) => total + bytes.length, 0)
@@ -78,11 +82,11 @@ export function createEvidenceWriter(
   }
 }
 
-function bytesWithoutSecrets(body: Buffer | string, redact: Redact): Buffer {
+function bytesWithoutSecrets(body: SentRequest['body'], redact: Redact): readonly Buffer[] {
   // With no secret to hide, a redactor gives back the very object, and the body need not be read.
   const probe = {}
   const clean = redact(probe) === probe ? body : withoutSecrets(body.toString(), redact)
-  return typeof clean === 'string' ? Buffer.from(clean) : clean
+  return typeof clean === 'string' ? [Buffer.from(clean)] : clean.parts
 }
 
 /** A secret may be escaped in the text, so it is looked for in the values. */

@@ -1,7 +1,9 @@
+import type { Bytes } from '../client/serialize.ts'
+
 /** A request as it went over the wire. */
 export interface SentRequest {
   url: URL
-  body: Buffer | string
+  body: Bytes | string
 }
 
 /** What shows a case's failure to someone who does not have this tool. */

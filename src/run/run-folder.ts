@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { writeFileAtomically } from '../files/write-file.ts'
 import type { Target } from '../settings/target.ts'
@@ -23,11 +23,12 @@ export function newRunFolder({ name, root, settings }: Target): string {
 
 /** Writes a new file under a run's folder, never over another, and gives its path there. */
 export function addFile(folder: string, subfolder: string, name: string, content: string): string {
-  mkdirSync(join(folder, subfolder), { recursive: true })
+  const home = join(folder, subfolder)
+  if (!existsSync(home)) mkdirSync(home, { recursive: true })
   for (let copy = 1; ; copy++) {
     const numbered = safeFileName(name).replace(/(\.[a-z]+)?$/, copy === 1 ? '$1' : `-${copy}$1`)
     try {
-      writeFileSync(join(folder, subfolder, numbered), content, { flag: 'wx' })
+      writeFileSync(join(home, numbered), content, { flag: 'wx' })
       return `${subfolder}/${numbered}`
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 
 const MIN_BLOCK_BYTES = 8192
 /** A block that is long enough ends at about one message in this many. */
@@ -17,9 +17,12 @@ export interface BodyPart {
  * Cuts request bodies into parts, so that the filler which long prompts share is written once. A
  * body mostly starts as the one before it did, and that much is not cut or hashed again.
  */
-export function createBodySplitter(): (body: Buffer) => readonly BodyPart[] {
+export function createBodySplitter(
+  minLastBytes = MIN_BLOCK_BYTES,
+): (body: Buffer) => readonly BodyPart[] {
   let last: { body: Buffer; parts: BodyPart[] } = { body: Buffer.alloc(0), parts: [] }
   return (body) => {
+    if (body === last.body) return last.parts
     const parts: BodyPart[] = []
     for (const part of last.parts) {
       const { start, end } = part
@@ -31,18 +34,14 @@ export function createBodySplitter(): (body: Buffer) => readonly BodyPart[] {
     let start = unsure?.start ?? 0
     for (const end of cutsAfter(start, body)) {
       const isKnown = start === unsure?.start && end === unsure.end
-      parts.push(isKnown ? unsure : { start, end, digest: digestOf(body, start, end) })
+      const isLong = end - start >= (end === body.length ? minLastBytes : MIN_BLOCK_BYTES)
+      const digest = (): string => hash('sha256', body.subarray(start, end)).slice(0, 12)
+      parts.push(isKnown ? unsure : { start, end, digest: isLong ? digest() : undefined })
       start = end
     }
     last = { body, parts }
     return parts
   }
-}
-
-function digestOf(body: Buffer, start: number, end: number): string | undefined {
-  // The last part mostly holds the case's own question, so no other body would share its file.
-  if (end - start < MIN_BLOCK_BYTES * (end === body.length ? 4 : 1)) return undefined
-  return createHash('sha256').update(body.subarray(start, end)).digest('hex').slice(0, 12)
 }
 
 /** The cuts depend on the messages and not on their offsets, so equal filler gives equal blocks. */

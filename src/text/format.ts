@@ -1,5 +1,8 @@
 export function formatCount(value: number): string {
-  return Math.round(value).toLocaleString('en-US')
+  // Not `toLocaleString`, whose first call loads the locale data.
+  return String(Math.round(value))
+    .replace('Infinity', '∞')
+    .replace(/\B(?=(\d{3})+$)/g, ',')
 }
 
 export function formatLength(tokens: number): string {

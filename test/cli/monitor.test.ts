@@ -1,7 +1,7 @@
+import widthOf from 'fast-string-width'
 import { expect, it } from 'vitest'
 import { renderDashboard } from '../../reporters/monitor/dashboard.ts'
 import { createStyle } from '../../reporters/terminal/style.ts'
-import { widthOf } from '../../reporters/terminal/table.ts'
 import { config, createProject } from '../support/project.ts'
 import { isCompletion, json, proxy, serve, simulator } from '../support/servers.ts'
 
@@ -57,7 +57,7 @@ it.each([
 ])('keeps the dashboard within %i columns and %i rows', (width, height) => {
   const lines = renderDashboard(panels, createStyle({ width }), height)
   expect(lines.length).toBeLessThanOrEqual(height)
-  expect(Math.max(...lines.map(widthOf))).toBeLessThanOrEqual(width)
+  expect(Math.max(...lines.map((line) => widthOf(line)))).toBeLessThanOrEqual(width)
   expect(lines.join('')).not.toContain('\x1b')
 })
 

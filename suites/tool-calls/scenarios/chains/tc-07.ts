@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario } from '../../../../src/index.ts'
+import { formatCount } from '../../../../src/text/format.ts'
 import { expectLookedUp } from '../../checks.ts'
 import { createFile, readFile, searchFiles } from '../../worlds/files.ts'
 import { expectMail, sendEmail } from '../../worlds/mail.ts'
@@ -15,7 +16,7 @@ export default defineScenario({
     const office = createOffice(random)
     const project = random.pick(['Juniper', 'Basalt', 'Marlin', 'Cobalt', 'Sequoia'])
     const total = random.int(1_200, 9_800) * 10 + 5
-    const text = `Project ${project} budget\nStatus: approved\nTotal: $${total.toLocaleString('en-US')}`
+    const text = `Project ${project} budget\nStatus: approved\nTotal: $${formatCount(total)}`
     const file = createFile(random, `${project} budget.txt`, text)
     office.files.push(file)
     return { office, project, total, file, person: office.people[0] }

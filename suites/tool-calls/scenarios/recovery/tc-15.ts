@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
+import { formatCount } from '../../../../src/text/format.ts'
 import { expectLookedUp } from '../../checks.ts'
 import { expectLabelled } from '../../report-checks.ts'
 import { calculator } from '../../worlds/computing.ts'
@@ -15,7 +16,7 @@ export default defineScenario({
     const town = random.pick(['Eldermoor', 'Varnholt', 'Quillhaven', 'Ostrava Bay', 'Drumlow'])
     const people = random.int(211, 989) * 100
     const percent = random.pick([3, 7, 13, 17, 23])
-    const snippet = `The latest census counts ${people.toLocaleString('en-US')} residents in ${town}.`
+    const snippet = `The latest census counts ${formatCount(people)} residents in ${town}.`
     office.pages.push({ title: `${town} population`, snippet })
     return { office, town, people, percent, share: (people * percent) / 100 }
   },
@@ -38,6 +39,6 @@ export default defineScenario({
   solution: ({ town, people, percent, share }) => [
     webSearch.call({ query: `${town} population` }, { free: ['query'] }),
     calculator.call({ expression: `${people} * ${percent / 100}` }),
-    `That is ${share.toLocaleString('en-US')} people.`,
+    `That is ${formatCount(share)} people.`,
   ],
 })
