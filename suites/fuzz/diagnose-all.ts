@@ -1,4 +1,5 @@
 import type { Asker } from './asker.ts'
+import type { Built } from './build.ts'
 import { type Diagnosis, diagnose } from './diagnose.ts'
 import { observeGrowth } from './growth.ts'
 import type { Feature, Sample } from './sample.ts'
@@ -31,24 +32,29 @@ export async function* diagnoseAll(
     const diagnosis = await diagnose(asker, answered, symptom)
     yield diagnosis
 
-    const features = withoutTrigger(sample.features, diagnosis, symptom.suspect)
+    const features = withoutTrigger(answered.built, diagnosis, symptom.suspect)
     if (features.length === sample.features.length && !lost) settled.add(symptom.kind)
     else if (features.length === sample.features.length || features.length === 0) return
     else answered = await asker.send(asker.build({ ...sample, features }), { own })
   }
 }
 
+/** It gives all of the features when taking some out could show nothing new. */
 function withoutTrigger(
-  features: readonly Feature[],
-  { smallest }: Diagnosis,
+  { sample: { features }, owners }: Built,
+  { smallest, cleared }: Diagnosis,
   suspect?: Feature,
-): Feature[] {
+): readonly Feature[] {
   const trigger = smallest?.sample.features[0]
+  if (smallest && !trigger) return features
+  if (cleared && [...owners.values()].every((owner) => cleared.includes(owner))) return features
   const leadsTo = (feature: Feature): boolean =>
     feature.title === trigger?.title || (feature.simpler?.some(leadsTo) ?? false)
   // A string that was cut down is found by its characters. Its title is that of many.
   const core = trigger?.string?.core
   const isCulprit = (feature: Feature): boolean =>
     core ? Boolean(feature.string?.value.includes(core)) : leadsTo(feature)
-  return features.filter((feature) => feature !== suspect && !isCulprit(feature))
+  return features.filter(
+    (feature) => feature !== suspect && !cleared?.includes(feature) && !isCulprit(feature),
+  )
 }

@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util'
+import { parseArguments } from '../../src/client/defects.ts'
 import { digest } from '../../src/digest.ts'
 import type { Answered, Asker } from './asker.ts'
 import { copiesWell, copyAsText, flawIn, miscopyIn, readTokens } from './copying.ts'
@@ -16,7 +18,7 @@ import {
   TOKENS_RIGHT,
   unknown,
 } from './judge.ts'
-import type { Sample } from './sample.ts'
+import type { Feature, Sample } from './sample.ts'
 import { findSmallest, type Smallest } from './smallest.ts'
 import { findAlike, type Observation, type Symptom } from './symptom.ts'
 
@@ -26,6 +28,8 @@ export interface Diagnosis extends Judgement {
   seen: Observation
   /** Missing when the trigger is not known, as with a model that does not do as it is told. */
   smallest?: Smallest
+  /** Features in which any further damage is the model's too. */
+  cleared?: Feature[]
 }
 
 export async function diagnose(
@@ -66,7 +70,9 @@ export async function diagnose(
   const early = copy && judgeCopy(copy, first, symptom)
   if (early?.blame === 'model') return unshrunk(early)
 
-  const found = await findSmallest(asker, { name: 'dictated', ask: asker.ask }, sample, symptom)
+  const found = (await comesAgain(asker, sample, symptom))
+    ? await findSmallest(asker, { name: 'dictated', ask: asker.ask }, sample, symptom)
+    : undefined
   if (symptom.error) await asker.checkServes()
   if (!found) {
     if (symptom.error) throw symptom.error
@@ -81,6 +87,16 @@ export async function diagnose(
       judgeDictation(asker, found.smallest, found.seen, found.symptom),
     )),
   }
+}
+
+const REPEATS = 3
+
+/** A repeat is cached and a smaller request is not, and chance would lead a search anywhere. */
+async function comesAgain(asker: Asker, sample: Sample, symptom: Symptom): Promise<boolean> {
+  for (let count = 0; count < REPEATS; count++) {
+    if (!findAlike(await asker.ask(sample), symptom)) return false
+  }
+  return true
 }
 
 const NO_MODEL = 'No model can bring that about.'
@@ -118,13 +134,14 @@ async function diagnoseUnreliable(
   const { sample } = first.built
   const unshrunk = (judgement: Judgement): Diagnosis => ({ ...judgement, symptom, seen: first })
 
-  const rightOtherwise = async (each: Sample): Promise<boolean> =>
-    !flawIn(await asker.ask({ ...each, stream: !each.stream }))
+  const otherwise = (each: Sample): Promise<Answered> =>
+    asker.ask({ ...each, stream: !each.stream })
   // No way of sending a reply makes it longer.
-  if (sample.stream && symptom.kind !== 'truncated' && (await rightOtherwise(sample))) {
+  const whole = sample.stream && symptom.kind !== 'truncated' ? await otherwise(sample) : first
+  if (!flawIn(whole) && whole !== first) {
     const contrast = async (each: Sample): Promise<Answered | undefined> => {
       const seen = await asker.ask(each)
-      return findAlike(seen, symptom) && (await rightOtherwise(each)) ? seen : undefined
+      return findAlike(seen, symptom) && !flawIn(await otherwise(each)) ? seen : undefined
     }
     const found =
       (await contrast(sample)) &&
@@ -153,7 +170,12 @@ async function diagnoseUnreliable(
   const force = await findForce(asker, sample)
   const forced = await force?.(sample)
   const wrong = forced && miscopyIn(forced)
-  if (forced && !wrong) return unshrunk(model(FORCED_RIGHT))
+  if (forced && !wrong) {
+    // Unless the stream does damage of its own, that speaks for each argument that was forced.
+    const isAlike = symptom.argument && isDeepStrictEqual(argumentsIn(first), argumentsIn(whole))
+    const cleared = isAlike ? [...forced.built.owners.values()] : undefined
+    return { ...unshrunk(model(FORCED_RIGHT)), cleared }
+  }
   const found =
     force &&
     wrong &&
@@ -174,6 +196,8 @@ async function diagnoseUnreliable(
     unknown(`${MISCOPIES}, and this server gives no way to force its output or to read it.`),
   )
 }
+
+const argumentsIn = ({ exchange }: Answered): unknown => exchange?.reply.calls.map(parseArguments)
 
 /** More than a tokenizer gets out of dictated JSON or short words. */
 const CHARACTERS_PER_TOKEN = 4

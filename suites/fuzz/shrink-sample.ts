@@ -33,7 +33,12 @@ export async function shrinkSample(search: Search): Promise<Sample> {
     features: sample.features.with(index, feature),
   })
 
-  if (search.suspect && sample.features.length > 1) await adopt({ features: [search.suspect] })
+  // Most damage needs only its own feature, or the one before it too.
+  const at = search.suspect ? sample.features.indexOf(search.suspect) : -1
+  for (const from of [at, at - 1]) {
+    const features = sample.features.slice(from, at + 1)
+    if (from >= 0 && features.length < sample.features.length && (await adopt({ features }))) break
+  }
   await reduceList(sample.features, (features) => adopt({ features }))
   for (const index of sample.features.keys()) {
     for (let queue = [...(sample.features[index]?.simpler ?? [])]; queue.length > 0; ) {

@@ -7,9 +7,11 @@ import { gravest, type Probe } from './probe.ts'
 // A cold probe costs a whole prefill, so one is sent only to explain a warm probe's failure.
 
 const SIGNIFICANCE = 0.01
-const MAX_PAIRS = 12
+const MAX_COLD = 12
+/** A warm probe costs next to nothing. */
+const WARM_PER_COLD = 2
 const COLD_CONTROLS = 2
-const CALM_PAIRS = 3
+const MIN_COLD = 3
 
 const ADVICE =
   'Try the server without prefix caching, then without speculative decoding (MTP). Often either alone is sound.'
@@ -20,12 +22,21 @@ export const countPassed = (seen: readonly Observation[]): number =>
 export const tally = (seen: readonly Observation[]): string =>
   `${countPassed(seen)} of ${seen.length}`
 
+const count = (seen: readonly Observation[]): Tally => ({
+  good: countPassed(seen),
+  trials: seen.length,
+})
+
 function isWorse(later: readonly Observation[], earlier: readonly Observation[]): boolean {
-  const count = (seen: readonly Observation[]): Tally => ({
-    good: countPassed(seen),
-    trials: seen.length,
-  })
   return chanceOfFewer(count(earlier), count(later)) < SIGNIFICANCE
+}
+
+/** Whether it would show by the last pair, if no more cold probes failed and warm ones went on alike. */
+function couldShow(warm: readonly Observation[], cold: readonly Observation[]): boolean {
+  const trials = MAX_COLD * WARM_PER_COLD
+  const good = Math.floor((countPassed(warm) * trials) / warm.length)
+  const best = { good: MAX_COLD - cold.length + countPassed(cold), trials: MAX_COLD }
+  return chanceOfFewer(best, { good, trials }) < SIGNIFICANCE
 }
 
 /** Whether enough probes passed that the loss of them all would be a finding. */
@@ -84,19 +95,23 @@ export async function findDamageByCache(
     beyondModel++
   }
   if (firstCold.defect) drop(firstCold)
+  else {
+    cold.push(firstCold)
+    warm.push(...before.filter(({ probe }) => probe === firstCold.probe))
+  }
 
-  while (cold.length < MAX_PAIRS && beyondModel < COLD_CONTROLS && suspects.length >= 2) {
+  while (cold.length < MAX_COLD && beyondModel < COLD_CONTROLS && suspects.length >= 2) {
     const probe = suspects[cold.length % suspects.length] as Probe
     const cache = { scope: freshNonce() }
     const control = await prefix.ask(probe, cache)
     cold.push(control)
-    warm.push(await prefix.ask(probe, cache))
+    for (let sent = 0; sent < WARM_PER_COLD; sent++) warm.push(await prefix.ask(probe, cache))
     if (control.defect) drop(control)
     if (isWorse(warm, cold)) {
-      const story = `a prefix cache hit breaks the reply: ${tally(cold)} probes passed cold, and ${tally(warm)} when each was sent again at once.`
+      const story = `a prefix cache hit breaks the reply: ${tally(cold)} probes passed cold, and ${tally(warm)} when they were sent again.`
       return explain(warm, story, ADVICE)
     }
-    if (warm.length >= CALM_PAIRS && countPassed(warm) === warm.length) break
+    if (cold.length >= MIN_COLD && !couldShow(warm, cold)) break
   }
   return undefined
 }
