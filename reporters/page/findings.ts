@@ -151,7 +151,9 @@ function findingBlocks(
   const { id, title, outcome, cause, excerpt = '' } = lead
   const isStateFault = diagnosis && diagnosis.verdict in STATE_FAULTS
   // The message guessed from one reply, and the experiments have shown otherwise.
-  const message = isStateFault ? lead.message.replace(PARSER_GUESS, '') : lead.message
+  const unguessed = (result: CaseResult): CaseResult =>
+    isStateFault ? { ...result, message: result.message.replace(PARSER_GUESS, '') } : result
+  const { message } = unguessed(lead)
   const advice = cause && !isStateFault && !diagnosis?.passesWith && !lead.finding && ADVICE[cause]
   const evidence = record.gate?.evidence?.[id]
   // A case that names its own finding has quoted the reply that shows it, which is seldom its last.
@@ -190,7 +192,7 @@ function findingBlocks(
       text: reply,
     },
     evidence && once(`Against the baseline: ${evidence}`),
-    { type: 'list', items: others.map((other) => `Also ${gistOf(other)}`) },
+    { type: 'list', items: others.map((other) => `Also ${gistOf(unguessed(other))}`) },
     isMany && note(`Cases: ${ids}`),
     !diagnosis &&
       outcome !== 'skipped' && { type: 'code', label: 'Rerun', text: rerunOfResult(record, lead) },

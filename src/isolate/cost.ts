@@ -4,9 +4,14 @@ import type { Observation, PastCase } from './laboratory.ts'
 const DEAR_TOKENS = 8000
 const MAX_COLD_RUNS = 3
 
-/** The tokens that a cold run prefills: every request's whole prompt. Zero when unknown. */
-export function coldTokens({ promptTokens, totals }: PastCase): number {
-  return Math.max(totals.promptTokens ?? 0, promptTokens ?? 0)
+/**
+ * The tokens that a cold run prefills: every request's whole prompt. A case that makes its own
+ * controls has sent its cold requests already, and costs about that again. Zero when unknown.
+ */
+export function coldTokens(past: PastCase): number {
+  const { promptTokens, totals, selfChecked } = past
+  const total = selfChecked ? uncachedTokens(past).tokens : totals.promptTokens
+  return Math.max(total ?? 0, promptTokens ?? 0)
 }
 
 export function isDear(past: PastCase): boolean {

@@ -12,7 +12,7 @@ export interface Observation extends Pick<CaseResult, 'id' | 'outcome' | 'cause'
 /** A case as it went in the original run. */
 export interface PastCase
   extends Observation,
-    Pick<CaseResult, 'suite' | 'scenario' | 'pressure' | 'durationMs'> {
+    Pick<CaseResult, 'suite' | 'scenario' | 'pressure' | 'durationMs' | 'selfChecked'> {
   /** Failures that look like one fault have the same one. */
   group?: number
 }

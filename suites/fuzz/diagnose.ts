@@ -70,23 +70,22 @@ export async function diagnose(
   const early = copy && judgeCopy(copy, first, symptom)
   if (early?.blame === 'model') return unshrunk(early)
 
-  const found = (await comesAgain(asker, sample, symptom))
-    ? await findSmallest(asker, { name: 'dictated', ask: asker.ask }, sample, symptom)
-    : undefined
+  const proven = await asker.once('proven kinds', async () => new Set<string>())
+  const isSteady = proven.has(symptom.kind) || (await comesAgain(asker, sample, symptom))
+  const found =
+    isSteady && (await findSmallest(asker, { name: 'dictated', ask: asker.ask }, sample, symptom))
   if (symptom.error) await asker.checkServes()
   if (!found) {
     if (symptom.error) throw symptom.error
     return unshrunk(isSure ? server(NO_MODEL) : unknown('It does not come again.'))
   }
-  if (isSure) return { ...found, ...server(NO_MODEL) }
   // One bug turns many cases red, and they all shrink to the same request.
   const key = `judged ${asker.trial} ${digest([found.seen.built.body, found.smallest.eitherMode, symptom.kind])}`
-  return {
-    ...found,
-    ...(await asker.once(key, () =>
-      judgeDictation(asker, found.smallest, found.seen, found.symptom),
-    )),
-  }
+  const judgement = isSure
+    ? server(NO_MODEL)
+    : await asker.once(key, () => judgeDictation(asker, found.smallest, found.seen, found.symptom))
+  if (judgement.blame === 'server') proven.add(symptom.kind)
+  return { ...found, ...judgement }
 }
 
 const REPEATS = 3

@@ -9,9 +9,12 @@ import { gravest, type Probe } from './probe.ts'
 const SIGNIFICANCE = 0.01
 const MAX_COLD = 12
 /** A warm probe costs next to nothing. */
-const WARM_PER_COLD = 2
+const WARM_PER_COLD = 4
 const COLD_CONTROLS = 2
-const MIN_COLD = 3
+/** Warm repeats of one prompt may all go one way, so no number of them stands in for these. */
+const MIN_COLD = 4
+/** Stricter, since the test is made anew after each cold probe. */
+const STEPWISE_SIGNIFICANCE = 0.004
 
 const ADVICE =
   'Try the server without prefix caching, then without speculative decoding (MTP). Often either alone is sound.'
@@ -31,12 +34,12 @@ function isWorse(later: readonly Observation[], earlier: readonly Observation[])
   return chanceOfFewer(count(earlier), count(later)) < SIGNIFICANCE
 }
 
-/** Whether it would show by the last pair, if no more cold probes failed and warm ones went on alike. */
+/** Whether it would show by the last cold probe, if no more of those failed and warm ones went on alike. */
 function couldShow(warm: readonly Observation[], cold: readonly Observation[]): boolean {
   const trials = MAX_COLD * WARM_PER_COLD
   const good = Math.floor((countPassed(warm) * trials) / warm.length)
   const best = { good: MAX_COLD - cold.length + countPassed(cold), trials: MAX_COLD }
-  return chanceOfFewer(best, { good, trials }) < SIGNIFICANCE
+  return chanceOfFewer(best, { good, trials }) < STEPWISE_SIGNIFICANCE
 }
 
 /** Whether enough probes passed that the loss of them all would be a finding. */
@@ -87,18 +90,14 @@ export async function findDamageByCache(
   let suspects = failingProbes(before)
   // One borderline answer may turn on the rounding that a cache hit brings.
   if (suspects.length < 2) return undefined
-  const cold: Observation[] = []
-  const warm: Observation[] = []
+  const cold = [firstCold]
+  const warm = before.filter(({ probe }) => probe === firstCold.probe)
   let beyondModel = 0
   const drop = ({ probe }: Observation): void => {
     suspects = suspects.filter((other) => other !== probe)
     beyondModel++
   }
   if (firstCold.defect) drop(firstCold)
-  else {
-    cold.push(firstCold)
-    warm.push(...before.filter(({ probe }) => probe === firstCold.probe))
-  }
 
   while (cold.length < MAX_COLD && beyondModel < COLD_CONTROLS && suspects.length >= 2) {
     const probe = suspects[cold.length % suspects.length] as Probe
@@ -107,11 +106,14 @@ export async function findDamageByCache(
     cold.push(control)
     for (let sent = 0; sent < WARM_PER_COLD; sent++) warm.push(await prefix.ask(probe, cache))
     if (control.defect) drop(control)
-    if (isWorse(warm, cold)) {
+    if (
+      cold.length >= MIN_COLD &&
+      chanceOfFewer(count(cold), count(warm)) < STEPWISE_SIGNIFICANCE
+    ) {
       const story = `a prefix cache hit breaks the reply: ${tally(cold)} probes passed cold, and ${tally(warm)} when they were sent again.`
       return explain(warm, story, ADVICE)
     }
-    if (cold.length >= MIN_COLD && !couldShow(warm, cold)) break
+    if (cold.length >= MIN_COLD - 1 && !couldShow(warm, cold)) break
   }
   return undefined
 }

@@ -30,6 +30,7 @@ const NOISE = [
   ['flaky', 0.05],
   ['kl-noise', 0.004],
 ]
+const MAX_TOKENS = 250_000
 const RUNS_PER_BASELINE = 25
 
 async function gate(baseline, faults, { seed, ...flags } = {}) {
@@ -63,7 +64,8 @@ for (const fault of faults.filter((name) => name !== 'none')) {
   const report = renderReport(record)
   const isWrong = (code === 0) !== HARMLESS.includes(fault)
   const cells = [fault, code, findings.length, report.split('\n').length, uncached, [...suites]]
-  console.log(`${cells.join(' | ')}${isWrong ? (code ? ' FALSE ALARM' : ' MISSED') : ''}`)
+  const flaws = [isWrong && (code ? 'FALSE ALARM' : 'MISSED'), uncached > MAX_TOKENS && 'TOO DEAR']
+  console.log([cells.join(' | '), ...flaws.filter(Boolean)].join(' '))
   if (values.keep) writeFileSync(join(values.keep, `${fault}.json`), JSON.stringify(record))
 }
 

@@ -79,6 +79,7 @@ it('blames neither length nor the parser once isolation has blamed the cache', (
     ...{ case: id, verdict: 'cache', summary: 'Passes cold.' },
     ...{ culprits: [], experiments: [], reproduce: 'again' },
   }))
+  record.diagnoses[1].culprits = [failed[0].id]
   for (const report of [renderReport(record), renderMarkdown(record)]) {
     expect(report).toContain('The prefix cache is at fault (2 cases).')
     expect(report.match(/Passes cold/g)).toHaveLength(1)
@@ -127,6 +128,26 @@ it('shows a broken contract once, though a probe and a generated request both me
   const report = renderReport(await run({ simulator: true, cases, fault: ['missing-type'] }))
   expect(report.match(/✗/g)).toHaveLength(1)
   expect(report).toMatch(/Also protocol\/chat\/whitespace#1/)
+})
+
+it.each([
+  ['ignores-none', ['protocol/chat/choice-none', 'fuzz/chat/options-1']],
+  ['ignores-required', ['protocol/chat/choice-required', 'fuzz/chat/options-6']],
+  ['ignores-max-tokens', ['protocol/chat/max-tokens', 'fuzz/chat/options-7']],
+  ['split-characters', ['protocol/chat/unicode', 'fuzz/chat/values-2']],
+  ['cut-as-tool-calls', ['protocol/chat/max-tokens-call', 'protocol/responses/max-tokens-call']],
+  ['no-usage', ['protocol/chat/usage', 'protocol/chat/reasoning-replay']],
+  ['silent-truncation', ['protocol/chat/overlong', 'stability/warm-cache']],
+])('shows %s once, however each probe words its evidence', async (fault, cases) => {
+  const record = await run({ simulator: true, cases, fault: [fault] })
+  expect(record.cases.filter(({ cause }) => cause)).toHaveLength(2)
+  expect(renderMarkdown(record).match(/^#### /gm)).toHaveLength(1)
+})
+
+it('keeps two options that are not enforced apart', async () => {
+  const cases = ['protocol/chat/choice-none', 'fuzz/chat/options-6']
+  const record = await run({ simulator: true, cases, fault: ['ignores-none', 'ignores-required'] })
+  expect(renderMarkdown(record).match(/^#### /gm)).toHaveLength(2)
 })
 
 it('folds what one fault does in several suites into one finding, and keeps another apart', async () => {

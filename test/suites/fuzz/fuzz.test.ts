@@ -152,6 +152,25 @@ describe('a bug that needs a trigger', () => {
     expect(cases[1].metrics.controlRequests).toBeLessThanOrEqual(2)
   })
 
+  it('is not sought in each argument when any call has it', async () => {
+    const flags = { simulator: true, fault: 'empty-arguments', scenarios: 'messages/schemas-1' }
+    const [{ finding, totals }] = (await fuzz(flags)).cases
+    expect(finding).toContain('with any call')
+    expect(totals.requests).toBe(1)
+  })
+
+  it('is not searched for when it strikes at random', async () => {
+    const flags = {
+      simulator: true,
+      fault: 'mangled-calls',
+      scenarios: 'chat/schemas-1',
+      trials: 8,
+    }
+    const { cases } = await fuzz(flags)
+    expect(new Set(outcomesOf({ cases }))).toEqual(new Set(['pass', 'partial']))
+    expect(Math.max(...cases.map(({ metrics }) => metrics.controlRequests ?? 0))).toBeLessThan(15)
+  })
+
   it('is found behind another in the same request', async () => {
     const faults = ['cut-at-delimiter', 'changing-id']
     const [{ finding, message }] = (
@@ -170,6 +189,19 @@ describe('a model that miscopies', () => {
     expect(cases.map(({ message }) => message.split('\n').at(-1))).toEqual(
       Array(2).fill('Verdict: model. With the output forced, the same reply arrives right.'),
     )
+  })
+
+  it('is not asked again for each argument that was forced', async () => {
+    const flags = { simulator: true, fault: 'miscopies', scenarios: 'messages/schemas-2' }
+    expect((await fuzz(flags)).cases).toMatchObject([
+      { outcome: 'skipped', totals: { requests: 1 } },
+    ])
+  })
+
+  it('does not hide damage that a stream does to a later argument', async () => {
+    const fault = ['miscopies', 'split-characters']
+    const { cases } = await fuzz({ simulator: true, fault, scenarios: 'chat/values-2' })
+    expect(cases[0].finding).toMatch(/outside ASCII.*only when streamed/)
   })
 
   it('is not taken for the server when it errs in five wordings running', async () => {

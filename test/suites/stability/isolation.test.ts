@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
+import { readJournal } from '../../../src/run/journal.ts'
 import { shellCommand } from '../../../src/text/shell.ts'
 import { createProject } from '../../support/project.ts'
 import { run } from '../../support/run.ts'
@@ -55,6 +56,18 @@ describe('isolating what the stability suite found', () => {
       cases: ['stability/canary-0', 'stability/warm-cache'],
     })
     expect(diagnoses).toMatchObject([{ case: 'stability/warm-cache#1', verdict: 'cache' }])
+  })
+
+  it('states about what the warm cache case will cost', async () => {
+    const cases = ['stability/canary-0', 'stability/warm-cache']
+    const flags = { simulator: true, fault: ['mtp-cache'], contextSize: 8192, cases }
+    const {
+      folder,
+      cases: [, { totals }],
+    } = await run({ ...flags, repeatAndIsolate: true })
+    const { text } = readJournal(folder).find(({ text }) => text?.includes('expect about'))
+    const stated = Number(/about ([\d,]+)/.exec(text)[1].replaceAll(',', ''))
+    expect(stated / (totals.promptTokens - totals.cachedTokens)).toBeCloseTo(2, 0)
   })
 
   it('checks it once and warm, when a cheaper case has shown that the cache causes its defect', async () => {

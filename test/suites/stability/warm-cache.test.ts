@@ -46,7 +46,7 @@ describe('the warm cache case', () => {
   })
 
   it.each([
-    ['mtp-cache', 'leaked-tool-call', /cache hit breaks the reply: 5 of 5 .* cold, and 0 of 5/],
+    ['mtp-cache', 'leaked-tool-call', /cache hit breaks the reply: 4 of 4 .* cold, and 0 of 14/],
     ['mtp-cache-after', 'leaked-tool-call', /cache goes bad: 12 of 12 .* 4 of 12 after/],
     ['cache-corrupts', 'wrong-behaviour', /cache goes bad: 12 of 12 .* 0 of 12 after/],
     ['leak-after=35', 'leaked-tool-call', /fail cold too, so it is not the cache/],
