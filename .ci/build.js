@@ -70,7 +70,7 @@ const { output } = await build({
     dir: 'dist',
     // One folder down, as src/own-package.ts is, since it finds the others from where it lies.
     chunkFileNames: 'chunks/[name]-[hash].js',
-    comments: false,
+    comments: { legal: false, jsdoc: false },
     codeSplitting: {
       groups: Object.entries(LAYERS).map(([name, roots], at) => ({
         name,

@@ -9,7 +9,7 @@ import { planRandom } from './plan-random.ts'
 import { runSample } from './run-sample.ts'
 
 /** Raise it when the judgement changes. A change to a request shows by itself. */
-const REVISION = 2
+const REVISION = 3
 /** Of a body, whose keys and options are no part of the prompt. */
 const CHARACTERS_PER_TOKEN = 4.5
 const RANDOM_CASES = 4
