@@ -65,7 +65,12 @@ export function createProject(files = {}, { bare = false } = {}) {
   }
   for (const [path, content] of Object.entries(files)) write(path, content)
 
-  const node = (script, args, env) => start(process.execPath, [script, ...args], { cwd: dir, env })
+  // Node reads a machine's own certificates at every start, and these runs stay on loopback.
+  const node = (script, args, env) =>
+    start(process.execPath, [script, ...args], {
+      cwd: dir,
+      env: { NODE_EXTRA_CA_CERTS: undefined, ...env },
+    })
   return {
     dir,
     write,
