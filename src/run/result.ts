@@ -1,6 +1,5 @@
 import { z } from 'zod'
 import { ERROR_CAUSES, FAIL_CAUSES } from '../causes.ts'
-import { pick } from '../pick.ts'
 import type { Case, Verdict } from './case.ts'
 import { probabilitiesSchema } from './sections/probabilities.ts'
 
@@ -69,9 +68,19 @@ const SCORES = { pass: 1, partial: 0.5, fail: 0 }
 /** The result of a case that sent nothing. The runner adds what a case did send. */
 export function resultOf(testCase: Omit<Case, 'run'>, verdict: Verdict): CaseResult {
   const unscored = verdict.outcome === 'error' || verdict.outcome === 'skipped'
+  const { id, suite, scenario, pressure, trial, title, category, length, cluster, revision } =
+    testCase
   return {
-    ...pick(testCase, ['id', 'suite', 'scenario', 'pressure', 'trial']),
-    ...pick(testCase, ['title', 'category', 'length', 'cluster', 'revision']),
+    id,
+    suite,
+    scenario,
+    pressure,
+    trial,
+    title,
+    category,
+    length,
+    cluster,
+    revision,
     outcome: verdict.outcome,
     cause: 'cause' in verdict ? verdict.cause : null,
     message: verdict.message ?? '',

@@ -34,6 +34,7 @@ export async function holdConversation(conversation: Conversation, send: Send): 
   const byName = new Map(tools.map((tool) => [tool.name, tool]))
   const specs = tools.map((tool) => tool.spec())
   const trace: Trace = { calls: [], answer: '', said: '', turns: [] }
+  // It may hold thousands, which `concat` copies much faster than a spread.
   let messages = conversation.opening
   let replies = 0
   // Filler comes after the system prompt, and has nothing to do with the task.
@@ -94,17 +95,16 @@ export async function holdConversation(conversation: Conversation, send: Send): 
         call.result = typeof result === 'string' ? result : JSON.parse(text)
         results.push(hear({ role: 'tool', callId, content: text }))
       }
-      messages = [
-        ...messages,
+      messages = messages.concat(
         { role: 'assistant', content, reasoning, calls: rawCalls, extra },
-        ...results,
-      ]
+        results,
+      )
       if (calls.length > 0) continue
       // A model that does nothing with one go-ahead is not given another.
       const more = turn.calls.length > callsWhenPrompted && interject?.(turn, trace.turns.length)
       if (!more) return
       callsWhenPrompted = turn.calls.length
-      messages = [...messages, hear({ role: 'user', content: more })]
+      messages = messages.concat(hear({ role: 'user', content: more }))
       retries++
     }
     turn.defect = {
@@ -116,7 +116,7 @@ export async function holdConversation(conversation: Conversation, send: Send): 
   for (const [index, user] of conversation.user.entries()) {
     const content = typeof user === 'string' ? user : user(trace)
     if (content === undefined) break
-    messages = [...messages, hear({ role: 'user', content })]
+    messages = messages.concat(hear({ role: 'user', content }))
     const turn: Turn = { calls: [], answer: '' }
     await takeTurn(
       turn,

@@ -55,7 +55,7 @@ export async function runInstance(
     return exchange
   }
 
-  const opening = [...conversation.opening, ...(fill?.messages() ?? [])]
+  const opening = conversation.opening.concat(fill?.messages() ?? [])
   const maxTurns = settings.maxTurns ?? conversation.maxTurns
   return skipIfUnsupported(context, send, async (watched) => {
     const trace = await holdConversation({ ...conversation, opening, maxTurns }, watched)
