@@ -8,6 +8,7 @@ import { REASONING_FIELDS } from './chat/assemble.ts'
 import type { Connection } from './connection.ts'
 import { silenceLimits } from './deadline.ts'
 import { WIRE_FORMATS } from './formats.ts'
+import { ownMessages } from './history.ts'
 import { type PostOptions, postRequest } from './post-request.ts'
 import { type Bytes, serializeBody } from './serialize.ts'
 import { describeBody } from './server-errors.ts'
@@ -168,14 +169,9 @@ function warningsOf(reply: Reply, { settings, dialect }: ClientOptions): string[
   ].filter((warning): warning is string => Boolean(warning))
 }
 
-/** A plain loop, since a long prompt has thousands of messages and nearly none to change. */
 function allAsSent(messages: readonly Message[]): Message[] {
-  const sent = messages.slice()
-  for (let at = 0; at < sent.length; at++) {
-    const message = sent[at] as Message
-    if (!message.filler && message.role === 'assistant') sent[at] = asSent(message)
-  }
-  return sent
+  const sent = (one: Message): Message => (one.role === 'assistant' ? asSent(one) : one)
+  return ownMessages(messages).some((one) => sent(one) !== one) ? messages.map(sent) : [...messages]
 }
 
 function underBothNames(message: Message): Message {

@@ -5,14 +5,11 @@ export function replayedArguments(call: RawCall): string {
   return call.arguments.trim() ? call.arguments : '{}'
 }
 
-/** The messages that are not filler. A plain loop, since it runs over thousands for each request. */
-export function ownMessages(messages: readonly Message[]): Message[] {
-  const own: Message[] = []
-  for (let at = 0; at < messages.length; at++) {
-    const message = messages[at] as Message
-    if (!message.filler) own.push(message)
-  }
-  return own
+/** The messages around the filler, found without a pass over its thousands. */
+export function ownMessages(messages: readonly Message[]): readonly Message[] {
+  const start = messages.findIndex(({ filler }) => filler)
+  const end = messages.findLastIndex(({ filler }) => filler) + 1
+  return start < 0 ? messages : messages.slice(0, start).concat(messages.slice(end))
 }
 
 /** For an API that takes the system prompt apart from the conversation. */

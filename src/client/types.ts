@@ -35,7 +35,7 @@ export type Message = (
   | AssistantMessage
   | { role: 'tool'; callId: string; content: string }
 ) & {
-  /** Generated from the seed to take up room, and so left out of transcripts. */
+  /** Generated from the seed to take up room, and so left out of transcripts. It is one stretch of a prompt. */
   filler?: true
 }
 

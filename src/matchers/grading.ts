@@ -25,7 +25,8 @@ export interface Grading {
 
 // A user's file may load another copy of this module than the runner does.
 const KEY = Symbol.for('vitest-tool-eval.grading')
-const shared = globalThis as { [KEY]?: AsyncLocalStorage<Grading> }
+const OPEN = Symbol.for('vitest-tool-eval.open-gradings')
+const shared = globalThis as { [KEY]?: AsyncLocalStorage<Grading>; [OPEN]?: number }
 shared[KEY] ??= new AsyncLocalStorage()
 export const currentGrading: AsyncLocalStorage<Grading> = shared[KEY]
 
@@ -67,12 +68,15 @@ export async function runGrading(
     pending: [],
     fail: (error) => thrown.push(error),
   }
+  shared[OPEN] = (shared[OPEN] ?? 0) + 1
   try {
     await currentGrading.run(grading, check)
   } catch (error) {
     thrown.push(error)
   }
   while (grading.pending.length > 0) await grading.pending.shift()
+  // While it is on, it taxes every promise and socket in the process.
+  if (--shared[OPEN] === 0) currentGrading.disable()
   return grading
 }
 

@@ -29,14 +29,15 @@ export function createOutputBudget(server: Server, firstPromptTokens?: number): 
       wasNamed = typeof toolChoice === 'object'
       const added = messages.slice(counted ?? messages.length)
       counted = messages.length
-      if (window === null || used === undefined) return server.maxTokens
+      const { maxTokens } = server
+      if (window === null || used === undefined) return maxTokens
       for (const { role, content } of added) {
         // The reply's own tokens came with its usage.
         const characters = role === 'assistant' ? 0 : content.length
         used += MESSAGE_FRAME_TOKENS + characters / CHARACTERS_PER_TOKEN
       }
       const room = Math.floor(window - used) - MESSAGE_FRAME_TOKENS
-      if (room >= Math.min(MIN_BUDGET, server.maxTokens)) return Math.min(server.maxTokens, room)
+      if (room >= Math.min(MIN_BUDGET, maxTokens)) return Math.min(maxTokens, room)
       throw new InfraError(
         'context-overflow',
         `the conversation outgrew the window of ${formatCount(window)} tokens before it ended. ` +

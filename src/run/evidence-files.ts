@@ -44,7 +44,7 @@ export function createEvidenceWriter(
   redact: Redact,
 ): SaveEvidence {
   const written = new Set<string>()
-  const [splitStart, splitEnd] = [createBodySplitter(), createBodySplitter(LAST_BLOCK_BYTES)]
+  const [splitStart, splitEnd] = [createBodySplitter(0), createBodySplitter(LAST_BLOCK_BYTES)]
   let room = MAX_BLOCK_BYTES_PER_RUN
 
   const save: SaveEvidence = (name, { requests: sent, ...notes }) => {

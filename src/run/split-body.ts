@@ -17,9 +17,7 @@ export interface BodyPart {
  * Cuts request bodies into parts, so that the filler which long prompts share is written once. A
  * body mostly starts as the one before it did, and that much is not cut or hashed again.
  */
-export function createBodySplitter(
-  minLastBytes = MIN_BLOCK_BYTES,
-): (body: Buffer) => readonly BodyPart[] {
+export function createBodySplitter(minLastBytes: number): (body: Buffer) => readonly BodyPart[] {
   let last: { body: Buffer; parts: BodyPart[] } = { body: Buffer.alloc(0), parts: [] }
   return (body) => {
     if (body === last.body) return last.parts

@@ -11,7 +11,7 @@ const edit = fc.tuple(fc.nat(12), fc.array(message, { maxLength: 8 }))
 test('a body is cut the same way whatever came before it, and nothing of it is lost', () => {
   fc.assert(
     fc.property(fc.array(edit, { minLength: 2, maxLength: 5 }), (edits) => {
-      const split = createBodySplitter()
+      const split = createBodySplitter(32_768)
       let messages = []
       for (const [kept, added] of edits) {
         messages = [...messages.slice(0, kept), ...added]
@@ -19,7 +19,7 @@ test('a body is cut the same way whatever came before it, and nothing of it is l
         const parts = split(Buffer.from(body))
         const texts = parts.map(({ start, end }) => Buffer.from(body).toString('utf8', start, end))
         expect(texts.join('')).toBe(body)
-        expect(parts).toEqual(createBodySplitter()(Buffer.from(body)))
+        expect(parts).toEqual(createBodySplitter(32_768)(Buffer.from(body)))
       }
     }),
     { seed: 1, numRuns: 60 },
