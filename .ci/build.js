@@ -1,6 +1,5 @@
-// Bundles the sources into dist/. Every run loads them twice, once in Vitest's main process and once
-// in a worker, and a few files load much faster than hundreds. So the dependencies that every
-// run loads go in too, and the others stay outside.
+// Bundles the sources into dist/, since a few files load much faster than hundreds. The
+// dependencies that every run loads go in too, and the others stay outside.
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { build } from 'rolldown'
