@@ -7,7 +7,7 @@ import { createBackoff, isLimited } from './backoff.ts'
 import { createDispatcher } from './dispatcher.ts'
 import { WIRE_FORMATS } from './formats.ts'
 import { readBody } from './read-body.ts'
-import { type Bytes, serializeBody } from './serialize.ts'
+import { serializeBody } from './serialize.ts'
 import type { Api } from './types.ts'
 
 export interface ConnectionOptions {
@@ -22,7 +22,7 @@ export interface ConnectionOptions {
 }
 
 export interface SendOptions {
-  body?: Bytes
+  body?: Buffer
   headers?: Record<string, string>
   signal: AbortSignal
 }
@@ -79,12 +79,11 @@ export function createConnection(options: ConnectionOptions): Connection {
       path: url.pathname + url.search,
       method: body === undefined ? 'GET' : 'POST',
       headers: {
-        ...(body && { 'content-type': 'application/json', 'content-length': `${body.length}` }),
+        ...(body === undefined ? {} : { 'content-type': 'application/json' }),
         ...own,
         ...(url.origin === base.origin ? headers : {}),
       },
-      // undici takes any iterable of buffers, though its types do not say so.
-      body: (body?.parts.length === 1 ? body.parts[0] : body?.parts) as Buffer | undefined,
+      body,
       signal,
       // These are set here, since a proxy's client ignores the dispatcher's own options.
       // A fresh socket for each request: a pooled one can die idle and fail a blameless case.
@@ -103,7 +102,7 @@ export function createConnection(options: ConnectionOptions): Connection {
       const nextWait = createBackoff()
       for (;;) {
         const response = await send(url, {
-          body: body === undefined ? undefined : serializeBody(body),
+          body: body === undefined ? undefined : Buffer.concat(serializeBody(body).parts),
           signal: AbortSignal.timeout(Math.ceil((options.timeout ?? SIDE_REQUEST_SECONDS) * 1000)),
         })
         const text = await readBody(response.body)

@@ -3,6 +3,7 @@ import type { InfraError } from '../errors.ts'
 import { createBackoff, isBusy } from './backoff.ts'
 import type { Connection } from './connection.ts'
 import { type SilenceLimits, startDeadline } from './deadline.ts'
+import { lendBody } from './lend-body.ts'
 import { explainNetworkError, wasRefused } from './network-errors.ts'
 import { decodeBody, readBody } from './read-body.ts'
 import { failedReply, readReply } from './read-reply.ts'
@@ -52,7 +53,8 @@ async function attempt(
   connection: Connection,
   options: PostOptions,
 ): Promise<{ reply: Reply; timing: Timing } | NoAnswer> {
-  const { format, body, headers, allowLoops, maxTokens } = options
+  const { format, headers, allowLoops, maxTokens } = options
+  const { bytes: body, giveBack } = lendBody(options.body)
   const deadline = startDeadline(options.limits)
   const signal = AbortSignal.any([deadline.signal, ...(options.signal ? [options.signal] : [])])
   const outputAt: number[] = []
@@ -89,6 +91,7 @@ async function attempt(
     throw error
   } finally {
     deadline.stop()
+    giveBack()
   }
 }
 

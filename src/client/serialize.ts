@@ -4,7 +4,7 @@ const MIN_RUNS = 4
 
 /** A request's JSON. Long prompts that start alike share their first part, which is not copied. */
 export interface Bytes {
-  parts: readonly Buffer[]
+  parts: readonly [Buffer] | readonly [Buffer, Buffer]
   length: number
   toString(): string
 }
@@ -65,8 +65,8 @@ export function serializeBody(fields: { messages?: unknown }): Bytes {
   ])
 }
 
-function bytesIn(parts: Buffer[]): Bytes {
-  const length = parts.reduce((total, part) => total + part.length, 0)
+function bytesIn(parts: Bytes['parts']): Bytes {
+  const length = parts[0].length + (parts[1]?.length ?? 0)
   return { parts, length, toString: () => parts.join('') }
 }
 
