@@ -137,7 +137,7 @@ async function diagnoseUnreliable(
     asker.ask({ ...each, stream: !each.stream })
   // No way of sending a reply makes it longer.
   const whole = sample.stream && symptom.kind !== 'truncated' ? await otherwise(sample) : first
-  if (!flawIn(whole) && whole !== first) {
+  if (!flawIn(whole)) {
     const contrast = async (each: Sample): Promise<Answered | undefined> => {
       const seen = await asker.ask(each)
       return findAlike(seen, symptom) && !flawIn(await otherwise(each)) ? seen : undefined
