@@ -1,8 +1,4 @@
-import type seedrandom from 'seedrandom'
-import { loadNow } from './own-package.ts'
-
-// The package's index loads six more generators.
-const alea = loadNow<typeof seedrandom.alea>('seedrandom/lib/alea.js')
+import seedrandom from 'seedrandom'
 
 /** A seeded source of values. The same seed always gives the same sequence. */
 export interface Random {
@@ -22,7 +18,7 @@ const ID_CHARACTERS = [...'abcdefghjkmnpqrstuvwxyz23456789']
 
 /** Opens the stream that `key` names. Streams with different keys are independent. */
 export function createRandom(...key: (string | number)[]): Random {
-  const float = alea(JSON.stringify(key))
+  const float = seedrandom.alea(JSON.stringify(key))
   const int = (min: number, max: number): number => min + Math.floor(float() * (max - min + 1))
 
   function pick<T>(items: readonly T[]): T {

@@ -9,14 +9,9 @@ import { suiteProperties } from './properties.ts'
 import { type JUnitCase, runLevelCases, toJUnitCase } from './test-case.ts'
 import { finishXml, xmlBody } from './xml-text.ts'
 
-/** Loaded on first use, and synchronously, since a report may be written as the process exits. */
-export function loadJUnitLibrary(): Builder {
-  return loadNow<Builder>('junit-report-builder')
-}
-
 /** JUnit XML that is valid against Jenkins' schema, with a suite for each target and suite. */
 export function renderJUnit(records: readonly RunRecord[]): string {
-  const builder = loadJUnitLibrary().newBuilder().name('vitest-tool-eval')
+  const builder = loadNow<Builder>('junit-report-builder').newBuilder().name('vitest-tool-eval')
   for (const record of records) {
     const excuses = excusesOf(record)
     for (const [index, name] of record.suites.entries()) {

@@ -39,7 +39,7 @@ export function findingsOf(record: RunRecord): Finding[] {
   const byCase = new Map(diagnoses.map((diagnosis) => [diagnosis.case, diagnosis]))
   const members = cases.flatMap((result) => {
     const { id, outcome } = result
-    if (!evidence[id] && (outcome === 'pass' || excused.has(id))) return []
+    if (!evidence[id] && (outcome === 'pass' || result.untried || excused.has(id))) return []
     const message = outcome === 'pass' ? (evidence[id] ?? '') : result.message
     return { ...result, message, result, diagnosis: byCase.get(id) }
   })

@@ -3,10 +3,10 @@ import { isUsageError, messageOf } from '../errors.ts'
 import { didNotPass } from '../isolate/experiment.ts'
 import { isolateFailures } from '../isolate/isolate-failures.ts'
 import type { Case } from '../run/case.ts'
+import { runCases } from '../run/execute/run-cases.ts'
 import { entriesOfType, readJournal } from '../run/journal.ts'
 import type { CaseResult } from '../run/result.ts'
 import { newRunFolder } from '../run/run-folder.ts'
-import { schedule } from '../run/schedule.ts'
 import { concludeRecord, writeRunFiles } from '../session/conclude.ts'
 import { planTarget } from '../session/plan-target.ts'
 import { type Session, startSession } from '../session/session.ts'
@@ -76,14 +76,11 @@ function roundOn({ run }: Session): Round {
   return async (ids, inOrder) => {
     const last = run.cases.findLastIndex(({ id }) => ids.includes(id))
     const items = run.cases.filter(({ id }, at) => (inOrder ? at <= last : ids.includes(id)))
-    const resultAt = schedule({
-      items,
-      limitOf: ({ concurrency }) => concurrency ?? run.settings.parallel,
-      run(testCase) {
-        const isFirst = !executed.has(testCase)
-        executed.add(testCase)
-        return isFirst ? run.execute(testCase) : run.rerun(testCase)
-      },
+    const isSerial = run.executor.isSerial || inOrder === true
+    const resultAt = runCases({ isSerial }, items, (testCase, placing) => {
+      const isFirst = !executed.has(testCase)
+      executed.add(testCase)
+      return (isFirst ? run.execute : run.rerun)(testCase, placing)
     })
     const results: CaseResult[] = []
     for (const at of items.keys()) results.push(await resultAt(at))

@@ -1,6 +1,5 @@
 import { constants } from 'node:os'
 import { pathToFileURL } from 'node:url'
-import { loadJUnitLibrary } from '../../reporters/junit/render-junit.ts'
 import { loadSuite } from '../../suites/index.ts'
 import { isUsageError, messageOf } from '../errors.ts'
 import { exitCodeOfError, gravestExitCode } from '../run/exit-code.ts'
@@ -23,15 +22,11 @@ export async function runDirectly(resolved: ResolvedTarget): Promise<void> {
   const noteStray = (error: unknown): void => void stray.push(error)
   process.on('uncaughtException', noteStray)
 
-  // A record shows an error's first frame at most, and each closed socket would collect ten.
-  const { stackTraceLimit } = Error
-  Error.stackTraceLimit = 1
   const results: CaseResult[] = []
   const errors = await runCases(resolved, watched.folder, results).then(
     () => [],
     (error: unknown) => [error],
   )
-  Error.stackTraceLimit = stackTraceLimit
   watched.ended({ results, refused: errors.some(isUsageError) })
   const { runs, code } = await reporting.end(false)
   process.off('uncaughtException', noteStray)
@@ -51,8 +46,6 @@ async function runCases(
   const importFile = (path: string): Promise<unknown> => import(pathToFileURL(path).href)
   const context = { settings: target.settings, root: target.root, importFile }
   const plan = await planCases(context, loadSuite)
-  // This thread now waits for the server, and at the end the user would wait for the library.
-  setImmediate(loadJUnitLibrary)
   const stop = new AbortController()
   const gated = { filtered: narrowed }
   const session = await startSession({ target, plan, folder, signal: stop.signal, gated })

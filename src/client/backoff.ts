@@ -11,6 +11,11 @@ export function isBusy(error: InfraError): boolean {
   return isLimited(error.status) || (error.status === 503 && /loading|busy/i.test(error.message))
 }
 
+/** llama.cpp's slots may share one window, and it drops them all when they outgrow it together. */
+export function isOutOfRoom(error: InfraError): boolean {
+  return /Context size has been exceeded/i.test(error.message)
+}
+
 /** 529 is the Messages API's word for overloaded. */
 export function isLimited(status: number | undefined): boolean {
   return status === 429 || status === 529

@@ -8,11 +8,10 @@ import { REASONING_FIELDS } from './chat/assemble.ts'
 import type { Connection } from './connection.ts'
 import { silenceLimits } from './deadline.ts'
 import { WIRE_FORMATS } from './formats.ts'
-import { ownMessages } from './history.ts'
 import { type PostOptions, postRequest } from './post-request.ts'
-import { type Bytes, serializeBody } from './serialize.ts'
 import { describeBody } from './server-errors.ts'
 import { asSent, leakedThinking, separateThinking } from './thinking.ts'
+import type { Traffic } from './traffic.ts'
 import type { Api, ChatRequest, Exchange, Message, Reply, WireRequest } from './types.ts'
 
 /** What the client must know of an engine. */
@@ -32,6 +31,7 @@ export interface Dialect {
 
 export interface ClientOptions {
   connection: Connection
+  traffic: Traffic
   settings: Settings
   model: string
   dialect: Dialect
@@ -41,7 +41,7 @@ export interface ClientOptions {
 }
 
 export interface SendOptions
-  extends Pick<PostOptions, 'signal' | 'allowLoops' | 'onRetry' | 'onOutput' | 'onRaw'> {
+  extends Pick<PostOptions, 'signal' | 'burst' | 'allowLoops' | 'onRetry' | 'onOutput' | 'onRaw'> {
   /** By default the target's. */
   cache?: CacheMode
   /** Counts from 1. It changes the sampling seed and nothing else. */
@@ -52,8 +52,6 @@ export interface SendOptions
   encoded?: Record<string, unknown>
   /** Sees the route and the exact body before they are sent. */
   onRequest?(sent: { url: URL; body: string }): void
-  /** The same as bytes, which costs nothing however long the prompt. */
-  onBody?(sent: { url: URL; body: Bytes }): void
 }
 
 export interface Client {
@@ -76,7 +74,7 @@ export function createClient(options: ClientOptions): Client {
     const noThink = settings.noThink ? adaptFields(dialect.noThink[api], api, adaptations) : {}
     const renamed = dialect.renamesReasoning && api === 'chat' && !plainEcho
     const overrides = mergeDeep(settings.extraBody ?? {}, request.extraBody ?? {})
-    const messages = allAsSent(request.messages)
+    const messages = request.messages.map((one) => (one.role === 'assistant' ? asSent(one) : one))
     return {
       ...request,
       api,
@@ -107,11 +105,11 @@ export function createClient(options: ClientOptions): Client {
     )
     // --extra-body may hold a budget of its own, and the reply is judged by the one that was sent.
     request.maxTokens = budgetOf(fields, format) ?? Number.POSITIVE_INFINITY
-    const body = serializeBody(fields)
-    sendOptions.onBody?.({ url: connection.api(format.path), body })
-    sendOptions.onRequest?.({ url: connection.api(format.path), body: body.toString() })
+    const body = JSON.stringify(fields)
+    sendOptions.onRequest?.({ url: connection.api(format.path), body })
     const answer = await postRequest(connection, {
       ...sendOptions,
+      traffic: options.traffic,
       format,
       body,
       maxTokens: request.maxTokens,
@@ -167,11 +165,6 @@ function warningsOf(reply: Reply, { settings, dialect }: ClientOptions): string[
       "the model still reasoned under --no-think, so the server or its chat template ignores that switch. Give the model's own with --extra-body",
     reply.finishReason === 'refusal' && 'the model refused: its stop reason is "refusal"',
   ].filter((warning): warning is string => Boolean(warning))
-}
-
-function allAsSent(messages: readonly Message[]): Message[] {
-  const sent = (one: Message): Message => (one.role === 'assistant' ? asSent(one) : one)
-  return ownMessages(messages).some((one) => sent(one) !== one) ? messages.map(sent) : [...messages]
 }
 
 function underBothNames(message: Message): Message {

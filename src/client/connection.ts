@@ -7,7 +7,6 @@ import { createBackoff, isLimited } from './backoff.ts'
 import { createDispatcher } from './dispatcher.ts'
 import { WIRE_FORMATS } from './formats.ts'
 import { readBody } from './read-body.ts'
-import { serializeBody } from './serialize.ts'
 import type { Api } from './types.ts'
 
 export interface ConnectionOptions {
@@ -22,7 +21,7 @@ export interface ConnectionOptions {
 }
 
 export interface SendOptions {
-  body?: Buffer
+  body?: string
   headers?: Record<string, string>
   signal: AbortSignal
 }
@@ -102,7 +101,7 @@ export function createConnection(options: ConnectionOptions): Connection {
       const nextWait = createBackoff()
       for (;;) {
         const response = await send(url, {
-          body: body === undefined ? undefined : Buffer.concat(serializeBody(body).parts),
+          body: body === undefined ? undefined : JSON.stringify(body),
           signal: AbortSignal.timeout(Math.ceil((options.timeout ?? SIDE_REQUEST_SECONDS) * 1000)),
         })
         const text = await readBody(response.body)

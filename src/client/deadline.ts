@@ -1,7 +1,8 @@
 import { InfraError } from '../errors.ts'
 import { formatDuration } from '../text/format.ts'
+import type { Flight } from './traffic.ts'
 
-/** Allows for a queue, or a model that loads on first use. */
+/** Allows for other people's queue, or a model that loads on first use. */
 const BASE_SECONDS = 120
 /** About 25 tokens a second, which is slower than a busy CPU prefills. */
 const PREFILL_CHARACTERS_PER_SECOND = 100
@@ -39,30 +40,37 @@ export interface Deadline {
   stop(): void
 }
 
-export function startDeadline(limits: SilenceLimits): Deadline {
+/** A request that waits behind our own others is not late until they are, or have gone quiet. */
+export function startDeadline(limits: SilenceLimits, flight: Flight): Deadline {
   const controller = new AbortController()
-  const expireAfter = (seconds: number, what: string): NodeJS.Timeout =>
-    setTimeout(
-      () => {
-        const waited = formatDuration(seconds * 1000)
-        const advice = 'If the server is only slow, raise --timeout.'
-        controller.abort(new InfraError('timeout', `${what} within ${waited}. ${advice}`))
-      },
-      Math.min(seconds * 1000, LONGEST_TIMER_MS),
-    )
+  let limit = { seconds: limits.firstTokenSeconds, what: 'no first token came' }
+  let timer: NodeJS.Timeout | undefined
 
-  let timer = expireAfter(limits.firstTokenSeconds, 'no first token came')
-  let started = false
+  function check(): void {
+    const { seconds, what } = limit
+    const left = Math.max(flight.dueAt, flight.excusedUntil(seconds * 1000)) - performance.now()
+    if (left > 0) {
+      timer = setTimeout(
+        check,
+        Math.min(left, limits.betweenTokensSeconds * 1000, LONGEST_TIMER_MS),
+      )
+      return
+    }
+    const waited = formatDuration(seconds * 1000)
+    const advice = 'If the server is only slow, raise --timeout.'
+    controller.abort(new InfraError('timeout', `${what} within ${waited}. ${advice}`))
+  }
+
+  flight.dueAt = performance.now() + limit.seconds * 1000
+  check()
   return {
     signal: controller.signal,
     heardOutput() {
-      if (started) {
-        timer.refresh()
-        return
+      limit = {
+        seconds: limits.betweenTokensSeconds,
+        what: 'the reply stalled: no next token came',
       }
-      started = true
-      clearTimeout(timer)
-      timer = expireAfter(limits.betweenTokensSeconds, 'the reply stalled: no next token came')
+      flight.dueAt = performance.now() + limit.seconds * 1000
     },
     stop: () => clearTimeout(timer),
   }

@@ -1,6 +1,5 @@
-import { type Dispatcher, Pool } from 'undici'
+import { type Dispatcher, EnvHttpProxyAgent, Pool } from 'undici'
 import { UsageError } from '../errors.ts'
-import { loadNow } from '../own-package.ts'
 
 function isLoopback(hostname: string): boolean {
   return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname)
@@ -23,6 +22,5 @@ export function proxyFor(url: URL): URL | undefined {
 export function createDispatcher(url: URL): Dispatcher {
   const proxy = proxyFor(url)?.href
   if (!proxy) return new Pool(url.origin)
-  const { EnvHttpProxyAgent } = loadNow<typeof import('undici')>('undici')
   return new EnvHttpProxyAgent({ httpProxy: proxy, httpsProxy: proxy, proxyTunnel: false })
 }

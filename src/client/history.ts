@@ -5,11 +5,9 @@ export function replayedArguments(call: RawCall): string {
   return call.arguments.trim() ? call.arguments : '{}'
 }
 
-/** The messages around the filler, found without a pass over its thousands. */
+/** The messages around the filler. */
 export function ownMessages(messages: readonly Message[]): readonly Message[] {
-  const start = messages.findIndex(({ filler }) => filler)
-  const end = messages.findLastIndex(({ filler }) => filler) + 1
-  return start < 0 ? messages : messages.slice(0, start).concat(messages.slice(end))
+  return messages.filter(({ filler }) => !filler)
 }
 
 /** For an API that takes the system prompt apart from the conversation. */

@@ -1,22 +1,24 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { InfraError } from '../errors.ts'
-import { createBackoff, isBusy } from './backoff.ts'
+import { createBackoff, isBusy, isOutOfRoom } from './backoff.ts'
 import type { Connection } from './connection.ts'
 import { type SilenceLimits, startDeadline } from './deadline.ts'
-import { lendBody } from './lend-body.ts'
 import { explainNetworkError, wasRefused } from './network-errors.ts'
 import { decodeBody, readBody } from './read-body.ts'
 import { failedReply, readReply } from './read-reply.ts'
-import type { Bytes } from './serialize.ts'
 import { describeBody } from './server-errors.ts'
+import type { Traffic } from './traffic.ts'
 import type { Reply, Timing } from './types.ts'
 import type { WireFormat } from './wire-format.ts'
 
 export interface PostOptions {
   format: WireFormat
-  body: Bytes
+  body: string
   headers?: Record<string, string>
   limits: SilenceLimits
+  traffic: Traffic
+  /** Sends it at once, however many are in flight. For requests whose point is that they overlap. */
+  burst?: boolean
   signal?: AbortSignal
   allowLoops?: boolean
   maxTokens?: number
@@ -26,6 +28,8 @@ export interface PostOptions {
   onRaw?(text: string, status: number): void
 }
 
+type Answer = { reply: Reply; timing: Timing }
+
 /** The server provably produced no answer, so asking again hides nothing. */
 interface NoAnswer {
   error: InfraError
@@ -34,10 +38,7 @@ interface NoAnswer {
 }
 
 /** Sends one request and reads its reply. Whatever leaves nothing to grade is an `InfraError`. */
-export async function postRequest(
-  connection: Connection,
-  options: PostOptions,
-): Promise<{ reply: Reply; timing: Timing }> {
+export async function postRequest(connection: Connection, options: PostOptions): Promise<Answer> {
   const nextWait = createBackoff()
   for (;;) {
     const result = await attempt(connection, options)
@@ -49,20 +50,19 @@ export async function postRequest(
   }
 }
 
-async function attempt(
-  connection: Connection,
-  options: PostOptions,
-): Promise<{ reply: Reply; timing: Timing } | NoAnswer> {
-  const { format, headers, allowLoops, maxTokens } = options
-  const { bytes: body, giveBack } = lendBody(options.body)
-  const deadline = startDeadline(options.limits)
+async function attempt(connection: Connection, options: PostOptions): Promise<Answer | NoAnswer> {
+  const { format, body, headers, allowLoops, maxTokens, traffic } = options
+  const flight = await traffic.enter(options)
+  const deadline = startDeadline(options.limits, flight)
   const signal = AbortSignal.any([deadline.signal, ...(options.signal ? [options.signal] : [])])
   const outputAt: number[] = []
   const startedAt = performance.now()
-  const timed = (reply: Reply): { reply: Reply; timing: Timing } => ({
-    reply,
-    timing: { startedAt, outputAt, endedAt: performance.now() },
-  })
+  let answered: Reply | undefined
+  const timed = (reply: Reply): Answer => {
+    answered = reply
+    const { company } = flight
+    return { reply, timing: { startedAt, outputAt, endedAt: performance.now(), company } }
+  }
   let status: number | undefined
   let retryAfter: unknown
 
@@ -79,6 +79,7 @@ async function attempt(
     const pieces = tap(decodeBody(response.body), (text) => options.onRaw?.(text, 200))
     const onOutput = (): void => {
       outputAt.push(performance.now())
+      flight.heardOutput()
       deadline.heardOutput()
       options.onOutput?.()
     }
@@ -87,11 +88,14 @@ async function attempt(
     signal.throwIfAborted()
     const error = explainNetworkError(thrown, connection.url)
     if (wasRefused(thrown)) return { error, reason: 'a refused connection' }
+    const isCrowdedOut = flight.company > 0 && (isBusy(error) || isOutOfRoom(error))
+    if (isCrowdedOut && !options.burst) traffic.narrow(flight.company)
+    if (isCrowdedOut && !isBusy(error)) return { error, reason: 'a full KV cache' }
     if (isBusy(error)) return { error, reason: `HTTP ${status}`, retryAfter }
     throw error
   } finally {
     deadline.stop()
-    giveBack()
+    flight.end(answered)
   }
 }
 

@@ -134,6 +134,8 @@ export interface Timing {
   /** When each event that carried output arrived. Empty for a reply that was not streamed. */
   outputAt: number[]
   endedAt: number
+  /** The most other requests of ours that were in flight at once beside it. */
+  company: number
 }
 
 /** One request and what came of it. */

@@ -6,8 +6,9 @@ import { type CaseResult, isFailure } from '../run/result.ts'
 import type { Findings } from '../run/verdict.ts'
 import { formatPercent, plural } from '../text/format.ts'
 import { listSome } from '../text/list-some.ts'
-import type { BaselineLookup } from './baseline-lookup.ts'
-import { blamesModel, judgeCase, metricValues } from './judge-case.ts'
+import type { BaselineLookup, Reference } from './baseline-lookup.ts'
+import { failsByDefect } from './defect-kinds.ts'
+import { blamesModel, isKnown, judgeCase, metricValues } from './judge-case.ts'
 import { type Compared, judgeSuite } from './judge-suite.ts'
 import { createFaultTally } from './one-fault.ts'
 
@@ -78,7 +79,7 @@ function compareCases(record: RunRecord, lookup: BaselineLookup) {
 
   for (const { id, results, reference, tries, finding } of judged) {
     const doubt = (what: string, advice?: string): void => void doubts.push({ what, id, advice })
-    const worse = faults.evidenceAgainst(tries, finding)
+    const worse = faults.evidenceAgainst(tries, finding) ?? needsCompany(results, reference, record)
     if (worse) {
       for (const result of results) evidence.set(result.id, worse)
       confirmed.push({ results, reference })
@@ -100,6 +101,22 @@ function compareCases(record: RunRecord, lookup: BaselineLookup) {
     }
   }
   return { evidence, doubts, held, confirmed }
+}
+
+/** Reruns at the end of a run have no company, and so would clear such a fault. */
+function needsCompany(
+  results: readonly CaseResult[],
+  reference: Reference,
+  { diagnoses = [] }: RunRecord,
+): string | undefined {
+  const shown = results.some(
+    (result) =>
+      failsByDefect(result) &&
+      reference.scores.length > 0 &&
+      !isKnown(result, reference) &&
+      diagnoses.some((found) => found.case === result.id && found.verdict === 'concurrency'),
+  )
+  return shown ? 'it passed in the baseline, and now fails beside other requests' : undefined
 }
 
 function describeConfirmed(confirmed: Compared[], held: Compared[], record: RunRecord): string[] {

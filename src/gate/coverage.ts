@@ -73,6 +73,16 @@ export function describeCoverage({ leftOut, revised, added }: Lists): string[] {
   ].filter((sentence) => sentence !== undefined)
 }
 
+export function describeUntried({ cases }: RunRecord): string[] {
+  const untried = cases.filter(({ untried }) => untried)
+  if (untried.length === 0) return []
+  const bySuite = [...groupBy(untried, ({ suite }) => suite)]
+  const counts = bySuite.map(([suite, { length }]) => `${length} of ${suite}`).join(', ')
+  return [
+    `That settled the verdict, so these cases were left untried: ${counts}. Add --resume to run them.`,
+  ]
+}
+
 const MAX_REASONS = 5
 
 /** One sentence for each reason to skip. When there are many, a suite's rarer ones are only counted. */

@@ -102,9 +102,9 @@ function findLost(
   if (shrunkWindow !== undefined && promptTokens > shrunkWindow) {
     return `the server's window of ${formatCount(shrunkWindow)} tokens is now too small for it`
   }
-  const isUntried = (result: CaseResult): boolean =>
-    result.outcome === 'skipped' && !result.byChance && !blamesModel(result)
-  if (tries.every(isUntried)) {
+  const isUnable = (result: CaseResult): boolean =>
+    result.outcome === 'skipped' && !result.byChance && !result.untried && !blamesModel(result)
+  if (tries.every(isUnable)) {
     return `it ran in the baseline and is now skipped: ${tries[0]?.message}`
   }
   const overflows = tries.every(

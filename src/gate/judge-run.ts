@@ -9,7 +9,7 @@ import { plural } from '../text/format.ts'
 import { listSome } from '../text/list-some.ts'
 import { type BaselineLookup, createBaselineLookup } from './baseline-lookup.ts'
 import { type Comparison, compareRun } from './compare-run.ts'
-import { describeCoverage, describeUntested, findCoverage } from './coverage.ts'
+import { describeCoverage, describeUntested, describeUntried, findCoverage } from './coverage.ts'
 import { isKnown } from './judge-case.ts'
 import { whatChanged } from './what-changed.ts'
 import { whatGotWorse } from './what-got-worse.ts'
@@ -44,6 +44,7 @@ export function judgeRun(
   const detectable = compared?.detectable ?? null
   const reasons =
     verdict === 'pass' ? describePass(record, standard, excused) : [...losses, ...doubts]
+  reasons.push(...describeUntried(record))
   const gate: Gate = {
     verdict,
     regressions: [...new Set(record.cases.map(({ id }) => id).filter((id) => evidence.has(id)))],

@@ -38,7 +38,9 @@ export async function isolateFailures(options: IsolateOptions): Promise<void> {
   const { settings } = run.target
   const budget = { caseRuns: settings.isolateRuns, minutes: settings.isolateMinutes }
   const planned = new Set(run.cases.map(({ id }) => id))
-  const results = run.results.filter(({ id }) => planned.has(id))
+  const results = run.results
+    .filter(({ id }) => planned.has(id))
+    .sort((a, b) => (a.startedAt ?? 0) - (b.startedAt ?? 0))
   const groups = groupFindings(results.filter(didNotPass))
   const groupOf = new Map(groups.flatMap((members, at) => members.map((member) => [member, at])))
   const history = results.map((result) => ({
@@ -135,10 +137,11 @@ function commandFor(
   victim: PastCase,
 ): string {
   const { parallel, strict } = target.settings
+  const isWide = parallel !== 'auto' && parallel > 1
   const width = needs?.parallel ?? 1
   return rerunCommand(target, sequence, [
     // The config or the environment may set a width of its own.
-    ...(width > 1 || (parallel > 1 && sequence.length > 1) ? ['--parallel', String(width)] : []),
+    ...(width > 1 || (isWide && sequence.length > 1) ? ['--parallel', String(width)] : []),
     ...(needs?.cache ? ['--cache', needs.cache] : []),
     ...baselineFlags(target.settings, results.find(({ id }) => id === victim.id) ?? {}),
     // A partial outcome exits with 0 otherwise.

@@ -12,7 +12,10 @@ export interface Observation extends Pick<CaseResult, 'id' | 'outcome' | 'cause'
 /** A case as it went in the original run. */
 export interface PastCase
   extends Observation,
-    Pick<CaseResult, 'suite' | 'scenario' | 'pressure' | 'durationMs' | 'selfChecked'> {
+    Pick<
+      CaseResult,
+      'suite' | 'scenario' | 'pressure' | 'startedAt' | 'durationMs' | 'selfChecked'
+    > {
   /** Failures that look like one fault have the same one. */
   group?: number
 }

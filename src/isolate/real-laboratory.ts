@@ -29,6 +29,9 @@ export interface Equipment {
   ): Promise<Observation>
 }
 
+/** Each neighbour in an experiment costs a case run of the budget. */
+const MAX_WIDTH = 4
+
 const PING = toCase(
   'isolate',
   {
@@ -55,6 +58,14 @@ export function createLaboratory(
   const { runInFreshProcess } = equipment
   const cases = new Map(run.cases.map((testCase) => [testCase.id, testCase]))
   const durations = new Map(run.results.map(({ id, durationMs }) => [id, durationMs]))
+  // Records of older releases do not say which cases had company.
+  const fixed = settings.parallel === 'auto' ? 1 : settings.parallel
+  const widths = new Map(
+    run.results.map(({ id, company = 0, startedAt }) => [
+      id,
+      startedAt ? Math.min(company + 1, MAX_WIDTH) : fixed,
+    ]),
+  )
   const budgetMs = Math.ceil(isolateMinutes * 60_000)
   const endsAt = performance.now() + budgetMs
   const deadline = AbortSignal.timeout(budgetMs)
@@ -86,7 +97,7 @@ export function createLaboratory(
   return {
     cache: settings.cache,
     marksColdPrompts: server.engine.cacheSwitch === 'none',
-    widthOf: (id) => cases.get(id)?.concurrency ?? settings.parallel,
+    widthOf: (id) => widths.get(id) ?? 1,
     otherRoutes: otherRoutesOf(settings),
     run: (id, cache, route) =>
       inTime(durations.get(id) ?? 0, async () => {

@@ -19,8 +19,13 @@ export async function runAfter(
   return lab.run(id, cache)
 }
 
-export function predecessorsOf({ inquiry, position }: Study): string[] {
-  return idsOf(inquiry.history.slice(0, position).filter(({ outcome }) => outcome !== 'skipped'))
+/** The cases that sent a request before the victim's last. One that started beside it may have. */
+export function predecessorsOf({ inquiry, position, victim }: Study): string[] {
+  const endedAt = (victim.startedAt ?? 0) + victim.durationMs - 1
+  const earlier = inquiry.history.filter(
+    ({ startedAt = endedAt }, at) => at < position || (at > position && startedAt < endedAt),
+  )
+  return idsOf(earlier.filter(({ outcome }) => outcome !== 'skipped'))
 }
 
 /** Names a few cases, and counts many. */

@@ -7,7 +7,6 @@ import type {
   TestSpecification,
   Vitest,
 } from 'vitest/node'
-import { loadJUnitLibrary } from '../../reporters/junit/render-junit.ts'
 import { isUsageError } from '../errors.ts'
 import { refuseSharedUpdate } from '../gate/baseline-file.ts'
 import { EXIT, gravestExitCode } from '../run/exit-code.ts'
@@ -80,11 +79,6 @@ export class ToolEvalReporter implements Reporter {
     for (const { name } of unreached) {
       this.#reporting.progress.note(name, 'nothing to resume, so it starts afresh')
     }
-  }
-
-  onTestModuleStart(): void {
-    // This thread is idle now, and at the end the user would wait for it.
-    loadJUnitLibrary()
   }
 
   onTestModuleEnd(module: TestModule): void {

@@ -1,3 +1,4 @@
+import { groupBy } from '../group-by.ts'
 import { UNKNOWN_SERVER } from '../server/facts.ts'
 import { sum } from '../stats/summary.ts'
 import { entriesOfType, type JournalEntry } from './journal.ts'
@@ -16,10 +17,11 @@ export function buildRecord(
   const [start] = entriesOfType(entries, 'start')
   if (!start) return undefined
   const { header, planned } = start
-  const cases = entriesOfType(entries, 'case').map(({ result }) => result)
+  const ended = entriesOfType(entries, 'case').map(({ result }) => result)
+  const { cases, missing } = inPlanOrder(planned, ended)
   const server = entriesOfType(entries, 'server').at(-1)?.server ?? UNKNOWN_SERVER
   const isolated = entriesOfType(entries, 'isolation').at(-1)
-  const missing = findMissing(planned, cases)
+  const crowded = entriesOfType(entries, 'company').flatMap(({ diagnoses }) => diagnoses)
   const changes = findServerChanges(entries)
   // Replicas of one model may differ in their fingerprint, which only a gate cannot allow for.
   const isGated = entriesOfType(entries, 'standard').length > 0
@@ -48,6 +50,7 @@ export function buildRecord(
       promptTokens: total(cases, 'promptTokens'),
       cachedTokens: total(cases, 'cachedTokens'),
     },
+    spent: totalSpent(entriesOfType(entries, 'spent').map(({ spent }) => spent)),
     warnings: [
       ...new Set([
         ...flaws,
@@ -62,7 +65,7 @@ export function buildRecord(
     trials: summariseTrials(cases),
     lengths: summariseLengths(cases, header),
     launch: entriesOfType(entries, 'launch').at(-1)?.launch,
-    diagnoses: isolated?.diagnoses,
+    diagnoses: isolated?.diagnoses ?? (crowded.length > 0 ? crowded : undefined),
     isolation: isolated?.isolation,
   }
 }
@@ -73,18 +76,41 @@ function durationOf(entries: readonly JournalEntry[], startedAt: string): number
   const resumed = entriesOfType(entries, 'resume').at(-1)
   const before = entriesOfType(entries.slice(0, resumed ? entries.indexOf(resumed) : 0), 'case')
   const since = (endedAt ? Date.parse(endedAt) : Date.now()) - Date.parse(resumed?.at ?? startedAt)
-  return since + sum(before.map(({ result }) => result.durationMs))
+  return since + timeCoveredBy(before.map(({ result }) => result))
+}
+
+/** Cases overlap, and each moment counts once. */
+function timeCoveredBy(results: readonly CaseResult[]): number {
+  let [covered, reached] = [0, 0]
+  const byStart = results.toSorted((a, b) => (a.startedAt ?? 0) - (b.startedAt ?? 0))
+  for (const { startedAt = reached, durationMs } of byStart) {
+    covered += Math.max(0, startedAt + durationMs - Math.max(reached, startedAt))
+    reached = Math.max(reached, startedAt + durationMs)
+  }
+  return Math.round(covered)
 }
 
 /** A case may be planned more than once, so each result answers for one planned run. */
-function findMissing(planned: readonly string[], cases: readonly CaseResult[]): string[] {
-  const unclaimed = new Map<string, number>()
-  for (const { id } of cases) unclaimed.set(id, (unclaimed.get(id) ?? 0) + 1)
-  return planned.filter((id) => {
-    const left = unclaimed.get(id) ?? 0
-    unclaimed.set(id, left - 1)
-    return left <= 0
-  })
+function inPlanOrder(
+  planned: readonly string[],
+  ended: readonly CaseResult[],
+): Pick<RunRecord, 'cases' | 'missing'> {
+  const unclaimed = groupBy(ended, ({ id }) => id)
+  const claimed = planned.map((id) => unclaimed.get(id)?.shift())
+  return {
+    cases: [...claimed.filter((result) => result !== undefined), ...[...unclaimed.values()].flat()],
+    missing: planned.filter((_, at) => !claimed[at]),
+  }
+}
+
+function totalSpent(parts: readonly Required<RunRecord>['spent'][]): RunRecord['spent'] {
+  if (parts.length === 0) return undefined
+  const of = (key: keyof (typeof parts)[number]): number => sum(parts.map((part) => part[key]))
+  return {
+    requests: of('requests'),
+    uncachedTokens: of('uncachedTokens'),
+    generatedTokens: of('generatedTokens'),
+  }
 }
 
 function total(cases: readonly CaseResult[], key: 'promptTokens' | 'cachedTokens'): number | null {

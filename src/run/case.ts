@@ -32,6 +32,8 @@ export type Verdict =
       message: string
       /** What the model happened to write left nothing to test, so the server has lost nothing. */
       byChance?: true
+      /** The run's verdict was settled before its turn came. A resume runs it. */
+      untried?: true
     }
 
 /** A case's own part of the baseline. */
@@ -62,6 +64,8 @@ export interface CaseContext<S = Settings> {
   signal: AbortSignal
   /** Sends a request, and keeps its transcript, token counts and deviations for the record. */
   send(request: ChatRequest, options?: SendOptions): Promise<Exchange>
+  /** Whether the run is known to have regressed. From then on, only naming the cause is worth a request. */
+  isSettled(): boolean
   warn(message: string): void
   /** Adds a line to the transcript. */
   note(text: string): void
@@ -88,7 +92,8 @@ export interface CaseSpec<S = Settings> {
   cluster?: string
   /**
    * Roughly its prompt tokens, for `--dry-run`, and how many `requests` send them. Cases with one
-   * `prefix` pay for the longest of their prompts, and each for its `own` tokens.
+   * `prefix` pay for the longest of their prompts, and each for its `own` tokens. One of them
+   * prefills a long prefix while the others wait.
    */
   prefill?: { tokens: number; prefix?: string; own?: number; requests?: number }
   /** The user's file that defines it. Saving that reruns it in watch mode. */
@@ -110,8 +115,15 @@ export interface CaseSpec<S = Settings> {
     /** It is skipped when the model errs, which is no loss, and partial when it cannot tell who did. */
     judgesBlame?: true
   }
-  /** How many neighbours with the same value may be in flight. By default `parallel`. */
-  concurrency?: number
+  /**
+   * Roughly what it generates, for the estimate of a run's time and so that long cases start early:
+   * its `tokens` besides free thinking, and how many of its replies think freely.
+   */
+  output?: { tokens: number; thoughts?: number }
+  /** It runs with no other case in flight, and after every case that the plan has before it. */
+  alone?: true
+  /** A suite's cases with the same name here run one after another, in the plan's order. */
+  sequence?: string
   /** Work that is cheaper before any case has run. `run` must not depend on it. */
   prepare?(server: Server): Promise<unknown>
   /** An `InfraError` that it throws becomes the outcome `error`, with that cause. */
@@ -120,6 +132,8 @@ export interface CaseSpec<S = Settings> {
 
 export interface Case extends Omit<CaseSpec, 'pressure'>, CaseIdentity {
   id: string
+  /** Set by `suiteParallel`: it runs only beside cases with the same number, and that many at once. */
+  width?: number
   /** Set by the gate. It travels with the case, so reruns and experiments have it too. */
   kept?: CaseBaseline['kept']
 }

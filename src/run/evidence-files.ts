@@ -5,17 +5,14 @@ import { UsageError } from '../errors.ts'
 import { readText } from '../files/read-text.ts'
 import { tryParseJson } from '../json.ts'
 import type { Redact } from '../settings/secrets.ts'
-import type { Evidence, SentRequest } from './request-log.ts'
+import type { Evidence } from './request-log.ts'
 import { addFile } from './run-folder.ts'
-import { createBodySplitter } from './split-body.ts'
+import { splitBody } from './split-body.ts'
 
 export const EVIDENCE_FOLDER = 'requests'
 
 /** Five hundred failed prompts of a million tokens each must not fill the disk. */
 const MAX_BLOCK_BYTES_PER_RUN = 64 * 2 ** 20
-
-/** A body's end mostly holds the case's own question, so no other body would share its file. */
-const LAST_BLOCK_BYTES = 32 * 1024
 
 const fileSchema = z.object({
   requests: z.array(
@@ -44,28 +41,25 @@ export function createEvidenceWriter(
   redact: Redact,
 ): SaveEvidence {
   const written = new Set<string>()
-  const [splitStart, splitEnd] = [createBodySplitter(0), createBodySplitter(LAST_BLOCK_BYTES)]
   let room = MAX_BLOCK_BYTES_PER_RUN
 
   const save: SaveEvidence = (name, { requests: sent, ...notes }) => {
-    const blocks = new Map<string, Buffer>()
+    const blocks = new Map<string, string>()
     const requests = sent.map(({ url, body }) => {
-      const parts = bytesWithoutSecrets(body, redact).flatMap((bytes, at, all) =>
-        (at < all.length - 1 ? splitStart : splitEnd)(bytes).map(({ start, end, digest }) => {
-          if (!digest) return bytes.toString('utf8', start, end)
-          const block = `${EVIDENCE_FOLDER}/${digest}.txt`
-          if (!written.has(block)) blocks.set(block, bytes.subarray(start, end))
-          return { block }
-        }),
-      )
+      const parts = splitBody(withoutSecrets(body, redact)).map(({ text, digest }) => {
+        if (!digest) return text
+        const block = `${EVIDENCE_FOLDER}/${digest}.txt`
+        if (!written.has(block)) blocks.set(block, text)
+        return { block }
+      })
       return { path: posix.relative(new URL(base()).pathname, url.pathname), body: parts }
     })
-    const size = [...blocks.values()].reduce((total, bytes) => total + bytes.length, 0)
+    const size = [...blocks.values()].reduce((total, text) => total + text.length, 0)
     if (size > room) return undefined
     room -= size
     if (blocks.size > 0) mkdirSync(join(folder, EVIDENCE_FOLDER), { recursive: true })
-    for (const [block, bytes] of blocks) {
-      writeFileSync(join(folder, block), bytes)
+    for (const [block, text] of blocks) {
+      writeFileSync(join(folder, block), text)
       written.add(block)
     }
     const text = JSON.stringify({ ...redact(notes), requests })
@@ -80,13 +74,6 @@ export function createEvidenceWriter(
       return undefined
     }
   }
-}
-
-function bytesWithoutSecrets(body: SentRequest['body'], redact: Redact): readonly Buffer[] {
-  // With no secret to hide, a redactor gives back the very object, and the body need not be read.
-  const probe = {}
-  const clean = redact(probe) === probe ? body : withoutSecrets(body.toString(), redact)
-  return typeof clean === 'string' ? [Buffer.from(clean)] : clean.parts
 }
 
 /** A secret may be escaped in the text, so it is looked for in the values. */

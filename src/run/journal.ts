@@ -4,7 +4,7 @@ import { z } from 'zod'
 import { tryParseJson, valueAt } from '../json.ts'
 import { serverSchema } from '../server/facts.ts'
 import { refuseNewerFormat } from './read-versioned.ts'
-import { FORMAT_VERSION, headerSchema, setupFailureSchema } from './record.ts'
+import { FORMAT_VERSION, headerSchema, setupFailureSchema, spentSchema } from './record.ts'
 import { caseResultSchema } from './result.ts'
 import { standardSchema } from './sections/baseline.ts'
 import { diagnosisSchema, isolationSchema } from './sections/diagnosis.ts'
@@ -32,12 +32,16 @@ const entrySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('setup-failure'), failure: setupFailureSchema }),
   z.object({ type: z.literal('case'), ...measured }),
   z.object({ type: z.literal('rerun'), ...measured }),
+  // What was sent since the last of these.
+  z.object({ type: z.literal('spent'), spent: spentSchema }),
   z.object({ type: z.literal('standard'), standard: standardSchema }),
   z.object({ type: z.literal('resume'), at: z.string() }),
   // The ids of every shard's cases, so that a merge can name those of a shard that never came.
   z.object({ type: z.literal('shards'), slices: z.array(z.array(z.string())) }),
   z.object({ type: z.literal('flaw'), message: z.string() }),
   z.object({ type: z.literal('launch'), launch: launchSchema }),
+  // The failures that were shown to need company.
+  z.object({ type: z.literal('company'), diagnoses: z.array(diagnosisSchema) }),
   // Each holds all that is known so far, so the last one counts.
   z.object({
     type: z.literal('isolation'),
@@ -65,15 +69,19 @@ export function readJournal(folder: string): JournalEntry[] {
   return standingEntries(followJournal(folder)())
 }
 
-/** A resume takes back whatever it will do again: the errors, the setup and the end. */
+/** A resume takes back whatever it will do again: the errors, the untried, the setup and the end. */
 export function standingEntries(entries: readonly JournalEntry[]): JournalEntry[] {
   const resumedAt = entries.findLastIndex(({ type }) => type === 'resume')
   return entries.filter((entry, at) => at >= resumedAt || outlastsResume(entry))
 }
 
 export function outlastsResume(entry: JournalEntry): boolean {
-  if (entry.type === 'case' || entry.type === 'rerun') return entry.result.outcome !== 'error'
-  return !['setup-failure', 'standard', 'isolation', 'resume', 'end'].includes(entry.type)
+  if (entry.type === 'case' || entry.type === 'rerun') {
+    return entry.result.outcome !== 'error' && !entry.result.untried
+  }
+  return !['setup-failure', 'standard', 'company', 'isolation', 'resume', 'end'].includes(
+    entry.type,
+  )
 }
 
 /** Each call gives the entries added since the last. A line that a crash tore loses only itself. */

@@ -6,8 +6,10 @@ import type { Server } from '../server/connect.ts'
 import { publicSettings, type Redact } from '../settings/secrets.ts'
 import { traitsOf } from '../settings/suite-registry.ts'
 import type { Target } from '../settings/target.ts'
-import type { Case } from './case.ts'
+import type { Case, Verdict } from './case.ts'
 import { createEvidenceWriter, type SaveEvidence } from './evidence-files.ts'
+import { type Executor, type OnPrefilled, openExecutor, type Placing } from './execute/executor.ts'
+import { isLongCase } from './execute/run-cases.ts'
 import { entriesOfType, type JournalEntry, outlastsResume } from './journal.ts'
 import { openJournal } from './open-journal.ts'
 import { FORMAT_VERSION, type RunHeader, type Shard } from './record.ts'
@@ -17,6 +19,7 @@ import { addFile } from './run-folder.ts'
 import { createRunRedactor } from './run-redactor.ts'
 import { refuseOtherRun, refuseOtherServer } from './same-run.ts'
 import { sealRun } from './seal.ts'
+import { createSpentJournal } from './spent-journal.ts'
 
 interface RunOptions {
   target: Target
@@ -45,12 +48,22 @@ export interface Run extends CaseEnvironment {
   saveEvidence: SaveEvidence
   journal(entry: JournalEntry): void
   /** Runs a case and journals its result, or gives the one that a resumed run has of it. */
-  execute(testCase: Case): Promise<CaseResult>
-  /** Runs a case once more for the gate. No score counts the result. */
-  rerun(testCase: Case): Promise<CaseResult>
+  execute(testCase: Case, placing?: Placing): Promise<CaseResult>
+  /** Runs a case once more for the gate. No score counts the result. Ask for several at once. */
+  rerun(testCase: Case, placing?: Placing): Promise<CaseResult>
+  executor: Executor
+  /** The run has regressed. Planned cases that have not started, and long ones, are left untried. */
+  settle(): void
+  isSettled(): boolean
   /** Whether the baseline excuses a result. Never, without one. */
   isKnownFailure(result: CaseResult): boolean
   close(): void
+}
+
+const UNTRIED: Verdict = {
+  outcome: 'skipped',
+  untried: true,
+  message: 'left untried, as the run had regressed already. Add --resume to run it.',
 }
 
 /**
@@ -103,9 +116,34 @@ export async function openRun(options: RunOptions): Promise<Run> {
   }
   for (const message of server.warnings) journal({ type: 'warning', message })
 
-  async function measure(testCase: Case, type: 'case' | 'rerun'): Promise<CaseResult> {
+  const note = (text: string): void => journal({ type: 'note', text })
+  const executor = await openExecutor({ server, settings, note })
+  const journalSpent = createSpentJournal(server.traffic, writer.write)
+  const settled = new AbortController()
+
+  async function measurePlanned(testCase: Case, onPrefilled: OnPrefilled): Promise<CaseResult> {
+    // A short case may yet name the cause. A long one would hold the GPU for minutes.
+    const own = isLongCase(testCase) ? AbortSignal.any([signal, settled.signal]) : signal
+    try {
+      settled.signal.throwIfAborted()
+      return await measure(testCase, 'case', { onPrefilled, signal: own })
+    } catch (error) {
+      if (error !== settled.signal.reason) throw error
+      const result = resultOf(testCase, UNTRIED)
+      writer.write({ type: 'case', result })
+      results.push(result)
+      return result
+    }
+  }
+
+  async function measure(
+    testCase: Case,
+    type: 'case' | 'rerun',
+    own: Partial<CaseEnvironment>,
+  ): Promise<CaseResult> {
+    signal.throwIfAborted()
     writer.check()
-    const { evidence, sent: _, ...written } = await runCase(testCase, run)
+    const { evidence, sent: _, ...written } = await runCase(testCase, { ...run, ...own })
     const { result, transcript, kept, served } = redact(written)
     if (evidence) result.requests = run.saveEvidence(testCase.id, evidence)
     try {
@@ -115,6 +153,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
       const reason = (error as NodeJS.ErrnoException).code ?? messageOf(error)
       result.warnings.push(`the transcript could not be saved (${reason})`)
     }
+    journalSpent()
     writer.write({ type, result, kept, served })
     if (type === 'case') run.results.push(result)
     return result
@@ -129,13 +168,23 @@ export async function openRun(options: RunOptions): Promise<Run> {
     signal,
     redact,
     journal,
-    close,
+    executor,
+    settle: () => settled.abort(),
+    isSettled: () => settled.signal.aborted,
+    close() {
+      executor.close()
+      journalSpent()
+      close()
+    },
     saveEvidence: createEvidenceWriter(folder, () => server.connection.url, redact),
     results,
     attach: (name, content) =>
       relative(target.root, join(folder, addFile(folder, 'attachments', name, redact(content)))),
-    execute: async (testCase) => unclaimed.get(testCase.id)?.shift() ?? measure(testCase, 'case'),
-    rerun: (testCase) => measure(testCase, 'rerun'),
+    execute: async (testCase, placing) =>
+      unclaimed.get(testCase.id)?.shift() ??
+      executor.add(testCase, (onPrefilled) => measurePlanned(testCase, onPrefilled), placing),
+    rerun: (testCase, placing) =>
+      executor.add(testCase, (onPrefilled) => measure(testCase, 'rerun', { onPrefilled }), placing),
     isKnownFailure: () => false,
   }
   return run

@@ -8,7 +8,7 @@ import type { Case, CaseSpec } from './case.ts'
 import { type CaseIdentity, formatCaseId, looseId, parseCaseId, untrialledId } from './case-id.ts'
 import { sampleEvenly } from './sample.ts'
 import type { Dataset, PlanContext, Suite } from './suite.ts'
-import { concurrencyOf } from './suite-parallel.ts'
+import { suiteWidthOf } from './suite-parallel.ts'
 import { trialCount } from './trial-count.ts'
 import { findUnusedSettings } from './unused-settings.ts'
 
@@ -25,7 +25,7 @@ export interface Plan {
   context: PlanContext
 }
 
-type SuiteSpec = CaseSpec & { suite: string }
+type SuiteSpec = CaseSpec & Pick<Case, 'suite' | 'width'>
 
 /** Lists a target's cases in running order. It contacts no server. */
 export async function planCases(
@@ -46,8 +46,7 @@ export async function planCases(
     const own = wanted?.filter((identity) => identity.suite === name)
     const suiteContext = { ...context, wanted: own, warn }
     for (const spec of await suite.plan(suiteContext)) {
-      const concurrency = spec.concurrency ?? concurrencyOf(settings, name, spec.length)
-      specs.push({ ...spec, suite: name, concurrency })
+      specs.push({ ...spec, suite: name, width: suiteWidthOf(settings, name, spec.length) })
     }
     const dataset = await suite.describeData?.(suiteContext)
     if (dataset) datasets[name] = dataset

@@ -52,6 +52,12 @@ const scoreSchema = z.object({
   total: z.number(),
 })
 
+export const spentSchema = z.object({
+  requests: z.number(),
+  uncachedTokens: z.number(),
+  generatedTokens: z.number(),
+})
+
 export const recordSchema = headerSchema.extend({
   status: z.enum(['complete', 'incomplete', 'interrupted']),
   durationMs: z.number(),
@@ -60,6 +66,8 @@ export const recordSchema = headerSchema.extend({
   score: count,
   scores: z.array(scoreSchema.extend({ suite: z.string() })),
   cache: z.object({ mode: z.string(), promptTokens: count, cachedTokens: count }),
+  /** All that the run sent, with controls, reruns and the warm-up. Older records lack it. */
+  spent: spentSchema.optional(),
   warnings: z.array(z.string()),
   setupFailure: setupFailureSchema.optional(),
   cases: z.array(caseResultSchema),

@@ -1,9 +1,7 @@
-import type { Bytes } from '../client/serialize.ts'
-
 /** A request as it went over the wire. */
 export interface SentRequest {
   url: URL
-  body: Bytes | string
+  body: string
 }
 
 /** What shows a case's failure to someone who does not have this tool. */
@@ -27,7 +25,7 @@ export interface RequestLog {
 const MAX_REQUESTS = 200
 const MAX_BYTES = 32 * 2 ** 20
 
-/** Holds the buffers that were sent anyway, so a case that passes pays nothing for it. */
+/** Holds the bodies that were sent anyway, so a case that passes pays nothing for it. */
 export function createRequestLog(): RequestLog {
   const requests: SentRequest[] = []
   const pinned = new WeakSet<SentRequest>()

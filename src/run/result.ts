@@ -49,8 +49,13 @@ export const caseResultSchema = z.object({
   selfChecked: z.object({ reruns: z.number(), judgesBlame: z.literal(true).optional() }).optional(),
   missedLimit: z.boolean().optional(),
   byChance: z.boolean().optional(),
+  untried: z.boolean().optional(),
   /** How the case found itself to be worse than what it kept in the baseline. */
   regression: z.string().optional(),
+  /** The most other requests of ours that were in flight beside one of its own, if it had company. */
+  company: z.number().optional(),
+  /** In milliseconds since 1970. With `durationMs` it tells which cases overlapped. */
+  startedAt: z.number().optional(),
   durationMs: z.number(),
   /** The transcript's path within the run's folder. */
   transcript: z.string().optional(),
@@ -103,6 +108,7 @@ export function resultOf(testCase: Omit<Case, 'run'>, verdict: Verdict): CaseRes
     selfChecked: testCase.selfChecked,
     missedLimit: verdict.outcome === 'fail' ? verdict.missedLimit : undefined,
     byChance: verdict.outcome === 'skipped' ? verdict.byChance : undefined,
+    untried: verdict.outcome === 'skipped' ? verdict.untried : undefined,
     durationMs: 0,
   }
 }

@@ -6,6 +6,7 @@ import { InfraError, messageOf } from '../errors.ts'
 import type { Server } from '../server/connect.ts'
 import type { Settings } from '../settings/schema.ts'
 import type { Case, CaseContext, Verdict } from './case.ts'
+import type { OnPrefilled } from './execute/executor.ts'
 import { createRequestLog, type Evidence, type SentRequest } from './request-log.ts'
 import { type CaseResult, resultOf } from './result.ts'
 import { noteAnswer, noteRefusal, type Served } from './served.ts'
@@ -18,6 +19,8 @@ export interface CaseEnvironment {
   /** By default the target's. */
   cache?: CacheMode
   attach: CaseContext['attach']
+  isSettled?: CaseContext['isSettled']
+  onPrefilled?: OnPrefilled
 }
 
 interface CaseRun {
@@ -47,6 +50,7 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
   let left: Evidence | undefined
   let kept: unknown
   let regression: string | undefined
+  let company = 0
   let first: Usage | undefined
   let previous: readonly Message[] | undefined
 
@@ -66,6 +70,7 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
     cache,
     signal,
     attach,
+    isSettled: environment.isSettled ?? (() => false),
     metrics: {},
     baseline: {
       recording: settings.update,
@@ -94,16 +99,22 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
           cache,
           trial,
           onRetry,
+          burst: testCase.width !== undefined,
           ...options,
+          onOutput() {
+            if (!first) environment.onPrefilled?.(null)
+            options?.onOutput?.()
+          },
           signal: options?.signal ? AbortSignal.any([signal, options.signal]) : signal,
-          onBody(outgoing) {
+          onRequest(outgoing) {
             sent = outgoing
             requestLog.add(outgoing)
-            options?.onBody?.(outgoing)
+            options?.onRequest?.(outgoing)
           },
         })
         .catch((error: unknown) => {
           pin()
+          company = Math.max(company, server.traffic.inFlight())
           noteRefusal(served, request, settings, error)
           throw error
         })
@@ -114,7 +125,9 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
       for (const message of exchange.warnings ?? []) warnings.add(message)
       // The answer is graded without it, so only this tells the gate of a lost reasoning parser.
       if (leakedThinking(reply)) deviations.add('reasoning-in-content')
+      if (!first) environment.onPrefilled?.(reply.usage.cachedTokens)
       first ??= reply.usage
+      company = Math.max(company, exchange.timing.company)
       for (const key of ['promptTokens', 'cachedTokens', 'completionTokens'] as const) {
         const tokens = reply.usage[key]
         if (tokens !== null) totals[key] = (totals[key] ?? 0) + tokens
@@ -140,6 +153,8 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
     metrics: context.metrics,
     probabilities: context.probabilities,
     regression,
+    company: company > 0 && !testCase.alone ? company : undefined,
+    startedAt: performance.timeOrigin + startedAt,
     durationMs: Math.round(performance.now() - startedAt),
     excerpt: verdict.outcome === 'pass' || entries.length === 0 ? undefined : excerptOf(entries),
   }

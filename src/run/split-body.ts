@@ -5,47 +5,26 @@ const MIN_BLOCK_BYTES = 8192
 const CUT_PERIOD = 16
 const PIECE_START = /\{"role":|"tools":\[/g
 
+/** A body's end mostly holds the case's own question, so no other body would share its file. */
+const MIN_LAST_BLOCK_BYTES = 32 * 1024
+
 export interface BodyPart {
-  /** Its offset in the body, in bytes. */
-  start: number
-  end: number
+  text: string
   /** Set when the part is long enough for a file of its own. */
   digest?: string
 }
 
-/**
- * Cuts request bodies into parts, so that the filler which long prompts share is written once. A
- * body mostly starts as the one before it did, and that much is not cut or hashed again.
- */
-export function createBodySplitter(minLastBytes: number): (body: Buffer) => readonly BodyPart[] {
-  let last: { body: Buffer; parts: BodyPart[] } = { body: Buffer.alloc(0), parts: [] }
-  return (body) => {
-    if (body === last.body) return last.parts
-    const parts: BodyPart[] = []
-    for (const part of last.parts) {
-      const { start, end } = part
-      if (end > body.length || body.compare(last.body, start, end, start, end) !== 0) break
-      parts.push(part)
-    }
-    // Where a part ends depends on what follows it, so the last equal one is cut again.
-    const unsure = parts.pop()
-    let start = unsure?.start ?? 0
-    for (const end of cutsAfter(start, body)) {
-      const isKnown = start === unsure?.start && end === unsure.end
-      const isLong = end - start >= (end === body.length ? minLastBytes : MIN_BLOCK_BYTES)
-      const digest = (): string => hash('sha256', body.subarray(start, end)).slice(0, 12)
-      parts.push(isKnown ? unsure : { start, end, digest: isLong ? digest() : undefined })
-      start = end
-    }
-    last = { body, parts }
-    return parts
-  }
+/** Cuts a request body into parts, so that the filler which long prompts share is written once. */
+export function splitBody(body: string): BodyPart[] {
+  return cutsOf(body).map((end, at, cuts) => {
+    const text = body.slice(cuts[at - 1] ?? 0, end)
+    const isLong = text.length >= (end === body.length ? MIN_LAST_BLOCK_BYTES : MIN_BLOCK_BYTES)
+    return { text, digest: isLong ? hash('sha256', text).slice(0, 12) : undefined }
+  })
 }
 
 /** The cuts depend on the messages and not on their offsets, so equal filler gives equal blocks. */
-function cutsAfter(offset: number, body: Buffer): number[] {
-  // As Latin-1, each byte is one character.
-  const text = body.toString('latin1', offset)
+function cutsOf(text: string): number[] {
   const ends = Array.from(text.matchAll(PIECE_START), ({ index }) => index)
   const cuts = [0]
   for (const [at, end] of ends.entries()) {
@@ -55,5 +34,5 @@ function cutsAfter(offset: number, body: Buffer): number[] {
     const isBesideLong = Math.max(length, (ends[at + 1] ?? text.length) - end) >= MIN_BLOCK_BYTES
     if (end > 0 && (isBesideLong || (isLongEnough && length % CUT_PERIOD === 0))) cuts.push(end)
   }
-  return [...cuts.slice(1), text.length].map((cut) => offset + cut)
+  return [...cuts.slice(1), text.length]
 }

@@ -1,7 +1,7 @@
 import type { Settings } from '../settings/schema.ts'
 
 /** The limit for the shortest named length that holds this one, or else the suite's own. */
-export function concurrencyOf(
+export function suiteWidthOf(
   { suiteParallel = {} }: Settings,
   suite: string,
   length = Number.POSITIVE_INFINITY,

@@ -2,6 +2,7 @@ import type { z } from 'zod'
 import { describeAdaptation } from '../client/adaptations.ts'
 import { type Client, createClient } from '../client/client.ts'
 import { type Connection, createConnection } from '../client/connection.ts'
+import { createTraffic, type Traffic } from '../client/traffic.ts'
 import { InfraError } from '../errors.ts'
 import type { RunState } from '../memoize.ts'
 import type { Settings } from '../settings/schema.ts'
@@ -21,6 +22,7 @@ export interface Server {
   facts: ServerFacts
   engine: Engine
   connection: Connection
+  traffic: Traffic
   client: Client
   tokens: TokenCounter
   /** The output budget of a request that names none. */
@@ -42,23 +44,24 @@ export interface ConnectOptions {
 export async function connect(options: ConnectOptions): Promise<Server> {
   const { settings, baseUrl, needsTools, signal } = options
   const connection = createConnection({ ...settings, baseUrl })
+  const line = { connection, traffic: createTraffic(settings.parallel) }
   try {
     let found = await discover(connection, settings.model)
     if (needsTools && found.toolsOff) {
       const message = `the server has tool calls turned off. ${found.toolsOff}`
       throw new InfraError('http-error', message, { permanent: true })
     }
-    if (settings.noWarmup) return assemble(connection, found, options)
+    if (settings.noWarmup) return assemble(line, found, options)
 
     const warmed = await warmUp({
-      clientWith: (adaptations) => assemble(connection, found, options, { adaptations }).client,
+      clientWith: (adaptations) => assemble(line, found, options, { adaptations }).client,
       withTools: needsTools,
       extraBody: settings.extraBody,
       signal,
     })
     // Ollama, LM Studio and llama.cpp's router tell the window only once the model is loaded.
     if (found.contextSize === null) found = await discover(connection, found.model)
-    return assemble(connection, found, options, warmed)
+    return assemble(line, found, options, warmed)
   } catch (error) {
     await connection.close()
     throw error
@@ -66,7 +69,7 @@ export async function connect(options: ConnectOptions): Promise<Server> {
 }
 
 function assemble(
-  connection: Connection,
+  { connection, traffic }: Pick<Server, 'connection' | 'traffic'>,
   found: Discovery,
   { settings, needsTools, signal }: ConnectOptions,
   { witness, adaptations = [] }: Partial<WarmedUp> = {},
@@ -76,6 +79,7 @@ function assemble(
   const maxTokens = settings.maxTokens ?? defaultOutputBudget(contextSize)
   const client = createClient({
     connection,
+    traffic,
     settings,
     model,
     dialect: engine,
@@ -109,6 +113,7 @@ function assemble(
     },
     engine,
     connection,
+    traffic,
     client,
     tokens: createTokenCounter({ connection, client, engine, witness, signal }),
     // The client may learn of a cap later.

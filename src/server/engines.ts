@@ -31,6 +31,8 @@ export interface Engine extends Dialect {
   takesAnyName?: true
   /** With `ignore_eos` it writes until the budget is spent. A strict API refuses the field. */
   takesIgnoreEos?: true
+  /** It runs each request in a slot, and only that slot keeps the request's prefix. */
+  hasSlots?: true
   /** It continues a last assistant message unasked. */
   continuesUnasked?: true
   /** Its API has no such field, and it drops one without a word. */
@@ -70,6 +72,7 @@ const llamaCpp: Engine = {
   takesAnyName: true,
   takesIgnoreEos: true,
   continuesUnasked: true,
+  hasSlots: true,
   reasoningParserFix: 'Restart llama-server with --jinja and --reasoning-format deepseek',
   matches: (inquiry) => ownedBy('llamacpp', inquiry) || inquiry.headers.server === 'llama.cpp',
   async describe({ model, entry, get }) {
@@ -152,6 +155,7 @@ const ollama: Engine = {
   name: 'ollama',
   padsCachedTokens: true,
   lacksToolChoice: true,
+  hasSlots: true,
   cacheSwitch: 'none',
   noThink: {
     chat: { reasoning_effort: 'none' },

@@ -11,7 +11,6 @@ export async function isolateAfterRun(
   plan: Plan,
   restart?: Equipment['restart'],
 ): Promise<void> {
-  if (!run.settings.repeatAndIsolate) return
   if (run.server.facts.url === '') {
     const message = 'this run read saved results, so there is no server to isolate a failure on.'
     run.journal({ type: 'warning', message })

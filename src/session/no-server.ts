@@ -1,3 +1,4 @@
+import { createTraffic } from '../client/traffic.ts'
 import { InfraError } from '../errors.ts'
 import type { Plan } from '../run/plan.ts'
 import type { Server } from '../server/connect.ts'
@@ -28,6 +29,7 @@ export async function reachNoServer({ suites, context }: Plan): Promise<ReachedS
       fetchJson: refuse,
       close: async () => {},
     },
+    traffic: createTraffic(1),
     client: { send: refuse, complete: refuse },
     tokens: { method: refuse, count: refuse },
     maxTokens: 0,

@@ -1,3 +1,4 @@
+import { isModelCause } from '../causes.ts'
 import { messageOf, PlainError, UsageError } from '../errors.ts'
 import { createBaselineLookup } from '../gate/baseline-lookup.ts'
 import {
@@ -7,14 +8,16 @@ import {
 } from '../gate/confirm-failures.ts'
 import { withKeptData } from '../gate/kept-data.ts'
 import { openGate } from '../gate/open-gate.ts'
+import { createSettler } from '../gate/settle.ts'
 import { groupBy } from '../group-by.ts'
+import { checkCompany } from '../isolate/check-company.ts'
 import { untrialledId } from '../run/case-id.ts'
+import { runCases } from '../run/execute/run-cases.ts'
 import { entriesOfType, type JournalEntry, outlastsResume, readJournal } from '../run/journal.ts'
 import { openRun, type Run } from '../run/open-run.ts'
 import type { Shard } from '../run/record.ts'
 import type { CaseResult } from '../run/result.ts'
 import { findRunToResume } from '../run/resume.ts'
-import { schedule } from '../run/schedule.ts'
 import type { Standard } from '../run/sections/baseline.ts'
 import { missesLimit } from '../run/verdict.ts'
 import { createRedactor, publicSettings } from '../settings/secrets.ts'
@@ -94,8 +97,17 @@ export async function startSession(options: SessionOptions): Promise<Session> {
     return {
       run,
       standingOf,
-      resultAt: scheduleCases(run, confirmer),
-      finish: () => isolateAfterRun(run, plan, reached?.restart),
+      resultAt: scheduleCases(run, confirmer, earlier === undefined),
+      async finish() {
+        if (target.settings.repeatAndIsolate) return isolateAfterRun(run, plan, reached?.restart)
+        // A wrong answer that its rerun has cleared is noise, and needs no explanation.
+        const needsCause = (result: CaseResult): boolean => {
+          const { state } = standingOf(result)
+          if (state === 'known') return result.outcome === 'error'
+          return state !== 'unconfirmed' || !isModelCause(result.cause)
+        }
+        if (gated) await checkCompany(run, run.results.filter(needsCause))
+      },
       async close() {
         await reached?.close()
         run.close()
@@ -132,26 +144,31 @@ function confirmerFor(
   return createFailureConfirmer({ lookup, cases: run.cases, reruns, rerun: run.rerun })
 }
 
-function scheduleCases(run: Run, confirmer: FailureConfirmer | undefined): Session['resultAt'] {
-  const { cases, settings } = run
-  const resultAt = schedule({
-    items: cases,
-    limitOf: ({ concurrency }) => concurrency ?? settings.parallel,
-    async run(testCase) {
-      const result = await run.execute(testCase)
-      await confirmer?.review(testCase, result)
-      return result
-    },
+/** A resumed run does not settle, since a resume is how the untried cases are asked for. */
+function scheduleCases(
+  run: Run,
+  confirmer: FailureConfirmer | undefined,
+  maySettle: boolean,
+): Session['resultAt'] {
+  const settles = createSettler()
+  let isRed = false
+  const { cases, executor } = run
+  const resultAt = runCases(executor, cases, async (testCase, placing) => {
+    const result = await run.execute(testCase, placing)
+    await confirmer?.review(testCase, result)
+    const standing = confirmer?.standingOf(result)
+    if (standing?.state !== 'regressed') return result
+    if (!isRed) run.journal({ type: 'note', text: `regressed: ${result.id}: ${standing.evidence}` })
+    isRed = true
+    if (settles(result) && maySettle) run.settle()
+    return result
   })
   if (!confirmer) return resultAt
 
   const keyAt = (position: number): string => untrialledId(cases[position]?.id ?? '')
   const trials = groupBy(cases.keys(), keyAt)
-  const results = new Map<number, CaseResult>()
   return async (position) => {
-    for (const trial of trials.get(keyAt(position)) ?? [position]) {
-      if (!results.has(trial)) results.set(trial, await resultAt(trial))
-    }
-    return results.get(position) as CaseResult
+    for (const trial of trials.get(keyAt(position)) ?? []) await resultAt(trial)
+    return resultAt(position)
   }
 }

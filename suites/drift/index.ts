@@ -29,7 +29,7 @@ async function plan({ settings }: PlanContext<DriftSettings>): Promise<CaseSpec<
   const filler = createFiller(settings.seed).messages(EXCHANGES_PER_ROUND)
   const shared = {
     revision: digest([VERSION, notes, questions, filler]),
-    concurrency: 1,
+    alone: true as const,
     singleTrial: true as const,
     selfChecked: { reruns: 0 },
   }

@@ -54,7 +54,7 @@ export function datasetSuite<Outline>(format: DatasetSuite<Outline>): Suite {
   return {
     async plan(context) {
       const specs = await (await sourceOf(context)).plan(context)
-      // Only neighbours with one concurrency overlap, so each length's cases stand together.
+      // Only neighbours with one width overlap, so each length's cases stand together.
       return specs.sort((a, b) => (a.length ?? 0) - (b.length ?? 0))
     },
     describeData: async (context) => (await sourceOf(context)).describeData?.(context),

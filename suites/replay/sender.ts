@@ -44,7 +44,7 @@ export function createSender(request: LoggedRequest, context: ReplayContext): Se
         onRaw(text) {
           raw += text
         },
-        onBody(sent) {
+        onRequest(sent) {
           sender.sent = sent
         },
       },

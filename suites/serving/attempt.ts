@@ -25,6 +25,7 @@ export async function attempt(
         cache: context.settings.perfCache ? 'shared' : 'cold',
         // Loops are looked for once the clock has stopped.
         allowLoops: true,
+        burst: true,
         // From the first try, since a wait after HTTP 429 is a wait for the user too.
         onRequest: () => {
           startedAt = performance.now()

@@ -55,7 +55,7 @@ function toSpec(
         (settings.numPrompts ?? defaultRequestCount(shape)) * (shape.size.pp + shape.size.depth),
     },
     // Whatever `parallel` says, no other case runs beside a timed one.
-    concurrency: 1,
+    alone: true,
     watch: { output_throughput: 'higher', median_ttft_ms: 'lower', median_tpot_ms: 'lower' },
     run: (context) =>
       prompts && !shape.size

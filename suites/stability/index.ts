@@ -116,7 +116,7 @@ function toSpec(spec: Omit<CaseSpec, 'revision'>, content: unknown = null): Case
     selfChecked: { reruns: 0 },
     ...spec,
     revision,
-    concurrency: 1,
+    alone: true,
     cluster: 'stability',
     baselineTrials: 1,
   }

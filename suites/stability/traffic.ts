@@ -84,7 +84,7 @@ const concurrent: Kind = {
     const codes = [...new Set(Array.from({ length: AT_ONCE }, () => drawCode(random)))]
     const ask = async (code: string): Promise<Defect | undefined> => {
       const request = chat(context, ASK.echo(code))
-      return judge({ request, code, within: 'text' }, await context.send(request))
+      return judge({ request, code, within: 'text' }, await context.send(request, { burst: true }))
     }
     async function askTogether(): Promise<Defect[]> {
       const sent = codes.map(ask)

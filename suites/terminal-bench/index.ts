@@ -19,9 +19,12 @@ const load = perRun(
 
 export const suite: Suite<HarborSettings> = {
   async plan(context) {
-    return (await load(context)).specs.toSorted((a, b) =>
-      a.scenario.localeCompare(b.scenario, 'en'),
-    )
+    const { parallel, suiteParallel } = context.settings
+    // Each task takes a sandbox on this machine, which no measure of the server can allow for.
+    const alone = (parallel === 'auto' && !suiteParallel?.['terminal-bench']) || undefined
+    return (await load(context)).specs
+      .map((spec) => ({ ...spec, alone }))
+      .sort((a, b) => a.scenario.localeCompare(b.scenario, 'en'))
   },
   async describeData(context) {
     const { label, specs } = await load(context)

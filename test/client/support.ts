@@ -4,6 +4,7 @@ import { createConnection } from '../../src/client/connection.ts'
 import { WIRE_FORMATS } from '../../src/client/formats.ts'
 import { decodeBody } from '../../src/client/read-body.ts'
 import { readReply } from '../../src/client/read-reply.ts'
+import { createTraffic } from '../../src/client/traffic.ts'
 import { connect } from '../../src/server/connect.ts'
 import { UNKNOWN_ENGINE } from '../../src/server/engines.ts'
 import { resolveSettings } from '../../src/settings/resolve.ts'
@@ -18,7 +19,14 @@ export function clientFor(baseUrl, flags = {}, dialect = UNKNOWN_ENGINE) {
   const settings = settingsOf(flags)
   const connection = createConnection({ ...settings, baseUrl })
   onTestFinished(() => connection.close())
-  return createClient({ connection, settings, model: 'model', dialect, maxTokens: 1000 })
+  return createClient({
+    connection,
+    traffic: createTraffic('auto'),
+    settings,
+    model: 'model',
+    dialect,
+    maxTokens: 1000,
+  })
 }
 
 export async function connectTo({ baseUrl }, flags = {}) {

@@ -1,6 +1,5 @@
 import { replayedArguments } from '../history.ts'
 import { encodeSampling } from '../sampling.ts'
-import { encodeInRuns } from '../serialize.ts'
 import type { AssistantMessage, ChatRequest, ContentPart, Message, WireRequest } from '../types.ts'
 import { THINKING_PART } from './assemble.ts'
 
@@ -23,7 +22,7 @@ export function encodeChatRequest(request: WireRequest): Record<string, unknown>
 export function encodeChatPrompt(request: ChatRequest): Record<string, unknown> {
   const { messages, tools, toolChoice, responseFormat } = request
   return {
-    messages: encodeMessages(messages),
+    messages: messages.map(encodeMessage),
     // vLLM rejects an empty list.
     tools: tools?.length
       ? tools.map(({ name, description, parameters }) => ({
@@ -36,8 +35,6 @@ export function encodeChatPrompt(request: ChatRequest): Record<string, unknown> 
     response_format: responseFormat && { type: 'json_schema', json_schema: responseFormat },
   }
 }
-
-const encodeMessages = encodeInRuns(encodeMessage, ({ filler }) => filler)
 
 function encodeMessage(message: Message): unknown {
   if (message.role === 'assistant') return encodeAssistant(message)

@@ -1,14 +1,18 @@
-import { decimal, integer, toggle } from '../fields.ts'
+import { decimal, field, integer, toggle } from '../fields.ts'
 import { setting } from '../setting.ts'
+
+const width = field<number | 'auto'>('auto, or a whole number from 1 to 1024', (value) =>
+  /^auto$/i.test(String(value)) ? 'auto' : integer(1, 1024).safeParse(value).data,
+).describe('auto|N')
 
 export const run = {
   trials: setting(integer(1, 1000).default(1), {
     description: 'Times to run each case. A trial changes only the sampling seed.',
     affects: ['resume'],
   }),
-  parallel: setting(integer(1, 1024).default(1), {
-    description: 'Cases in flight at once on one target.',
-    affects: ['baseline', 'resume'],
+  parallel: setting(width.default('auto'), {
+    description: 'Requests in flight at once. `auto` finds how many the server runs together.',
+    affects: ['baseline'],
   }),
   maxTurns: setting(integer(1, 1000).optional(), {
     description: 'Replies allowed for each user message. By default 8, or what a scenario needs.',
