@@ -5,8 +5,9 @@ import { UsageError } from '../errors.ts'
 import { readText } from '../files/read-text.ts'
 import { tryParseJson } from '../json.ts'
 import type { Redact } from '../settings/secrets.ts'
-import type { Evidence } from './request-log.ts'
+import type { Evidence, SentRequest } from './request-log.ts'
 import { addFile } from './run-folder.ts'
+import { type Staging, stagingSchema } from './sign.ts'
 import { splitBody } from './split-body.ts'
 
 export const EVIDENCE_FOLDER = 'requests'
@@ -14,9 +15,9 @@ export const EVIDENCE_FOLDER = 'requests'
 /** Five hundred failed prompts of a million tokens each must not fill the disk. */
 const MAX_BLOCK_BYTES_PER_RUN = 64 * 2 ** 20
 
-const fileSchema = z.object({
+const triggerSchema = z.object({
   requests: z.array(
-    z.object({
+    stagingSchema.extend({
       /** Relative to the API's base. It goes into a shell script. */
       path: z.string().regex(/^[\w./-]+$/),
       body: z.array(z.union([z.string(), z.object({ block: z.string() })])),
@@ -25,10 +26,15 @@ const fileSchema = z.object({
   omitted: z.number().optional(),
   expected: z.string().optional(),
   got: z.string().optional(),
+  rate: z.number().min(0).max(1).optional(),
+  trigger: z.string().optional(),
 })
 
-export interface StoredEvidence extends Omit<Evidence, 'requests'> {
-  requests: { path: string; body: string }[]
+const fileSchema = triggerSchema.extend({ others: z.array(triggerSchema).optional() })
+
+export interface StoredEvidence extends Omit<Evidence, 'requests' | 'others'> {
+  requests: (Staging & { path: string; body: string })[]
+  others?: StoredEvidence[]
 }
 
 /** Gives the path within the run's folder, or `undefined` when nothing could be kept. */
@@ -43,17 +49,24 @@ export function createEvidenceWriter(
   const written = new Set<string>()
   let room = MAX_BLOCK_BYTES_PER_RUN
 
-  const save: SaveEvidence = (name, { requests: sent, ...notes }) => {
+  const save: SaveEvidence = (name, evidence) => {
     const blocks = new Map<string, string>()
-    const requests = sent.map(({ url, body }) => {
+    const packRequest = ({ url, body, ...rest }: SentRequest): object => {
       const parts = splitBody(withoutSecrets(body, redact)).map(({ text, digest }) => {
         if (!digest) return text
         const block = `${EVIDENCE_FOLDER}/${digest}.txt`
         if (!written.has(block)) blocks.set(block, text)
         return { block }
       })
-      return { path: posix.relative(new URL(base()).pathname, url.pathname), body: parts }
+      const path = posix.relative(new URL(base()).pathname, url.pathname)
+      return { path, ...redact(stagingSchema.parse(rest)), body: parts }
+    }
+    const pack = ({ requests, others, ...notes }: Evidence): object => ({
+      ...redact(notes),
+      requests: requests.map(packRequest),
+      others: others?.map(pack),
     })
+    const text = JSON.stringify(pack(evidence))
     const size = [...blocks.values()].reduce((total, text) => total + text.length, 0)
     if (size > room) return undefined
     room -= size
@@ -62,7 +75,6 @@ export function createEvidenceWriter(
       writeFileSync(join(folder, block), text)
       written.add(block)
     }
-    const text = JSON.stringify({ ...redact(notes), requests })
     return addFile(folder, EVIDENCE_FOLDER, `${name}.json`, text)
   }
 
@@ -88,13 +100,17 @@ function withoutSecrets(body: string, redact: Redact): string {
 export function readEvidence(folder: string, path: string): StoredEvidence {
   const parsed = fileSchema.safeParse(tryParseJson(readOwnFile(folder, path)))
   if (!parsed.success) throw new UsageError(`${join(folder, path)} is damaged.`)
-  const requests = parsed.data.requests.map(({ path, body }) => ({
-    path,
-    body: body
-      .map((part) => (typeof part === 'string' ? part : readOwnFile(folder, part.block)))
-      .join(''),
-  }))
-  return { ...parsed.data, requests }
+  const unpack = ({ others, ...own }: z.infer<typeof fileSchema>): StoredEvidence => ({
+    ...own,
+    requests: own.requests.map((request) => ({
+      ...request,
+      body: request.body
+        .map((part) => (typeof part === 'string' ? part : readOwnFile(folder, part.block)))
+        .join(''),
+    })),
+    others: others?.map(unpack),
+  })
+  return unpack(parsed.data)
 }
 
 /** Runs get passed around, and a bug report is public, so no path or link may lead out of one. */

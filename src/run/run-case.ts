@@ -114,11 +114,13 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
         })
         .catch((error: unknown) => {
           pin()
+          if (sent) requestLog.settle(sent, { error })
           company = Math.max(company, server.traffic.inFlight())
           noteRefusal(served, request, settings, error)
           throw error
         })
       const { reply } = exchange
+      if (sent) requestLog.settle(sent, { exchange })
       if (reply.degeneration || reply.parserError) pin()
       noteAnswer(served, exchange, settings)
       log({ role: 'assistant', ...asSent(reply), logprobs: undefined })
