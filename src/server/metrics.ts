@@ -62,8 +62,10 @@ const RATIOS = {
   acceptanceLength: ['sglang:spec_accept_length'],
 }
 
+const CACHE_CONFIG = 'vllm:cache_config_info'
+
 const NAMES = new Set(
-  [...Object.values({ ...COUNTERS, ...QUEUES, ...RATIOS }), BY_POSITION]
+  [...Object.values({ ...COUNTERS, ...QUEUES, ...RATIOS }), BY_POSITION, CACHE_CONFIG]
     .flat()
     .map((name) => name.replace(/ .*/, '')),
 )
@@ -78,6 +80,8 @@ export interface Counters extends Figures<typeof COUNTERS> {
 export interface ServerMetrics {
   counters: Counters
   gauges: Figures<typeof QUEUES & typeof RATIOS>
+  /** The prefix cache, where the page describes it. It is hit in multiples of `block` tokens. */
+  cache?: { isOn: boolean; block: number }
 }
 
 /** More positions than any drafter has. A page cannot make us allocate a longer list. */
@@ -110,7 +114,16 @@ export function parseMetrics(page: string): ServerMetrics {
   return {
     counters: { ...figures(COUNTERS, sum), acceptedByPosition },
     gauges: { ...figures(QUEUES, sum), ...figures(RATIOS, mean) },
+    cache: readCacheConfig(samples.get(CACHE_CONFIG)?.[0]?.labels),
   }
+}
+
+/** The labels are Python's text, so one that is not set says `None`. */
+function readCacheConfig(labels: Record<string, string> = {}): ServerMetrics['cache'] {
+  const block = [labels.cache_hit_alignment_tokens, labels.block_size]
+    .map(Number)
+    .find((tokens) => Number.isInteger(tokens) && tokens > 0)
+  return block ? { isOn: labels.enable_prefix_caching !== 'False', block } : undefined
 }
 
 function mapFigures<Table extends object>(

@@ -1,9 +1,10 @@
 import type { Drafted, FaultContext, Hooks, Job } from './fault.ts'
 
 /** Hooks that are always on, after the faults' own. They serve /metrics under vLLM's names. */
-export function createMetricsHooks({
-  contextSize,
-}: Pick<FaultContext, 'contextSize' | 'tokenizer'>): Hooks {
+export function createMetricsHooks(
+  { contextSize }: Pick<FaultContext, 'contextSize'>,
+  cacheBlockSize: number,
+): Hooks {
   const series = new Map<string, number>()
   const add = (name: string, amount: number, labels = ''): void => {
     const key = `vllm:${name}{model_name="simulated"${labels}}`
@@ -17,6 +18,7 @@ export function createMetricsHooks({
   }
   const open = new Map<Job, number>()
   count(0, 0, 0)
+  add('cache_config_info', 1, `,block_size="${cacheBlockSize}",enable_prefix_caching="True"`)
 
   function countDrafts({ drafts, acceptedByPosition }: Drafted): void {
     add('spec_decode_num_drafts_total', drafts)

@@ -46,16 +46,16 @@ const MODEL = 'simulated'
 
 /** Starts a real HTTP server on loopback, with `play` in the place of a model. */
 export async function listen(options: SimulatorOptions, play: Player): Promise<Simulator> {
-  const { port = 0, seed = 42, contextSize = 262_144, faults = [] } = options
+  const { port = 0, seed = 42, contextSize = 262_144, faults = [], cacheBlockSize = 16 } = options
   const tokenizer = createTokenizer(options.charactersPerToken ?? 4)
   const engine: SimulatedEngine = {
     contextSize,
     tokenizer,
     play,
-    cache: createPrefixCache(options.cacheBlockSize ?? 16),
+    cache: createPrefixCache(cacheBlockSize),
     hooks: [
       ...faults.map((fault) => createFault(fault, seed, { contextSize, tokenizer })),
-      createMetricsHooks({ contextSize, tokenizer }),
+      createMetricsHooks({ contextSize }, cacheBlockSize),
     ],
   }
   const usage = { requests: 0, promptTokens: 0, cachedTokens: 0 }
