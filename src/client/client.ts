@@ -11,16 +11,20 @@ import { WIRE_FORMATS } from './formats.ts'
 import { type PostOptions, postRequest } from './post-request.ts'
 import { describeBody } from './server-errors.ts'
 import { asSent, leakedThinking, separateThinking } from './thinking.ts'
+import {
+  createThinkingSwitch,
+  type Restraint,
+  THINKING_ROOM_TOKENS,
+  type ThinkingFields,
+} from './thinking-switch.ts'
 import type { Traffic } from './traffic.ts'
 import type { Api, ChatRequest, Exchange, Message, Reply, WireRequest } from './types.ts'
 
 /** What the client must know of an engine. */
-export interface Dialect {
+export interface Dialect extends ThinkingFields {
   cacheSwitch: CacheSwitch
   /** The APIs on which it reads its cache switch and a seed. By default only `chat`. */
   extendedApis?: readonly Api[]
-  /** Body fields that turn thinking off. */
-  noThink: Record<Api, Record<string, unknown>>
   /** How to have it send reasoning apart from the content. */
   reasoningParserFix?: string
   /** A proxy that renames reasoning hides which name the engine behind it reads. */
@@ -66,21 +70,44 @@ export function createClient(options: ClientOptions): Client {
   const sampling = settings.serverSampling ? {} : { temperature, topP, topK, minP }
   let cap = Number.POSITIVE_INFINITY
 
-  const complete: Client['complete'] = (asked, sendOptions = {}) => {
+  const thinkingSwitch = createThinkingSwitch(dialect)
+
+  function restrain(asked: ChatRequest, refused?: readonly ChatRequest['thinking'][]): Restraint {
+    const wanted = asked.thinking && settings.noThink ? 'off' : asked.thinking
+    return thinkingSwitch.choose(asked.api ?? settings.api ?? 'chat', wanted, refused)
+  }
+
+  function complete(
+    asked: ChatRequest,
+    sendOptions: SendOptions = {},
+    { api, thinking, fields, holds } = restrain(asked),
+  ): WireRequest {
     const { cache = settings.cache, trial = 1, plainEcho } = sendOptions
-    const api = asked.api ?? settings.api ?? 'chat'
     const extended = api === 'chat' || dialect.extendedApis?.includes(api)
     const request = applyCacheMode(asked, cache, extended ? dialect.cacheSwitch : 'none')
     const noThink = settings.noThink ? adaptFields(dialect.noThink[api], api, adaptations) : {}
     const renamed = dialect.renamesReasoning && api === 'chat' && !plainEcho
-    const overrides = mergeDeep(settings.extraBody ?? {}, request.extraBody ?? {})
+    // A probe's switch goes over the user's own thinking, but a field that they remove stays out.
+    const own = settings.extraBody ?? {}
+    const switches = Object.entries(adaptFields(fields, api, adaptations))
+    const restrained = mergeDeep(
+      own,
+      Object.fromEntries(switches.filter(([field]) => own[field] !== null)),
+    )
+    const overrides = mergeDeep(restrained, request.extraBody ?? {})
+    const sized =
+      holds && asked.answerTokens
+        ? asked.answerTokens + THINKING_ROOM_TOKENS
+        : Number.POSITIVE_INFINITY
+    const budget = request.maxTokens ?? Math.min(options.maxTokens, sized)
     const messages = request.messages.map((one) => (one.role === 'assistant' ? asSent(one) : one))
     return {
       ...request,
       api,
       messages: renamed ? messages.map(underBothNames) : messages,
       model,
-      maxTokens: adaptBudget(Math.min(request.maxTokens ?? options.maxTokens, cap), adaptations),
+      thinking,
+      maxTokens: adaptBudget(Math.min(budget, cap), adaptations),
       stream: request.stream ?? !settings.noStream,
       sampling: { seed: extended ? settings.seed + trial - 1 : undefined, ...sampling },
       // The nulls stay, since they have yet to remove fields of the body.
@@ -95,7 +122,7 @@ export function createClient(options: ClientOptions): Client {
   ): Promise<Exchange> {
     const { api = 'chat' } = request
     const format = WIRE_FORMATS[api]
-    const own = asked.body && { ...asked.body, model }
+    const own = asked.body && { ...asked.body, model, ...withoutThinking(asked.body, request) }
     // A ready-made body that names no budget gets one only when the caller gives it.
     const bound = own && !budgetOf(own, format) ? { [format.budgetFields[0]]: asked.maxTokens } : {}
     const ours = own ? bound : (sendOptions.encoded ?? format.encode(request))
@@ -121,9 +148,14 @@ export function createClient(options: ClientOptions): Client {
     return { request, reply, timing: answer.timing, warnings: warningsOf(reply, options) }
   }
 
-  /** Only a full-sized request shows a cap on the budget, so the warm-up cannot learn it. */
-  const send: Client['send'] = async (asked, sendOptions = {}) => {
-    const request = complete(asked, sendOptions)
+  /** The warm-up cannot learn of a cap on the budget, nor how thinking can be held back. */
+  async function send(
+    asked: ChatRequest,
+    sendOptions: SendOptions = {},
+    refused: readonly ChatRequest['thinking'][] = [],
+  ): Promise<Exchange> {
+    const restraint = restrain(asked, refused)
+    const request = complete(asked, sendOptions, restraint)
     const budget = request.maxTokens
     let said = ''
     const onRaw = (text: string, status: number): void => {
@@ -137,20 +169,29 @@ export function createClient(options: ClientOptions): Client {
           `the server refused our output budget, so none is over ${formatCount(cap)} tokens`,
         )
       }
-      return exchange
+      const isShort = thinkingSwitch.learn(restraint, exchange, refused)
+      const wasSized = restraint.holds && asked.answerTokens && !asked.maxTokens
+      // Our own budget cut a model that thinks whatever it is told, so nothing was answered.
+      if (isShort || !wasSized || exchange.reply.finishReason !== 'length') return exchange
     } catch (error) {
       const isOurs =
         !(asked.body || sendOptions.encoded || settings.maxTokens) &&
         budget <= options.maxTokens &&
         budget === request.maxTokens
       const found = isOurs && said && findBudgetCap(describeBody(said), budget)
-      if (!found) throw error
-      cap = Math.min(cap, found)
-      return send(asked, sendOptions)
+      if (found) cap = Math.min(cap, found)
+      else if (!thinkingSwitch.mayBeRefused(restraint, error)) throw error
+      else return send(asked, sendOptions, [...refused, restraint.thinking])
     }
+    return send(asked, sendOptions, refused)
   }
 
   return { complete, send }
+}
+
+/** A ready-made Messages body may turn thinking on, and a budget may not stand beside `disabled`. */
+function withoutThinking(body: Record<string, unknown>, { thinking }: WireRequest): object {
+  return thinking === 'off' && body.thinking ? { thinking: { type: 'disabled' } } : {}
 }
 
 function warningsOf(reply: Reply, { settings, dialect }: ClientOptions): string[] {

@@ -58,6 +58,16 @@ export interface ChatRequest {
   responseFormat?: { name: string; schema: Record<string, unknown> }
   /** The output budget. By default the target's. */
   maxTokens?: number
+  /**
+   * For a probe of the wire. `brief` caps thinking where the engine can, and else turns it off.
+   * By default the user's own. An exchange's request holds the one that the server was sent.
+   */
+  thinking?: 'brief' | 'off'
+  /**
+   * The most that a right answer needs, in place of `maxTokens`. It sets the budget while `thinking`
+   * is held back, so that a reply that has gone wrong ends early.
+   */
+  answerTokens?: number
   /** By default the target's. */
   stream?: boolean
   /** By default the target's. */

@@ -54,6 +54,7 @@ const vllm: Engine = {
   extendedApis: ['responses'],
   tokenizer: 'messages',
   noThink: TEMPLATE_SWITCH,
+  thinkingBudgetField: 'thinking_token_budget',
   takesIgnoreEos: true,
   reasoningParserFix: 'Restart vLLM with a --reasoning-parser for this model',
   matches: (inquiry) => ownedBy('vllm', inquiry),
@@ -69,6 +70,8 @@ const llamaCpp: Engine = {
   extendedApis: ['responses'],
   tokenizer: 'template',
   noThink: TEMPLATE_SWITCH,
+  // Some builds ignore it when they were started with a --reasoning-budget.
+  thinkingBudgetField: 'thinking_budget_tokens',
   takesAnyName: true,
   takesIgnoreEos: true,
   continuesUnasked: true,
