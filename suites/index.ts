@@ -7,6 +7,7 @@ import type { CoreOptions } from '../src/settings/schema.ts'
 import type { OptionsOf, SettingTable } from '../src/settings/setting.ts'
 import { knownSuites, registerSuite } from '../src/settings/suite-registry.ts'
 import { didYouMean } from '../src/text/nearest.ts'
+import agents from './agents/definition.ts'
 import bfcl from './bfcl/definition.ts'
 import coding from './coding/definition.ts'
 import docvqa from './docvqa/definition.ts'
@@ -33,6 +34,7 @@ const BUILT_IN = [
   fuzz,
   stability,
   drift,
+  agents,
   replay,
   bfcl,
   ruler,

@@ -11,6 +11,7 @@ export const PRESETS = {
     // A canary, the warm cache, and one round of mixed traffic.
     { suite: 'stability', settings: { soakRequests: 13 }, unless: 'soakDuration' },
     { suite: 'drift' },
+    { suite: 'agents' },
     // The last canary follows every long prompt, since those can leave a server broken.
     { suite: 'stability', scenarios: ['deep-call', 'canary-2'] },
   ],
