@@ -12,6 +12,7 @@ const FAILURES = {
   'protocol-violation': "The server broke the API's contract",
   'changed-prompt': 'The prompt that the server builds changed',
   'changed-probabilities': 'Token probabilities changed',
+  slower: 'The server got slower',
 }
 
 /** Why a case could not be measured. */
@@ -41,7 +42,7 @@ export interface Defect {
 
 /** Such a failure is the gap between two measurements, so running the case another way explains nothing. */
 export function isMeasuredChange({ cause }: { cause: FailCause | ErrorCause | null }): boolean {
-  return cause === 'changed-probabilities' || cause === 'changed-prompt'
+  return cause === 'changed-probabilities' || cause === 'changed-prompt' || cause === 'slower'
 }
 
 /** Whether a sound server may pass such a failure on from its model. */

@@ -51,8 +51,8 @@ export function updateBaseline(
   writeFileAtomically(path, formatBaseline(toBaseline(record, kept, data)))
 }
 
-/** JSON with one line for each case, so that a pull request shows what changed. */
-function formatBaseline({ cases, ...head }: Baseline): string {
+/** JSON with one line for each case and speed, so that a pull request shows what changed. */
+function formatBaseline({ cases, speed, ...head }: Baseline): string {
   const inline = (value: unknown): string =>
     JSON.stringify(value, null, 1)
       .replace(/(?<=\[)\n *|\n *(?=\])/g, '')
@@ -62,5 +62,7 @@ function formatBaseline({ cases, ...head }: Baseline): string {
     const end = kept ? `, "kept": ${JSON.stringify(kept)} }` : ' }'
     return `    ${inline(id)}: ${inline(past).slice(0, -2)}${end}`
   })
-  return `${JSON.stringify(head, null, 2).slice(0, -2)},\n  "cases": {\n${lines.join(',\n')}\n  }\n}\n`
+  const figures = speed?.map((figure) => `    ${inline(figure)}`).join(',\n')
+  const speeds = figures ? `,\n  "speed": [\n${figures}\n  ]` : ''
+  return `${JSON.stringify(head, null, 2).slice(0, -2)}${speeds},\n  "cases": {\n${lines.join(',\n')}\n  }\n}\n`
 }

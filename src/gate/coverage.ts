@@ -104,6 +104,10 @@ export function describeUntested({ cases }: RunRecord): string[] {
     return `Not tested: ${isWhole ? first.suite : listSome(idsOf(results))}: ${whyOf(first)}${more}`
   }
   const reasons = byReason(skipped)
-  if (reasons.length <= MAX_REASONS) return reasons.map((results) => describe([results]))
-  return [...groupBy(skipped, ({ suite }) => suite).values()].map((own) => describe(byReason(own)))
+  const sentences =
+    reasons.length <= MAX_REASONS
+      ? reasons.map((results) => describe([results]))
+      : [...groupBy(skipped, ({ suite }) => suite).values()].map((own) => describe(byReason(own)))
+  const gaps = [...new Set(cases.flatMap(({ uncovered = [] }) => uncovered))]
+  return gaps.length > 0 ? [...sentences, `Not covered: ${gaps.join('; ')}.`] : sentences
 }

@@ -103,7 +103,11 @@ function findLost(
     return `the server's window of ${formatCount(shrunkWindow)} tokens is now too small for it`
   }
   const isUnable = (result: CaseResult): boolean =>
-    result.outcome === 'skipped' && !result.byChance && !result.untried && !blamesModel(result)
+    result.outcome === 'skipped' &&
+    !result.byChance &&
+    !result.untried &&
+    !result.heldBack &&
+    !blamesModel(result)
   if (tries.every(isUnable)) {
     return `it ran in the baseline and is now skipped: ${tries[0]?.message}`
   }

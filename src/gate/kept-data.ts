@@ -38,8 +38,9 @@ export function withKeptData(
   )
   return cases.map((testCase) => {
     const reference = referenceOf(testCase)
-    if (typeof reference === 'string' || !reference.kept) return testCase
-    const kept = reference.kept.flatMap(({ trials, value }) => Array(trials).fill(value))
-    return { ...testCase, kept }
+    if (typeof reference === 'string') return testCase
+    const kept = reference.kept?.flatMap(({ trials, value }) => Array(trials).fill(value))
+    // A case of another revision may measure its speeds another way.
+    return { ...testCase, kept, pastSpeed: reference.revised ? undefined : baseline.speed }
   })
 }

@@ -8,6 +8,7 @@ import {
   type Baseline,
   type BaselineCase,
 } from '../run/sections/baseline.ts'
+import { latestFigures } from '../run/sections/speed.ts'
 import { mean, percentile, sum } from '../stats/summary.ts'
 import { keptServer, keptSettings, samplingDifferences } from './conditions.ts'
 import { defectKinds } from './defect-kinds.ts'
@@ -29,6 +30,8 @@ export function toBaseline(
   }
   const hashes = Object.entries(record.datasets).map(([suite, { hash }]) => [suite, hash])
   const pressed = record.cases.some(({ pressure }) => pressure !== null)
+  const measured = (record.speed ?? []).map(({ before: _, change: __, ...figure }) => figure)
+  const speed = latestFigures([...(kept?.speed ?? []), ...measured])
   return {
     formatVersion: BASELINE_FORMAT_VERSION,
     deviationsVersion: kept ? kept.deviationsVersion : 2,
@@ -38,6 +41,7 @@ export function toBaseline(
     settings: keptSettings(record.settings),
     pinnedContextSize: pressed ? record.server.contextSize : (kept?.pinnedContextSize ?? null),
     datasets: sorted({ ...kept?.datasets, ...Object.fromEntries(hashes) }),
+    speed: speed.length > 0 ? speed : undefined,
     cases: sorted(cases),
   }
 }

@@ -5,6 +5,7 @@ import { entriesOfType, type JournalEntry } from './journal.ts'
 import type { RunRecord } from './record.ts'
 import type { CaseResult } from './result.ts'
 import { scoreOf } from './score.ts'
+import { latestFigures } from './sections/speed.ts'
 import { findServerChanges } from './server-changes.ts'
 import { summariseLengths } from './summarise-lengths.ts'
 import { summariseTrials } from './summarise-trials.ts'
@@ -30,6 +31,7 @@ export function buildRecord(
     ...changes.filter(({ what }) => isGated || what !== 'fingerprint'),
   ].map(({ message }) => message)
   const reruns = entriesOfType(entries, 'rerun').map(({ result }) => result)
+  const speed = latestFigures(cases.flatMap((result) => result.speed ?? []))
   const whole =
     missing.length + flaws.length === 0 && cases.every(({ outcome }) => outcome !== 'error')
   const scores = header.suites.map((suite) => ({
@@ -62,6 +64,7 @@ export function buildRecord(
     missing,
     reruns: reruns.length > 0 ? reruns : undefined,
     flaws: flaws.length > 0 ? flaws : undefined,
+    speed: speed.length > 0 ? speed : undefined,
     trials: summariseTrials(cases),
     lengths: summariseLengths(cases, header),
     launch: entriesOfType(entries, 'launch').at(-1)?.launch,

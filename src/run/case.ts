@@ -7,6 +7,7 @@ import type { Settings } from '../settings/schema.ts'
 import type { CaseIdentity } from './case-id.ts'
 import type { Evidence } from './request-log.ts'
 import type { Probabilities } from './sections/probabilities.ts'
+import type { JudgedFigure, SpeedFigure } from './sections/speed.ts'
 
 /**
  * How a case ended. A graded suite adds its own `score`, from 0 to 1. Cases that give the same
@@ -34,6 +35,8 @@ export type Verdict =
       byChance?: true
       /** The run's verdict was settled before its turn came. A resume runs it. */
       untried?: true
+      /** It is harsh, and was not sent. That is no loss and no doubt. */
+      heldBack?: true
     }
 
 /** A case's own part of the baseline. */
@@ -45,6 +48,8 @@ export interface CaseBaseline {
    * run records it, or when it is from other settings, other data or another revision.
    */
   kept: readonly unknown[]
+  /** The speeds of the baseline, whichever case measured them. Empty whenever they do not compare. */
+  speed: readonly SpeedFigure[]
   /** Keeps compact JSON for later runs. It does nothing unless this run records the baseline. */
   keep(value: unknown): void
   /**
@@ -67,6 +72,8 @@ export interface CaseContext<S = Settings> {
   /** Whether the run is known to have regressed. From then on, only naming the cause is worth a request. */
   isSettled(): boolean
   warn(message: string): void
+  /** Names something that the case is meant to test and could not. A pass lists these. */
+  uncovered(what: string): void
   /** Adds a line to the transcript. */
   note(text: string): void
   /** Saves a file in the run's folder and gives its path. Secrets are removed first. */
@@ -78,6 +85,8 @@ export interface CaseContext<S = Settings> {
   metrics: Record<string, number | number[] | null>
   /** Token probabilities for the record, which `compare` holds against those of another run. */
   probabilities?: Probabilities
+  /** Speeds for the record and the baseline. */
+  speed: JudgedFigure[]
 }
 
 /** A case as its suite describes it. The runner adds the trials. */
@@ -122,6 +131,8 @@ export interface CaseSpec<S = Settings> {
   output?: { tokens: number; thoughts?: number }
   /** It runs with no other case in flight, and after every case that the plan has before it. */
   alone?: true
+  /** It can take a faulty server down, so it is held back from one that serves others. It needs `alone`. */
+  harsh?: true
   /** A suite's cases with the same name here run one after another, in the plan's order. */
   sequence?: string
   /** Work that is cheaper before any case has run. `run` must not depend on it. */
@@ -136,4 +147,5 @@ export interface Case extends Omit<CaseSpec, 'pressure'>, CaseIdentity {
   width?: number
   /** Set by the gate. It travels with the case, so reruns and experiments have it too. */
   kept?: CaseBaseline['kept']
+  pastSpeed?: CaseBaseline['speed']
 }

@@ -10,6 +10,7 @@ import type { Case, Verdict } from './case.ts'
 import { createEvidenceWriter, type SaveEvidence } from './evidence-files.ts'
 import { type Executor, type OnPrefilled, openExecutor, type Placing } from './execute/executor.ts'
 import { isLongCase } from './execute/run-cases.ts'
+import { announceHarsh } from './harsh.ts'
 import { entriesOfType, type JournalEntry, outlastsResume } from './journal.ts'
 import { openJournal } from './open-journal.ts'
 import { FORMAT_VERSION, type RunHeader, type Shard } from './record.ts'
@@ -117,6 +118,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
   for (const message of server.warnings) journal({ type: 'warning', message })
 
   const note = (text: string): void => journal({ type: 'note', text })
+  if (cases.some(({ harsh }) => harsh)) note(await announceHarsh({ server, settings, signal }))
   const executor = await openExecutor({ server, settings, note })
   const journalSpent = createSpentJournal(server.traffic, writer.write)
   const settled = new AbortController()

@@ -9,6 +9,7 @@ import { diagnosisSchema, isolationSchema } from './sections/diagnosis.ts'
 import { gateSchema, updateSchema } from './sections/gate.ts'
 import { launchSchema } from './sections/launch.ts'
 import { lengthsSchema } from './sections/lengths.ts'
+import { judgedFigureSchema } from './sections/speed.ts'
 import { sweepSchema } from './sections/sweep.ts'
 import { trialsSchema } from './sections/trials.ts'
 
@@ -77,6 +78,7 @@ export const recordSchema = headerSchema.extend({
   reruns: z.array(caseResultSchema).optional(),
   /** Why the results do not make one whole run: a shard is amiss, or the server changed. */
   flaws: z.array(z.string()).optional(),
+  speed: z.array(judgedFigureSchema).optional(),
   sweep: sweepSchema.optional(),
   trials: trialsSchema.optional(),
   lengths: lengthsSchema.optional(),

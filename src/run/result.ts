@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { ERROR_CAUSES, FAIL_CAUSES } from '../causes.ts'
 import type { Case, Verdict } from './case.ts'
 import { probabilitiesSchema } from './sections/probabilities.ts'
+import { judgedFigureSchema } from './sections/speed.ts'
 
 export const OUTCOMES = ['pass', 'partial', 'fail', 'error', 'skipped'] as const
 export type Outcome = (typeof OUTCOMES)[number]
@@ -50,6 +51,10 @@ export const caseResultSchema = z.object({
   missedLimit: z.boolean().optional(),
   byChance: z.boolean().optional(),
   untried: z.boolean().optional(),
+  heldBack: z.boolean().optional(),
+  /** What it is meant to test and could not. */
+  uncovered: z.array(z.string()).optional(),
+  speed: z.array(judgedFigureSchema).optional(),
   /** How the case found itself to be worse than what it kept in the baseline. */
   regression: z.string().optional(),
   /** The most other requests of ours that were in flight beside one of its own, if it had company. */
@@ -109,6 +114,7 @@ export function resultOf(testCase: Omit<Case, 'run'>, verdict: Verdict): CaseRes
     missedLimit: verdict.outcome === 'fail' ? verdict.missedLimit : undefined,
     byChance: verdict.outcome === 'skipped' ? verdict.byChance : undefined,
     untried: verdict.outcome === 'skipped' ? verdict.untried : undefined,
+    heldBack: verdict.outcome === 'skipped' ? verdict.heldBack : undefined,
     durationMs: 0,
   }
 }

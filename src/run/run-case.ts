@@ -7,6 +7,7 @@ import type { Server } from '../server/connect.ts'
 import type { Settings } from '../settings/schema.ts'
 import type { Case, CaseContext, Verdict } from './case.ts'
 import type { OnPrefilled } from './execute/executor.ts'
+import { holdBackHarsh } from './harsh.ts'
 import { createRequestLog, type Evidence, type SentRequest } from './request-log.ts'
 import { type CaseResult, resultOf } from './result.ts'
 import { noteAnswer, noteRefusal, type Served } from './served.ts'
@@ -43,6 +44,7 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
   const { trial } = testCase
   const entries: TranscriptEntry[] = []
   const warnings = new Set<string>()
+  const uncovered = new Set<string>()
   const deviations = new Set<string>()
   const totals = resultOf(testCase, { outcome: 'pass' }).totals
   const requestLog = createRequestLog()
@@ -72,9 +74,11 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
     attach,
     isSettled: environment.isSettled ?? (() => false),
     metrics: {},
+    speed: [],
     baseline: {
       recording: settings.update,
       kept: testCase.kept ?? [],
+      speed: testCase.pastSpeed ?? [],
       keep(value) {
         // Copied now, so that a value that JSON cannot hold is the error of its own case.
         if (settings.update) kept = JSON.parse(JSON.stringify(value ?? null))
@@ -84,6 +88,7 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
       },
     },
     warn: (message) => warnings.add(message),
+    uncovered: (what) => uncovered.add(what),
     note: (content) => log({ role: 'note', content }),
     leaveRepro(evidence) {
       left = evidence
@@ -143,7 +148,8 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
   }
 
   const startedAt = performance.now()
-  const verdict = await testCase.run(context).catch(verdictOfError)
+  const heldBack = testCase.harsh && (await holdBackHarsh(context))
+  const verdict = heldBack || (await testCase.run(context).catch(verdictOfError))
   signal.throwIfAborted()
   const result: CaseResult = {
     ...resultOf(testCase, verdict),
@@ -154,6 +160,8 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
     totals,
     metrics: context.metrics,
     probabilities: context.probabilities,
+    speed: context.speed.length > 0 ? context.speed : undefined,
+    uncovered: uncovered.size > 0 ? [...uncovered] : undefined,
     regression,
     company: company > 0 && !testCase.alone ? company : undefined,
     startedAt: performance.timeOrigin + startedAt,

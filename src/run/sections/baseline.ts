@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { speedFigureSchema } from './speed.ts'
 
 export const BASELINE_FORMAT_VERSION = 1
 
@@ -30,6 +31,7 @@ export const baselineSchema = z.object({
   pinnedContextSize: z.number().int().positive().nullable(),
   /** By suite: the hash of its data. */
   datasets: z.record(z.string(), z.string()),
+  speed: z.array(speedFigureSchema).optional(),
   /** By case id, without the trial. */
   cases: z.record(z.string(), caseSchema),
 })

@@ -1,4 +1,4 @@
-import { decimal, field, integer, toggle } from '../fields.ts'
+import { decimal, field, integer, oneOf, toggle } from '../fields.ts'
 import { setting } from '../setting.ts'
 
 const width = field<number | 'auto'>('auto, or a whole number from 1 to 1024', (value) =>
@@ -13,6 +13,11 @@ export const run = {
   parallel: setting(width.default('auto'), {
     description: 'Requests in flight at once. `auto` finds how many the server runs together.',
     affects: ['baseline'],
+  }),
+  harsh: setting(oneOf(['auto', 'always', 'never']).default('auto'), {
+    description:
+      'When to send traffic that can take a faulty server down. `auto` holds it back from a server that is serving others.',
+    affects: ['rerun'],
   }),
   maxTurns: setting(integer(1, 1000).optional(), {
     description: 'Replies allowed for each user message. By default 8, or what a scenario needs.',
