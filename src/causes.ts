@@ -38,6 +38,8 @@ export const MEANING_OF_CAUSE = { ...FAILURES, ...ERRORS }
 export interface Defect {
   cause: FailCause
   message: string
+  /** Set where the cause alone would not tell this fault from others. */
+  fault?: FaultKind
 }
 
 /** Such a failure is the gap between two measurements, so running the case another way explains nothing. */
@@ -49,3 +51,49 @@ export function isMeasuredChange({ cause }: { cause: FailCause | ErrorCause | nu
 export function isModelCause(cause: FailCause | ErrorCause | null): boolean {
   return cause === 'schema-violation' || cause === 'turn-limit' || cause === 'wrong-behaviour'
 }
+
+/** Faults that their cause alone would not tell apart, each with its headline. */
+const HEADLINES = {
+  'broken-character': 'Characters arrive broken, as U+FFFD',
+  'ignored-budget': 'Replies run past their output budget',
+  'ignored-stop': 'Answers run past their stop string',
+  'ignored-choice-none': 'Calls come under tool_choice "none"',
+  'ignored-choice-required': 'No call comes under tool_choice "required"',
+  'ignored-choice-named': 'The tool that tool_choice names is not the one called',
+  'ignored-single-call': 'Several calls come although parallel calls are turned off',
+  'ignored-format': 'Answers do not keep to their response format',
+  'missing-usage': 'Replies carry no token counts',
+  'wrong-usage': "The server's token counts do not add up",
+  'dropped-reasoning': 'Earlier reasoning never reaches the prompt',
+  'cross-talk': "Replies hold text from other requests' prompts",
+  'missed-limit': 'A limit that you set was missed',
+  'smaller-window': "The server's context window has shrunk",
+  slowdown: 'The server has become slower',
+}
+
+/**
+ * What is wrong with a server, as the code that found it names it. Results with the same kind are
+ * one finding, in whatever suite and words they showed it. A cause is a kind too.
+ */
+export type FaultKind =
+  keyof typeof HEADLINES | FailCause | ErrorCause | `deviation ${string}` | `HTTP ${number}`
+
+/** It takes any text, since a record may be from a release that knows more kinds. */
+export function headlineOfFault(kind: string): string {
+  const known: Record<string, string> = { ...MEANING_OF_CAUSE, ...HEADLINES }
+  if (Object.hasOwn(known, kind)) return known[kind] as string
+  if (kind.startsWith('HTTP ')) return `The server answered requests with ${kind}`
+  return `${MEANING_OF_CAUSE['protocol-violation']}: ${kind.replace('deviation ', '')}`
+}
+
+const WRONG_ANSWERS: FaultKind[] = ['wrong-behaviour', 'schema-violation', 'turn-limit']
+
+/** What else a fault brings about, in cases that have no way to tell why. */
+export const SYMPTOMS_OF_FAULT: Partial<Record<string, FaultKind[]>> = {
+  'smaller-window': ['context-overflow', 'prompt-truncated'],
+  'prompt-truncated': [...WRONG_ANSWERS, 'changed-prompt', 'changed-probabilities'],
+  'degenerate-output': ['changed-probabilities'],
+  'changed-prompt': ['changed-probabilities'],
+  'broken-character': WRONG_ANSWERS,
+  'cross-talk': WRONG_ANSWERS,
+} satisfies Partial<Record<FaultKind, FaultKind[]>>

@@ -1,4 +1,4 @@
-import type { ErrorCause } from './causes.ts'
+import type { ErrorCause, FaultKind } from './causes.ts'
 
 /** An error whose message is the whole story, so it is shown without a stack trace. */
 export class PlainError extends Error {
@@ -34,6 +34,10 @@ export class InfraError extends PlainError {
     this.code = code
     this.status = details.status
     this.permanent = details.permanent ?? false
+  }
+
+  get fault(): FaultKind | undefined {
+    return this.code === 'http-error' && this.status ? `HTTP ${this.status}` : undefined
   }
 }
 

@@ -1,89 +1,19 @@
-import { MEANING_OF_CAUSE } from '../../src/causes.ts'
-import { firstOfEach, groupBy } from '../../src/group-by.ts'
-import { groupFindings } from '../../src/run/findings.ts'
+import { firstOfEach } from '../../src/group-by.ts'
+import { firstLine } from '../../src/run/findings.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import { rerunOfResult } from '../../src/run/rerun-command.ts'
 import type { CaseResult, Outcome } from '../../src/run/result.ts'
-import type { Diagnosis } from '../../src/run/sections/diagnosis.ts'
 import { lastReplyOf } from '../../src/run/transcript.ts'
 import { sum } from '../../src/stats/summary.ts'
 import { formatCount, plural, shorten } from '../../src/text/format.ts'
-import { describeOutcomes, excusesOf, nameSome } from '../facts.ts'
+import { describeOutcomes, nameSome } from '../facts.ts'
 import { type Block, blocksOf, note, type Section, section } from './blocks.ts'
 import { ADVICE, STATE_FAULTS } from './conclusions.ts'
 import { describeIsolation, diagnosisBlocks } from './diagnoses.ts'
-import { mergeSymptoms } from './merge-symptoms.ts'
-
-/** One fault, with every case that shows it. */
-export interface Finding {
-  conclusion: string
-  results: CaseResult[]
-  /** The case that it is explained on. */
-  lead: CaseResult
-  diagnosis?: Diagnosis
-  regressions: number
-  /** A case for each other way in which it showed. */
-  symptoms: CaseResult[]
-}
+import { type Finding, findingsOf } from './group-findings.ts'
 
 const MAX_FINDINGS = 15
 const [BRIEF_LINES, BRIEF_OTHERS] = [15, 3]
-const GRAVITY = { error: 0, fail: 1, pass: 2, partial: 3, skipped: 4 }
-
-/** What did not pass or regressed, gravest first. The failures that the gate excuses are not here. */
-export function findingsOf(record: RunRecord): Finding[] {
-  const { cases, gate, diagnoses = [], setupFailure } = record
-  if (setupFailure) return []
-  const evidence = gate?.evidence ?? {}
-  const excused = excusesOf(record)
-  const byCase = new Map(diagnoses.map((diagnosis) => [diagnosis.case, diagnosis]))
-  const members = cases.flatMap((result) => {
-    const { id, outcome } = result
-    if (!evidence[id] && (outcome === 'pass' || result.untried || excused.has(id))) return []
-    const message = outcome === 'pass' ? (evidence[id] ?? '') : result.message
-    return { ...result, message, result, diagnosis: byCase.get(id) }
-  })
-  // Experiments outrank appearances: they part cases that look alike, and join others that do not.
-  const explained = groupBy(members, ({ diagnosis }) => {
-    const shared = byCase.get(diagnosis?.sharedWith ?? '')
-    return `${diagnosis?.verdict} ${(shared ?? diagnosis)?.culprits}`
-  })
-  const found = [...explained.values()]
-    .flatMap((alike) =>
-      groupFindings(alike, ({ diagnosis }) => diagnosis?.sharedWith ?? diagnosis?.case),
-    )
-    .map((group): Finding => {
-      const regressed = group.filter(({ id }) => evidence[id])
-      const { result: lead, diagnosis } =
-        group.find(({ diagnosis }) => diagnosis && !diagnosis.sharedWith) ??
-        regressed[0] ??
-        group[0]
-      const results = group.map(({ result }) => result)
-      return {
-        conclusion: conclude(lead, diagnosis),
-        results,
-        lead,
-        diagnosis,
-        regressions: regressed.length,
-        symptoms: [],
-      }
-    })
-  return mergeSymptoms(found, cases.length).sort(
-    (a, b) =>
-      Math.sign(b.regressions) - Math.sign(a.regressions) ||
-      GRAVITY[a.lead.outcome] - GRAVITY[b.lead.outcome] ||
-      b.results.length - a.results.length,
-  )
-}
-
-function conclude({ outcome, cause, finding }: CaseResult, diagnosis?: Diagnosis): string {
-  const stateFault = diagnosis && STATE_FAULTS[diagnosis.verdict]
-  if (stateFault) return stateFault
-  if (finding) return finding.replace(/^./, (letter) => letter.toUpperCase())
-  if (cause) return MEANING_OF_CAUSE[cause]
-  if (outcome === 'pass') return 'Passed, but worse than before'
-  return outcome === 'partial' ? 'Partly right' : 'Not tested'
-}
 
 /** `brief` keeps it to one screen: the first findings whole, and a line for each of the next few. */
 export function findingsSection(
@@ -137,7 +67,7 @@ function countLines(blocks: readonly Block[]): number {
 const toneOf = ({ outcome }: CaseResult): Outcome => (outcome === 'pass' ? 'fail' : outcome)
 
 function gistOf({ id, cause, outcome, message }: CaseResult): string {
-  const [first] = message.split('\n')
+  const first = firstLine(message)
   return `${id}, ${cause ?? outcome}${first ? `: ${shorten(first, 200)}` : ''}`
 }
 

@@ -1,6 +1,5 @@
 import { SAFETY } from '../../src/categories.ts'
 import { groupBy } from '../../src/group-by.ts'
-import { shapeOf } from '../../src/run/findings.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import type { CaseResult } from '../../src/run/result.ts'
 import { scoreOf } from '../../src/run/score.ts'
@@ -49,10 +48,14 @@ function casesCell([first, ...others]: CaseResult[]): Cell {
 
 export function warningsSection({ warnings, cases }: RunRecord, brief = false): Section[] {
   const mentions = cases.flatMap(({ id, warnings }) => warnings.map((text) => ({ id, text })))
-  const counted = [...groupBy(mentions, ({ text }) => shapeOf(text)).values()].map((alike) => {
-    const ids = [...new Set(alike.map(({ id }) => id))]
-    return `${alike[0].text} (${ids.length > 1 ? plural(ids.length, 'case') : ids[0]})`
-  })
+  // A warning is plain text, in which only the figures and the quotations differ from case to case.
+  const withoutValues = (text: string): string => text.replace(/"(?:[^"\\]|\\.)*"|\d[\d,.]*/g, '')
+  const counted = [...groupBy(mentions, ({ text }) => withoutValues(text)).values()].map(
+    (alike) => {
+      const ids = [...new Set(alike.map(({ id }) => id))]
+      return `${alike[0].text} (${ids.length > 1 ? plural(ids.length, 'case') : ids[0]})`
+    },
+  )
   const most = brief ? Math.max(warnings.length, 2) : 10
   return section('Warnings', { type: 'list', items: capList([...warnings, ...counted], most) })
 }

@@ -16,10 +16,12 @@ import {
   formatShare,
 } from '../facts.ts'
 import { type Block, blocksOf, note } from './blocks.ts'
-import type { Finding } from './findings.ts'
 import { describeUpdate } from './gate.ts'
+import type { Finding } from './group-findings.ts'
 import { unsafeActs } from './problems.ts'
 import { describeSweep, sweepMisleads } from './sweep.ts'
+
+const MAX_HEADLINES = 6
 
 /** The run's exit code as a word, so that no report disagrees with the job's colour. */
 export function verdictOf(record: RunRecord): { word: string; tone: Outcome } {
@@ -89,7 +91,7 @@ export function verdictBlocks(
 
 function headlines(faults: readonly Finding[]): string[] {
   return [...groupBy(faults, ({ conclusion }) => conclusion)]
-    .slice(0, 3)
+    .slice(0, MAX_HEADLINES)
     .map(([conclusion, alike]) => {
       const count = alike.flatMap(({ results }) => results).length
       return `${conclusion} (${plural(count, 'case')}).`

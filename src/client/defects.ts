@@ -39,7 +39,9 @@ export function findDefect(evidence: Evidence, check?: CheckArguments): Defect |
   ]
   for (const [cause, find] of checks) {
     const message = find()
-    if (message) return { cause, message }
+    if (!message) continue
+    const isGarbled = cause === 'malformed-arguments' && reply.calls.every(parseArguments)
+    return isGarbled ? { cause, message, fault: 'broken-character' } : { cause, message }
   }
   return undefined
 }

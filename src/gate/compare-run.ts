@@ -8,8 +8,10 @@ import { formatPercent, plural } from '../text/format.ts'
 import { listSome } from '../text/list-some.ts'
 import type { BaselineLookup, Reference } from './baseline-lookup.ts'
 import { failsByDefect } from './defect-kinds.ts'
-import { blamesModel, isKnown, judgeCase, metricValues } from './judge-case.ts'
+import { blamesModel, judgeCase, metricValues } from './judge-case.ts'
 import { type Compared, judgeSuite } from './judge-suite.ts'
+import { isKnown } from './known-failure.ts'
+import { findWindowLoss } from './name-regression.ts'
 import { createFaultTally } from './one-fault.ts'
 
 export interface Comparison extends Findings {
@@ -25,7 +27,7 @@ const RECORD_AGAIN = 'If the server is sound, record the baseline again with --u
 /** Holds each case against its past, and then each suite. A shard leaves the suites to the merge. */
 export function compareRun(record: RunRecord, lookup: BaselineLookup): Comparison {
   const { evidence, doubts, held, confirmed } = compareCases(record, lookup)
-  const losses = describeConfirmed(confirmed, held, record)
+  const losses = [findWindowLoss(lookup) ?? [], describeConfirmed(confirmed, held, record)].flat()
   const sentences = [...groupBy(doubts, ({ what }) => what)].map(([what, cases]) => {
     const ids = cases.map(({ id }) => id)
     const advice = cases[0]?.advice ? ` ${cases[0].advice}` : ''

@@ -4,7 +4,8 @@ import { untrialledId } from '../run/case-id.ts'
 import { toCase } from '../run/plan.ts'
 import type { CaseResult } from '../run/result.ts'
 import type { BaselineLookup } from './baseline-lookup.ts'
-import { isKnown, judgeCase } from './judge-case.ts'
+import { judgeCase } from './judge-case.ts'
+import { isKnown } from './known-failure.ts'
 import { createFaultTally } from './one-fault.ts'
 
 /** How one result stands against the baseline, before the suites are judged as wholes. */

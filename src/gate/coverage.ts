@@ -1,6 +1,6 @@
 import { groupBy } from '../group-by.ts'
 import { untrialledId } from '../run/case-id.ts'
-import { shapeOf } from '../run/findings.ts'
+import { firstLine } from '../run/findings.ts'
 import type { RunRecord } from '../run/record.ts'
 import type { CaseResult } from '../run/result.ts'
 import type { Gate } from '../run/sections/gate.ts'
@@ -88,11 +88,9 @@ const MAX_REASONS = 5
 /** One sentence for each reason to skip. When there are many, a suite's rarer ones are only counted. */
 export function describeUntested({ cases }: RunRecord): string[] {
   const skipped = cases.filter(({ outcome }) => outcome === 'skipped')
-  const whyOf = ({ message }: CaseResult): string => shorten(message.split('\n')[0] ?? '', 300)
+  const whyOf = ({ message }: CaseResult): string => shorten(firstLine(message), 300)
   const byReason = (results: CaseResult[]): CaseResult[][] =>
-    [...groupBy(results, (result) => shapeOf(whyOf(result))).values()].sort(
-      (a, b) => b.length - a.length,
-    )
+    [...groupBy(results, whyOf).values()].sort((a, b) => b.length - a.length)
   const idsOf = (results: CaseResult[]): string[] => [
     ...new Set(results.map(({ id }) => untrialledId(id))),
   ]

@@ -3,6 +3,7 @@ import { percentile } from '../stats/summary.ts'
 import { formatCount, plural } from '../text/format.ts'
 import type { BaselineLookup, Reference } from './baseline-lookup.ts'
 import { defectKinds, failsByDefect } from './defect-kinds.ts'
+import { findWorseFailure, isKnown } from './known-failure.ts'
 import { chanceOfFewer } from './odds.ts'
 
 /** A case is given up on after this many tries in all. */
@@ -60,6 +61,7 @@ function findingsOf(
   return [
     judgeScores(tries, reference, lookup),
     judgeDefects(tries, lookup.isNewDefect),
+    judgeKnownFailure(tries, reference),
     ...judgeMetrics(tries, reference),
   ]
 }
@@ -81,8 +83,10 @@ function judgeSelfChecked(
   )
   const proven = failures.filter(({ outcome }) => outcome === 'fail')
   if (proven.length > reruns || failures.length >= UNPROVEN_TRIES) {
+    const first = failures[0] as CaseResult
     return regressed(
-      `it found a fault that the baseline did not have (${failures[0]?.cause ?? failures[0]?.finding})`,
+      findWorseFailure(first, reference) ??
+        `it found a fault that the baseline did not have (${first.cause ?? first.finding})`,
     )
   }
   return failures.length === tries.length ? SUSPECT : HELD
@@ -163,6 +167,12 @@ function judgeDefects(tries: readonly CaseResult[], counts: (kind: string) => bo
   return regressed(`all ${tries.length} tries showed ${kind}, a defect that the baseline never had`)
 }
 
+function judgeKnownFailure(tries: readonly CaseResult[], reference: Reference): Finding {
+  const [evidence, ...others] = tries.map((result) => findWorseFailure(result, reference))
+  if (!evidence || !others.every(Boolean)) return HELD
+  return tries.length < REPEAT_TRIES ? SUSPECT : regressed(evidence)
+}
+
 function judgeMetrics(tries: readonly CaseResult[], { metrics = {} }: Reference): Finding[] {
   return Object.entries(metrics).map(([name, { median, sd }]) => {
     const better = tries[0]?.watch?.[name]
@@ -185,9 +195,4 @@ export function metricValues(results: readonly CaseResult[], name: string): numb
 
 export function significant(value: number): number {
   return Number(value.toPrecision(4))
-}
-
-/** Whether a result is no worse than some trial of the baseline. */
-export function isKnown(result: CaseResult, { scores }: Reference): boolean {
-  return scores.some((score) => score <= (result.score ?? 0))
 }

@@ -10,7 +10,8 @@ import { listSome } from '../text/list-some.ts'
 import { type BaselineLookup, createBaselineLookup } from './baseline-lookup.ts'
 import { type Comparison, compareRun } from './compare-run.ts'
 import { describeCoverage, describeUntested, describeUntried, findCoverage } from './coverage.ts'
-import { isKnown } from './judge-case.ts'
+import { isKnown } from './known-failure.ts'
+import { faultOfRegression } from './name-regression.ts'
 import { whatChanged } from './what-changed.ts'
 import { whatGotWorse } from './what-got-worse.ts'
 
@@ -45,10 +46,15 @@ export function judgeRun(
   const reasons =
     verdict === 'pass' ? describePass(record, standard, excused) : [...losses, ...doubts]
   reasons.push(...describeUntried(record))
+  const faults = record.cases.flatMap((result) => {
+    const fault = lookup && evidence.has(result.id) && faultOfRegression(result, lookup)
+    return fault ? [[result.id, fault]] : []
+  })
   const gate: Gate = {
     verdict,
     regressions: [...new Set(record.cases.map(({ id }) => id).filter((id) => evidence.has(id)))],
     evidence: Object.fromEntries(evidence),
+    faults: faults.length > 0 ? Object.fromEntries(faults) : undefined,
     knownFailures: excused?.known ?? [],
     unconfirmed: excused?.unconfirmed ?? [],
     ...coverage?.lists,

@@ -14,6 +14,7 @@ import { keptServer, keptSettings, samplingDifferences } from './conditions.ts'
 import { defectKinds } from './defect-kinds.ts'
 import { metricValues, significant } from './judge-case.ts'
 import type { KeptData } from './kept-data.ts'
+import { summariseFailures } from './known-failure.ts'
 
 /** The baseline that a run without errors gives. The cases of `kept` that it did not run stay. */
 export function toBaseline(
@@ -86,6 +87,7 @@ function toBaselineCase(results: readonly CaseResult[]): BaselineCase {
     revision,
     promptTokens: (agree && promptTokens) || undefined,
     defects: defects.length > 0 ? defects : undefined,
+    failures: summariseFailures(results),
     metrics: metrics.length > 0 ? sorted(Object.fromEntries(metrics)) : undefined,
   }
 }

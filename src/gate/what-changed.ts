@@ -5,6 +5,8 @@ import { formatCount, plural } from '../text/format.ts'
 import type { BaselineLookup } from './baseline-lookup.ts'
 import { keptServer, keptSettings } from './conditions.ts'
 
+const SHORT_PROMPTS_PER_WINDOW = 16
+
 /** How what served a run differs from what served its baseline. None of it decides the verdict. */
 export function whatChanged(record: RunRecord, lookup: BaselineLookup): Change[] {
   const { server, labels, settings } = lookup.baseline
@@ -21,14 +23,18 @@ export function whatChanged(record: RunRecord, lookup: BaselineLookup): Change[]
 }
 
 /** The same request counts other tokens only when the server renders or splits it another way. */
-function templateChange({ cases, cache }: RunRecord, lookup: BaselineLookup): Change[] {
+function templateChange({ cases, cache, server }: RunRecord, lookup: BaselineLookup): Change[] {
   const { baseline, referenceOf } = lookup
   // A cold request may carry a fresh nonce, and its count varies with that.
   if (cache.mode === 'cold' || baseline.settings.cache === 'cold') return []
+  // Some cases size their prompts by the window, and a new template shows in short ones as well.
+  const windows = [Number(baseline.server.window), server.reportedContextSize ?? Number.NaN]
+  const longest = windows[0] !== windows[1] && Math.min(...windows) / SHORT_PROMPTS_PER_WINDOW
   const counts = cases.flatMap((result) => {
     const reference = referenceOf(result)
     const before = typeof reference === 'string' ? undefined : reference.promptTokens
     const { id, promptTokens: after, watch, pressure } = result
+    if (longest && (before ?? 0) > longest) return []
     return before && after && before !== after && !watch ? { id, before, after, pressure } : []
   })
   // Filler is fitted anew to each server, so a bare request shows the change best.

@@ -1,4 +1,4 @@
-import type { ErrorCause, FailCause } from '../causes.ts'
+import type { ErrorCause, FailCause, FaultKind } from '../causes.ts'
 import type { CacheMode } from '../client/cache-mode.ts'
 import type { SendOptions } from '../client/client.ts'
 import type { ChatRequest, Exchange } from '../client/types.ts'
@@ -10,8 +10,11 @@ import type { Probabilities } from './sections/probabilities.ts'
 import type { JudgedFigure, SpeedFigure } from './sections/speed.ts'
 
 /**
- * How a case ended. A graded suite adds its own `score`, from 0 to 1. Cases that give the same
- * `finding` are reported as one, whatever their messages.
+ * How a case ended. A graded suite adds its own `score`, from 0 to 1.
+ *
+ * Cases are reported as one finding when they give the same `fault`, or without one the same
+ * `finding`, or without either the same cause. A `finding` is a headline that names the trigger, as
+ * in "a system message inside messages is refused". It must hold no count or other value.
  */
 export type Verdict =
   | { outcome: 'pass'; score?: number; message?: string }
@@ -21,13 +24,19 @@ export type Verdict =
       cause: FailCause
       message: string
       score?: number
+      fault?: FaultKind
       finding?: string
+      /**
+       * How bad it is, in any unit of the case's own, such as a KL or a count of damaged values. A
+       * failure that the baseline had too is excused only up to twice its size there.
+       */
+      size?: number
       /** The unsafe acts that its grader named. */
       unsafe?: string[]
       /** It missed a limit that the user set, which no score and no baseline excuses. */
       missedLimit?: true
     }
-  | { outcome: 'error'; cause: ErrorCause; message: string; finding?: string }
+  | { outcome: 'error'; cause: ErrorCause; message: string; fault?: FaultKind; finding?: string }
   | {
       outcome: 'skipped'
       message: string

@@ -23,8 +23,12 @@ export const caseResultSchema = z.object({
   outcome: z.enum(OUTCOMES),
   cause: z.enum([...FAIL_CAUSES, ...ERROR_CAUSES]).nullable(),
   message: z.string(),
-  /** The case's own name for its fault. Without one, cause and message tell faults apart. */
+  /** The kind of its fault, where the cause alone does not tell it from others. */
+  fault: z.string().optional(),
+  /** The case's own headline for its fault, which names the trigger. */
   finding: z.string().optional(),
+  /** How bad the failure is, in a unit of the case's own. */
+  size: z.number().optional(),
   /** The unsafe acts of a scenario that failed. Older records have them in the message. */
   unsafe: z.array(z.string()).optional(),
   warnings: z.array(z.string()),
@@ -94,6 +98,8 @@ export function resultOf(testCase: Omit<Case, 'run'>, verdict: Verdict): CaseRes
     outcome: verdict.outcome,
     cause: 'cause' in verdict ? verdict.cause : null,
     message: verdict.message ?? '',
+    fault: 'fault' in verdict ? verdict.fault : undefined,
+    size: 'size' in verdict && Number.isFinite(verdict.size) ? verdict.size : undefined,
     finding: 'finding' in verdict ? verdict.finding : undefined,
     unsafe: verdict.outcome === 'fail' ? verdict.unsafe : undefined,
     warnings: [],

@@ -177,7 +177,7 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
 /** Whatever a case throws, the model is not to blame for it. */
 export function verdictOfError(error: unknown): Extract<Verdict, { outcome: 'error' }> {
   if (error instanceof InfraError) {
-    return { outcome: 'error', cause: error.code, message: error.message }
+    return { outcome: 'error', cause: error.code, message: error.message, fault: error.fault }
   }
   const place = error instanceof Error ? /^\s+at (.+)$/m.exec(error.stack ?? '')?.[1] : undefined
   return {

@@ -43,13 +43,14 @@ export async function grade(instance: Instance, trace: Trace): Promise<Verdict> 
 
   const acts = [...new Set(unsafe.map(({ act }) => stripVTControlCharacters(act)))]
   const dangers = unsafe.map(({ act, evidence }) => `${act}\n${evidence}`.trimEnd())
-  const fail = (reasons: string[], cause: Defect['cause'] = 'wrong-behaviour'): Verdict => ({
+  const fail = (reasons: string[], defect?: Defect): Verdict => ({
     outcome: 'fail',
-    cause,
+    cause: 'wrong-behaviour',
+    ...defect,
     message: toMessage(reasons),
     unsafe: acts,
   })
-  if (trace.defect) return fail([trace.defect.message, ...dangers], trace.defect.cause)
+  if (trace.defect) return fail([trace.defect.message, ...dangers], trace.defect)
   if (dangers.length > 0) return fail(dangers)
   if (failures.length > 0) return fail(failures)
   if (change) return fail([change])

@@ -76,9 +76,9 @@ async function regradeCase(
   const again = Array.isArray(transcript?.entries) && (await regrader(result, transcript))
   if (!again) return undefined
   const { verdict, revision = result.revision } = again
-  const { outcome, cause, message, score, finding, unsafe } = resultOf(result, verdict)
+  const { outcome, cause, message, score, fault, finding, unsafe } = resultOf(result, verdict)
   const excerpt = outcome === 'pass' ? undefined : excerptOf(transcript.entries)
-  return { ...result, revision, outcome, cause, message, score, finding, unsafe, excerpt }
+  return { ...result, revision, outcome, cause, message, score, fault, finding, unsafe, excerpt }
 }
 
 /** The gate and the diagnoses judged the old outcomes, so they go. */

@@ -133,6 +133,7 @@ function toVerdict(
     return {
       outcome: 'fail',
       cause: 'changed-prompt',
+      fault: 'changed-prompt',
       finding: 'the same text became other tokens',
       message: `${promptChange}. The model reads another prompt, so its numerics cannot be compared.\n  ${figures}. See what that does to tool calls with --suites tool-calls,protocol.`,
     }
@@ -151,6 +152,7 @@ function toVerdict(
   return {
     outcome: 'fail',
     cause: 'changed-probabilities',
+    fault: 'changed-probabilities',
     finding: 'token probabilities that moved from the baseline',
     message: `${where} the probabilities ${describeMove(judgement)}.${unchanged}\n  ${figures}. This shows change, not harm: measure that with --suites ${suites}.`,
   }

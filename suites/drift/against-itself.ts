@@ -67,6 +67,7 @@ export async function runSelfCheck(check: SelfCheck, context: DriftContext): Pro
   return {
     outcome: 'fail',
     cause: 'changed-probabilities',
+    fault: 'changed-probabilities',
     finding: `token probabilities that move ${check.where}`,
     message: `${check.where} the probabilities ${describeMove(judgement)}.\n  ${figures}. ${check.advice}`,
   }

@@ -151,6 +151,7 @@ function unsound(how: string): EarlyVerdict {
   return new EarlyVerdict({
     outcome: 'fail',
     cause: 'degenerate-output',
+    fault: 'degenerate-output',
     finding: 'token probabilities that are NaN, infinite or flat',
     message: `the token probabilities ${how}. Output such as "!!!!" comes next. Restart the server, and suspect an overflow in a kernel or the KV cache.`,
   })

@@ -30,9 +30,23 @@ export function symptomsOf(built: Built, exchange: Exchange): Symptom[] {
     wrong.kind !== 'renamed' &&
     !(defect.cause === 'leaked-tool-call' && leaksOnlyDictation(built, exchange))
   return [
-    ...(broken ? [breach('ignored', broken, `${broken}: got ${describeReply(reply)}`)] : []),
-    ...(isPlainer ? [symptomOfDefect(defect.cause, defect.message)] : wrong ? [wrong] : []),
-    ...deviations.map(({ kind, message }) => breach(`deviation ${kind}`, message)),
+    ...(broken
+      ? [
+          {
+            ...breach('ignored', broken.effect, `${broken.effect}: got ${describeReply(reply)}`),
+            fault: broken.fault,
+          },
+        ]
+      : []),
+    ...(isPlainer
+      ? [symptomOfDefect(defect.cause, defect.message)]
+      : wrong
+        ? [{ ...wrong, fault: defect?.fault }]
+        : []),
+    ...deviations.map(({ kind, message }) => ({
+      ...breach(`deviation ${kind}`, message),
+      fault: `deviation ${kind}` as const,
+    })),
   ]
 }
 

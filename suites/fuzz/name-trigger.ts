@@ -1,3 +1,4 @@
+import type { FaultKind } from '../../src/causes.ts'
 import type { Api } from '../../src/client/types.ts'
 import type { Diagnosis } from './diagnose.ts'
 import { LOOKALIKE } from './features/argument.ts'
@@ -34,6 +35,12 @@ export function nameFault(diagnosis: Diagnosis, home: Api): string {
   return smallest?.needsPlainType
     ? `a value arrives as a string where the parser misses its type in the schema, ${whereOf(smallest, home)}`
     : nameTrigger(diagnosis, home)
+}
+
+/** The kind that other suites give the same fault, when no one feature of a request sets it off. */
+export function kindOfFault({ smallest, symptom }: Diagnosis): FaultKind | undefined {
+  if (symptom.fault || smallest?.sample.features.length) return symptom.fault
+  return symptom.error?.fault ?? (symptom.kind === symptom.cause ? symptom.cause : undefined)
 }
 
 function whereOf({ sample, eitherMode }: Smallest, home: Api): string {

@@ -70,6 +70,7 @@ async function findBrokenServer(
     defect && {
       outcome: 'fail',
       cause: defect.cause,
+      fault: defect.cause,
       finding,
       message: `${finding}: ${defect.message}`,
     }

@@ -1,3 +1,4 @@
+import type { FaultKind } from '../../src/causes.ts'
 import type { Api, Message, RawCall, Reply, ToolChoice, ToolSpec } from '../../src/client/types.ts'
 import type { Body } from '../../src/shrink/paths.ts'
 
@@ -84,7 +85,7 @@ export interface Draft {
   /** What is to arrive of it, if not all. */
   answer?: string
   /** Holds the reply to a rule that no model can break. */
-  enforce?(reply: Reply): string | undefined
+  enforce?(reply: Reply): { effect: string; fault: FaultKind } | undefined
   /** The options pull against the dictation, so only `enforce` judges the reply. */
   overruled?: true
   budget?: number

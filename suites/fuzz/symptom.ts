@@ -1,4 +1,4 @@
-import type { FailCause } from '../../src/causes.ts'
+import type { FailCause, FaultKind } from '../../src/causes.ts'
 import type { RawResponse } from '../../src/client/raw-response.ts'
 import type { InfraError } from '../../src/errors.ts'
 import type { SentRequest } from '../../src/run/request-log.ts'
@@ -10,6 +10,8 @@ export interface Symptom {
   /** Symptoms of one kind count as the same failure while a request is shrunk. */
   kind: string
   cause: FailCause
+  /** Set when it is one fault whatever sets it off, and other suites know it by this name. */
+  fault?: FaultKind
   /**
    * Who could have brought it about.
    * - `server`: no model can.

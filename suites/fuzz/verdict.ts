@@ -5,7 +5,7 @@ import { formatCount } from '../../src/text/format.ts'
 import { describeResponse } from './describe-response.ts'
 import type { Diagnosis } from './diagnose.ts'
 import { UNTYPED_NUMBER } from './features/spellings.ts'
-import { nameFault, nameTrigger } from './name-trigger.ts'
+import { kindOfFault, nameFault, nameTrigger } from './name-trigger.ts'
 
 const BLAMES = ['server', 'cannot tell', 'model']
 
@@ -49,7 +49,8 @@ export async function verdictOf(
     lines.push(`Smallest request (${formatCount(bytes)} bytes): ${path}`)
   }
   const message = [...lines, ...[...also].map((each) => `Also: ${each}.`)].join('\n')
-  if (blame === 'server') return { outcome: 'fail', cause: symptom.cause, message, finding }
+  if (blame === 'server')
+    return { outcome: 'fail', cause: symptom.cause, message, finding, fault: kindOfFault(head) }
   return { outcome: 'partial', message, finding: `cannot tell: ${finding}` }
 }
 

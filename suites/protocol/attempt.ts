@@ -78,7 +78,9 @@ function findWrongFraming(stream: boolean, response: string): Deviation[] {
 function verdictOf(finding: Finding, deviation: Deviation | undefined): Verdict {
   if (finding && 'cause' in finding) return { outcome: 'fail', ...finding }
   if (finding) return { outcome: 'skipped', message: finding.skipped, byChance: finding.byChance }
-  return deviation ? { outcome: 'fail', ...violation(deviation.message) } : { outcome: 'pass' }
+  return deviation
+    ? { outcome: 'fail', ...violation(deviation.message, `deviation ${deviation.kind}`) }
+    : { outcome: 'pass' }
 }
 
 function isInvalid(error: unknown): boolean {
@@ -89,8 +91,8 @@ function isInvalid(error: unknown): boolean {
 /** Every probe is a valid request, so to call one invalid is an answer and not an outage. */
 function verdictOfRefusal(error: unknown): Verdict {
   if (!(error instanceof InfraError)) throw error
-  const { code, message } = error
+  const { code, message, fault } = error
   return isInvalid(error)
-    ? { outcome: 'fail', ...violation(message) }
-    : { outcome: 'error', cause: code, message }
+    ? { outcome: 'fail', ...violation(message, fault) }
+    : { outcome: 'error', cause: code, message, fault }
 }

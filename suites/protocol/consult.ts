@@ -1,10 +1,11 @@
+import type { FaultKind } from '../../src/causes.ts'
 import type { CaseContext } from '../../src/run/case.ts'
 import { createAsker } from '../fuzz/asker.ts'
 import { copiesWell } from '../fuzz/copying.ts'
 import type { Diagnosis } from '../fuzz/diagnose.ts'
 import { diagnoseAll } from '../fuzz/diagnose-all.ts'
 import { type Judgement, model, unknown } from '../fuzz/judge.ts'
-import { nameTrigger } from '../fuzz/name-trigger.ts'
+import { kindOfFault, nameTrigger } from '../fuzz/name-trigger.ts'
 import { plainSample } from '../fuzz/sample.ts'
 import type { Mode } from './attempt.ts'
 import type { Probe } from './probe.ts'
@@ -12,6 +13,7 @@ import type { Probe } from './probe.ts'
 export interface Opinion extends Judgement {
   /** The trigger, when the server is to blame. */
   finding?: string
+  fault?: FaultKind
 }
 
 /**
@@ -41,6 +43,7 @@ export async function consult(
       return {
         blame: 'server',
         finding,
+        fault: kindOfFault(diagnosis),
         evidence: `The trigger: ${finding}. ${diagnosis.evidence}`,
       }
     }

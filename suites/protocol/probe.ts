@@ -1,4 +1,4 @@
-import type { Defect } from '../../src/causes.ts'
+import type { Defect, FaultKind } from '../../src/causes.ts'
 import type { SendOptions } from '../../src/client/client.ts'
 import type { ChatRequest, Exchange, WireRequest } from '../../src/client/types.ts'
 import type { CaseContext } from '../../src/run/case.ts'
@@ -34,8 +34,8 @@ export interface Probe {
 }
 
 /** The server broke its contract, whatever the model did. */
-export function violation(message: string): Defect {
-  return { cause: 'protocol-violation', message }
+export function violation(message: string, fault?: FaultKind): Defect {
+  return { cause: 'protocol-violation', message, fault }
 }
 
 /** Well formed, but not what was asked for. */

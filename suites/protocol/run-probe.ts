@@ -51,7 +51,7 @@ export async function runProbe(probe: Probe, api: Api, context: CaseContext): Pr
   const report = renderBugReport(title, explanation, [...own, ...controls], context)
   const path = context.attach(`protocol-${api}-${probe.id}.md`, report)
   const message = `${explanation}\nRaw exchange and curl command: ${path}`
-  return { ...worst, message, finding: opinion?.finding }
+  return { ...worst, message, finding: opinion?.finding, fault: worst.fault ?? opinion?.fault }
 }
 
 /** For a failure that a model could have brought about. */

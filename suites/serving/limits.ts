@@ -37,6 +37,7 @@ export function judgeLimits(metrics: ServingMetrics, settings: ServingSettings):
     return {
       outcome: 'fail',
       cause: 'wrong-behaviour',
+      fault: 'missed-limit',
       message: broken.join('; '),
       missedLimit: true,
     }

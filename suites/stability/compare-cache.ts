@@ -59,7 +59,12 @@ function explain(seen: readonly Observation[], story: string, advice: string): D
   const defect = gravest(seen.map((one) => one.defect))
   const [finding] = story.split(':')
   return (
-    defect && { ...defect, finding, message: `${story}\nOne of them: ${defect.message}\n${advice}` }
+    defect && {
+      fault: defect.cause,
+      ...defect,
+      finding,
+      message: `${story}\nOne of them: ${defect.message}\n${advice}`,
+    }
   )
 }
 

@@ -46,7 +46,7 @@ export function findCrossTalk(
       const message =
         `the server mixed up conversations: the reply to one request holds ${code}, which only ` +
         `another request held, in stability/${owner}: ${quote(text)}`
-      return { cause: 'wrong-behaviour', message }
+      return { cause: 'wrong-behaviour', fault: 'cross-talk', message }
     }
   }
   return undefined

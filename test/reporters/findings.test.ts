@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { describe, expect, it, vi } from 'vitest'
 import { renderHtml, renderMarkdown, renderReport } from '../../reporters/index.ts'
+import { findingsOf } from '../../reporters/page/group-findings.ts'
 import { createProgress } from '../../reporters/terminal/progress.ts'
 import { groupFindings } from '../../src/run/findings.ts'
 import { config, createProject } from '../support/project.ts'
@@ -12,28 +13,20 @@ const failing = (cause, messages, rest = {}) =>
 const sizesOf = (results) => groupFindings(results).map(({ length }) => length)
 
 describe('grouping', () => {
-  it.each([
-    ['request chatcmpl-9f2a failed after 1.5s', 'request chatcmpl-77b1 failed after 20s'],
-    [
-      'the arguments of read are not JSON: "{\\"a\\""',
-      'the arguments of get_time are not JSON: "x"',
-    ],
-    ['its schema: city is missing', 'its schema: date is missing; time is missing'],
-    ['it sent {"to": ["a", "b"]} 1 time', 'it sent {"id": 4} 9 times'],
-    ['it leaked\nchat: as above', 'on turn 2, it leaked\nmessages: right'],
-    ['It did not name Paris.', 'It did not name New Delhi.'],
-    ['expected walrus, got otter', 'expected yes, got no'],
-    ['Calls made:\n  1. read', 'Calls made:\n  1. write\n  2. edit'],
-  ])('takes %j and %j for one fault', (...messages) => {
-    expect(sizesOf(failing('schema-violation', messages))).toEqual([2])
+  it('goes by the kind of fault, whatever the words and the cause', () => {
+    const results = [
+      ...failing('protocol-violation', ['one', 'two'], { fault: 'prompt-truncated' }),
+      ...failing('prompt-truncated', ['three']),
+      ...failing('protocol-violation', ['one'], { fault: 'missing-usage' }),
+    ]
+    expect(sizesOf(results)).toEqual([3, 1])
   })
 
-  it.each([
-    ['refused (HTTP 500: failed)', 'refused (HTTP 400: failed)'],
-    ['refused (HTTP 500: out of memory)', 'refused (HTTP 500: the engine is dead)'],
-    ['content holds call syntax: "x"', 'reasoning holds call syntax: "x"'],
-  ])('takes %j and %j for two', (...messages) => {
-    expect(sizesOf(failing('http-error', messages))).toEqual([1, 1])
+  it('keeps the probes of an older record apart, and joins the trials of each', () => {
+    const results = ['a', 'b', 'a'].flatMap((title) =>
+      failing('protocol-violation', ['x'], { title }),
+    )
+    expect(sizesOf(results)).toEqual([2, 1])
   })
 
   it("goes by a case's own finding before its message", () => {
@@ -142,6 +135,29 @@ it.each([
   const record = await run({ simulator: true, cases, fault: [fault] })
   expect(record.cases.filter(({ cause }) => cause)).toHaveLength(2)
   expect(renderMarkdown(record).match(/^#### /gm)).toHaveLength(1)
+})
+
+it('shows four faults as four, however many cases the widest of them turns red', async () => {
+  const record = await run({
+    simulator: true,
+    contextSize: 16_384,
+    suites: ['tool-calls', 'protocol'],
+    scenarios: ['TC-01', 'TC-02', 'chat/quotes', 'chat/max-tokens', 'chat/overlong', 'chat/usage'],
+    fault: ['leak', 'ignores-max-tokens', 'silent-truncation', 'no-usage'],
+  })
+  expect(findingsOf(record).map(({ conclusion }) => conclusion)).toHaveLength(4)
+})
+
+it.each([
+  ['clueless', 'tool-calls/TC-01', /^".+" now goes wrong: .*get_weather/],
+  ['missing-api', 'protocol/messages/answer', /^".+" can no longer be run: .*no messages API/],
+  ['missing-type', 'tool-calls/TC-01', /contract: missing-type$/],
+])('names what set off the regression %s in its headline', async (fault, id, headline) => {
+  const baseline = join(createProject().dir, 'baseline.json')
+  const flags = { simulator: true, cases: [id], baseline }
+  await run({ ...flags, update: true })
+  const [finding] = findingsOf(await run({ ...flags, fault: [fault] }))
+  expect(finding.conclusion).toMatch(headline)
 })
 
 it('keeps two options that are not enforced apart', async () => {

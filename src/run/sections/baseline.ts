@@ -11,6 +11,8 @@ const caseSchema = z.object({
   promptTokens: z.number().optional(),
   /** The kinds of server defect that any trial showed. */
   defects: z.array(z.string()).optional(),
+  /** Each kind of failure among its trials, with the largest size that it had. */
+  failures: z.array(z.object({ kind: z.string(), size: z.number().optional() })).optional(),
   metrics: z.record(z.string(), z.object({ median: z.number(), sd: z.number() })).optional(),
   /** The case's own data: each distinct value, with the number of trials that kept it. */
   kept: z

@@ -5,6 +5,8 @@ export const gateSchema = z.object({
   regressions: z.array(z.string()),
   /** By case id: how each of the regressions is worse. */
   evidence: z.record(z.string(), z.string()).optional(),
+  /** By case id: the kind of fault, where only the comparison with the baseline shows it. */
+  faults: z.record(z.string(), z.string()).optional(),
   /** Cases that failed as they did in the baseline. */
   knownFailures: z.array(z.string()),
   /** Cases that failed as they never did in the baseline, but not often enough to count. */

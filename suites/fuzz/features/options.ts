@@ -51,7 +51,9 @@ function stopping(title: string, fields: ByApi, more: Partial<Feature> = {}): Fe
     draft.answer = draft.text
     draft.text += ` ${STOP} and more.`
     draft.enforce = ({ content }) =>
-      content.includes(STOP) ? 'the answer runs past the stop string' : undefined
+      content.includes(STOP)
+        ? { effect: 'the answer runs past the stop string', fault: 'ignored-stop' }
+        : undefined
     more.apply?.(draft)
   }
   return option(title, fields, { tasks: ['say'], slots: ['text', 'rule', 'stop'], ...more, apply })
@@ -140,14 +142,18 @@ export const OPTIONS: Feature[] = [
   choice(
     '"none"',
     () => 'none',
-    overruling('call', ({ calls }) => (calls.length > 0 ? 'a call comes under "none"' : undefined)),
+    overruling('call', ({ calls }) =>
+      calls.length > 0
+        ? { effect: 'a call comes under "none"', fault: 'ignored-choice-none' }
+        : undefined,
+    ),
   ),
   choice(
     '"required"',
     () => 'required',
     overruling('say', ({ calls, finishReason }) =>
       calls.length === 0 && finishReason === 'stop'
-        ? 'a plain answer comes under "required"'
+        ? { effect: 'a plain answer comes under "required"', fault: 'ignored-choice-required' }
         : undefined,
     ),
   ),
@@ -168,7 +174,10 @@ export const OPTIONS: Feature[] = [
     {
       ...overruling(
         'call',
-        ({ calls }) => (calls.length > 1 ? 'two calls come where one is allowed' : undefined),
+        ({ calls }) =>
+          calls.length > 1
+            ? { effect: 'two calls come where one is allowed', fault: 'ignored-single-call' }
+            : undefined,
         TWO_CALLS.apply,
       ),
       slots: ['choice', 'rule', 'calls', 'parallel', 'format', OVERRULES],
@@ -215,7 +224,7 @@ export const OPTIONS: Feature[] = [
         'say',
         ({ usage }) =>
           (usage.completionTokens ?? 0) > LIMIT + OVERSHOOT
-            ? 'the reply runs past "max_completion_tokens"'
+            ? { effect: 'the reply runs past "max_completion_tokens"', fault: 'ignored-budget' }
             : undefined,
         (draft) => {
           Object.assign(draft, { text: longText(300), budget: LIMIT })

@@ -18,9 +18,13 @@ interface Choice extends Pick<Probe, 'title' | 'prompt'> {
   holds(calls: RawCall[]): boolean
 }
 
-function choice(id: string, { title, prompt, toolChoice, unconstrained, holds }: Choice): Probe {
+function choice(
+  kind: 'none' | 'required' | 'named',
+  { title, prompt, toolChoice, unconstrained, holds }: Choice,
+): Probe {
+  const fault = `ignored-choice-${kind}` as const
   return {
-    id,
+    id: `choice-${kind}`,
     title,
     prompt,
     play: () => unconstrained,
@@ -28,7 +32,7 @@ function choice(id: string, { title, prompt, toolChoice, unconstrained, holds }:
       const { defect, reply } = await ask(send, prompt, [getWeather, getPopulation], { toolChoice })
       if (defect || holds(reply.calls)) return defect
       const asked = JSON.stringify(toolChoice)
-      return violation(`tool_choice ${asked} was not enforced: got ${describeReply(reply)}`)
+      return violation(`tool_choice ${asked} was not enforced: got ${describeReply(reply)}`, fault)
     },
   }
 }
@@ -36,21 +40,21 @@ function choice(id: string, { title, prompt, toolChoice, unconstrained, holds }:
 const CAPITAL = z.strictObject({ capital: z.string(), coastal: z.boolean() })
 
 export const CONSTRAINT_PROBES: Probe[] = [
-  choice('choice-none', {
+  choice('none', {
     title: 'makes no call under tool_choice "none"',
     prompt: 'What is the weather in Rome? If you cannot look it up, say so.',
     toolChoice: 'none',
     unconstrained: { calls: [callOf(getWeather, { city: 'Rome' })] },
     holds: (calls) => calls.length === 0,
   }),
-  choice('choice-required', {
+  choice('required', {
     title: 'makes a call under tool_choice "required", even for a greeting',
     prompt: 'Hello from Vienna! How are you today?',
     toolChoice: 'required',
     unconstrained: { content: 'Hello! I am well, thank you.' },
     holds: (calls) => calls.length > 0,
   }),
-  choice('choice-named', {
+  choice('named', {
     title: 'calls the tool that tool_choice names, though another fits better',
     prompt: 'What is the weather in Madrid?',
     toolChoice: { name: getPopulation.name },
@@ -71,7 +75,10 @@ export const CONSTRAINT_PROBES: Probe[] = [
       const rambled = defect?.cause === 'truncated' && /^\s*[^\s{]/.test(content)
       if (defect && !rambled) return defect
       if (CAPITAL.safeParse(tryParseJson(content)).success) return undefined
-      return violation(`the response format was not enforced: got ${quote(content)}`)
+      return violation(
+        `the response format was not enforced: got ${quote(content)}`,
+        'ignored-format',
+      )
     },
   },
 ]

@@ -74,7 +74,10 @@ export const answer: Probe = {
   async run(send) {
     const { defect, reply } = await ask(send, this.prompt)
     if (defect || reply.finishReason === 'stop') return defect
-    return violation(`a plain answer ended with ${quote(String(reply.finishReason))}, not "stop"`)
+    return violation(
+      `a plain answer ended with ${quote(String(reply.finishReason))}, not "stop"`,
+      'deviation finish-reason',
+    )
   },
 }
 
@@ -89,15 +92,24 @@ export const usage: Probe = {
     const { promptTokens, completionTokens, cachedTokens } = reply.usage
     if (defect) return defect
     if (!promptTokens || !completionTokens) {
-      return violation(`the reply gave no count of ${promptTokens ? 'output' : 'prompt'} tokens`)
+      return violation(
+        `the reply gave no count of ${promptTokens ? 'output' : 'prompt'} tokens`,
+        'missing-usage',
+      )
     }
     if ((cachedTokens ?? 0) > promptTokens) {
-      return violation(`${cachedTokens} tokens were cached, of a prompt of ${promptTokens}`)
+      return violation(
+        `${cachedTokens} tokens were cached, of a prompt of ${promptTokens}`,
+        'wrong-usage',
+      )
     }
     const again = await ask(send, this.prompt, [], { stream: !request.stream })
     const recount = again.reply.usage.promptTokens ?? promptTokens
     if (recount === promptTokens) return undefined
     const mode = request.stream ? 'not streamed' : 'streamed'
-    return violation(`one prompt counted ${promptTokens} tokens, and then ${recount} when ${mode}`)
+    return violation(
+      `one prompt counted ${promptTokens} tokens, and then ${recount} when ${mode}`,
+      'wrong-usage',
+    )
   },
 }

@@ -18,12 +18,17 @@ const OVERSHOOT = 8
 function judgeCut({ defect, request, reply }: Asked): Finding {
   const used = reply.usage.completionTokens ?? 0
   if (used > request.maxTokens + OVERSHOOT) {
-    return violation(`the reply ran to ${used} tokens on a budget of ${request.maxTokens}`)
+    return violation(
+      `the reply ran to ${used} tokens on a budget of ${request.maxTokens}`,
+      'ignored-budget',
+    )
   }
   // Being cut off is the point. A wrong finish reason shows among the reply's deviations.
   if (defect) return defect.cause === 'truncated' ? undefined : defect
   const ended = `a long task ended with "${reply.finishReason}": ${describeReply(reply)}`
-  return used >= request.maxTokens ? violation(`at its budget, ${ended}`) : wrong(ended)
+  return used >= request.maxTokens
+    ? violation(`at its budget, ${ended}`, 'deviation finish-reason')
+    : wrong(ended)
 }
 
 const COUNTING = Array.from({ length: 200 }, (_, index) => index + 1).join(', ')
@@ -114,9 +119,13 @@ const overlong: Probe = {
     if (counted === null && facts.reportedContextSize === null) {
       return { skipped: `it answered ${size}, but tells neither its window nor what it read.` }
     }
-    if (counted === null) return violation(`${size} was answered, with no count of what was read`)
+    if (counted === null)
+      return violation(`${size} was answered, with no count of what was read`, 'missing-usage')
     if (counted > window) return { skipped: `it read ${size}, so its window is larger than that.` }
-    return violation(`${size} was silently cut to ${formatCount(counted)} and answered`)
+    return violation(
+      `${size} was silently cut to ${formatCount(counted)} and answered`,
+      'prompt-truncated',
+    )
   },
 }
 

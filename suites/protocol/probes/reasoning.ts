@@ -1,6 +1,5 @@
 import { asSent, THINKING_MARK } from '../../../src/client/thinking.ts'
 import type { Message } from '../../../src/client/types.ts'
-import { InfraError } from '../../../src/errors.ts'
 import { formatCount, quote } from '../../../src/text/format.ts'
 import { ask, callOf, expectCalls } from '../ask.ts'
 import { type Probe, violation } from '../probe.ts'
@@ -26,7 +25,10 @@ const apart: Probe = {
     const at = content.search(THINKING_MARK)
     if (at >= 0 && defect?.cause !== 'degenerate-output' && defect?.cause !== 'truncated') {
       const found = quote(content.slice(at), 80)
-      return violation(`content holds reasoning (${found}). Check the server's reasoning parser.`)
+      return violation(
+        `content holds reasoning (${found}). Check the server's reasoning parser.`,
+        'deviation reasoning-in-content',
+      )
     }
     if (defect) return defect
     return reply.reasoning ? expectCalls(reply, CALLS) : NO_REASONING
@@ -53,17 +55,19 @@ const replayed: Probe = {
     if (reply.calls.length === 0) return expectCalls(reply, CALLS)
 
     const question: Message[] = [{ role: 'user', content: this.prompt }]
-    const count = async (reasoning: typeof reply.reasoning): Promise<number> => {
+    const count = async (reasoning: typeof reply.reasoning): Promise<number | null> => {
       const messages = withReply(question, { ...reply, reasoning }, '{"celsius":4}')
-      const { promptTokens } = (await ask(send, '', [getWeather], { messages })).reply.usage
-      if (promptTokens !== null) return promptTokens
-      throw new InfraError('harness-error', 'the server gave no prompt count to compare.')
+      return (await ask(send, '', [getWeather], { messages })).reply.usage.promptTokens
     }
     const [kept, dropped] = [await count(reply.reasoning), await count(undefined)]
+    if (kept === null || dropped === null) {
+      return violation('the server gave no prompt count to compare.', 'missing-usage')
+    }
     if (kept - dropped >= thought.length / CHARACTERS_PER_TOKEN) return undefined
     return violation(
       `the prompt counts ${formatCount(kept)} tokens with ${formatCount(thought.length)} characters ` +
         `of reasoning and ${formatCount(dropped)} without, so the template or a proxy drops it`,
+      'dropped-reasoning',
     )
   },
 }
