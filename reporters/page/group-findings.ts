@@ -104,7 +104,7 @@ function toFinding(lead: Member, members: readonly Member[]): Finding {
   const ways = firstOfEach([lead, ...members], (member) => {
     const { suite, message } = member.result
     // Wrong answers each go wrong in their own way, which a fault of the server does not.
-    const isOwnWay = isUnexplainedAnswer(member.result) && !member.isRegression
+    const isOwnWay = isUnexplainedAnswer(member.result)
     return `${suite} ${keyOf(member)} ${isOwnWay ? firstLine(message) : ''}`
   })
   return {
@@ -128,9 +128,10 @@ function conclude({ result, fault, diagnosis, isRegression }: Member): string {
   // The cause alone would not tell the reader of a regression what to try on the server.
   if (isRegression && (isRefusal || (isVague && !fault))) {
     const trigger = `"${shorten(title, 100)}"`
-    if (isRefusal) return `The server now refuses ${trigger}${fault ? ` with ${fault}` : ''}`
-    if (outcome === 'skipped') return `${trigger} can no longer be run: ${what}`
-    return what ? `${trigger} now goes wrong: ${what}` : `${trigger} is worse than before`
+    if (isRefusal) return `Refused${fault ? ` with ${fault}` : ''}, in the check ${trigger}`
+    const loss = outcome === 'skipped' ? 'Can no longer run' : 'No longer passes'
+    if (outcome === 'pass') return `Worse than before in the check ${trigger}`
+    return `${loss} the check ${trigger}${what && `: ${what}`}`
   }
   const kind = fault ?? cause
   if (kind) return headlineOfFault(kind)

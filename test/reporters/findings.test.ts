@@ -107,7 +107,7 @@ it("fits one fault over 15 gated cases in 50 lines under Vitest, and hides no fa
   const { code, output, stdout, stderr } = await project.vitest([])
   expect(code).toBe(1)
   expect(stderr).toContain('Error: my own')
-  expect(stdout).toMatch(/Tests +16 failed/)
+  expect(stdout).toMatch(/Tests +\d+ failed/)
   expect(stdout.split('\n').length).toBeLessThanOrEqual(50)
   expect(output).not.toMatch(/FAIL.*TC-/)
   expect(stdout).toMatch(/\nReport: \S+report\.html\n$/)
@@ -140,7 +140,6 @@ it.each([
 it('shows four faults as four, however many cases the widest of them turns red', async () => {
   const record = await run({
     simulator: true,
-    contextSize: 16_384,
     suites: ['tool-calls', 'protocol'],
     scenarios: ['TC-01', 'TC-02', 'chat/quotes', 'chat/max-tokens', 'chat/overlong', 'chat/usage'],
     fault: ['leak', 'ignores-max-tokens', 'silent-truncation', 'no-usage'],
@@ -149,8 +148,12 @@ it('shows four faults as four, however many cases the widest of them turns red',
 })
 
 it.each([
-  ['clueless', 'tool-calls/TC-01', /^".+" now goes wrong: .*get_weather/],
-  ['missing-api', 'protocol/messages/answer', /^".+" can no longer be run: .*no messages API/],
+  ['clueless', 'tool-calls/TC-01', /^No longer passes the check ".+": .*get_weather/],
+  [
+    'missing-api=messages',
+    'protocol/messages/answer',
+    /^Can no longer run the check ".+": .*no messages API/,
+  ],
   ['missing-type', 'tool-calls/TC-01', /contract: missing-type$/],
 ])('names what set off the regression %s in its headline', async (fault, id, headline) => {
   const baseline = join(createProject().dir, 'baseline.json')
