@@ -17,6 +17,7 @@ import {
   type FinishedCases,
   withPromptSize,
 } from './real-laboratory.ts'
+import { endOf } from './sequence.ts'
 import type { Finding } from './study.ts'
 import { createTrail } from './trail.ts'
 
@@ -40,7 +41,7 @@ export async function isolateFailures(options: IsolateOptions): Promise<void> {
   const planned = new Set(run.cases.map(({ id }) => id))
   const results = run.results
     .filter(({ id }) => planned.has(id))
-    .sort((a, b) => (a.startedAt ?? 0) - (b.startedAt ?? 0))
+    .sort((a, b) => endOf(a) - endOf(b))
   const groups = groupFindings(results.filter(didNotPass))
   const groupOf = new Map(groups.flatMap((members, at) => members.map((member) => [member, at])))
   const history = results.map((result) => ({

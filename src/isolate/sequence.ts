@@ -1,6 +1,6 @@
 import { type CacheMode, freshNonce } from '../client/cache-mode.ts'
 import { plural } from '../text/format.ts'
-import type { Laboratory, Observation } from './laboratory.ts'
+import type { Laboratory, Observation, PastCase } from './laboratory.ts'
 import { idsOf, type Study } from './study.ts'
 
 /** An empty cache of our own, as at the start of the original run. Nobody else's is touched. */
@@ -19,12 +19,22 @@ export async function runAfter(
   return lab.run(id, cache)
 }
 
-/** The cases that sent a request before the victim's last. One that started beside it may have. */
-export function predecessorsOf({ inquiry, position, victim }: Study): string[] {
-  const endedAt = (victim.startedAt ?? 0) + victim.durationMs - 1
-  const earlier = inquiry.history.filter(
-    ({ startedAt = endedAt }, at) => at < position || (at > position && startedAt < endedAt),
-  )
+/** A run's history is in this order. Records of older releases have no times, and are in it already. */
+export function endOf({ startedAt, durationMs }: Pick<PastCase, 'startedAt' | 'durationMs'>): number {
+  return startedAt === undefined ? 0 : startedAt + durationMs
+}
+
+/** The other cases that started before this one ended, in the order they started. */
+export function startedBefore(history: readonly PastCase[], position: number): PastCase[] {
+  // A duration is rounded to the millisecond.
+  const endedAt = endOf(history[position] ?? { durationMs: 0 }) - 1
+  return history
+    .filter(({ startedAt = 0 }, at) => at < position || (at > position && startedAt < endedAt))
+    .sort((a, b) => (a.startedAt ?? 0) - (b.startedAt ?? 0))
+}
+
+export function predecessorsOf({ inquiry, position }: Study): string[] {
+  const earlier = startedBefore(inquiry.history, position)
   return idsOf(earlier.filter(({ outcome }) => outcome !== 'skipped'))
 }
 

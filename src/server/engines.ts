@@ -33,6 +33,8 @@ export interface Engine extends Dialect {
   takesIgnoreEos?: true
   /** It runs each request in a slot, and only that slot keeps the request's prefix. */
   hasSlots?: true
+  /** Its prefix cache is one pool that all requests share. */
+  cachesBlocks?: true
   /** It continues a last assistant message unasked. */
   continuesUnasked?: true
   /** Its API has no such field, and it drops one without a word. */
@@ -49,6 +51,7 @@ const ownedBy = (owner: string, { entry }: Inquiry): boolean => textAt(entry, 'o
 
 const vllm: Engine = {
   name: 'vllm',
+  cachesBlocks: true,
   cacheSwitch: 'cache_salt',
   // Only recent releases read a salt on Messages, and the others ignore it without a word.
   extendedApis: ['responses'],
@@ -102,6 +105,7 @@ const SGLANG_MARGIN = 6
 
 const sglang: Engine = {
   name: 'sglang',
+  cachesBlocks: true,
   cacheSwitch: 'cache_salt',
   tokenizer: 'messages',
   // Its Messages API drops template arguments.

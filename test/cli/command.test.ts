@@ -83,7 +83,7 @@ it.each([
   const labels = ['a', 'b', 'c', 'd', 'e'].map((name) => `${name}=${'x'.repeat(100_000)}`).join(' ')
   const { child, done } = project.startCli(
     words(
-      `${host}--base-url ${server.baseUrl} --short --json --junit out/junit.xml --label ${labels}`,
+      `${host}--base-url ${server.baseUrl} --short --parallel 1 --json --junit out/junit.xml --label ${labels}`,
     ),
   )
   await vi.waitUntil(() => server.requests.some(({ raw }) => raw.includes('design review')), {

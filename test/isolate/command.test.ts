@@ -53,12 +53,10 @@ it("finds state that leaks from a user's scenario, under plain Vitest", async ()
   })
   await project.vitest(['run', '--project', 'local'], { TOOL_EVAL_REPEAT_AND_ISOLATE: '1' })
   const { diagnoses } = JSON.parse(project.read(`${project.runs()[0]}/record.json`))
-  expect(diagnoses).toMatchObject([
-    {
-      verdict: 'client-state',
-      reproduce: 'npx tool-eval --project local --cases tool-calls/leaky#2 tool-calls/leaky#2',
-    },
-  ])
+  expect(new Set(diagnoses.map(({ verdict }) => verdict))).toEqual(new Set(['client-state']))
+  expect(diagnoses.at(-1).reproduce).toMatch(
+    /^npx tool-eval --project local --cases (tool-calls\/leaky#\d) \1$/,
+  )
 })
 
 it('keeps what was learnt on Ctrl-C, and keeps a hidden address hidden when it goes on', async () => {

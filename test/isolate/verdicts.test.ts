@@ -84,9 +84,17 @@ it('blames concurrency, and keeps the width in the command', async () => {
 })
 
 it('names the last good case and the first bad one of a stuck server', async () => {
-  const record = await onSimulator('stuck', 'TC-01 TC-02 TC-07 TC-10')
+  const record = await onSimulator('stuck', 'TC-01 TC-02 TC-07 TC-10', { parallel: 1 })
   const stuck = { verdict: 'stuck', lastGood: id('TC-02'), firstBad: id('TC-07') }
   expect(record.diagnoses).toMatchObject([stuck, stuck])
+})
+
+it('sees a stuck server and a polluter among cases that ran side by side', async () => {
+  const [stuck, polluted] = await Promise.all(
+    ['stuck', 'polluted'].map((fault) => onSimulator(fault, 'TC-01 TC-02 TC-07 TC-10')),
+  )
+  expect(new Set(verdictsOf(stuck))).toEqual(new Set(['stuck']))
+  expect(polluted.diagnoses).toMatchObject([{ verdict: 'polluted', culprits: [id('TC-02')] }])
 })
 
 it('gives the rate of a random failure with an interval', async () => {

@@ -114,9 +114,8 @@ it.each([[[]], [['no-tokenize']]])(
       trials: 2,
     })
     const alone = await bodiesOf({ cases: 'tool-calls/TC-07@0.6#2' })
-    const start = full.indexOf(alone[0])
     expect(alone).toHaveLength(4)
-    expect(full.slice(start, start + 4)).toEqual(alone)
+    expect(full).toEqual(expect.arrayContaining(alone))
   },
 )
 

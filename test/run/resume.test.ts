@@ -20,8 +20,8 @@ async function setUp(trouble = (_number, _response) => false) {
     (request, response) => isCompletion(request) && trouble(sent(), response),
   )
   const outputDir = join(project.dir, '.tool-eval')
-  const flags = { baseUrl: server.baseUrl, scenarios, noWarmup: true, outputDir }
-  const args = ['--base-url', server.baseUrl, '--no-warmup', '--json', '--scenarios', ...scenarios]
+  const flags = { baseUrl: server.baseUrl, scenarios, noWarmup: true, outputDir, parallel: 1 }
+  const args = ['--base-url', server.baseUrl, '--no-warmup', '--json', '--parallel', '1', '--scenarios', ...scenarios]
   return { project, upstream, server, sent, flags, args }
 }
 
@@ -48,7 +48,7 @@ it('reruns only the errors, with a longer timeout if asked', async () => {
   const { sent, flags } = await setUp(failSecond)
   expect(outcomesOf(await run(flags))).toEqual(['pass', 'http-error', 'pass'])
   const record = await run({ ...flags, resume: true, timeout: 900 })
-  expect(record.cases.map(({ scenario }) => scenario)).toEqual(['TC-10', 'TC-12', 'TC-11'])
+  expect(record.cases.map(({ scenario }) => scenario)).toEqual(scenarios)
   expect({ ...record, sent: sent() }).toMatchObject({ status: 'complete', score: 100, sent: 4 })
 })
 

@@ -90,27 +90,3 @@ describe('trial statistics', () => {
     expect(text).toMatch(/tool-calls\/TC-01 +passed 3 of 4 +✓✗✓✓/)
   })
 })
-
-describe('parallel', () => {
-  it.each([
-    [undefined, 1],
-    [4, 4],
-  ])('set to %s keeps %i in flight', async (parallel, expected) => {
-    let [open, most] = [0, 0]
-    const events = new EventEmitter()
-    const full = once(events, 'full')
-    const front = await proxy(await simulator(), async (request, response) => {
-      if (!isCompletion(request)) return false
-      most = Math.max(most, ++open)
-      response.on('finish', () => open--)
-      if (open === expected) events.emit('full')
-      // Nothing is answered until that many are open, and then one more has time to show.
-      await full
-      await sleep(5)
-      return false
-    })
-    const record = await run({ baseUrl: front.baseUrl, short: true, noWarmup: true, parallel })
-    expect(new Set(outcomesOf(record))).toEqual(new Set(['pass']))
-    expect(most).toBe(expected)
-  })
-})

@@ -1,5 +1,5 @@
 import { didNotPass } from '../experiment.ts'
-import { nameCases } from '../sequence.ts'
+import { nameCases, startedBefore } from '../sequence.ts'
 import { type Finding, idsOf, type Study } from '../study.ts'
 import { inconclusive } from './inconclusive.ts'
 import { findTrigger } from './restarts.ts'
@@ -11,7 +11,7 @@ export async function explainStuckServer(study: Study): Promise<Finding> {
   const firstBadAt = history.findIndex((past, at) => at > lastGoodAt && didNotPass(past))
   const lastGood = history[lastGoodAt]?.id
   const firstBad = history[firstBadAt]?.id
-  const upToOnset = idsOf(history.slice(0, firstBadAt + 1))
+  const upToOnset = firstBad ? [...idsOf(startedBefore(history, firstBadAt)), firstBad] : []
   let advice = study.lab.restart ? '' : ' Give --restart-command to bisect the trigger.'
   let culprits: string[] = []
   let cured = false

@@ -54,6 +54,10 @@ export function createPrefixTurns({ facts, engine }: Server, isCold: boolean): P
       const kin = running.filter(({ prefix }) => prefix === prompt.prefix)
       if (prompt.row && running.some(({ row }) => row === prompt.row)) return false
       if (kin.length > 0 && (isPerSlot || !kin.every(isCached))) return false
+      // A cache that holds only the last prompt would lose the longer one at each turn of the shorter.
+      if (!engine.cachesBlocks && kin.some(({ tokens }) => prompt.tokens > tokens * SAME_SIZE)) {
+        return false
+      }
       if (kin.length > 0 && isCached(prompt)) followers.add(prompt)
       // The only room that a cache is sure to have is one window.
       const others = running.filter(({ prefix, isLarge }) => isLarge && prefix !== prompt.prefix)

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import { TASKS } from '../../../suites/coding/catalogue.ts'
 import { outcomesOf, run } from '../../support/run.ts'
-import { isCompletion, proxy, simulator } from '../../support/servers.ts'
+import { isCompletion, json, proxy, simulator } from '../../support/servers.ts'
 
 const coding = (server, flags = {}) =>
   run({ baseUrl: server.baseUrl, suites: ['coding'], ...flags })
@@ -42,7 +42,12 @@ describe('the coding suite', () => {
 
   it('sweeps at under 1.5 times its longest prompt, even if only the last prompt is cached', async () => {
     const server = await simulator({ contextSize: 32_768 })
-    const recording = await proxy(server)
+    // As behind a gateway, which does not tell what kind of cache the engine has.
+    const models = { data: [{ id: 'simulated', max_model_len: 32_768 }] }
+    const recording = await proxy(
+      server,
+      ({ path }, response) => path === '/v1/models' && (json(response, models) ?? true),
+    )
     const { cases } = await coding(recording, { contextPressureSweep: '0.3-1' })
     expect(cases.map(({ outcome }) => outcome)).toEqual(Array(25).fill('pass'))
     for (const { promptTokens, metrics } of cases) {

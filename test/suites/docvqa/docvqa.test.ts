@@ -85,12 +85,12 @@ it('reads the published Parquet, and asks for a short answer', async () => {
   expect([image.image_url.url, question.text]).toEqual([PAGE, expect.stringMatching(/^Who\?\n./)])
 })
 
-it('skips the suite after one refusal when the server takes no images', async () => {
+it('skips the suite after the first refusals when the server takes no images', async () => {
   const server = await proxy(await simulator({ faults: ['no-images'] }))
-  const record = await run({ baseUrl: server.baseUrl, noWarmup: true, suites: 'docvqa' })
+  const record = await run({ baseUrl: server.baseUrl, noWarmup: true, suites: 'docvqa', parallel: 2 })
   expect(new Set(outcomesOf(record))).toEqual(new Set(['skipped']))
   expect(record.cases[9].message).toMatch(/takes no images.*not a multimodal model/)
-  expect(server.requests.filter(isCompletion)).toHaveLength(1)
+  expect(server.requests.filter(isCompletion)).toHaveLength(2)
   expect(exitCodeOf(record)).toBe(3)
 })
 

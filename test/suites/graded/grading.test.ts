@@ -78,7 +78,7 @@ it('does not score a row that changed during the run', async () => {
     writeFileSync(dataset, jsonLines([row, { ...row, outputs: ['111', '999'] }]))
     return '111 222'
   })
-  const record = await run({ ...flags, suites: 'ruler', dataset })
+  const record = await run({ ...flags, suites: 'ruler', dataset, parallel: 1 })
   expect(outcomesOf(record)).toEqual(['pass', 'harness-error'])
 })
 
@@ -92,7 +92,7 @@ it('sets concurrency by suite and length', async () => {
     suites: 'ruler mrcr docvqa',
     suiteParallel: ['ruler:4k=64', 'ruler:64k=24', 'ruler=6', 'docvqa=32'],
   })
-  const limits = cases.map(({ suite, length, concurrency }) => `${suite} ${length} ${concurrency}`)
+  const limits = cases.map(({ suite, length, width }) => `${suite} ${length} ${width}`)
   expect(limits.filter((limit, at) => limit !== limits[at - 1])).toEqual([
     ...['ruler 4096 64', 'ruler 32768 24', 'ruler 131072 6'],
     ...['mrcr 4096 undefined', 'mrcr 32768 undefined', 'mrcr 131072 undefined'],

@@ -104,11 +104,11 @@ it('sends a case the same prompt alone as in company, and another under another 
   const promptOf = async (flags) => {
     const server = await model(() => 'no idea')
     await run({ ...server.flags, suites: 'ruler', ...flags })
-    return server.asked().at(-1).messages
+    return server.asked().map(({ messages }) => messages)
   }
-  const alone = await promptOf({ cases: 'ruler/fwe:2048:2#1' })
-  expect(await promptOf({ lengths: '1k 2k', samples: 2 })).toEqual(alone)
-  expect(await promptOf({ cases: 'ruler/fwe:2048:2#1', seed: 1 })).not.toEqual(alone)
+  const alone = (await promptOf({ cases: 'ruler/fwe:2048:2#1' })).at(-1)
+  expect(await promptOf({ lengths: '1k 2k', samples: 2 })).toContainEqual(alone)
+  expect(await promptOf({ cases: 'ruler/fwe:2048:2#1', seed: 1 })).not.toContainEqual(alone)
 })
 
 it("reads the files of RULER's generator, by task and length", async () => {
