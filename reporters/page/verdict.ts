@@ -83,7 +83,7 @@ export function verdictBlocks(
       : { type: 'table', head: ['', ''], left: 2, rows },
     ...(update ? [] : nextSteps(record, faults[0])),
     note(
-      `Cache: ${describeCache(record)}.`,
+      `${describeSpent(record)}Cache: ${describeCache(record)}.`,
       ...Object.values(datasets).map(({ label, hash }) => `Data: ${label} (${hash}).`),
     ),
   )
@@ -115,6 +115,12 @@ function nextSteps({ id, settings, isolation }: RunRecord, fault: Finding | unde
       !isMeasuredChange(fault.lead) &&
       step('Find the cause', 'isolate', id),
   )
+}
+
+function describeSpent({ spent, cache }: RunRecord): string {
+  if (!spent?.requests) return ''
+  const read = `${cache.cachedTokens === null ? 'at most ' : ''}${formatCount(spent.uncachedTokens)}`
+  return `Spent: ${plural(spent.requests, 'request')}, ${formatCount(spent.generatedTokens)} tokens generated and ${read} prefilled. `
 }
 
 function describeCache({ cache: { mode, promptTokens, cachedTokens } }: RunRecord): string {

@@ -13,6 +13,8 @@ interface ProgressOutput {
 export interface Progress {
   /** `simulated` goes beside the target's name, so that no line of a demo passes for a result. */
   start(target: string, total: number, simulated: boolean): void
+  /** The cases start now, and should take this long. */
+  expect(target: string, seconds: number, text: string): void
   caseEnded(target: string, result: CaseResult): void
   /** Work other than a case, such as a rerun or an experiment. Only the status shows it. */
   busy(target: string, text: string): void
@@ -25,6 +27,7 @@ interface Tally {
   total: number
   results: CaseResult[]
   startedAt: number
+  expectedEnd?: number
   /** The causes that have had their line. */
   causes: Set<string>
   activity?: string
@@ -68,6 +71,11 @@ export function createProgress(output: ProgressOutput, live: boolean): Progress 
       print(`${style.colors.bold(target)}${simulated ? ' (simulated)' : ''}: ${total} to run`)
       if (!ticker) tick(0)
     },
+    expect(target, seconds, text) {
+      const tally = tallies.get(target)
+      if (tally) tally.expectedEnd = performance.now() + seconds * 1000
+      print(`${style.colors.dim(`${target}:`)} this will take ${oneLine(text)}`)
+    },
     caseEnded(target, result) {
       const tally = tallies.get(target)
       if (!tally) return
@@ -95,10 +103,12 @@ export function createProgress(output: ProgressOutput, live: boolean): Progress 
   }
 }
 
-function describeTally({ total, results, startedAt, activity }: Tally): string {
+function describeTally({ total, results, startedAt, expectedEnd = 0, activity }: Tally): string {
   const elapsed = performance.now() - startedAt
   const done = results.length
-  const left = done > 0 && done < total ? (elapsed / done) * (total - done) : undefined
+  // Cases differ a hundredfold in length, so their count is only the last resort.
+  const byCount = done > 0 && done < total ? (elapsed / done) * (total - done) : undefined
+  const left = Math.max(0, expectedEnd - performance.now()) || byCount
   return [
     `${done}/${total}`,
     describeOutcomes(results),

@@ -1,8 +1,12 @@
+import { resolve } from 'node:path'
 import { renderTable } from '../../reporters/terminal/table.ts'
 import { categoryLabel } from '../categories.ts'
+import { ifUsable } from '../errors.ts'
+import { readBaselineIfAny } from '../gate/baseline-file.ts'
 import { pick } from '../pick.ts'
-import { estimatePrefill } from '../run/estimate-prefill.ts'
+import { ASSUMED_WINDOW, estimatePrefill } from '../run/estimate.ts'
 import { createRunRedactor } from '../run/run-redactor.ts'
+import { describeEstimate, estimateOffline } from '../session/estimate-run.ts'
 import { planTarget } from '../session/plan-target.ts'
 import { publicUrl } from '../settings/base-url.ts'
 import { secretsInCommand } from '../settings/command-secrets.ts'
@@ -15,9 +19,6 @@ import { loadTargets, type RunRequest } from './run-targets.ts'
 
 const LISTED_KEYS = ['id', 'suite', 'scenario', 'pressure', 'trial', 'title', 'category'] as const
 
-/** Only the server knows its window, and it is not asked. */
-const ASSUMED_WINDOW = 131_072
-
 /** Prints the cases that a run would hold, in order. It contacts no server and writes no file. */
 export async function listCases(request: RunRequest): Promise<void> {
   for (const target of await loadTargets(request)) {
@@ -28,10 +29,16 @@ export async function listCases(request: RunRequest): Promise<void> {
     const estimatedPrefill = Number(
       estimatePrefill(plan.cases, settings.cache, window).toPrecision(2),
     )
+    const file = settings.baseline && resolve(target.root, settings.baseline)
+    const baseline = file ? ifUsable(() => readBaselineIfAny(file)) : undefined
+    const estimate = estimateOffline({ cases: plan.cases, settings, baseline })
+    const estimatedSeconds = Math.round(estimate.seconds)
     const launch = launchFacts(target)
     if (settings.json) {
       const cases = plan.cases.map((testCase) => pick(testCase, LISTED_KEYS))
-      console.log(JSON.stringify({ target: name, cases, estimatedPrefill, launch }))
+      console.log(
+        JSON.stringify({ target: name, cases, estimatedSeconds, estimatedPrefill, launch }),
+      )
       continue
     }
     const rows = plan.cases.map(({ id, category = '', title }) =>
@@ -41,6 +48,7 @@ export async function listCases(request: RunRequest): Promise<void> {
     const assumed = ` That assumes a window of ${formatLength(window)}: give --context-size.`
     const lines = [
       `${name}: ${plural(rows.length, 'case')} would run.`,
+      `  Estimated time: ${describeEstimate(estimate)}.`,
       `  Estimated prefill: about ${formatCount(estimatedPrefill)} uncached tokens.${isAssumed ? assumed : ''}`,
       ...Object.entries(launch ?? {}).map(([fact, value]) => `  ${fact}: ${value}`),
     ]

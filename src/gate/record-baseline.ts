@@ -15,6 +15,7 @@ import { defectKinds } from './defect-kinds.ts'
 import { metricValues, significant } from './judge-case.ts'
 import type { KeptData } from './kept-data.ts'
 import { summariseFailures } from './known-failure.ts'
+import { secondsPerCase } from './time-by-suite.ts'
 
 /** The baseline that a run without errors gives. The cases of `kept` that it did not run stay. */
 export function toBaseline(
@@ -43,6 +44,7 @@ export function toBaseline(
     pinnedContextSize: pressed ? record.server.contextSize : (kept?.pinnedContextSize ?? null),
     datasets: sorted({ ...kept?.datasets, ...Object.fromEntries(hashes) }),
     speed: speed.length > 0 ? speed : undefined,
+    secondsPerCase: sorted({ ...kept?.secondsPerCase, ...secondsPerCase(record) }),
     cases: sorted(cases),
   }
 }

@@ -20,7 +20,10 @@ export async function runAfter(
 }
 
 /** A run's history is in this order. Records of older releases have no times, and are in it already. */
-export function endOf({ startedAt, durationMs }: Pick<PastCase, 'startedAt' | 'durationMs'>): number {
+export function endOf({
+  startedAt,
+  durationMs,
+}: Pick<PastCase, 'startedAt' | 'durationMs'>): number {
   return startedAt === undefined ? 0 : startedAt + durationMs
 }
 

@@ -28,6 +28,8 @@ const entrySchema = z.discriminatedUnion('type', [
   // A line for the progress display, about work other than a case.
   /** A `transient` note says what is going on, and gets no line of its own. */
   z.object({ type: z.literal('note'), text: z.string(), transient: z.boolean().optional() }),
+  // The cases are about to start. `text` says how long they should take.
+  z.object({ type: z.literal('estimate'), seconds: z.number(), text: z.string() }),
   z.object({ type: z.literal('warning'), message: z.string() }),
   z.object({ type: z.literal('setup-failure'), failure: setupFailureSchema }),
   z.object({ type: z.literal('case'), ...measured }),

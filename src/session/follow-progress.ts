@@ -33,6 +33,7 @@ export function followProgress(target: Target, folder: string, progress: Progres
         const { id, cause, outcome } = entry.result
         progress.busy(target.name, `rerun to confirm: ${id} ${cause ?? outcome}`)
       }
+      if (entry.type === 'estimate') progress.expect(target.name, entry.seconds, entry.text)
       if (entry.type === 'setup-failure') ranNothing = true
       if (entry.type === 'case' && !ranNothing) progress.caseEnded(target.name, entry.result)
       if (entry.type === 'note')

@@ -18,10 +18,11 @@ import { openRun, type Run } from '../run/open-run.ts'
 import type { Shard } from '../run/record.ts'
 import type { CaseResult } from '../run/result.ts'
 import { findRunToResume } from '../run/resume.ts'
-import type { Standard } from '../run/sections/baseline.ts'
+import type { Baseline, Standard } from '../run/sections/baseline.ts'
 import { missesLimit } from '../run/verdict.ts'
 import { createRedactor, publicSettings } from '../settings/secrets.ts'
 import { printable } from '../text/printable.ts'
+import { describeEstimate, estimateOn } from './estimate-run.ts'
 import { isolateAfterRun } from './isolate-run.ts'
 import { reachNoServer } from './no-server.ts'
 import { type ReachedServer, type ReachOptions, reachServer } from './reach-server.ts'
@@ -85,6 +86,7 @@ export async function startSession(options: SessionOptions): Promise<Session> {
       },
     })
     if (reached?.launch) run.journal({ type: 'launch', launch: reached.launch })
+    if (gated) await journalEstimate(run, standard?.baseline ?? standard?.update?.previous)
     const confirmer = confirmerFor(run, standard, options, earlier ?? [])
     const standingOf: Session['standingOf'] = (result) => {
       if (standard?.update) return { state: 'known' }
@@ -124,6 +126,14 @@ export async function startSession(options: SessionOptions): Promise<Session> {
 function readEarlier(folder: string, search: () => string): JournalEntry[] {
   const entries = readJournal(folder)
   return entries.length > 0 ? entries : readJournal(search())
+}
+
+async function journalEstimate(run: Run, baseline?: Baseline): Promise<void> {
+  const done = new Set(run.results.map(({ id }) => id))
+  const cases = run.cases.filter(({ id }) => !done.has(id))
+  const estimate = await estimateOn(run.server, { ...run, cases, baseline }, run.signal)
+  if (!estimate) return
+  run.journal({ type: 'estimate', seconds: estimate.seconds, text: describeEstimate(estimate) })
 }
 
 function confirmerFor(

@@ -4,6 +4,7 @@ import type { Drafted, FaultContext, Hooks, Job } from './fault.ts'
 export function createMetricsHooks(
   { contextSize }: Pick<FaultContext, 'contextSize'>,
   cacheBlockSize: number,
+  waiting = (): number => 0,
 ): Hooks {
   const series = new Map<string, number>()
   const add = (name: string, amount: number, labels = ''): void => {
@@ -32,8 +33,8 @@ export function createMetricsHooks(
   function page(): string {
     const held = [...open.values()].reduce((total, tokens) => total + tokens, 0)
     const gauges = [
-      ['vllm:num_requests_running', open.size],
-      ['vllm:num_requests_waiting', 0],
+      ['vllm:num_requests_running', open.size - waiting()],
+      ['vllm:num_requests_waiting', waiting()],
       ['vllm:kv_cache_usage_perc', Math.min(1, held / contextSize)],
     ]
     return [...series, ...gauges].map((sample) => `${sample.join(' ')}\n`).join('')

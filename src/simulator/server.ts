@@ -10,6 +10,7 @@ import { complete, type SimulatedEngine } from './complete.ts'
 import type { Job } from './fault.ts'
 import { createFault } from './faults/index.ts'
 import { promptTokenIds, textOfTokenIds } from './forced-output.ts'
+import { createGpu, type GpuOptions, type GpuTime } from './gpu.ts'
 import { sendError, sendJson } from './http.ts'
 import { createMetricsHooks } from './metrics.ts'
 import { createPrefixCache } from './prefix-cache.ts'
@@ -32,6 +33,8 @@ export interface SimulatorOptions {
   charactersPerToken?: number
   /** Tokens in a block of the prefix cache. By default 16. */
   cacheBlockSize?: number
+  /** Makes it think, batch, queue and take a GPU's time. By default it answers at once. */
+  gpu?: GpuOptions
 }
 
 export interface Simulator {
@@ -39,6 +42,8 @@ export interface Simulator {
   baseUrl: string
   /** Running totals over the completion requests served. */
   readonly usage: { requests: number; promptTokens: number; cachedTokens: number }
+  /** Set with the option `gpu`. */
+  readonly gpuTime?: GpuTime
   close(): Promise<void>
 }
 
@@ -48,6 +53,7 @@ const MODEL = 'simulated'
 export async function listen(options: SimulatorOptions, play: Player): Promise<Simulator> {
   const { port = 0, seed = 42, contextSize = 262_144, faults = [], cacheBlockSize = 16 } = options
   const tokenizer = createTokenizer(options.charactersPerToken ?? 4)
+  const gpu = options.gpu && createGpu(options.gpu, tokenizer)
   const engine: SimulatedEngine = {
     contextSize,
     tokenizer,
@@ -55,7 +61,8 @@ export async function listen(options: SimulatorOptions, play: Player): Promise<S
     cache: createPrefixCache(cacheBlockSize),
     hooks: [
       ...faults.map((fault) => createFault(fault, seed, { contextSize, tokenizer })),
-      createMetricsHooks({ contextSize }, cacheBlockSize),
+      ...(gpu ? [gpu.hooks] : []),
+      createMetricsHooks({ contextSize }, cacheBlockSize, gpu?.waiting),
     ],
   }
   const usage = { requests: 0, promptTokens: 0, cachedTokens: 0 }
@@ -133,6 +140,7 @@ export async function listen(options: SimulatorOptions, play: Player): Promise<S
   return {
     baseUrl: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
     usage,
+    gpuTime: gpu?.time,
     async close() {
       server.close()
       server.closeAllConnections()

@@ -1,8 +1,5 @@
 export function formatCount(value: number): string {
-  // Not `toLocaleString`, whose first call loads the locale data.
-  return String(Math.round(value))
-    .replace('Infinity', '∞')
-    .replace(/\B(?=(\d{3})+$)/g, ',')
+  return (Math.round(value) || 0).toLocaleString('en-US')
 }
 
 export function formatLength(tokens: number): string {
@@ -19,6 +16,14 @@ export function formatDuration(milliseconds: number): string {
   const minutes = Math.floor(seconds / 60)
   if (minutes < 60) return `${minutes}m ${seconds % 60}s`
   return `${Math.floor(minutes / 60)}h ${minutes % 60}m`
+}
+
+/** For an estimate, which must not look more exact than it is. */
+export function formatRoughTime(seconds: number): string {
+  if (seconds < 90) return plural(Math.max(1, Math.round(seconds)), 'second')
+  if (seconds < 300) return `${Math.round(seconds / 30) / 2} minutes`
+  if (seconds < 3 * 3600) return plural(Math.round(seconds / 60), 'minute')
+  return plural(Math.round(seconds / 3600), 'hour')
 }
 
 export function plural(count: number, noun: string): string {

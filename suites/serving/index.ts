@@ -45,15 +45,14 @@ function toSpec(
   settings: ServingSettings,
   prompts: OwnPrompts | undefined,
 ): CaseSpec<ServingSettings> {
+  const requests = settings.numPrompts ?? defaultRequestCount(shape)
   const source = shape.size ? ESSAY_TASK : prompts?.hash
   return {
     scenario: formatShape(shape),
     title: describeShape(shape),
     revision: digest([source, settings.numPrompts, settings.perfCache]),
-    prefill: shape.size && {
-      tokens:
-        (settings.numPrompts ?? defaultRequestCount(shape)) * (shape.size.pp + shape.size.depth),
-    },
+    prefill: shape.size && { tokens: requests * (shape.size.pp + shape.size.depth) },
+    output: { tokens: (requests * shape.tg) / (shape.concurrency ?? 1) },
     // Whatever `parallel` says, no other case runs beside a timed one.
     alone: true,
     watch: { output_throughput: 'higher', median_ttft_ms: 'lower', median_tpot_ms: 'lower' },

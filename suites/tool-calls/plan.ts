@@ -12,7 +12,10 @@ import { runScenario } from './run-scenario.ts'
 import { selectScenarios } from './select.ts'
 
 type Outline = Pick<Instance, 'scenario' | 'firstRequest'> &
-  Pick<CaseSpec, 'revision' | 'file' | 'prefill'>
+  Pick<CaseSpec, 'revision' | 'file' | 'prefill' | 'output'>
+
+/** Stands for the replies of a scenario that has no solution, in the estimate of its time. */
+const USUAL_STEPS = ['a call', 'an answer']
 
 export async function planScenarios(context: PlanContext<ToolCallSettings>): Promise<CaseSpec[]> {
   const { settings, wanted } = context
@@ -29,17 +32,20 @@ export async function planScenarios(context: PlanContext<ToolCallSettings>): Pro
 
 function outline({ scenario, file, sourceDigest }: LoadedScenario, seed: number): Outline {
   try {
-    const { firstRequest } = instantiate(scenario, seed)
+    const { firstRequest, values } = instantiate(scenario, seed)
+    const steps = scenario.solution?.(values) ?? USUAL_STEPS
+    const output = { tokens: JSON.stringify(steps).length / 4, thoughts: steps.length }
     const tokens = JSON.stringify(firstRequest).length / 4
-    const prefill = { tokens, prefix: digest(headOf(firstRequest)) }
-    return { scenario, firstRequest, file, prefill, revision: revisionOf(scenario, sourceDigest) }
+    const prefill = { tokens, prefix: digest(headOf(firstRequest)), requests: steps.length }
+    const revision = revisionOf(scenario, sourceDigest)
+    return { scenario, firstRequest, file, prefill, output, revision }
   } catch (error) {
     throw new UsageError(`cannot set up the scenario ${scenario.id}: ${messageOf(error)}`)
   }
 }
 
 function toSpec(outline: Outline, level: number | null, seed: number): CaseSpec {
-  const { scenario, firstRequest, revision, file, prefill } = outline
+  const { scenario, firstRequest, revision, file, prefill, output } = outline
   return {
     scenario: scenario.id,
     title: scenario.title,
@@ -48,6 +54,7 @@ function toSpec(outline: Outline, level: number | null, seed: number): CaseSpec 
     revision,
     file,
     prefill,
+    output,
     // A probe in the middle of a sweep would push the long prefix out of a small cache.
     prepare:
       level === null ? undefined : (server) => sizerFor(server, seed).atLevel(firstRequest, level),

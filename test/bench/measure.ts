@@ -10,7 +10,7 @@ export const TOOL_EVAL = [process.execPath, join(ROOT, 'dist/src/cli/main.js')]
 export const VITEST = [process.execPath, join(ROOT, 'node_modules/vitest/vitest.mjs')]
 
 /** Runs a command in a new folder, and gives its wall time, CPU time and peak memory, by GNU time. */
-export async function measure(command, files = {}) {
+export async function measure(command, files = {}, onOutput = (_text) => {}) {
   const cwd = mkdtempSync(join(tmpdir(), 'tool-eval-bench-'))
   symlinkSync(join(ROOT, 'node_modules'), join(cwd, 'node_modules'))
   for (const [name, content] of Object.entries(files)) writeFileSync(join(cwd, name), content)
@@ -20,6 +20,7 @@ export async function measure(command, files = {}) {
   let output = ''
   for (const stream of [child.stdout, child.stderr]) {
     stream.on('data', (text) => {
+      onOutput(String(text))
       output = (output + text).slice(-20_000)
     })
   }

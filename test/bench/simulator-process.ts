@@ -6,8 +6,7 @@ const self = fileURLToPath(import.meta.url)
 
 /**
  * A simulator in a process of its own, so that its time and memory are not the client's. It gives
- * every prompt the text `reply`, or with `solves` only those that are not our scenarios. With
- * `instant` it does not even parse the prompt.
+ * every prompt the text `reply`, or with `solves` only those that are not our scenarios.
  */
 export async function forkSimulator(options) {
   const child = fork(self, [JSON.stringify(options)])
@@ -24,8 +23,7 @@ export async function forkSimulator(options) {
   }
 }
 
-async function start({ reply, solves, instant, ...options }) {
-  if (instant) return (await import('./instant-server.ts')).startInstantServer(reply)
+async function start({ reply, solves, ...options }) {
   const { listen } = await import('../../src/simulator/server.ts')
   const { suite } = await import('../../suites/tool-calls/index.ts')
   const play = solves ? await suite.createPlayer({ settings: { seed: 42 } }) : () => undefined

@@ -58,8 +58,8 @@ it('prices each size of run from its plan, and a deeper one higher', async () =>
     Object.keys(RUN_SIZES).map((size) => describeCost(targets, settingsOfSize(size, 'speed'))),
   )
   expect(costs).toEqual([
-    '1 case, about 2,600 tokens in and 320 out',
-    '2 cases, about 35,000 tokens in and 2,200 out',
-    '9 cases, about 1,700,000 tokens in and 25,000 out',
+    expect.stringMatching(/^1 case, about \d+ seconds .* DGX Spark/),
+    expect.stringMatching(/^2 cases, about \d(\.5)? minutes/),
+    expect.stringMatching(/^9 cases, about \d\d+ minutes/),
   ])
 })

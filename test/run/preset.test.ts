@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { renderReport } from '../../reporters/terminal/report.ts'
-import { estimatePrefill } from '../../src/run/estimate-prefill.ts'
+import { estimatePrefill } from '../../src/run/estimate.ts'
 import { planCases } from '../../src/run/plan.ts'
 import { resolveSettings } from '../../src/settings/resolve.ts'
 import { loadSuite } from '../../suites/index.ts'

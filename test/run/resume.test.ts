@@ -21,7 +21,16 @@ async function setUp(trouble = (_number, _response) => false) {
   )
   const outputDir = join(project.dir, '.tool-eval')
   const flags = { baseUrl: server.baseUrl, scenarios, noWarmup: true, outputDir, parallel: 1 }
-  const args = ['--base-url', server.baseUrl, '--no-warmup', '--json', '--parallel', '1', '--scenarios', ...scenarios]
+  const args = [
+    '--base-url',
+    server.baseUrl,
+    '--no-warmup',
+    '--json',
+    '--parallel',
+    '1',
+    '--scenarios',
+    ...scenarios,
+  ]
   return { project, upstream, server, sent, flags, args }
 }
 

@@ -1,11 +1,9 @@
-import { EventEmitter, once } from 'node:events'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, it } from 'vitest'
 import { renderReport } from '../../reporters/terminal/report.ts'
 import { createRandom } from '../../src/random.ts'
 import { summariseTrials } from '../../src/run/summarise-trials.ts'
 import { passAtK, passHatK } from '../../src/stats/pass-at-k.ts'
-import { outcomesOf, run } from '../support/run.ts'
+import { run } from '../support/run.ts'
 import { isCompletion, json, proxy, simulator } from '../support/servers.ts'
 
 const OUTCOMES = { P: 'pass', H: 'partial', F: 'fail', E: 'error', S: 'skipped' }

@@ -1,7 +1,9 @@
 import { createConnection } from '../../client/connection.ts'
 import { InfraError } from '../../errors.ts'
 import { listAt, textAt } from '../../json.ts'
-import { connect, type ServerFacts } from '../../server/connect.ts'
+import { connect, type Server, type ServerFacts } from '../../server/connect.ts'
+import { type Estimate, estimateOn } from '../../session/estimate-run.ts'
+import { planTarget } from '../../session/plan-target.ts'
 import type { Settings } from '../../settings/schema.ts'
 import { createRedactor } from '../../settings/secrets.ts'
 import { oneLine } from '../../text/printable.ts'
@@ -11,9 +13,11 @@ import { answerTo, askForAddress } from './ask.ts'
 export interface CheckedServer {
   settings: Settings & { baseUrl: string }
   facts: ServerFacts
+  /** How long the upgrade preset should take on it. */
+  estimate?: Estimate
 }
 
-/** Sends a server one small request with a tool. With `asking`, a person may mend what fails. */
+/** Sends a server a small request with a tool, and times it. With `asking`, a person may mend what fails. */
 export async function checkServer(
   given: Record<string, unknown>,
   asking: boolean,
@@ -24,9 +28,9 @@ export async function checkServer(
     const settings = { ...rest, baseUrl }
     try {
       if (asking) settings.model ??= await askForModel(settings)
-      const { facts, connection } = await connect({ settings, baseUrl, needsTools: true })
-      await connection.close()
-      return { settings, facts }
+      const server = await connect({ settings, baseUrl, needsTools: true })
+      const estimate = await estimateGate(server, flags).finally(server.connection.close)
+      return { settings, facts: server.facts, estimate }
     } catch (error) {
       if (error instanceof Error) error.message = createRedactor(settings)(error.message)
       if (!asking || !(error instanceof InfraError)) throw error
@@ -43,6 +47,15 @@ export async function checkServer(
       }
     }
   }
+}
+
+async function estimateGate(
+  server: Server,
+  flags: Record<string, unknown>,
+): Promise<Estimate | undefined> {
+  const settings = settingsFrom({ ...flags, preset: 'upgrade' })
+  const { cases } = await planTarget({ settings, root: process.cwd() })
+  return estimateOn(server, { cases, settings })
 }
 
 /** Only when the server has several. Whatever goes wrong here, `connect` explains next. */

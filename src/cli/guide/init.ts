@@ -6,6 +6,7 @@ import { EXIT } from '../../run/exit-code.ts'
 import { canAsk } from '../../session/can-ask.ts'
 import { publicUrl, repeatableUrl } from '../../settings/base-url.ts'
 import { variableOf } from '../../settings/setting.ts'
+import { formatRoughTime } from '../../text/format.ts'
 import { printable } from '../../text/printable.ts'
 import { shellCommand } from '../../text/shell.ts'
 import { findConfig } from '../run-targets.ts'
@@ -59,7 +60,7 @@ function usualFile(): string {
 }
 
 function nextSteps(done: string[], { name, config }: InitOptions, server: CheckedServer): string[] {
-  const { settings, facts } = server
+  const { settings, facts, estimate } = server
   const hidden = [
     settings.apiKey && 'apiKey',
     settings.header && 'header',
@@ -68,6 +69,11 @@ function nextSteps(done: string[], { name, config }: InitOptions, server: Checke
   const selection = [...(config ? ['--config', config] : []), '--project', name]
   return [
     `Found ${describeServer({ server: facts, simulated: facts.engine === 'simulator' })}`,
+    ...(estimate
+      ? [
+          `A gate will take about ${formatRoughTime(estimate.seconds)}, and recording its baseline up to twice that.`,
+        ]
+      : []),
     ...done,
     ...(hidden.length > 0
       ? [`It holds no secret. Set ${hidden.join(' and ')} in the environment or in .env.`]

@@ -1,11 +1,9 @@
 import type { ServingSettings } from '../../../suites/serving/definition.ts'
-import { defaultRequestCount, parseShape } from '../../../suites/serving/shape.ts'
 import type { ToolCallSettings } from '../../../suites/tool-calls/definition.ts'
-import type { Case } from '../../run/case.ts'
+import { describeEstimate, estimateOffline } from '../../session/estimate-run.ts'
 import { planTarget } from '../../session/plan-target.ts'
 import type { Target } from '../../settings/target.ts'
-import { sum } from '../../stats/summary.ts'
-import { formatCount, plural } from '../../text/format.ts'
+import { plural } from '../../text/format.ts'
 
 type Settings = ServingSettings & ToolCallSettings
 
@@ -34,27 +32,14 @@ export function settingsOfSize(size: RunSize, focus: Focus): Partial<Settings> {
   return focus === 'speed' ? { perfOnly: true, ...speed } : { ...quality, perf: true, ...speed }
 }
 
-/** A scenario is two or three requests, each with the tools and the system prompt. */
-const SCENARIO = { input: 3300, output: 300 }
-
-/** How much a run with these settings would ask of the targets together. It contacts none of them. */
+/** How long a run with these settings would take on the targets together. It contacts none of them. */
 export async function describeCost(targets: Target[], chosen: Partial<Settings>): Promise<string> {
-  const costs: { input: number; output: number }[] = []
+  let [count, seconds] = [0, 0]
   for (const { root, settings: own } of targets) {
-    const settings = { ...own, ...chosen } as Settings
+    const settings = { ...own, ...chosen }
     const { cases } = await planTarget({ settings, root })
-    costs.push(...cases.map((testCase) => costOf(testCase, settings)))
+    count += cases.length
+    seconds += estimateOffline({ cases, settings }).seconds
   }
-  const rough = (side: 'input' | 'output'): string =>
-    formatCount(Number(sum(costs.map((cost) => cost[side])).toPrecision(2)))
-  return `${plural(costs.length, 'case')}, about ${rough('input')} tokens in and ${rough('output')} out`
-}
-
-function costOf({ suite, scenario, pressure }: Case, settings: Settings): typeof SCENARIO {
-  const shape = suite === 'serving' ? parseShape(scenario) : undefined
-  if (!shape?.size) {
-    return { ...SCENARIO, input: SCENARIO.input + (pressure ?? 0) * (settings.contextSize ?? 0) }
-  }
-  const requests = settings.numPrompts ?? defaultRequestCount(shape)
-  return { input: requests * (shape.size.pp + shape.size.depth), output: requests * shape.tg }
+  return `${plural(count, 'case')}, ${describeEstimate({ seconds, source: 'reference' })}`
 }

@@ -34,6 +34,8 @@ export const baselineSchema = z.object({
   /** By suite: the hash of its data. */
   datasets: z.record(z.string(), z.string()),
   speed: z.array(speedFigureSchema).optional(),
+  /** By suite: a case's mean share of the run's time. */
+  secondsPerCase: z.record(z.string(), z.number()).optional(),
   /** By case id, without the trial. */
   cases: z.record(z.string(), caseSchema),
 })

@@ -87,7 +87,12 @@ it('reads the published Parquet, and asks for a short answer', async () => {
 
 it('skips the suite after the first refusals when the server takes no images', async () => {
   const server = await proxy(await simulator({ faults: ['no-images'] }))
-  const record = await run({ baseUrl: server.baseUrl, noWarmup: true, suites: 'docvqa', parallel: 2 })
+  const record = await run({
+    baseUrl: server.baseUrl,
+    noWarmup: true,
+    suites: 'docvqa',
+    parallel: 2,
+  })
   expect(new Set(outcomesOf(record))).toEqual(new Set(['skipped']))
   expect(record.cases[9].message).toMatch(/takes no images.*not a multimodal model/)
   expect(server.requests.filter(isCompletion)).toHaveLength(2)

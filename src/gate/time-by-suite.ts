@@ -1,0 +1,57 @@
+import { groupBy } from '../group-by.ts'
+import type { Case } from '../run/case.ts'
+import type { RunRecord } from '../run/record.ts'
+import type { CaseResult } from '../run/result.ts'
+import type { Baseline } from '../run/sections/baseline.ts'
+import { mean, sum } from '../stats/summary.ts'
+
+/** By suite, the seconds of the run that one trial of a case took, on average. */
+export function secondsPerCase({ cases, reruns = [] }: RunRecord): Baseline['secondsPerCase'] {
+  const shareOf = shareTime([...cases, ...reruns])
+  // A gate does not explain a known failure again, so that time would not come back.
+  const wasExplained = ({ selfChecked, outcome }: CaseResult): boolean =>
+    selfChecked?.judgesBlame === true && outcome !== 'pass'
+  const timed = cases.filter(({ trial, startedAt }) => trial === 1 && startedAt !== undefined)
+  return Object.fromEntries(
+    [...groupBy(timed, ({ suite }) => suite)].map(([suite, results]) => {
+      const plain = results.filter((result) => !wasExplained(result))
+      const seconds = mean((plain.length > 0 ? plain : results).map(shareOf)) ?? 0
+      return [suite, Number(seconds.toPrecision(2))]
+    }),
+  )
+}
+
+/** Divides each moment equally among the cases that were running in it. */
+function shareTime(results: readonly CaseResult[]): (result: CaseResult) => number {
+  const spanOf = ({ startedAt = 0, durationMs }: CaseResult) =>
+    [startedAt, startedAt + durationMs] as const
+  const changes = results
+    .map(spanOf)
+    .flatMap(([start, end]) => [
+      { at: start, step: 1 },
+      { at: end, step: -1 },
+    ])
+    .sort((a, b) => a.at - b.at)
+  const shareUntil = new Map<number, number>()
+  let [share, running, last] = [0, 0, 0]
+  for (const { at, step } of changes) {
+    if (running > 0) share += (at - last) / running
+    shareUntil.set(at, share)
+    running += step
+    last = at
+  }
+  return (result) => {
+    const [start, end] = spanOf(result)
+    return ((shareUntil.get(end) ?? 0) - (shareUntil.get(start) ?? 0)) / 1000
+  }
+}
+
+/** How long these cases took when the baseline was recorded. `undefined` unless it timed every suite. */
+export function secondsByBaseline(
+  cases: readonly Case[],
+  baseline: Baseline | undefined,
+): number | undefined {
+  const times = new Map(Object.entries(baseline?.secondsPerCase ?? {}))
+  const each = cases.flatMap(({ suite }) => times.get(suite) ?? [])
+  return each.length === cases.length ? sum(each) : undefined
+}
