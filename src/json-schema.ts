@@ -1,8 +1,9 @@
 import type { Ajv, ErrorObject, Options, ValidateFunction } from 'ajv'
 import { messageOf, UsageError } from './errors.ts'
-import { isRecord, tryParseJson } from './json.ts'
+import { isRecord, listAt, textAt, tryParseJson, valueAt } from './json.ts'
 import { loadNow } from './own-package.ts'
 import { shorten } from './text/format.ts'
+import { testUsersPattern } from './time-limit.ts'
 
 /** Says in plain words how a value breaks a schema. A valid value gives an empty list. */
 export type SchemaCheck = (value: unknown) => string[]
@@ -47,6 +48,7 @@ const OPTIONS: Options = {
 }
 
 function compile({ $schema, ...schema }: Record<string, unknown>, owner: string): ValidateFunction {
+  refuseEndlessRef(schema, owner)
   modernize(schema)
   const named = /draft-0|2019/.exec(String($schema))?.[0]
   // Without `$schema`, only a list under `items` shows the older drafts, and 2020 refuses it.
@@ -67,14 +69,44 @@ function compile({ $schema, ...schema }: Record<string, unknown>, owner: string)
 }
 
 /** Patterns are often written for Python. One that JavaScript cannot read forbids nothing. */
-function toRegExp(pattern: string): RegExp {
+function toRegExp(pattern: string): { test(text: string): boolean; toString(): string } {
   for (const flags of ['u', '']) {
     try {
-      return new RegExp(pattern, flags)
+      const expression = new RegExp(pattern, flags)
+      // Ajv tells patterns apart by their text.
+      return { test: (text) => testUsersPattern(expression, text), toString: () => pattern }
     } catch {}
   }
   return /(?:)/
 }
+
+/** A `$ref` may lead back to itself by way of a property or an item. On the same value it never ends. */
+export function refuseEndlessRef(root: unknown, owner: string): void {
+  const sound = new Set<unknown>()
+  const follow = (schema: unknown, trail: unknown[]): void => {
+    if (!isRecord(schema) || sound.has(schema)) return
+    if (trail.includes(schema)) {
+      throw new UsageError(
+        `The JSON Schema of ${owner} has a $ref that leads only to itself. Point it at a real schema.`,
+      )
+    }
+    const [start, ...pointer] = textAt(schema, '$ref')?.split('/') ?? []
+    const onSameValue = [
+      start === '#' && valueAt(root, ...pointer.map(unescapePointer)),
+      ...['not', 'if', 'then', 'else'].map((key) => schema[key]),
+      ...['allOf', 'anyOf', 'oneOf'].flatMap((key) => listAt(schema, key)),
+    ]
+    for (const next of onSameValue) follow(next, [...trail, schema])
+    sound.add(schema)
+  }
+  const visit = (part: unknown): void => {
+    follow(part, [])
+    if (typeof part === 'object' && part !== null) Object.values(part).forEach(visit)
+  }
+  visit(root)
+}
+
+const unescapePointer = (key: string): string => key.replaceAll('~1', '/').replaceAll('~0', '~')
 
 const HOLDS_DATA = ['const', 'enum', 'default', 'examples']
 const HOLDS_NAMES = ['properties', 'patternProperties', '$defs', 'definitions', 'dependentSchemas']
@@ -110,10 +142,7 @@ function describeErrors(errors: ErrorObject[]): string[] {
 }
 
 function describeError({ instancePath, keyword, params, message, data }: ErrorObject): string {
-  const path = instancePath
-    .split('/')
-    .slice(1)
-    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'))
+  const path = instancePath.split('/').slice(1).map(unescapePointer)
   const at = (...keys: string[]): string =>
     shorten([...path, ...keys].join('.'), 120) || 'the value'
   const unknown = params.additionalProperty ?? params.unevaluatedProperty

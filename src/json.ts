@@ -9,11 +9,13 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 export function tryParseJson(text: string): unknown {
   try {
     const value: unknown = JSON.parse(text)
-    return isDeeperThan(value, MAX_JSON_DEPTH) ? undefined : value
+    return isTooDeep(value) ? undefined : value
   } catch {
     return undefined
   }
 }
+
+export const isTooDeep = (value: unknown): boolean => isDeeperThan(value, MAX_JSON_DEPTH)
 
 function isDeeperThan(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false
@@ -55,4 +57,10 @@ export function mergeDeep(
     merged[key] = isRecord(current) && isRecord(value) ? mergeDeep(current, value) : value
   }
   return merged
+}
+
+/** Every string among the values of a JSON value. */
+export function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value]
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : []
 }

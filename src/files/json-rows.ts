@@ -1,115 +1,144 @@
-import { type FileHandle, open } from 'node:fs/promises'
-import { UsageError } from '../errors.ts'
-import { describeLine, type LinePlace, MAX_LINE_BYTES, parseLine } from './json-lines.ts'
-import { sniffEncoding } from './read-text.ts'
+import { ifUsable, UsageError } from '../errors.ts'
+import { isRecord, MAX_JSON_DEPTH } from '../json.ts'
+import { loadNow } from '../own-package.ts'
+import { type JsonRow, parseJsonAt, refuseDeepJson } from './json-lines.ts'
+import { readBytes } from './read-bytes.ts'
+import { describeLine, type LinePlace, MAX_LINE_BYTES, readLines } from './read-lines.ts'
+import { bytesOf, streamText } from './read-text.ts'
 import { unreadable } from './unreadable.ts'
 
-const CHUNK_BYTES = 1024 * 1024
-const [LF, CR, QUOTE, BACKSLASH] = [0x0a, 0x0d, 0x22, 0x5c]
-const [OPEN_LIST, CLOSE_LIST, OPEN, CLOSE] = [0x5b, 0x5d, 0x7b, 0x7d]
-/** White space, commas, the byte order marks of files that were joined, and a crash's zeros. */
-const BETWEEN_ROWS = new Set([0x20, 0x09, 0x2c, 0xef, 0xbb, 0xbf, 0xfeff, 0x00, 0x1e, 0x1a])
-/** An API's page of rows, as it is saved whole. */
-const PAGE_START = /^\s*\{\s*"(data|requests|logs)"\s*:\s*\[/
+/** A longer line may be a whole array, which is not parsed at once. */
+const LONGEST_LINE = 4 * 1024 * 1024
+/** An object that only wraps the rows: an API's page, or a HAR file. */
+const WRAPPER_START = /^\s*\{\s*("(data|requests|logs)"\s*:\s*\[|"log"\s*:\s*\{)/
+/** Commas, the byte order marks of files that were joined, and a crash's zeros. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: files hold them
+const BETWEEN_ROWS = /^[,\ufeff\0\x1a\x1e]+$/
 const FORMATS = 'Write one JSON object on each line, or one array of them.'
+
+interface Leniency {
+  /** Hears of a last line that is still being written, which is then no error. */
+  onTorn?(place: LinePlace): void
+  /** Is asked whether a line that is not JSON may be passed over. */
+  skipsLine?(place: LinePlace): boolean
+}
 
 /**
  * Streams the objects of a file, one in memory at a time: JSON Lines, indented objects or arrays.
- * A last line that is still being written goes to `onTorn`, if given.
  * `readJsonLineAt` reads a row again.
  */
 export async function* readJsonRows(
   path: string,
   what: string,
-  onTorn?: (place: LinePlace) => void,
-): AsyncGenerator<{ value: unknown; place: LinePlace }> {
-  const file = await open(path).catch(unreadable(path, what))
+  { onTorn, skipsLine }: Leniency = {},
+): AsyncGenerator<JsonRow> {
   try {
-    yield* scan(file, path, onTorn)
+    if (readBytes(path, 0, 2).toString('hex') === '1f8b') {
+      refuse({ path, line: 1 }, 'it is compressed. Run gunzip on it first.')
+    }
+    // Parsing whole lines is several times as fast, so tokens are read only where that fails.
+    for await (const { text, place } of readLines(path, LONGEST_LINE)) {
+      if (text?.trim() === '') continue
+      const mayBeRow = text && !WRAPPER_START.test(text)
+      const value = mayBeRow && ifUsable(() => parseJsonAt(text, place))
+      if (isRecord(value)) yield { value, place }
+      else if (!text || !skipsLine?.(place)) return yield* scanRows(place, onTorn)
+    }
   } catch (error) {
     unreadable(path, what)(error)
-  } finally {
-    await file.close()
   }
 }
 
-async function* scan(file: FileHandle, path: string, onTorn?: (place: LinePlace) => void) {
-  const buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES)
-  const read = async (position: number): Promise<Buffer> =>
-    buffer.subarray(0, (await file.read(buffer, 0, CHUNK_BYTES, position)).bytesRead)
-  const refuse = (line: number, problem: string): never => {
-    throw new UsageError(`${describeLine({ path, line })}: ${problem}`)
-  }
-  let chunk = await read(0)
-  if (chunk[0] === 0x1f && chunk[1] === 0x8b) refuse(1, 'it is compressed. Run gunzip on it first.')
-  const encoding = sniffEncoding(chunk)
-  const width = encoding === 'utf-8' ? 1 : 2
-  const isPage = PAGE_START.test(new TextDecoder(encoding).decode(chunk.subarray(0, 256)))
+function refuse(place: Pick<LinePlace, 'path' | 'line'>, problem: string): never {
+  throw new UsageError(`${describeLine(place)}: ${problem}`)
+}
 
-  let row: LinePlace | undefined
-  let pieces: Buffer[] = []
-  let [line, position, depth, lists, previous, skip] = [1, 0, 0, 0, 0, 0]
-  let inString = false
-  for (; chunk.length > 0; chunk = await read(position)) {
-    const units = unitsOf(chunk, encoding)
-    let [at, start] = [skip, 0]
-    for (; at < units.length; at++) {
-      let unit = units[at] as number
-      if (inString) {
-        while (unit !== QUOTE && unit !== BACKSLASH && ++at < units.length) {
-          unit = units[at] as number
-        }
-        if (at === units.length) break
-        if (unit === BACKSLASH) at++
-        else inString = false
-        continue
-      }
-      const endsLine = unit === CR || (unit === LF && previous !== CR)
-      previous = unit
-      if (endsLine) line++
-      if (unit === CR || unit === LF) continue
+async function* scanRows(start: LinePlace, onTorn: Leniency['onTorn']): AsyncGenerator<JsonRow> {
+  const cursor = { ...start }
+  let row: { place: LinePlace; text: string; opening: string } | undefined
+  let [depth, lists, wrappers] = [0, 0, 0]
+  let key = ''
+  for await (const { text, tokens } of readTokens(start)) {
+    let passed = 0
+    const moveTo = (end: number): void => {
+      const part = text.slice(passed, end)
+      cursor.offset += bytesOf(part, cursor.encoding)
+      cursor.line += part.match(/\r\n?|\n/g)?.length ?? 0
+      if (row) row.text += part
+      passed = end
+    }
+    for (const { token, at } of tokens) {
       if (row) {
-        if (unit === QUOTE) inString = true
-        else if (unit === OPEN) depth++
-        else if (unit === CLOSE && --depth === 0) {
-          const content = Buffer.concat([...pieces, chunk.subarray(start, (at + 1) * width)])
-          row.bytes = content.length
-          yield { value: parseLine(content, row), place: row }
+        if (row.opening.length < 16) row.opening += token
+        const opensRows =
+          token === '[' &&
+          lists === 0 &&
+          WRAPPER_START.test(row.opening) &&
+          (row.opening.endsWith(`{${key}:[`) ? depth === 1 : depth === 2 && key === '"entries"')
+        if (opensRows) [row, wrappers, lists] = [undefined, depth, 1]
+        else if (token === '{') depth++
+        else if (token === '}' && --depth === 0) {
+          moveTo(at + 1)
+          const place = { ...row.place, bytes: cursor.offset - row.place.offset }
+          yield { value: parseJsonAt(row.text, place), place }
           row = undefined
-          pieces = []
-        }
-      } else if (unit === OPEN_LIST) lists++
-      else if (isPage && lists === 0) continue
-      else if (unit === CLOSE_LIST && lists > 0) {
-        if (--lists === 0 && isPage) return
-      } else if (unit === OPEN) {
-        start = at * width
+        } else if (token !== ':') key = token
+      } else if (wrappers > 0 && lists === 0)
+        wrappers += Number(token === '{') - Number(token === '}')
+      else if (token === ']' && lists > 0) lists--
+      else if (token === '[') {
+        if (++lists > MAX_JSON_DEPTH) refuseDeepJson(cursor)
+      } else if (!BETWEEN_ROWS.test(token)) {
+        moveTo(at)
+        if (token !== '{') refuse(cursor, `it is not a JSON object. ${FORMATS}`)
         depth = 1
-        row = { path, line, offset: position + start, bytes: 0, encoding }
-      } else if (!BETWEEN_ROWS.has(unit)) refuse(line, `it is not a JSON object. ${FORMATS}`)
+        row = { place: { ...cursor }, text: '', opening: token }
+      }
     }
-    skip = at - units.length
-    position += chunk.length
-    if (!row) continue
-    pieces.push(Buffer.from(chunk.subarray(start)))
-    if (position - row.offset > MAX_LINE_BYTES) {
-      refuse(row.line, `the row does not end within ${MAX_LINE_BYTES / 2 ** 20} MB. ${FORMATS}`)
-    }
+    moveTo(text.length)
+    if (row && row.text.length > MAX_LINE_BYTES) refuseEndless(row.place)
   }
-  if (row) {
-    const isLastLine = !/[\r\n]/.test(new TextDecoder(encoding).decode(Buffer.concat(pieces)))
-    if (onTorn && isLastLine && lists === 0) return onTorn(row)
-    refuse(row.line, 'it is not JSON: the row that starts here never ends. Mend or remove it.')
-  }
-  if (lists > 0) refuse(line, 'the array never ends, so the file is incomplete. Save it again.')
+  if (row && onTorn && lists === 0 && !/[\r\n]/.test(row.text)) return onTorn(row.place)
+  if (row)
+    refuse(row.place, 'it is not JSON: the row that starts here never ends. Mend or remove it.')
+  if (lists > 0) refuse(cursor, 'the array never ends, so the file is incomplete. Save it again.')
 }
 
-/** Scanning goes by code units, not by decoded text, so that each row's offset is known. */
-function unitsOf(chunk: Buffer, encoding: LinePlace['encoding']): Uint8Array | Uint16Array {
-  if (encoding === 'utf-8') return chunk
-  const units = new Uint16Array(chunk.length >> 1)
-  const bytes = Buffer.from(units.buffer)
-  chunk.copy(bytes)
-  if (encoding === 'utf-16be') bytes.swap16()
-  return units
+function refuseEndless(place: LinePlace): never {
+  refuse(place, `the row does not end within ${MAX_LINE_BYTES / 2 ** 20} MB. ${FORMATS}`)
+}
+
+interface Stretch {
+  text: string
+  /** Each is cut short, since only marks and keys are looked at. */
+  tokens: { token: string; at: number }[]
+}
+
+/** The file from `start` on, in stretches that end between two tokens. */
+async function* readTokens(start: LinePlace): AsyncGenerator<Stretch> {
+  const { createScanner } = loadNow<typeof import('jsonc-parser')>('jsonc-parser')
+  const scan = (text: string, isLast: boolean): Stretch => {
+    const scanner = createScanner(text, true)
+    const tokens: Stretch['tokens'] = []
+    let whole = 0
+    for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan()) {
+      const [at, end] = [scanner.getTokenOffset(), scanner.getPosition()]
+      if (end >= text.length && !isLast) break
+      tokens.push({ token: text.slice(at, Math.min(end, at + 12)), at })
+      whole = end
+    }
+    return { text: isLast ? text : text.slice(0, whole), tokens }
+  }
+  let [rest, carried] = ['', 0]
+  for await (const chunk of streamText(start.path, start.encoding, start.offset)) {
+    rest += chunk
+    if (rest.length > MAX_LINE_BYTES) refuseEndless(start)
+    // A long string is scanned again from its start, so each try waits for much more of it.
+    if (rest.length < 4 * carried) continue
+    const stretch = scan(rest, false)
+    rest = rest.slice(stretch.text.length)
+    carried = rest.length
+    yield stretch
+  }
+  yield scan(rest, true)
 }

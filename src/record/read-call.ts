@@ -5,7 +5,7 @@ import { failedReply, readReply } from '../client/read-reply.ts'
 import { describeBody } from '../client/server-errors.ts'
 import type { Api, Reply } from '../client/types.ts'
 import { messageOf } from '../errors.ts'
-import { MAX_LINE_BYTES } from '../files/json-lines.ts'
+import { MAX_LINE_BYTES } from '../files/read-lines.ts'
 import type { Call, Payload } from './proxy.ts'
 
 type Decompress = (bytes: Uint8Array, options: { maxOutputLength: number }) => Buffer

@@ -1,6 +1,7 @@
 import { InfraError, UsageError } from '../errors.ts'
-import { describeLine, type LinePlace, readJsonLineAt } from '../files/json-lines.ts'
+import { readJsonLineAt } from '../files/json-lines.ts'
 import { readJsonRows } from '../files/json-rows.ts'
+import { describeLine, type LinePlace } from '../files/read-lines.ts'
 import { plural } from '../text/format.ts'
 import { type LoggedRequest, ROW_SHAPE, readRow } from './read-row.ts'
 
@@ -25,7 +26,7 @@ export async function* readLog(
   let isEmpty = true
   let firstCut: LinePlace | undefined
   const onTorn = (place: LinePlace): void => leaveOut(place, 'that ends in the middle')
-  for await (const { value, place } of readJsonRows(path, what, mayGrow && onTorn)) {
+  for await (const { value, place } of readJsonRows(path, what, { onTorn: mayGrow && onTorn })) {
     const request = readRow(value, place)
     if (typeof request === 'string') leaveOut(place, request)
     else {

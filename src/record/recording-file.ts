@@ -1,8 +1,8 @@
 import { appendFileSync, closeSync, fstatSync, ftruncateSync, mkdirSync, openSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { messageOf, UsageError } from '../errors.ts'
-import { MAX_LINE_BYTES } from '../files/json-lines.ts'
 import { readBytes } from '../files/read-bytes.ts'
+import { MAX_LINE_BYTES } from '../files/read-lines.ts'
 import { tryParseJson } from '../json.ts'
 
 const ROW_START = '{"time":'

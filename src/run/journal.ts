@@ -6,6 +6,7 @@ import { serverSchema } from '../server/facts.ts'
 import { refuseNewerFormat } from './read-versioned.ts'
 import { FORMAT_VERSION, headerSchema, setupFailureSchema, spentSchema } from './record.ts'
 import { caseResultSchema } from './result.ts'
+import { refuseLink } from './run-folder.ts'
 import { standardSchema } from './sections/baseline.ts'
 import { diagnosisSchema, isolationSchema } from './sections/diagnosis.ts'
 import { launchSchema } from './sections/launch.ts'
@@ -89,6 +90,7 @@ export function outlastsResume(entry: JournalEntry): boolean {
 /** Each call gives the entries added since the last. A line that a crash tore loses only itself. */
 export function followJournal(folder: string): () => JournalEntry[] {
   const path = journalPath(folder)
+  refuseLink(path)
   let offset = 0
   return () => {
     const added = readFrom(path, offset)

@@ -1,7 +1,7 @@
-import { mkdirSync } from 'node:fs'
 import { isUsageError, messageOf, PlainError, UsageError } from '../errors.ts'
 import { lockFolder } from './folder-lock.ts'
 import { appendToJournal, type JournalEntry } from './journal.ts'
+import { makeRunFolder } from './run-folder.ts'
 
 interface JournalWriter {
   /** It never throws, so that a result that could not be saved is still reported. */
@@ -15,7 +15,7 @@ interface JournalWriter {
 export function openJournal(folder: string): JournalWriter {
   let release: () => void
   try {
-    mkdirSync(folder, { recursive: true })
+    makeRunFolder(folder)
     release = lockFolder(folder)
   } catch (error) {
     if (isUsageError(error)) throw error

@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { EVIDENCE_FOLDER } from './evidence-files.ts'
 import { appendToJournal, type JournalEntry } from './journal.ts'
 import type { ShardReport } from './merge-shards.ts'
-import { addFile } from './run-folder.ts'
+import { addFile, makeRunFolder } from './run-folder.ts'
 
 const SUBFOLDERS = ['transcripts', 'attachments', EVIDENCE_FOLDER]
 
@@ -21,7 +21,7 @@ export function writeMergedFolder(
   entries: JournalEntry[],
   reports: ShardReport[],
 ): void {
-  mkdirSync(folder, { recursive: true })
+  makeRunFolder(folder)
   for (const entry of entries) appendToJournal(folder, entry)
   for (const [path, content] of reports.flatMap(({ files }) => Object.entries(files))) {
     const subfolder = SUBFOLDERS.find((name) => path.startsWith(`${name}/`))

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { readText } from '../files/read-text.ts'
 import { tryParseJson } from '../json.ts'
 import { readVersioned } from './read-versioned.ts'
 import { FORMAT_VERSION, type RunRecord, recordSchema } from './record.ts'
 import type { CaseResult } from './result.ts'
+import { RECORD_FILE, refuseLink } from './run-folder.ts'
 import type { Transcript } from './transcript.ts'
 
 export interface StoredRun {
@@ -32,6 +33,7 @@ export function targetOfRunId(id: string): string {
 }
 
 export function readRecord(file: string): RunRecord {
+  if (basename(file) === RECORD_FILE) refuseLink(file)
   return readVersioned(file, 'run record', recordSchema, FORMAT_VERSION)
 }
 

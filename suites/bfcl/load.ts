@@ -1,6 +1,7 @@
 import { basename, dirname, join } from 'node:path'
 import { UsageError } from '../../src/errors.ts'
-import { describeLine, parseRow, readJsonLines } from '../../src/files/json-lines.ts'
+import { parseRow, readJsonLines } from '../../src/files/json-lines.ts'
+import { describeLine } from '../../src/files/read-lines.ts'
 import { readText } from '../../src/files/read-text.ts'
 import { categoryOfRow, listQuestionFiles } from './files.ts'
 import { parseLiterals } from './literals.ts'

@@ -1,8 +1,7 @@
 import { posix } from 'node:path'
-import { createContext, Script } from 'node:vm'
 import { z } from 'zod'
-import { valueAt } from '../../src/json.ts'
 import { defineTool, type Tool, type ToolResult } from '../../src/scenario/tool.ts'
+import { withinTime } from '../../src/time-limit.ts'
 import { runShell } from './shell/run-shell.ts'
 import { matchesGlob, passesFilters, searchFiles, toRegExp } from './world/search.ts'
 import { linesOf, resolvePath, ToolError, type Workspace } from './world/workspace.ts'
@@ -154,18 +153,11 @@ function filesAt(workspace: Workspace, typed = ''): string[] {
 
 const MAX_RESULT = 100_000
 const WORTH_SHORTENING = 400
-const sandbox = createContext({})
-const CALL = new Script('work()')
 
-/** A model's regular expression may backtrack for hours, and only `vm` can interrupt that. */
-function withinTime(work: () => string): string {
-  sandbox.work = work
-  try {
-    return CALL.runInContext(sandbox, { timeout: 5000 })
-  } catch (error) {
-    if (valueAt(error, 'code') !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error
-    throw new ToolError('It took too long and was stopped. Use a simpler pattern.')
-  }
+function inTime(work: () => string): string {
+  const result = withinTime(5000, work)
+  if (result !== undefined) return result
+  throw new ToolError('It took too long and was stopped. Use a simpler pattern.')
 }
 
 /** The tools, at work on one workspace. */
@@ -194,9 +186,9 @@ export function toolsFor(workspace: Workspace): Tool[] {
     ),
     edit.returns(answering(applyEdit)),
     write.returns(answering(applyWrite)),
-    grep.returns(answering((own, args) => withinTime(() => applyGrep(own, args)))),
-    glob.returns(answering((own, args) => withinTime(() => applyGlob(own, args)))),
-    shell.returns(answering((own, { command }) => withinTime(() => runShell(own, command)))),
+    grep.returns(answering((own, args) => inTime(() => applyGrep(own, args)))),
+    glob.returns(answering((own, args) => inTime(() => applyGlob(own, args)))),
+    shell.returns(answering((own, { command }) => inTime(() => runShell(own, command)))),
     todo.returns('The list is updated.'),
   ]
 }

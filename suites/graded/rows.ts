@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs'
 import { messageOf, UsageError } from '../../src/errors.ts'
-import { describeLine, readJsonLineAt, readJsonLines } from '../../src/files/json-lines.ts'
+import { readJsonLineAt, readJsonLines } from '../../src/files/json-lines.ts'
 import type { ParquetColumns } from '../../src/files/parquet/read-parquet.ts'
 import { readBytes } from '../../src/files/read-bytes.ts'
+import { describeLine } from '../../src/files/read-lines.ts'
 
 const WHAT = 'the dataset'
 

@@ -1,5 +1,6 @@
 import { basename, dirname, extname } from 'node:path'
 import { UsageError } from '../../src/errors.ts'
+import { readLines, refuseLongLine } from '../../src/files/read-lines.ts'
 import { readText } from '../../src/files/read-text.ts'
 import { isRecord, tryParseJson } from '../../src/json.ts'
 import { isParquet, listFiles, type Row, readRows } from './rows.ts'
@@ -44,6 +45,9 @@ async function readTable(path: string, columns: readonly string[]): Promise<Tabl
   if (isParquet(path)) {
     const { readWholeParquet } = await import('../../src/files/parquet/read-parquet.ts')
     return numbered(await readWholeParquet(path))
+  }
+  for await (const { text, place } of readLines(path)) {
+    if (text === undefined) refuseLongLine(place, 'Write each row on a line of its own.')
   }
   const text = readText(path, WHAT).trimStart()
   const array = text.startsWith('[') ? tryParseJson(text) : undefined

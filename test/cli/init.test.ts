@@ -26,7 +26,7 @@ it('writes a config that works and holds no key, and adds a second target to it'
   const second = await project.cli([...args.slice(0, -1), 'next'])
   expect(second.stdout).toContain('Added the target next to vitest.config.ts')
   expect(project.read('vitest.config.ts')).toMatch(/ {8}next: \{.*'gpu-1': \{/s)
-  expect(project.read('.gitignore')).toBe('.tool-eval/\n')
+  expect(project.read('.gitignore')).toBe('.tool-eval/\n.env\n')
 })
 
 it('prints the target for a config that it cannot edit', async () => {
@@ -35,7 +35,7 @@ it('prints the target for a config that it cannot edit', async () => {
   const { code, stdout } = await project.cli(['init', '--base-url', (await simulator()).baseUrl])
   expect([code, project.read('vitest.config.ts')]).toEqual([0, own])
   expect(stdout).toMatch(/toolEval\(\{.*local: \{\s+baseUrl/s)
-  expect(project.read('.gitignore')).toBe('dist\n.tool-eval/\n')
+  expect(project.read('.gitignore')).toBe('dist\n.tool-eval/\n.env\n')
 })
 
 it('writes nothing for a server that has tool calls turned off', async () => {

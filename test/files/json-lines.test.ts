@@ -4,7 +4,8 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, expect, it } from 'vitest'
 import { hashFile } from '../../src/files/hash-file.ts'
-import { MAX_LINE_BYTES, readJsonLineAt, readJsonLines } from '../../src/files/json-lines.ts'
+import { readJsonLineAt, readJsonLines } from '../../src/files/json-lines.ts'
+import { MAX_LINE_BYTES } from '../../src/files/read-lines.ts'
 
 const folder = mkdtempSync(join(tmpdir(), 'json lines '))
 afterAll(() => rmSync(folder, { recursive: true }))
@@ -31,7 +32,7 @@ it.each([
   ['CRLF and a BOM', `\ufeff${text('\r\n')}\r\n`],
   ['CR', text('\r')],
   ['UTF-16LE', Buffer.from(`\ufeff${text('\r\n')}`, 'utf16le')],
-  ['UTF-16BE', Buffer.from(`${text('\n')}\n`, 'utf16le').swap16()],
+  ['UTF-16BE', Buffer.from(`\ufeff${text('\n')}\n`, 'utf16le').swap16()],
 ])('reads a file with %s, and each row again by its place', async (_, content) => {
   const rows = await readAll(save(content))
   expect(rows.map(({ value }) => value)).toEqual(values)

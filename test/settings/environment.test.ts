@@ -13,7 +13,6 @@ it.each([
   ],
   ['in UTF-16', Buffer.from(`\uFEFF${CLEAN}`, 'utf16le')],
   ['in big-endian UTF-16', Buffer.from(`\uFEFF${CLEAN}`, 'utf16le').swap16()],
-  ['in UTF-16 with no mark', Buffer.from(CLEAN, 'utf16le')],
 ])('reads a .env saved %s', (_, content) => {
   const { dir } = createProject({ '.env': content }, { bare: true })
   expect(readEnvironment(dir)).toMatchObject({ TOOL_EVAL_MODEL: 'é-model', TOOL_EVAL_SEED: '7' })

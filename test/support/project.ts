@@ -84,6 +84,7 @@ export function createProject(files = {}, { bare = false } = {}) {
     /** The run folders, oldest first, relative to the project. */
     runs: () =>
       readdirSync(join(dir, '.tool-eval'))
+        .filter((name) => name !== '.gitignore')
         .sort()
         .map((id) => `.tool-eval/${id}`),
     startCli: (args, env = {}) => node(CLI, args, env),

@@ -13,7 +13,7 @@ import { findConfig } from '../run-targets.ts'
 import { settingsFrom } from '../setting-flags.ts'
 import { askForAddress } from './ask.ts'
 import { type CheckedServer, checkServer } from './check-server.ts'
-import { keepRunsOutOfGit, saveTarget } from './project-files.ts'
+import { keepPrivateFilesOutOfGit, saveTarget } from './project-files.ts'
 
 export type InitOptions = Record<string, unknown> & { name: string; config?: string }
 
@@ -42,7 +42,9 @@ export async function init(options: InitOptions): Promise<void> {
       preset: 'upgrade',
       baseline: `baselines/${name}.json`,
     })
-    console.log(printable(nextSteps([saved, ...keepRunsOutOfGit()], options, server).join('\n')))
+    console.log(
+      printable(nextSteps([saved, ...keepPrivateFilesOutOfGit()], options, server).join('\n')),
+    )
   } catch (error) {
     if (!(error instanceof InfraError)) throw error
     console.error(printable(`Nothing was written: ${error.message}`))

@@ -42,14 +42,21 @@ function write(path: string, text: string): void {
   }
 }
 
-/** Run folders hold prompts and replies, and grow with every run. */
-export function keepRunsOutOfGit(): string[] {
+const PRIVATE_FILES = {
+  '.tool-eval/': /^(\/|\*\*\/)?\.tool-eval\/?\**\s*$/m,
+  '.env': /^(\/|\*\*\/|\*)?\.env\*?\s*$/m,
+}
+
+/** Run folders hold prompts and replies, and `.env` holds keys. */
+export function keepPrivateFilesOutOfGit(): string[] {
+  let names = Object.keys(PRIVATE_FILES)
   try {
     const known = existsSync('.gitignore') ? readText('.gitignore', 'the file') : ''
-    if (/^(\/|\*\*\/)?\.tool-eval\/?\**\s*$/m.test(known)) return []
-    appendFileSync('.gitignore', `${/[^\n]$/.test(known) ? '\n' : ''}.tool-eval/\n`)
-    return ['Added .tool-eval/ to .gitignore.']
+    names = Object.entries(PRIVATE_FILES).flatMap(([name, line]) => (line.test(known) ? [] : name))
+    if (names.length === 0) return []
+    appendFileSync('.gitignore', `${/[^\n]$/.test(known) ? '\n' : ''}${names.join('\n')}\n`)
+    return [`Added ${names.join(' and ')} to .gitignore.`]
   } catch (error) {
-    return [`Add .tool-eval/ to .gitignore yourself: ${messageOf(error)}`]
+    return [`Add ${names.join(' and ')} to .gitignore yourself: ${messageOf(error)}`]
   }
 }

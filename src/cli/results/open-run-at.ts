@@ -4,7 +4,7 @@ import { isUsageError, UsageError } from '../../errors.ts'
 import { entriesOfType, journalPath, readJournal } from '../../run/journal.ts'
 import { NewerFormatError } from '../../run/read-versioned.ts'
 import type { RunRecord } from '../../run/record.ts'
-import { RECORD_FILE, writeRecord } from '../../run/run-folder.ts'
+import { RECORD_FILE, refuseLink, writeRecord } from '../../run/run-folder.ts'
 import { scoreOf } from '../../run/score.ts'
 import { readRecord, type StoredRun } from '../../run/stored-run.ts'
 import { concludeRecord, tryWriting } from '../../session/conclude.ts'
@@ -34,6 +34,7 @@ export function openRunAt(path: string): StoredRun {
 
 function readOrRebuild(folder: string): RunRecord {
   const file = join(folder, RECORD_FILE)
+  refuseLink(file)
   try {
     return readRecord(file)
   } catch (error) {

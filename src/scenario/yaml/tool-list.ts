@@ -1,9 +1,18 @@
 import { dirname, resolve } from 'node:path'
-import { parse } from 'yaml'
+import { parse, parseDocument } from 'yaml'
 import type { ToolSpec } from '../../client/types.ts'
 import { messageOf } from '../../errors.ts'
 import { readText } from '../../files/read-text.ts'
-import { isRecord, listAt, textAt, tryParseJson, valueAt } from '../../json.ts'
+import { findYamlLoop } from '../../files/yaml-loop.ts'
+import {
+  isRecord,
+  isTooDeep,
+  listAt,
+  MAX_JSON_DEPTH,
+  textAt,
+  tryParseJson,
+  valueAt,
+} from '../../json.ts'
 
 export interface ListedTool extends ToolSpec {
   /** By an MCP server's own word. */
@@ -21,12 +30,21 @@ export function readToolList(path: string): ListedTool[] {
   const replies = messages.filter((message) => Array.isArray(listIn(message)))
   const isOneALine = messages.length === text.split('\n').filter((line) => line.trim()).length
   try {
-    const found = replies.length > 0 ? replies : isOneALine ? messages : [parse(text)]
+    const found = replies.length > 0 ? replies : isOneALine ? messages : [parseYaml(text)]
     if (found.length === 0) throw new Error(`it is empty. ${FORMS}.`)
     return found.flatMap(toolsIn)
   } catch (error) {
     throw new Error(`${path}: ${messageOf(error).split('\n')[0]?.replace(/:$/, '.')}`)
   }
+}
+
+function parseYaml(text: string): unknown {
+  const loop = findYamlLoop(parseDocument(text))
+  if (loop)
+    throw new Error(`line ${text.slice(0, loop.offset).split('\n').length}: ${loop.problem}`)
+  const value: unknown = parse(text)
+  if (isTooDeep(value)) throw new Error(`it is nested over ${MAX_JSON_DEPTH} deep. Flatten it.`)
+  return value
 }
 
 /** A path typed on Windows works elsewhere too. */

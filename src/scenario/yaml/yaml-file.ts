@@ -2,7 +2,8 @@ import { isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml'
 import type { z } from 'zod'
 import { messageOf, UsageError } from '../../errors.ts'
 import { readText } from '../../files/read-text.ts'
-import { valueAt } from '../../json.ts'
+import { findYamlLoop } from '../../files/yaml-loop.ts'
+import { isTooDeep, MAX_JSON_DEPTH, valueAt } from '../../json.ts'
 import { didYouMean } from '../../text/nearest.ts'
 import { oneLine } from '../../text/printable.ts'
 import { KNOWN_KEYS } from './file-schema.ts'
@@ -30,6 +31,8 @@ export function readYamlFile(path: string, shown: string): YamlFile {
       'Indent with spaces, and put quotes around text that holds ": " or starts with a sign.'
     throw errorAt(broken.pos[0], `this is not YAML (${broken.message}). ${fix}`)
   }
+  const loop = findYamlLoop(document)
+  if (loop) throw errorAt(loop.offset, loop.problem)
 
   const offsetOf = (at: Path): number => {
     if (at.length === 0) return 0
@@ -76,8 +79,9 @@ export function readYamlFile(path: string, shown: string): YamlFile {
       isMissing ? `${name} is missing. Add it.` : `${name} is not right. ${rule}.`,
     )
   }
+  let value: unknown
   try {
-    return { value: document.toJS({ maxAliasCount: 10_000 }), mistake, check }
+    value = document.toJS({ maxAliasCount: 10_000 })
   } catch (error) {
     const alias = /: (\S+)$/.exec(messageOf(error))?.[1]
     throw errorAt(
@@ -85,4 +89,6 @@ export function readYamlFile(path: string, shown: string): YamlFile {
       `${messageOf(error)}. Put quotes around text that starts with *.`,
     )
   }
+  if (isTooDeep(value)) throw errorAt(0, `it is nested over ${MAX_JSON_DEPTH} deep. Flatten it.`)
+  return { value, mistake, check }
 }

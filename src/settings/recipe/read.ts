@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { messageOf, UsageError } from '../../errors.ts'
 import { readText } from '../../files/read-text.ts'
-import { isRecord } from '../../json.ts'
+import { isRecord, isTooDeep } from '../../json.ts'
 import { loadNow } from '../../own-package.ts'
 import { oneLine } from '../../text/printable.ts'
 import { joinLines } from '../../text/shell-words.ts'
@@ -80,6 +80,7 @@ function parseYaml(source: string): Record<string, unknown> {
     const [problem] = messageOf(error).split(/:?\n/)
     throw new Error(`it is not YAML (${problem}). ${INDENTATION}`)
   }
+  if (isTooDeep(document)) throw new Error('it never ends, as when an anchor holds itself.')
   if (isRecord(document)) return document
   throw new Error('it should be YAML with keys such as "model" and "command".')
 }
