@@ -2,6 +2,7 @@ import { groupBy } from '../group-by.ts'
 import { untrialledId } from '../run/case-id.ts'
 import { describeDifferences } from '../run/differences.ts'
 import type { RunRecord } from '../run/record.ts'
+import { addCounts } from '../run/reply-counts.ts'
 import type { CaseResult } from '../run/result.ts'
 import {
   BASELINE_FORMAT_VERSION,
@@ -9,7 +10,7 @@ import {
   type BaselineCase,
 } from '../run/sections/baseline.ts'
 import { latestFigures } from '../run/sections/speed.ts'
-import { mean, percentile, sum } from '../stats/summary.ts'
+import { measureNoise } from '../stats/worse.ts'
 import { keptServer, keptSettings, samplingDifferences } from './conditions.ts'
 import { defectKinds } from './defect-kinds.ts'
 import { metricValues, significant } from './judge-case.ts'
@@ -45,6 +46,7 @@ export function toBaseline(
     datasets: sorted({ ...kept?.datasets, ...Object.fromEntries(hashes) }),
     speed: speed.length > 0 ? speed : undefined,
     secondsPerCase: sorted({ ...kept?.secondsPerCase, ...secondsPerCase(record) }),
+    followUps: addCounts((record.followUps ?? []).map(({ replies }) => replies)) ?? kept?.followUps,
     cases: sorted(cases),
   }
 }
@@ -81,7 +83,9 @@ function toBaselineCase(results: readonly CaseResult[]): BaselineCase {
   const defects = [...new Set(results.flatMap(defectKinds))].sort()
   const metrics = Object.keys(watch).flatMap((name) => {
     const values = metricValues(results, name)
-    return values.length === results.length ? [[name, measureNoise(values)] as const] : []
+    const { median, sd } = measureNoise(values)
+    const noise = { median: significant(median), sd: significant(sd) }
+    return values.length === results.length ? [[name, noise] as const] : []
   })
   const agree = results.every((result) => result.promptTokens === promptTokens)
   return {
@@ -90,18 +94,9 @@ function toBaselineCase(results: readonly CaseResult[]): BaselineCase {
     promptTokens: (agree && promptTokens) || undefined,
     defects: defects.length > 0 ? defects : undefined,
     failures: summariseFailures(results),
+    replies: addCounts(results.map(({ replies }) => replies)),
     metrics: metrics.length > 0 ? sorted(Object.fromEntries(metrics)) : undefined,
   }
-}
-
-/** The trial farthest from the median is left out: one slow start would hide every later slowdown. */
-function measureNoise(values: readonly number[]): { median: number; sd: number } {
-  const median = percentile(values, 50) ?? 0
-  const byDistance = values.toSorted((a, b) => Math.abs(a - median) - Math.abs(b - median))
-  const usual = values.length >= 5 ? byDistance.slice(0, -1) : byDistance
-  const centre = mean(usual) ?? 0
-  const variance = sum(usual.map((value) => (value - centre) ** 2)) / Math.max(1, usual.length - 1)
-  return { median: significant(median), sd: significant(Math.sqrt(variance)) }
 }
 
 function sorted<T>(values: Record<string, T>): Record<string, T> {

@@ -6,6 +6,7 @@ import type { Settings } from '../settings/schema.ts'
 import type { Traits } from '../settings/suite-registry.ts'
 import { caseResultSchema } from './result.ts'
 import { diagnosisSchema, isolationSchema } from './sections/diagnosis.ts'
+import { evidenceSchema } from './sections/evidence.ts'
 import { gateSchema, updateSchema } from './sections/gate.ts'
 import { launchSchema } from './sections/launch.ts'
 import { lengthsSchema } from './sections/lengths.ts'
@@ -74,8 +75,11 @@ export const recordSchema = headerSchema.extend({
   cases: z.array(caseResultSchema),
   /** Selected cases that have no result. */
   missing: z.array(z.string()),
-  /** Further tries of cases that looked worse than the baseline. No score counts them. */
+  /** Further tries of cases that looked worse than the baseline, or for a new one. No score counts them. */
   reruns: z.array(caseResultSchema).optional(),
+  /** Rounds of small requests that measure how often a defect comes. No score counts them. */
+  followUps: z.array(caseResultSchema).optional(),
+  evidence: evidenceSchema.optional(),
   /** Why the results do not make one whole run: a shard is amiss, or the server changed. */
   flaws: z.array(z.string()).optional(),
   speed: z.array(judgedFigureSchema).optional(),

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { ERROR_CAUSES, FAIL_CAUSES } from '../causes.ts'
 import type { Case, Verdict } from './case.ts'
+import { replyCountsSchema } from './sections/evidence.ts'
 import { probabilitiesSchema } from './sections/probabilities.ts'
 import { judgedFigureSchema } from './sections/speed.ts'
 
@@ -34,6 +35,8 @@ export const caseResultSchema = z.object({
   warnings: z.array(z.string()),
   /** The kinds of departure from the wire contract that the replies showed. */
   deviations: z.array(z.string()),
+  /** Every reply that it got, its controls' included. Older records lack it. */
+  replies: replyCountsSchema.optional(),
   /** From 0 to 1, and `null` when unscored. */
   score: z.number().nullable(),
   /** Of the first request. */

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { replyCountsSchema } from './evidence.ts'
 import { speedFigureSchema } from './speed.ts'
 
 export const BASELINE_FORMAT_VERSION = 1
@@ -6,6 +7,8 @@ export const BASELINE_FORMAT_VERSION = 1
 const caseSchema = z.object({
   /** One for each trial, best first. A skipped case has none. */
   scores: z.array(z.number().min(0).max(1)).max(1000),
+  /** Those of the scores that were not taken because the case had failed. By default all. */
+  fairScores: z.array(z.number().min(0).max(1)).max(1000).optional(),
   revision: z.string(),
   /** Of the first request, when every trial agreed. */
   promptTokens: z.number().optional(),
@@ -13,6 +16,8 @@ const caseSchema = z.object({
   defects: z.array(z.string()).optional(),
   /** Each kind of failure among its trials, with the largest size that it had. */
   failures: z.array(z.object({ kind: z.string(), size: z.number().optional() })).optional(),
+  /** Over all trials. Absent in older baselines. */
+  replies: replyCountsSchema.optional(),
   metrics: z.record(z.string(), z.object({ median: z.number(), sd: z.number() })).optional(),
   /** The case's own data: each distinct value, with the number of trials that kept it. */
   kept: z
@@ -36,6 +41,8 @@ export const baselineSchema = z.object({
   speed: z.array(speedFigureSchema).optional(),
   /** By suite: a case's mean share of the run's time. */
   secondsPerCase: z.record(z.string(), z.number()).optional(),
+  /** The replies to the small requests with which a gate follows up a suspicion. */
+  followUps: replyCountsSchema.optional(),
   /** By case id, without the trial. */
   cases: z.record(z.string(), caseSchema),
 })
