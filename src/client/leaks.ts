@@ -21,6 +21,8 @@ const CALL_SYNTAXES: [family: string, mark: RegExp][] = [
   ['XML', /<\/?function_calls?>|<\/?tool_use>/],
 ]
 
+export const CALL_MARK = new RegExp(CALL_SYNTAXES.map(([, mark]) => mark.source).join('|'))
+
 /** Describes call markup in `text`, whole or in part. */
 export function findCallMarkup(text: string): string | undefined {
   for (const [family, mark] of CALL_SYNTAXES) {

@@ -7,7 +7,7 @@ const CONTEXT_OVERFLOW =
   /maximum context length|maximum model length|exceed_context_size|exceeds the (available )?context|larger than the max context size|longer than the (model's )?context length|ContextWindowExceeded|max_completion_tokens'? is too large|context_length_exceeded|context overflows|(prompt|input) is too long|(exceeds the|greater than) max_model_len|exceeds the maximum allowed length|when context the overflows|n_keep\b.{0,20}>=? n_ctx|greater than the context length|context (size|length) (has been |was )?exceeded|Reached context length|input token count .{0,20}exceeds/i
 
 // The last three are Python's JSON errors, which vLLM's Messages API passes on for a broken call.
-const PARSER_FAILURE =
+export const PARSER_FAILURE =
   /Failed to parse input at pos|output (that )?does not match the expected .{0,80}format|error parsing tool call|XML syntax error|Failed to parse tool call|error (in )?extracting tool call|Invalid diff: |Unterminated string starting at|Expecting (',' delimiter|property name)|Extra data: line/i
 
 /** The statuses with which servers report on a model's output. Any other is an outage or a refusal. */
@@ -89,9 +89,22 @@ export function outputFailureOf(
   return isOutput ? { parserError: message } : undefined
 }
 
+export function describeRefusal(message: string, status?: number): string {
+  return `(${status ? `HTTP ${status}` : 'in the stream'}: ${brief(message) || 'no message'})`
+}
+
+export function askForKey(problem: string, status: number): InfraError {
+  return new InfraError(
+    'http-error',
+    `${problem}. Give it with --api-key, or in TOOL_EVAL_API_KEY ` +
+      '(TOOL_EVAL_<TARGET>_API_KEY for a target with its own URL).',
+    { status, permanent: true, wantsKey: true },
+  )
+}
+
 /** Names the cause of a refusal, and the fix. There is no `status` for an error inside a stream. */
 export function explainRefusal(message: string, status?: number): InfraError {
-  const said = `(${status ? `HTTP ${status}` : 'in the stream'}: ${brief(message) || 'no message'})`
+  const said = describeRefusal(message, status)
   const permanent = (text: string): InfraError =>
     new InfraError('http-error', text, { status, permanent: true })
 
@@ -113,11 +126,9 @@ export function explainRefusal(message: string, status?: number): InfraError {
     const text = `the server limits the rate of requests ${said}. Lower --parallel, or raise the key's limit.`
     return new InfraError('http-error', text, { status })
   }
-  if (status === 401 || status === 403) {
-    return permanent(
-      `the server wants a valid key ${said}. Give it with --api-key, or in TOOL_EVAL_API_KEY ` +
-        '(TOOL_EVAL_<TARGET>_API_KEY for a target with its own URL).',
-    )
+  // LiteLLM without a database says the last of any key but its master key.
+  if (status === 401 || status === 403 || (status === 400 && /No connected db/i.test(message))) {
+    return askForKey(`the server wants a valid key ${said}`, status)
   }
   if (status === 404 || status === 405) {
     return permanent(

@@ -1,3 +1,4 @@
+import { formatShare } from '../../reporters/facts.ts'
 import { codeBlock, markdownText } from '../../reporters/markdown/markdown-text.ts'
 import { MEANING_OF_CAUSE } from '../causes.ts'
 import type { RunRecord } from '../run/record.ts'
@@ -5,36 +6,20 @@ import type { CaseResult } from '../run/result.ts'
 import { formatCount, plural, shorten } from '../text/format.ts'
 import type { Reproduction } from './collect.ts'
 
-const EXPECTED: Partial<Record<NonNullable<CaseResult['cause']>, string>> = {
-  'degenerate-output': 'Readable output that ends by itself.',
-  'tool-parser-error': "The server's tool parser reads what the model wrote.",
-  truncated: 'The reply ends within its output budget.',
-  'leaked-tool-call': 'A tool call comes back as a call, with none of its markup in the text.',
-  'malformed-arguments': "A call's arguments are one valid JSON object.",
-  'schema-violation': "The output fits the request's schema.",
-  'empty-answer': 'The reply holds text or a call.',
-  unreachable: 'The server answers.',
-  timeout: 'The server answers in time.',
-  'http-error': 'HTTP 200 and a reply.',
-  'broken-stream': 'The stream runs to its last event.',
-  'context-overflow': 'A prompt within the stated context size is accepted.',
-  'prompt-truncated': 'The whole prompt is read, or the request is refused.',
-}
-
 const MAX_LISTED_FILES = 12
 const MAX_SHOWN_BODY = 2000
 
 /** A bug report for the server's maintainers. It leaves out the server's address. */
 export function renderIssue(record: RunRecord, repro: Reproduction, cause?: string): string {
   const { result, diagnosis, expected, got } = repro
-  const wanted = [result.cause && EXPECTED[result.cause], `The check: ${result.title}`]
+  const wanted = [expected ?? `The check: ${result.title}`, repro.due]
   const blocks = [
-    `# ${markdownText(shorten(titleOf(result), 200))}`,
+    `# ${markdownText(shorten(repro.trigger ?? titleOf(result), 200))}`,
     cause && markdownText(cause),
     '## Server',
     ...describeServer(record),
     '## Expected',
-    codeBlock(expected ?? wanted.filter(Boolean).join('\n')),
+    codeBlock([...new Set(wanted)].join('\n')),
     '## Got',
     codeBlock(got ?? [result.message, result.excerpt].filter(Boolean).join('\n\n')),
     diagnosis && `Found by experiment: ${markdownText(diagnosis.summary)}`,
@@ -74,28 +59,26 @@ function describeServer({ server, launch, simulated }: RunRecord): string[] {
 }
 
 function describeSteps(repro: Reproduction): (string | false)[] {
-  const { steps, rounds, atOnce, lacking, omitted, result, diagnosis } = repro
+  const { steps, rounds, rate, atOnce, lacking, omitted } = repro
   const requests = steps.flatMap((step) => step.requests)
   const [only] = requests.length === 1 ? requests : []
   const files = requests.map(({ path, file }) => `POST ${path}  ${file}`)
   if (files.length > MAX_LISTED_FILES) files.splice(4, files.length - MAX_LISTED_FILES, '…')
   const before = steps.length > 1 ? requests.length - (steps.at(-1)?.requests.length ?? 0) : 0
   const how = [
-    `It needs only curl, and sends ${plural(requests.length, 'request')}${rounds > 1 ? `, ${rounds} times over` : ''}.`,
+    `It needs only a POSIX shell and curl, and sends ${plural(requests.length, 'request')}${rounds > 1 ? `, up to ${formatCount(rounds)} times over` : ''}.`,
+    rate !== undefined && rate < 1 && `The bug shows in about ${formatShare(rate)} of tries.`,
+    'It exits with 1 when the bug shows, 0 when it does not, and 125 when it cannot tell, so git bisect run can use it.',
     before > 0 &&
       (atOnce
         ? `The first ${formatCount(before)} go beside the rest, which show the failure.`
         : `The first ${formatCount(before)} set the failure up, and the rest show it.`),
     omitted && `${formatCount(omitted)} more went before and among them, and were not kept.`,
     lacking.length > 0 && `The requests of ${lacking.join(', ')} must go first, and are not here.`,
-    !diagnosis &&
-      rounds === 1 &&
-      result.cachedTokens &&
-      `${formatCount(result.cachedTokens)} prompt tokens came from the prefix cache, so run it twice.`,
   ]
   return [
     codeBlock('sh repro.sh http://localhost:8000/v1'),
-    `${markdownText(how.filter(Boolean).join(' '))} Set \`API_KEY\` if the server wants a key.`,
+    `${markdownText(how.filter(Boolean).join(' '))} Set \`API_KEY\` if the server wants a key, and \`MODEL\` if it names the model otherwise.`,
     codeBlock(files.join('\n')),
     only !== undefined && only.body.length <= MAX_SHOWN_BODY && codeBlock(only.body),
   ]

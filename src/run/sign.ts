@@ -12,15 +12,23 @@ export const signSchema = z.discriminatedUnion('is', [
   z.object({ is: z.literal('answered') }),
   /** The connection drops, the stream breaks off, or the server is gone. */
   z.object({ is: z.literal('broken') }),
-  /** The reply has not ended after so long. */
-  z.object({ is: z.literal('slow'), seconds: z.number().positive() }),
+  /** The reply has not ended after so long, or with `silent`, has paused for so long. */
+  z.object({
+    is: z.literal('slow'),
+    seconds: z.number().positive(),
+    silent: z.boolean().optional(),
+  }),
+  /** The reply breaks what the request's fields demand, such as a tool choice or a stop string. */
+  z.object({ is: z.literal('ignored') }),
+  /** Any answer but this, apart from white space at its ends. */
+  z.object({ is: z.literal('other-text'), text: z.string() }),
   /** Anything but exactly these calls, in any order. */
   z.object({ is: z.literal('other-calls'), calls: z.array(call) }),
   /** These are not all in the answer and the arguments, or not in this order. */
   z.object({ is: z.literal('lacks'), texts: z.array(z.string()) }),
   /** This is in the answer or the arguments, at least so many times. */
   z.object({ is: z.literal('holds'), text: z.string(), times: z.number().optional() }),
-  /** The calls of a reply that was wrong, or without any, much the same words. */
+  /** These calls, or without any, much the same words. It counts when all requests with it agree. */
   z.object({ is: z.literal('same'), calls: z.array(call), text: z.string() }),
   /** Fewer or more calls than this, or a call of another tool than `name`. */
   z.object({
@@ -49,6 +57,12 @@ export const signSchema = z.discriminatedUnion('is', [
 ])
 
 export type Sign = z.infer<typeof signSchema>
+
+/** Reads the status and the server's words from the client's message on a refusal. */
+export function signOfRefusal(message: string): Sign | undefined {
+  const [, status, words = ''] = /\(HTTP (\d+): (.*)\)/.exec(message) ?? []
+  return status ? { is: 'refused', status: Number(status), words } : undefined
+}
 
 /** How a request of the evidence is sent and judged. By default it waits for all before it. */
 export const stagingSchema = z.object({

@@ -109,6 +109,9 @@ export async function observeGrowth(
         {
           ...breach(isDoubled ? 'growth twice' : 'growth none', effect, detail),
           suspect: part.owner,
+          sign: isDoubled
+            ? { is: 'prompt-tokens', added: true, min: 0, max: due * (5 / 3) }
+            : { is: 'prompt-tokens', added: true, min: due / 3 },
         },
       ],
       requests: [...plain.requests, ...padded.requests],

@@ -2,7 +2,8 @@ import type { FailCause, FaultKind } from '../../src/causes.ts'
 import type { RawResponse } from '../../src/client/raw-response.ts'
 import type { InfraError } from '../../src/errors.ts'
 import type { SentRequest } from '../../src/run/request-log.ts'
-
+import type { Sign } from '../../src/run/sign.ts'
+import type { Built } from './build.ts'
 import type { Feature } from './sample.ts'
 
 /** One way in which a reply is not the right one. */
@@ -29,12 +30,15 @@ export interface Symptom {
   suspect?: Feature
   /** The refusal or the broken stream that it is. */
   error?: InfraError
+  /** What shows it to a bug report's script, where the dictation does not tell. */
+  sign?: Sign
 }
 
 /** What one way of asking showed of a sample. */
 export interface Observation {
   symptoms: Symptom[]
   requests: SentRequest[]
+  built?: Built
   /** What came back, where one request shows the failure. */
   raw?: RawResponse
 }

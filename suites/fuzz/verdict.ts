@@ -1,11 +1,14 @@
 import type { Api } from '../../src/client/types.ts'
 import { digest } from '../../src/digest.ts'
+import { firstOfEach } from '../../src/group-by.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
+import type { Evidence } from '../../src/run/request-log.ts'
 import { formatCount } from '../../src/text/format.ts'
 import { describeResponse } from './describe-response.ts'
 import type { Diagnosis } from './diagnose.ts'
 import { UNTYPED_NUMBER } from './features/spellings.ts'
 import { kindOfFault, nameFault, nameTrigger } from './name-trigger.ts'
+import { requestsShowing } from './signs.ts'
 
 const BLAMES = ['server', 'cannot tell', 'model']
 
@@ -24,10 +27,6 @@ export async function verdictOf(
   const finding = nameFault(head, home)
   const { symptom, seen, blame, evidence } = head
   const last = String(seen.requests.at(-1)?.body)
-  const also = new Set(
-    others.filter((other) => other.blame === 'server').map((other) => nameTrigger(other, home)),
-  )
-  also.delete(trigger)
   const lines = [
     `${trigger}.`,
     ...(symptom.detail === symptom.effect ? [] : [symptom.detail]),
@@ -35,12 +34,12 @@ export async function verdictOf(
   ]
   if (blame === 'model') return { outcome: 'skipped', message: lines.join('\n') }
 
-  const response =
-    seen.raw && (await describeResponse(seen.requests.at(-1)?.url.pathname, seen.raw))
+  const further = firstOfEach(others, (other) => nameTrigger(other, home)).filter(
+    (other) => other.blame === 'server' && nameTrigger(other, home) !== trigger,
+  )
   context.leaveRepro({
-    requests: seen.requests,
-    expected: expectedOf(head),
-    got: [...lines.slice(0, -1), ...(response ? [response] : [])].join('\n'),
+    ...(await evidenceOf(head, home)),
+    others: await Promise.all(further.map((other) => evidenceOf(other, home))),
   })
   if (head.smallest) {
     const bytes = Buffer.byteLength(last)
@@ -48,7 +47,9 @@ export async function verdictOf(
     const path = context.attach(`fuzz-${digest(last)}.json`, last)
     lines.push(`Smallest request (${formatCount(bytes)} bytes): ${path}`)
   }
-  const message = [...lines, ...[...also].map((each) => `Also: ${each}.`)].join('\n')
+  const message = [...lines, ...further.map((each) => `Also: ${nameTrigger(each, home)}.`)].join(
+    '\n',
+  )
   if (blame === 'server')
     return { outcome: 'fail', cause: symptom.cause, message, finding, fault: kindOfFault(head) }
   return { outcome: 'partial', message, finding: `cannot tell: ${finding}` }
@@ -61,6 +62,20 @@ function breadthOf({ smallest }: Diagnosis): number {
   if (!smallest.needsPlainType) return 0
   // A type that the schema does state makes the stronger report.
   return feature.title === UNTYPED_NUMBER.title ? 2 : 1
+}
+
+async function evidenceOf(diagnosis: Diagnosis, home: Api): Promise<Evidence> {
+  const { symptom, seen } = diagnosis
+  const trigger = nameTrigger(diagnosis, home)
+  const response =
+    seen.raw && (await describeResponse(seen.requests.at(-1)?.url.pathname, seen.raw))
+  const got = [`${trigger}.`, symptom.detail !== symptom.effect && symptom.detail, response]
+  return {
+    trigger,
+    requests: requestsShowing(symptom, seen),
+    expected: expectedOf(diagnosis),
+    got: got.filter(Boolean).join('\n'),
+  }
 }
 
 function expectedOf({ symptom, seen }: Diagnosis): string {

@@ -6,6 +6,7 @@ import { type Attempt, attempt, type Mode } from './attempt.ts'
 import { renderBugReport } from './bug-report.ts'
 import type { Opinion } from './consult.ts'
 import { listAttempts, nameOf, type Problem, passed, pointAtServer, worstOf } from './explain.ts'
+import { leaveRepro } from './leave-repro.ts'
 import type { Probe } from './probe.ts'
 
 /** Runs a probe streamed and not. When both fail, the other APIs serve as controls. */
@@ -30,6 +31,7 @@ export async function runProbe(probe: Probe, api: Api, context: CaseContext): Pr
   const worst = worstOf(own)
   if (!worst) return (own.find(passed) ?? own[0])?.verdict ?? { outcome: 'pass' }
   const failed = own.find(({ verdict }) => verdict === worst)
+  if (failed) leaveRepro(worst, failed, context)
   // A reply that ran out of budget twice would only do so again, at the same cost.
   const needsControls =
     worst.outcome === 'fail' && worst.cause !== 'truncated' && !probe.client && !own.some(passed)

@@ -5,7 +5,7 @@ import { writeRepro } from '../../src/repro/write-repro.ts'
 import { createRequestLog } from '../../src/run/request-log.ts'
 import { createProject } from '../support/project.ts'
 import { run } from '../support/run.ts'
-import { isCompletion, proxy, simulator } from '../support/servers.ts'
+import { isCompletion, proxy, serve, simulator } from '../support/servers.ts'
 
 const isRed = ({ outcome }) => outcome !== 'pass'
 
@@ -44,25 +44,74 @@ it('writes the bytes that were sent, with tools and filler, and keeps shared fil
 })
 
 it.each([
-  ['polluted', 'TC-01 TC-02 TC-07'],
-  ['cache', 'TC-01 TC-02'],
-  ['periodic=3', 'TC-01 TC-02 TC-04'],
-])('shows the fault %s on a fresh server, from what isolation found', async (fault, scenarios) => {
-  const flags = { simulator: true, fault, scenarios, noStream: true, repeatAndIsolate: true }
-  const { send } = repro(await run(flags))
-  const isEmpty = /"content":(null|"")\},"(logprobs|finish_reason)/
-  expect((await send((await simulator({ faults: [fault] })).baseUrl)).stdout).toMatch(isEmpty)
-  expect((await send((await simulator()).baseUrl)).stdout).not.toMatch(isEmpty)
+  ['polluted', { scenarios: 'TC-01 TC-02 TC-07', repeatAndIsolate: true }],
+  ['cache', { scenarios: 'TC-01 TC-02', repeatAndIsolate: true }],
+  ['periodic=3', { scenarios: 'TC-01 TC-02 TC-04', repeatAndIsolate: true }],
+  ['reject=400', { scenarios: 'TC-01' }],
+  ['drop', { scenarios: 'TC-01' }],
+  ['degenerate', { scenarios: 'TC-01', api: 'responses' }],
+  ['parser-error', { scenarios: 'TC-01' }],
+  ['doubled-arguments', { scenarios: 'TC-01', api: 'messages' }],
+  ['clueless', { scenarios: 'TC-01' }],
+  ['scalars-as-strings', { cases: 'protocol/chat/decimals' }],
+  ['changed-number', { cases: 'protocol/chat/decimals' }],
+  ['shared-index', { cases: 'protocol/chat/parallel' }],
+  ['ignores-named', { cases: 'protocol/responses/choice-named' }],
+  ['ignores-format', { cases: 'protocol/messages/structured-output' }],
+  ['drops-reasoning', { cases: 'protocol/chat/reasoning-replay' }],
+])(
+  'exits with 1 on a fresh server that has the fault %s, and 0 on a sound one',
+  async (fault, flags) => {
+    const { send } = repro(await run({ simulator: true, fault, parallel: 1, ...flags }))
+    const bad = await send((await simulator({ faults: [fault] })).baseUrl)
+    expect(bad).toMatchObject({ code: 1, stderr: '' })
+    expect(bad.stdout).toMatch(/^Expected: .+\nGot.+THE BUG SHOWS/s)
+    expect(await send((await simulator()).baseUrl)).toMatchObject({ code: 0, stderr: '' })
+  },
+)
+
+it('exits with 125 when the server is down, refuses for another reason, or is not named', async () => {
+  const { send } = repro(await run({ simulator: true, fault: 'leak', scenarios: 'TC-01' }))
+  const gone = await serve(() => {})
+  gone.close()
+  const loading = await simulator({ faults: ['reject=503'] })
+  for (const url of [gone.baseUrl, loading.baseUrl, '']) {
+    expect(await send(url)).toMatchObject({
+      code: 125,
+      stdout: expect.stringContaining('CANNOT TELL'),
+    })
+  }
 })
 
-it('writes the warm-up when the server refused even that', async () => {
-  const { bodies, send } = repro(
-    await run({ simulator: true, fault: 'reject=400', scenarios: 'TC-01' }),
-  )
-  expect(bodies).toHaveLength(1)
-  expect((await send((await simulator({ faults: ['reject=400'] })).baseUrl)).stdout).toContain(
-    'HTTP 400',
-  )
+it('tries a bug that comes and goes as often as its rate needs', async () => {
+  const record = await run({
+    simulator: true,
+    fault: 'periodic=4',
+    scenarios: 'TC-10',
+    trials: 4,
+    parallel: 1,
+  })
+  const { send, issue } = repro(record)
+  expect(issue).toContain('up to 21 times over')
+  const bad = await send((await simulator({ faults: ['periodic=4'] })).baseUrl)
+  expect([bad.code, bad.stdout]).toEqual([1, expect.stringContaining('in round 4 of 21')])
+})
+
+it('writes a script for each trigger of a finding, and runs no text of the run', async () => {
+  const record = await run({ simulator: true, fault: 'leak', scenarios: 'TC-01' })
+  const file = join(record.folder, record.cases[0].requests)
+  const kept = JSON.parse(readFileSync(file, 'utf8'))
+  const text = `'"; touch owned; $(touch owned) \`touch owned\`\nEND_OF_CHECKER\n\\`
+  const requests = [{ ...kept.requests[0], signs: [{ is: 'lacks', texts: [text] }] }]
+  writeFileSync(file, JSON.stringify({ ...kept, others: [{ trigger: text, requests }] }))
+  const { project } = repro(record)
+  const { baseUrl } = await simulator()
+  expect((await project.shell(`sh out/trigger-2/repro.sh ${baseUrl}`)).code).toBe(1)
+  expect(readdirSync(join(project.dir, 'out'), { recursive: true }).join()).not.toContain('owned')
+
+  writeFileSync(file, JSON.stringify(kept))
+  repro(record, undefined, project)
+  expect(readdirSync(join(project.dir, 'out')).sort()).toEqual(['ISSUE.md', 'repro.sh', 'requests'])
 })
 
 it('holds no secret, and sends the key that it is given', async () => {

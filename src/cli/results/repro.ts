@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { UsageError } from '../../errors.ts'
 import { writeRepro } from '../../repro/write-repro.ts'
 import { plural } from '../../text/format.ts'
-import { printable } from '../../text/printable.ts'
+import { oneLine, printable } from '../../text/printable.ts'
 import { shellCommand } from '../../text/shell.ts'
 import { findFailures } from './find-case.ts'
 import { type LibraryOptions, openLibrary, openNamedRun } from './run-library.ts'
@@ -16,12 +16,16 @@ export async function repro(words: readonly string[], options: ReproOptions): Pr
   const stored = openNamedRun(await openLibrary(options), name)
   const failed = findFailures(stored.record, typed, stored.record.reruns)
   const result = failed.find(({ requests }) => requests) ?? failed[0]
-  const { steps } = writeRepro(stored, result, options.output)
-  const count = plural(steps.flatMap(({ requests }) => requests).length, 'request')
-  const command = shellCommand(['sh', join(options.output, 'repro.sh')])
-  console.log(
-    printable(
-      `Wrote ${count} for ${result.id}, repro.sh and ISSUE.md to ${options.output}\nTry it: ${command} BASE_URL`,
-    ),
-  )
+  const lines = writeRepro(stored, result, options.output).flatMap((written, at) => {
+    const count = plural(written.steps.flatMap(({ requests }) => requests).length, 'request')
+    const command = `${shellCommand(['sh', join(written.folder, 'repro.sh')])} BASE_URL`
+    return at === 0
+      ? [
+          `Wrote ${count} for ${result.id}, repro.sh and ISSUE.md to ${options.output}`,
+          `Try it: ${command}`,
+          'It exits with 1 when the bug shows, 0 when it does not, and 125 when it cannot tell.',
+        ]
+      : `Another trigger, ${oneLine(written.trigger ?? written.result.id)}: ${command}`
+  })
+  console.log(printable(lines.join('\n')))
 }

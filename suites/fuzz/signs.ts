@@ -1,0 +1,34 @@
+import type { SentRequest } from '../../src/run/request-log.ts'
+import { type Sign, signOfRefusal } from '../../src/run/sign.ts'
+import type { Built } from './build.ts'
+import type { Observation, Symptom } from './symptom.ts'
+
+/** An observation's requests, the last with what shows the symptom in its reply. */
+export function requestsShowing(symptom: Symptom, { requests, built }: Observation): SentRequest[] {
+  const signs = signsOf(symptom, built)
+  return requests.map((request, at) =>
+    at === requests.length - 1 ? { ...request, signs } : request,
+  )
+}
+
+function signsOf({ kind, cause, error, sign }: Symptom, built: Built | undefined): Sign[] {
+  if (sign) return [sign]
+  if (error) return [signOfRefusal(error.message) ?? { is: 'broken' }]
+  if (kind === cause && cause !== 'schema-violation') return [{ is: 'defect', kind }]
+  if (kind.startsWith('deviation '))
+    return [{ is: 'defect', kind: kind.slice('deviation '.length) }]
+  if (kind === 'ignored' || !built) return [{ is: 'ignored' }]
+  const calls = built.calls.map(({ name, args }) => ({ name, arguments: JSON.stringify(args) }))
+  if (built.sample.task === 'call') {
+    const { preamble: text } = built
+    if (text !== undefined && kind === 'lost-text') return [{ is: 'lacks', texts: [text] }]
+    if (text !== undefined && kind === 'text') return [{ is: 'holds', text, times: 2 }]
+    return [{ is: 'other-calls', calls }]
+  }
+  if (kind === 'unasked-call') return [{ is: 'other-calls', calls: [] }]
+  if (built.sample.task === 'say') return [{ is: 'other-text', text: built.text }]
+  const spoken = built.parts.filter((part) => part.spoken)
+  const ordered = spoken.filter((part) => part.spoken === 'in order').map(({ code }) => code)
+  if (kind === 'reordered') return [{ is: 'lacks', texts: ordered }]
+  return spoken.map(({ code }) => ({ is: 'lacks', texts: [code] }))
+}
