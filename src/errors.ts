@@ -22,18 +22,20 @@ export class InfraError extends PlainError {
   readonly status: number | undefined
   /** The fault is in how the server or the target is set up, so every request will meet it. */
   readonly permanent: boolean
+  readonly wantsKey: boolean
   /** Set when it was the warm-up that failed, which no case's requests would show. */
   request?: { url: URL; body: string }
 
   constructor(
     code: ErrorCause,
     message: string,
-    details: { status?: number; permanent?: boolean } = {},
+    details: { status?: number; permanent?: boolean; wantsKey?: boolean } = {},
   ) {
     super('InfraError', message)
     this.code = code
     this.status = details.status
     this.permanent = details.permanent ?? false
+    this.wantsKey = details.wantsKey ?? false
   }
 
   get fault(): FaultKind | undefined {

@@ -45,12 +45,7 @@ export interface BisectResult extends Partial<Omit<Answer, 'firstBad' | 'lastGoo
 export async function bisect(bisection: Bisection): Promise<BisectResult> {
   const { target, values, vary = [], signal } = bisection
   const { settings, root } = target
-  const template = planLaunch(settings, root).command
-  if (!template || !hasPlaceholder(template)) {
-    throw new UsageError(
-      `bisect needs a launch command with {} where each ${values ? 'value goes' : 'set of flags goes'}, as in --launch '${values ? 'docker run --rm -p 8000:8000 vllm/vllm-openai:{} MODEL' : 'vllm serve MODEL {}'}'.`,
-    )
-  }
+  const template = launchTemplate(target, values)
   const redact = createRedactor(settings, secretsInCommand(fillWithFlags(template, values ?? vary)))
   const say = (text: string): void => bisection.say(redact(text))
   const plan = await planTarget(target)
@@ -86,6 +81,14 @@ export async function bisect(bisection: Bisection): Promise<BisectResult> {
     const found = redact({ summary: error.message, ...progress() })
     return { status: 'inconclusive', ...blank, monotonic: error.monotonic, ...found, repro: null }
   }
+}
+
+export function launchTemplate({ settings, root }: Target, values: Bisection['values']): string {
+  const template = planLaunch(settings, root).command
+  if (template && hasPlaceholder(template)) return template
+  throw new UsageError(
+    `bisect needs a launch command with {} where each ${values ? 'value goes' : 'set of flags goes'}, as in --launch '${values ? 'docker run --rm -p 8000:8000 vllm/vllm-openai:{} MODEL' : 'vllm serve MODEL {}'}'.`,
+  )
 }
 
 /** Gives the folder, or why there is none. The answer stands either way. */

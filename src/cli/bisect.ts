@@ -11,11 +11,12 @@ import { flagOf } from '../settings/setting.ts'
 import type { Target } from '../settings/target.ts'
 import { plural } from '../text/format.ts'
 import { printable } from '../text/printable.ts'
-import { findConfig, loadTargets, type RunRequest } from './run-targets.ts'
+import { printBisectCost } from './bisect-cost.ts'
+import { findConfig, loadTargets, noteIgnoredConfig, type RunRequest } from './run-targets.ts'
 import { settingFlags } from './setting-flags.ts'
 
 /** The good end takes the place of a gate, and no run here is the whole story. */
-const REFUSED = ['update', 'minScore', 'junit', 'simulator', 'dryRun']
+const REFUSED = ['update', 'minScore', 'junit', 'simulator']
 
 export interface BisectOptions extends Omit<RunRequest, 'flags'>, Record<string, unknown> {
   values?: string[]
@@ -39,6 +40,9 @@ export async function runBisect(options: BisectOptions): Promise<void> {
     const namesNothing = !flags.launch && !flags.recipe && !project && !config && !findConfig()
     throw namesNothing ? new UsageError("bisect needs --launch 'COMMAND {}'.") : error
   })
+
+  noteIgnoredConfig({ project, config, flags })
+  if (target.settings.dryRun) return printBisectCost(target, { values, vary })
 
   const stop = new AbortController()
   for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => stop.abort())

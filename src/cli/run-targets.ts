@@ -3,9 +3,11 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { CliOptions, Vitest } from 'vitest/node'
 import { isUsageError, messageOf, UsageError } from '../errors.ts'
+import { readText } from '../files/read-text.ts'
 import { type Invocation, setInvocation } from '../plugin/invocation.ts'
 import { type ResolvedTarget, resolveTarget } from '../session/resolve-target.ts'
 import { readEnvironment } from '../settings/environment.ts'
+import { flagOf } from '../settings/setting.ts'
 import type { Target } from '../settings/target.ts'
 import { didYouMean } from '../text/nearest.ts'
 
@@ -13,6 +15,10 @@ export const CONFIG_FILE = /^vite(st)?\.config\.[cm]?[jt]s$/
 
 /** Where Vitest keeps blob reports, so that either command can merge them. */
 const BLOBS = '.vitest-reports'
+
+/** Any of these makes a target of its own, unless one of the config's is picked. */
+const SERVER_SETTINGS = ['baseUrl', 'simulator', 'recipe', 'launch']
+const SERVER_VARIABLES = ['TOOL_EVAL_BASE_URL', 'TOOL_EVAL_DEFAULT_BASE_URL', 'TOOL_EVAL_SIMULATOR']
 
 export interface RunRequest {
   flags: Record<string, unknown>
@@ -113,6 +119,20 @@ export function findConfig(): string | undefined {
   return readdirSync('.').findLast((name) => CONFIG_FILE.test(name))
 }
 
+/** Says so when a server named on the command line, or by a variable, puts the user's targets aside. */
+export function noteIgnoredConfig(request: RunRequest): void {
+  const config = findConfig()
+  if (!config || usesConfig(request)) return
+  if (!/toolEval|tool-eval/.test(readText(config, 'the Vitest config'))) return
+  const given = SERVER_SETTINGS.find((key) => request.flags[key])
+  const environment = readEnvironment(process.cwd())
+  const cause = given ? flagOf(given) : SERVER_VARIABLES.find((name) => environment[name])
+  console.error(
+    `Note: ${config} is ignored, with its baseline and all its settings, because ${cause} names a server. ` +
+      'To use one of its targets, add --project NAME.',
+  )
+}
+
 function usesConfig({ flags, project, config, mergeReports }: RunRequest): boolean {
   const found = findConfig() !== undefined
   if (config && !existsSync(config)) throw new UsageError(`There is no config file ${config}.`)
@@ -123,10 +143,8 @@ function usesConfig({ flags, project, config, mergeReports }: RunRequest): boole
   }
   if (project || config) return true
   const environment = readEnvironment(process.cwd())
-  const { TOOL_EVAL_BASE_URL, TOOL_EVAL_DEFAULT_BASE_URL, TOOL_EVAL_SIMULATOR } = environment
-  const fromEnvironment = TOOL_EVAL_BASE_URL || TOOL_EVAL_DEFAULT_BASE_URL || TOOL_EVAL_SIMULATOR
-  if (flags.baseUrl !== undefined || flags.simulator || fromEnvironment) return false
-  if (flags.recipe || flags.launch) return false
+  if (flags.baseUrl !== undefined || SERVER_SETTINGS.some((key) => flags[key])) return false
+  if (SERVER_VARIABLES.some((name) => environment[name])) return false
   if (found) return true
   // A dataset may hold finished results. Any other suite then asks for a server by itself.
   if (flags.dryRun || flags.dataset || mergeReports) return false

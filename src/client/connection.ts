@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Dispatcher } from 'undici'
 import { tryParseJson } from '../json.ts'
@@ -21,7 +22,7 @@ export interface ConnectionOptions {
 }
 
 export interface SendOptions {
-  body?: string
+  body?: string | Readable
   headers?: Record<string, string>
   signal: AbortSignal
 }
@@ -38,6 +39,8 @@ export interface JsonAnswer {
 export interface Connection {
   /** The API's base, safe to show. */
   url: string
+  /** Whether its requests carry credentials. */
+  hasKey?: boolean
   /** The address of an API route, such as `/models`. */
   api(path: string): URL
   /** The address of a route beside the API, such as `/tokenize`. */
@@ -94,6 +97,7 @@ export function createConnection(options: ConnectionOptions): Connection {
 
   return {
     url: publicUrl(options.baseUrl),
+    hasKey: 'authorization' in headers,
     api: (path) => at(base.pathname, path),
     root: (path, query) => at(base.pathname.replace(/\/v1$/, ''), path, query),
     send,

@@ -15,6 +15,11 @@ export function wasRefused(error: unknown): boolean {
   return codeOf(error) === 'ECONNREFUSED'
 }
 
+/** The server hung up with some of the request unread. */
+export function wasCutOff(error: unknown): boolean {
+  return ['EPIPE', 'ECONNRESET'].includes(codeOf(error))
+}
+
 /** Turns what the socket threw into a cause and a next step. */
 export function explainNetworkError(error: unknown, url: string): InfraError {
   if (error instanceof InfraError) return error

@@ -7,6 +7,7 @@ import { explainNetworkError, wasRefused } from './network-errors.ts'
 import { decodeBody, readBody } from './read-body.ts'
 import { failedReply, readReply } from './read-reply.ts'
 import { describeBody } from './server-errors.ts'
+import { explainTooLarge, findSizeLimit } from './size-limit.ts'
 import type { Traffic } from './traffic.ts'
 import type { Reply, Timing } from './types.ts'
 import type { WireFormat } from './wire-format.ts'
@@ -71,9 +72,12 @@ async function attempt(connection: Connection, options: PostOptions): Promise<An
     status = response.statusCode
     if (status !== 200) {
       retryAfter = response.headers['retry-after']
-      const text = await readBody(response.body)
+      // The status stands, even if the server then hangs up.
+      const text = await readBody(response.body).catch(() => '')
+      signal.throwIfAborted()
       options.onRaw?.(text, status)
       const message = describeBody(text, response.headers.location)
+      if (status === 413) throw explainTooLarge(message, body)
       return timed(failedReply(format.createAssembler().reply(), message, { status }))
     }
     const pieces = tap(decodeBody(response.body), (text) => options.onRaw?.(text, 200))
@@ -86,7 +90,9 @@ async function attempt(connection: Connection, options: PostOptions): Promise<An
     return timed(await readReply(pieces, format, { onOutput, allowLoops, maxTokens }))
   } catch (thrown) {
     signal.throwIfAborted()
-    const error = explainNetworkError(thrown, connection.url)
+    const sent = { url: connection.api(format.path), body, headers }
+    const tooLarge = status === undefined && (await findSizeLimit(connection, sent, thrown))
+    const error = tooLarge || explainNetworkError(thrown, connection.url)
     if (wasRefused(thrown)) return { error, reason: 'a refused connection' }
     const isCrowdedOut = flight.company > 0 && (isBusy(error) || isOutOfRoom(error))
     if (isCrowdedOut && !options.burst) traffic.narrow(flight.company)

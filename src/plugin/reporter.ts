@@ -21,6 +21,7 @@ import { currentInvocation } from './invocation.ts'
 import { findUnmerged, findUnrecordedFailures, isWhollyRecorded } from './unrecorded-failures.ts'
 import {
   leaveCasesToOurReport,
+  nameTargetsInJUnit,
   runInWaves,
   stdoutIsTaken,
   wantsOneAtATime,
@@ -51,6 +52,7 @@ export class ToolEvalReporter implements Reporter {
     this.#runs.clear()
     this.#reporting = undefined
     leaveCasesToOurReport(this.#vitest, isWhollyRecorded)
+    nameTargetsInJUnit(this.#vitest)
     // A target none of whose shards came must not drop out of a merge unseen.
     const selected = [...this.#targets].filter(
       ([project]) => mergeReports || specifications.some((spec) => spec.project === project),

@@ -1,7 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import type { RunnerTestFile } from 'vitest'
+import type { RunnerTask, RunnerTestFile } from 'vitest'
 import type {
   Reporter,
   TestCase,
@@ -101,6 +101,28 @@ export function stdoutIsTaken(vitest: Vitest): boolean {
     (reporter) =>
       Array.isArray(reporter) && /^(json|junit|tap|tap-flat)$/.test(String(reporter[0])),
   )
+}
+
+/**
+ * Vitest's JUnit reporter names a test's class by its file. Ours lies wherever the package was
+ * installed, or for a shard in a temporary folder, so that reporter is told `tool-eval/TARGET`.
+ */
+export function nameTargetsInJUnit(vitest: Vitest): void {
+  const renamed = (module: TestModule): TestModule => {
+    if (!targetProjects.has(module.project)) return module
+    const name = `tool-eval/${module.project.name}`
+    const filepath = join(vitest.config.root, name)
+    const file = { ...(module as unknown as { task: RunnerTestFile }).task, name, filepath }
+    const adopt = (task: RunnerTask): RunnerTask =>
+      task.type === 'suite' ? { ...task, file, tasks: task.tasks.map(adopt) } : { ...task, file }
+    return Object.create(module, { task: { value: { ...file, tasks: file.tasks.map(adopt) } } })
+  }
+  for (const reporter of (vitest as unknown as { reporters: Reporter[] }).reporters) {
+    const { constructor: kind, onTestRunEnd }: Reporter = Object.getPrototypeOf(reporter)
+    if (kind.name !== 'JUnitReporter') continue
+    reporter.onTestRunEnd = (modules, ...rest) =>
+      onTestRunEnd?.call(reporter, modules.map(renamed), ...rest)
+  }
 }
 
 interface PrintingReporter {

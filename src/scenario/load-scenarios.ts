@@ -14,7 +14,7 @@ export async function loadScenarios(context: PlanContext): Promise<LoadedScenari
   const loaded: LoadedScenario[] = []
   for (const file of await findIncluded(context.settings.include ?? [], context.root)) {
     const own = isYaml(file)
-      ? (await import('./yaml/load-yaml.ts')).loadYamlScenarios(file, context.root)
+      ? (await import('./yaml/load-yaml.ts')).loadYamlScenarios(file, context.root, context.warn)
       : await readIncluded([file], context, (found, source) =>
           isSuiteDefinition(found)
             ? []

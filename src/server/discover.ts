@@ -1,6 +1,13 @@
 import type { Connection, JsonAnswer } from '../client/connection.ts'
 import { explainNetworkError } from '../client/network-errors.ts'
-import { describeBody, explainHtml, explainRefusal, isHtml } from '../client/server-errors.ts'
+import {
+  askForKey,
+  describeBody,
+  describeRefusal,
+  explainHtml,
+  explainRefusal,
+  isHtml,
+} from '../client/server-errors.ts'
 import { InfraError, UsageError } from '../errors.ts'
 import { listAt, textAt } from '../json.ts'
 import { createMemo } from '../memoize.ts'
@@ -61,7 +68,13 @@ async function listModels(connection: Connection, wanted?: string): Promise<Json
     })
   // Some gateways forward only the chat route, which is enough when the model is named.
   if (answer.status === 200 || (wanted && [404, 405, 501].includes(answer.status))) return answer
-  throw explainRefusal(describeBody(answer.text, answer.headers.location), answer.status)
+  const message = describeBody(answer.text, answer.headers.location)
+  if (answer.status !== 500 || connection.hasKey) throw explainRefusal(message, answer.status)
+  // LiteLLM without a database fails so while it turns a missing key into a 401.
+  throw askForKey(
+    `the server would not list its models ${describeRefusal(message, 500)}. It may want a key, as LiteLLM does when it answers so`,
+    500,
+  )
 }
 
 function onlyModel(names: string[], listing: JsonAnswer): string {

@@ -4,12 +4,15 @@ import { type ConnectionOptions, createConnection } from '../client/connection.t
 import { InfraError, UsageError } from '../errors.ts'
 import { shorten } from '../text/format.ts'
 import { printable } from '../text/printable.ts'
+import { announcedAddress } from './announced-port.ts'
 import { type ProcessOptions, type ServerProcess, startProcess } from './process.ts'
 import { waitForServer } from './wait.ts'
 
 export interface LaunchOptions extends Omit<ProcessOptions, 'onLine'> {
   server: ConnectionOptions
   waitSeconds?: number
+  /** The address has the engine's default port, so the server's log may correct it. */
+  mayMove?: boolean
   signal: AbortSignal
   /** Takes the secrets out of a line of the server's log. */
   redact(line: string): string
@@ -19,6 +22,8 @@ export interface LaunchOptions extends Omit<ProcessOptions, 'onLine'> {
 /** A server that we started, and so may stop. */
 export interface LaunchedServer {
   loadTimeMs: number
+  /** Where it answers, which its log may have corrected. */
+  baseUrl: string
   /** Puts the end of the log in place of an error that the server's death explains. */
   explain(error: unknown): Promise<unknown>
   restart(): Promise<void>
@@ -33,20 +38,36 @@ const DYING_MS = 3000
 
 /** Starts a server and waits until it is ready. Nothing is left running when that fails. */
 export async function launchServer(options: LaunchOptions): Promise<LaunchedServer> {
-  const { server, waitSeconds: seconds = DEFAULT_WAIT_SECONDS, signal } = options
-  const url = new URL(server.baseUrl)
+  const { waitSeconds: seconds = DEFAULT_WAIT_SECONDS, signal } = options
+  let { server } = options
+  let url = new URL(server.baseUrl)
+  /** Ends the wait for an address at which the server will never answer. */
+  let misled = new AbortController()
   let tail: string[] = []
   let running: ServerProcess
 
   const onLine = (raw: string): void => {
     const line = options.redact(printable(raw))
     options.onLine(line)
+    const announced = !misled.signal.aborted && announcedAddress(raw, options, url)
+    if (announced) misled.abort(announced)
     if (line.trim()) tail = [...tail.slice(1 - TAIL_LINES), shorten(line, 300)]
   }
   const withLog = (message: string, code: InfraError['code'] = 'unreachable'): InfraError => {
     const log =
       tail.length > 0 ? `The end of its log:\n  ${tail.join('\n  ')}` : 'It logged nothing.'
     return new InfraError(code, `${message} ${log}`, { permanent: true })
+  }
+
+  async function waitUntilReady(ended: AbortSignal): Promise<void> {
+    try {
+      await waitForServer({ server, seconds, signal: AbortSignal.any([ended, misled.signal]) })
+    } catch (error) {
+      if (!(error instanceof URL)) throw error
+      url = error
+      server = { ...server, baseUrl: url.href }
+      await waitForServer({ server, seconds, signal: ended })
+    }
   }
 
   async function start(): Promise<number> {
@@ -56,6 +77,7 @@ export async function launchServer(options: LaunchOptions): Promise<LaunchedServ
       )
     }
     tail = []
+    misled = new AbortController()
     const startedAt = performance.now()
     running = startProcess({ ...options, onLine })
     const died = new AbortController()
@@ -66,7 +88,7 @@ export async function launchServer(options: LaunchOptions): Promise<LaunchedServ
       )
     })
     try {
-      await waitForServer({ server, seconds, signal: AbortSignal.any([signal, died.signal]) })
+      await waitUntilReady(AbortSignal.any([signal, died.signal]))
       return Math.round(performance.now() - startedAt)
     } catch (error) {
       const failure = error instanceof InfraError ? withLog(error.message) : error
@@ -77,6 +99,7 @@ export async function launchServer(options: LaunchOptions): Promise<LaunchedServ
 
   return {
     loadTimeMs: await start(),
+    baseUrl: server.baseUrl,
     async explain(error) {
       if (!(error instanceof InfraError) || !/^(unreachable|broken-stream)$/.test(error.code)) {
         return error

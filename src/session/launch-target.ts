@@ -8,6 +8,7 @@ import { waitForServer } from '../server/wait.ts'
 import { secretsInCommand } from '../settings/command-secrets.ts'
 import { type Environment, readEnvironment } from '../settings/environment.ts'
 import { planLaunch } from '../settings/recipe/apply.ts'
+import { defaultPort } from '../settings/recipe/server-flags.ts'
 import { formatDuration } from '../text/format.ts'
 import { joinLines } from '../text/shell-words.ts'
 import type { ReachOptions } from './reach-server.ts'
@@ -66,6 +67,7 @@ export async function readyServer(options: ReachOptions, baseUrl: string): Promi
     redact,
     cwd: root,
     waitSeconds: settings.wait,
+    mayMove: new URL(baseUrl).port === defaultPort(command),
     onLine: (line) => folder && keepLine(join(folder, LOG_FILE), line),
   })
   note(`the server was ready in ${formatDuration(launched.loadTimeMs)}`)

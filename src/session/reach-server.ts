@@ -61,7 +61,12 @@ export async function reachServer(options: ReachOptions): Promise<ReachedServer>
     }
     const needsTools =
       options.needsTools ?? [...plan.suites.keys()].some((name) => traitsOf(name).needsTools)
-    const server = await connect({ settings, baseUrl, needsTools, signal }).catch(explain)
+    const server = await connect({
+      settings,
+      baseUrl: ready?.launched?.baseUrl ?? baseUrl,
+      needsTools,
+      signal,
+    }).catch(explain)
     if (ready?.launched) {
       const { send } = server.client
       server.client.send = (...asked) => send(...asked).catch(explain)

@@ -49,3 +49,15 @@ it('keeps --help to one screen, and has the rest in --help-all', async () => {
   expect(all.stdout).toContain('--soak-duration')
   expect(all.stdout).not.toMatch(/--json-file|--gsm8k/)
 })
+
+it('prices a bisection in boots and minutes, and says that it ignores the config', async () => {
+  const project = createProject({ 'vitest.config.ts': config({ targets: { mine: {} } }) })
+  const values = Array.from({ length: 17 }, (_, at) => `v${at}`)
+  const args = ['bisect', '--dry-run', '--launch', 'touch booted {} --port 1', '--short']
+  const { code, stdout, stderr } = await project.cli([...args, '--values', ...values])
+  expect(stdout).toMatch(
+    /^Bisecting 17 values would take (\d to )?8 boots and about .*1\d\d minutes/,
+  )
+  expect(stderr).toMatch(/vitest.config.ts is ignored.*--launch.*--project/)
+  expect([code, existsSync(join(project.dir, 'booted'))]).toEqual([0, false])
+})

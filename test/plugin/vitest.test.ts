@@ -30,12 +30,15 @@ it('runs one target alone, one test for each scenario, level and trial, on fresh
     'a',
     '--reporter',
     'json',
+    '--reporter=junit',
+    '--outputFile.junit=vitest.xml',
     '--retry',
     '3',
     '--sequence.shuffle.tests',
   ])
   expect(code).toBe(0)
-  const tests = JSON.parse(stdout).testResults[0].assertionResults
+  const tests = JSON.parse(stdout.split('\n').find((line) => line.startsWith('{'))).testResults[0]
+    .assertionResults
   expect(tests).toHaveLength(60)
   expect(tests.slice(0, 3).map(({ title }) => title.split(' ')[0])).toEqual([
     'tool-calls/TC-01@0.5#1',
@@ -45,6 +48,8 @@ it('runs one target alone, one test for each scenario, level and trial, on fresh
   expect(b.requests).toEqual([])
   expect(new Set(a.requests.map(({ socket }) => socket)).size).toBe(a.requests.length)
   expect(project.read('reports/junit.xml')).toContain('tests="60"')
+  const names = project.read('vitest.xml').match(/(?<=classname="|<testsuite name=")[^"]+/g)
+  expect(new Set(names)).toEqual(new Set(['tool-eval/a']))
 })
 
 it("keeps the user's own tests, and runs only the cases that -t names", async () => {

@@ -145,3 +145,19 @@ it("reruns a saved file's cases, and no others, in watch mode", async () => {
   project.write('tools.json', JSON.stringify({ tools: [MCP] }))
   await ran(['show', 'first'], ['second'], ['show'])
 })
+
+it('warns of text that a # cuts short, and not of a comment', () => {
+  const yaml = SHOW.replace('Show me notes.txt', 'close issue #42')
+    .replace('id: show', 'id: show # the first')
+    .replace('text: walrus }', 'text: "walrus #1" } #quoted')
+    .replace('    expect:', '      other:\n        channel: #general\n    expect:')
+  const tools = `- name: other\n  description: Posts to #ops\n- ${JSON.stringify(MCP)}`
+  const dir = folderOf(yaml, tools)
+  const warnings = []
+  loadYamlScenarios(join(dir, 'a.yaml'), dir, (warning) => warnings.push(warning))
+  expect(warnings.map((warning) => warning.split(' for a comment')[0])).toEqual([
+    'a.yaml:4: YAML takes "#42"',
+    'a.yaml:8: YAML takes "#general"',
+    'tools.json:2: YAML takes "#ops"',
+  ])
+})

@@ -179,6 +179,13 @@ describe('a server that cannot be tested gives one message, and no score', () =>
 
   it.each([
     ['is down', down, 'unreachable', /ECONNREFUSED.*Start the server/],
+    ['fails without a key', () => always(500, { error: 'Internal' }), 'http-error', /--api-key/],
+    [
+      'has another key',
+      () => always(400, { error: 'No connected db.' }),
+      'http-error',
+      /--api-key/,
+    ],
     ['wants a key', () => always(401, { error: 'Unauthorized' }), 'http-error', /--api-key/],
     [
       'is loading',

@@ -138,3 +138,25 @@ it('waits for a server that is still loading, but not for ever', async () => {
   const { setupFailure } = await run({ baseUrl, wait: 0.05, scenarios: 'TC-01' })
   expect(setupFailure.message).toMatch(/not ready after .* \(HTTP 503\).*raise --wait/)
 })
+
+it("follows the port in the server's log when the command names none", async () => {
+  const { flags, isUp } = await setUp('fine')
+  const { port } = new URL(flags.baseUrl)
+  const line = `srv  llama_server: listening on http://127.0.0.1:${port}`
+  const launched = await launchServer({
+    command: `echo ${line}; exec ${flags.launch.replace('--port', '-')}`,
+    server: { baseUrl: `http://127.0.0.1:${await freePort()}/v1` },
+    mayMove: true,
+    signal: new AbortController().signal,
+    redact: String,
+    onLine() {},
+  })
+  await launched.stop()
+  expect(launched.baseUrl).toBe(flags.baseUrl)
+
+  // A container cannot be followed to a port that it does not publish.
+  const launch = `echo ${line.replace(port, '9931')}; sleep 600; : docker run -p ${port}:8080`
+  const { setupFailure } = await run({ ...flags, launch })
+  expect(setupFailure.message).toMatch(/port 9931 in its container.*Add --port 8080/)
+  expect(await isUp()).toBe(false)
+})

@@ -2,7 +2,7 @@ import type { Command } from 'commander'
 import type { BisectOptions } from '../bisect.ts'
 import { addSettingFlags } from '../setting-flags.ts'
 
-const SHOWN_SETTINGS = ['--launch', '--base-url', '--baseline', '--wait', '--json']
+const SHOWN_SETTINGS = ['--launch', '--base-url', '--baseline', '--wait', '--dry-run', '--json']
 
 export function addBisectCommand(program: Command): void {
   const command = program

@@ -3,7 +3,7 @@ import { UsageError } from '../../errors.ts'
 import { withoutValue } from '../../settings/command-secrets.ts'
 import { didYouMean } from '../../text/nearest.ts'
 import { offerMenu } from '../guide/ask.ts'
-import { type RunRequest, runTargets } from '../run-targets.ts'
+import { noteIgnoredConfig, type RunRequest, runTargets } from '../run-targets.ts'
 import { addSettingFlags, settingFlags } from '../setting-flags.ts'
 
 export function addRunAction(program: Command): void {
@@ -22,6 +22,7 @@ export function addRunAction(program: Command): void {
         )
       }
       const request = (await offerMenu()) ?? { ...options, flags: settingFlags(options) }
+      noteIgnoredConfig(request)
       if (request.flags.dryRun) await (await import('../list-cases.ts')).listCases(request)
       else await runTargets(request)
     })

@@ -35,7 +35,7 @@ export async function checkServer(
       if (error instanceof Error) error.message = createRedactor(settings)(error.message)
       if (!asking || !(error instanceof InfraError)) throw error
       const { log, password } = await import('@clack/prompts')
-      if (error.status === 401 || error.status === 403) {
+      if (error.wantsKey) {
         const validate = (key = '') =>
           /^\s*[!-~]+\s*$/.test(key) ? undefined : 'Paste the key alone.'
         flags.apiKey = await answerTo(

@@ -4,12 +4,13 @@ import { messageOf } from '../../errors.ts'
 import type { LoadedScenario } from '../load-scenarios.ts'
 import { defineTool, type Tool } from '../tool.ts'
 import { compileScenario } from './compile-scenario.ts'
+import type { Warn } from './cut-text.ts'
 import { fileSchema } from './file-schema.ts'
 import { pathOfList, readToolList, toolsIn } from './tool-list.ts'
 import { type Path, readYamlFile, type YamlFile } from './yaml-file.ts'
 
-export function loadYamlScenarios(path: string, root: string): LoadedScenario[] {
-  const file = readYamlFile(path, relative(root, path))
+export function loadYamlScenarios(path: string, root: string, warn?: Warn): LoadedScenario[] {
+  const file = readYamlFile(path, relative(root, path), warn)
   const { tools, system, scenarios } = file.check(fileSchema, file.value, [])
   const common = loadTools(tools, path, file, ['tools'])
   const category = basename(path, extname(path))
@@ -30,7 +31,9 @@ function loadTools(written: unknown, path: string, file: YamlFile, at: Path): To
   for (const [index, entry] of [written ?? []].flat().entries()) {
     try {
       const listed =
-        typeof entry === 'string' ? readToolList(pathOfList(entry, path)) : toolsIn(entry)
+        typeof entry === 'string'
+          ? readToolList(pathOfList(entry, path), file.warn)
+          : toolsIn(entry)
       for (const tool of listed) {
         if (tools.some(({ name }) => name === tool.name)) {
           throw new Error(`two tools are named ${tool.name}. Keep one of them.`)

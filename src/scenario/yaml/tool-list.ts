@@ -1,4 +1,4 @@
-import { dirname, resolve } from 'node:path'
+import { basename, dirname, resolve } from 'node:path'
 import { parse, parseDocument } from 'yaml'
 import type { ToolSpec } from '../../client/types.ts'
 import { messageOf } from '../../errors.ts'
@@ -13,6 +13,7 @@ import {
   tryParseJson,
   valueAt,
 } from '../../json.ts'
+import { findCutText, type Warn } from './cut-text.ts'
 
 export interface ListedTool extends ToolSpec {
   /** By an MCP server's own word. */
@@ -22,7 +23,7 @@ export interface ListedTool extends ToolSpec {
 const FORMS = 'Give OpenAI tools, Anthropic tools or an MCP tools/list reply'
 
 /** Reads JSON or YAML, or an MCP server's messages as its event stream or its stdout gave them. */
-export function readToolList(path: string): ListedTool[] {
+export function readToolList(path: string, warn?: Warn): ListedTool[] {
   const text = readText(path, 'the tool list')
   const whole = tryParseJson(text)
   const lines = text.split('\n').map((line) => tryParseJson(line.replace(/^data:/, '')))
@@ -30,7 +31,8 @@ export function readToolList(path: string): ListedTool[] {
   const replies = messages.filter((message) => Array.isArray(listIn(message)))
   const isOneALine = messages.length === text.split('\n').filter((line) => line.trim()).length
   try {
-    const found = replies.length > 0 ? replies : isOneALine ? messages : [parseYaml(text)]
+    const found =
+      replies.length > 0 ? replies : isOneALine ? messages : [parseYaml(text, basename(path), warn)]
     if (found.length === 0) throw new Error(`it is empty. ${FORMS}.`)
     return found.flatMap(toolsIn)
   } catch (error) {
@@ -38,8 +40,10 @@ export function readToolList(path: string): ListedTool[] {
   }
 }
 
-function parseYaml(text: string): unknown {
-  const loop = findYamlLoop(parseDocument(text))
+function parseYaml(text: string, shown: string, warn?: Warn): unknown {
+  const document = parseDocument(text)
+  for (const warning of findCutText(document, text, shown)) warn?.(warning)
+  const loop = findYamlLoop(document)
   if (loop)
     throw new Error(`line ${text.slice(0, loop.offset).split('\n').length}: ${loop.problem}`)
   const value: unknown = parse(text)

@@ -6,12 +6,14 @@ import { findYamlLoop } from '../../files/yaml-loop.ts'
 import { isTooDeep, MAX_JSON_DEPTH, valueAt } from '../../json.ts'
 import { didYouMean } from '../../text/nearest.ts'
 import { oneLine } from '../../text/printable.ts'
+import { findCutText, type Warn } from './cut-text.ts'
 import { KNOWN_KEYS } from './file-schema.ts'
 
 export type Path = (string | number)[]
 
 export interface YamlFile {
   value: unknown
+  warn?: Warn
   /** An error that names the file and the line of this place. */
   mistake(at: Path, problem: string): UsageError
   /** The value at this place, checked against a schema. */
@@ -19,7 +21,7 @@ export interface YamlFile {
 }
 
 /** `shown` names the file in errors. */
-export function readYamlFile(path: string, shown: string): YamlFile {
+export function readYamlFile(path: string, shown: string, warn?: Warn): YamlFile {
   const lineCounter = new LineCounter()
   const text = readText(path, 'the scenario file')
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false })
@@ -33,6 +35,7 @@ export function readYamlFile(path: string, shown: string): YamlFile {
   }
   const loop = findYamlLoop(document)
   if (loop) throw errorAt(loop.offset, loop.problem)
+  for (const warning of findCutText(document, text, shown)) warn?.(warning)
 
   const offsetOf = (at: Path): number => {
     if (at.length === 0) return 0
@@ -90,5 +93,5 @@ export function readYamlFile(path: string, shown: string): YamlFile {
     )
   }
   if (isTooDeep(value)) throw errorAt(0, `it is nested over ${MAX_JSON_DEPTH} deep. Flatten it.`)
-  return { value, mistake, check }
+  return { value, warn, mistake, check }
 }

@@ -11,7 +11,7 @@ export interface ServerFlags {
 }
 
 const DEFAULT_PORTS: [program: RegExp, port: string][] = [
-  [/\bllama-(server|cpp)\b/, '8080'],
+  [/\bllama(-server|-cpp| serve)\b/, '8080'],
   [/\bsglang\b/, '30000'],
   [/\bvllm\b/, '8000'],
 ]
@@ -43,13 +43,19 @@ export function readServerFlags(command: string): ServerFlags {
   }
 }
 
-/** A container is reached at the port that it publishes, whatever it binds inside. */
-function publishedAddress(words: string[], inside: string | undefined): ServerFlags {
-  const published = words
+export function publishedPorts(
+  words: string[],
+): { host?: string; port?: string; inside?: string }[] {
+  return words
     .map((_, at) => flagValue(words.slice(at, at + 2), '-p', '--publish'))
     .map((mapping) => /^(?:(.+):)?(\d+):(\d+)(?:\/tcp)?$/.exec(mapping ?? ''))
-    .filter((match) => match !== null)
-  const [, host, port] = published.find((match) => match[3] === inside) ?? published[0] ?? []
+    .flatMap((match) => (match ? { host: match[1], port: match[2], inside: match[3] } : []))
+}
+
+/** A container is reached at the port that it publishes, whatever it binds inside. */
+function publishedAddress(words: string[], inside: string | undefined): ServerFlags {
+  const published = publishedPorts(words)
+  const { host, port } = published.find((one) => one.inside === inside) ?? published[0] ?? {}
   return port ? { host, port } : {}
 }
 
