@@ -18,6 +18,7 @@ export function requestOfBody(api: Api, body: Record<string, unknown>, label: st
 }
 
 function readTool(entry: unknown): ToolSpec[] {
+  if (textAt(entry, 'type') === 'namespace') return listAt(entry, 'tools').flatMap(readTool)
   const tool = valueAt(entry, 'function') ?? entry
   const name = textAt(tool, 'name')
   const schema = valueAt(tool, 'parameters') ?? valueAt(tool, 'input_schema')
