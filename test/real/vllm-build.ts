@@ -83,7 +83,7 @@ export function cpuVllmPath() {
   const bin = installOnce(`vllm-cpu-${VLLM.current}`, (prefix) => {
     const work = join(prefix, 'work')
     cpSync(sourceFolder(), work, { recursive: true })
-    buildKernels(work, join(prefix, 'kernels.so'))
+    buildKernels(work, join(prefix, 'libvllm-kernels.so'))
     rmSync(work, { recursive: true })
     cpSync(wheelFolder('vllm', VLLM.current), prefix, {
       recursive: true,
@@ -96,7 +96,7 @@ export function cpuVllmPath() {
       ['not HAS_TRITON and cls.get_cpu_architecture() != CpuArchEnum.X86', 'True'],
       [
         'def import_kernels(cls) -> None:',
-        `$&\n        return torch.ops.load_library(${JSON.stringify(join(prefix, 'kernels.so'))})`,
+        `$&\n        return torch.ops.load_library(${JSON.stringify(join(prefix, 'libvllm-kernels.so'))})`,
       ],
     )
   })
