@@ -19,6 +19,7 @@ import {
 } from './thinking-switch.ts'
 import type { Traffic } from './traffic.ts'
 import type { Api, ChatRequest, Exchange, Message, Reply, WireRequest } from './types.ts'
+import type { WireFormat } from './wire-format.ts'
 
 /** What the client must know of an engine. */
 export interface Dialect extends ThinkingFields {
@@ -54,6 +55,8 @@ export interface SendOptions
   plainEcho?: boolean
   /** A body that another client wrote, to go in place of ours. */
   encoded?: Record<string, unknown>
+  /** Another route and wire format than those of the request's API. */
+  format?: WireFormat
   /** Sees the route and the exact body before they are sent. */
   onRequest?(sent: { url: URL; body: string }): void
 }
@@ -62,6 +65,8 @@ export interface Client {
   send(request: ChatRequest, options?: SendOptions): Promise<Exchange>
   /** The request as `send` completes it, with the target's settings and cache mode applied. */
   complete(request: ChatRequest, options?: SendOptions): WireRequest
+  /** Fields of a body, renamed or left out as the warm-up showed that the server needs. */
+  adapt(fields: Record<string, unknown>, api: Api): Record<string, unknown>
 }
 
 export function createClient(options: ClientOptions): Client {
@@ -121,7 +126,7 @@ export function createClient(options: ClientOptions): Client {
     sendOptions: SendOptions,
   ): Promise<Exchange> {
     const { api = 'chat' } = request
-    const format = WIRE_FORMATS[api]
+    const format = sendOptions.format ?? WIRE_FORMATS[api]
     const own = asked.body && { ...asked.body, model, ...withoutThinking(asked.body, request) }
     // A ready-made body that names no budget gets one only when the caller gives it.
     const bound = own && !budgetOf(own, format) ? { [format.budgetFields[0]]: asked.maxTokens } : {}
@@ -186,7 +191,7 @@ export function createClient(options: ClientOptions): Client {
     return send(asked, sendOptions, refused)
   }
 
-  return { complete, send }
+  return { complete, send, adapt: (fields, api) => adaptFields(fields, api, adaptations) }
 }
 
 /** A ready-made Messages body may turn thinking on, and a budget may not stand beside `disabled`. */

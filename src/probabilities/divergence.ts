@@ -1,3 +1,4 @@
+import type { PackedReply } from '../run/sections/probabilities.ts'
 import { sum } from '../stats/summary.ts'
 import { type Position, unpackPositions } from './positions.ts'
 
@@ -44,6 +45,14 @@ export function divergences(before: string, after: string): number[] {
     if (!same) break
   }
   return found
+}
+
+/** Those of all that two servers gave for one prompt. */
+export function replyDivergences(before: PackedReply | undefined, after: PackedReply): number[] {
+  return [
+    ...divergences(before?.positions ?? '', after.positions),
+    ...divergences(before?.fixed ?? '', after.fixed ?? ''),
+  ]
 }
 
 function isCertain({ top }: Position): boolean {

@@ -12,6 +12,16 @@ export interface Shift {
 
 /** Between what harmless and harmful changes did to real servers, in docs/measurements.md. */
 export const DEFAULT_LIMIT = 0.01
+/**
+ * For two ways through one server, such as alone and in a batch. They run different kernels, and on
+ * working GPU servers differ by up to 0.015.
+ */
+export const DEFAULT_PATH_LIMIT = 0.02
+/**
+ * The most that a server under test can excuse by its own noise, or damage that comes at random would
+ * excuse itself. Two batches of a working server differ by up to 0.03.
+ */
+export const MOST_EXCUSED = 0.05
 /** With fewer prompts, an interval says nothing. */
 const MIN_PROMPTS = 4
 

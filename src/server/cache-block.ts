@@ -82,7 +82,8 @@ export async function withCacheHit<T extends Pick<Exchange, 'reply'>>(
 
 /** That of Qwen3.6-27B with an fp8 cache. A gateway hides it, and small blocks lose little by it. */
 const LIKELY_BLOCK = 1600
-const SMALL_BLOCK = 256
+/** Where a prefix ends among blocks up to this size costs next to nothing. */
+export const SMALL_BLOCK = 256
 
 /**
  * The last length up to `tokens` at which a block ends, or 0. Requests that share a prefix each

@@ -17,9 +17,7 @@ const ROUTES: Record<NonNullable<Engine['tokenizer']>, Tokenizer> = {
     return numberAt(answer, 'count') ?? listAt(answer, 'tokens').length
   },
   async template(connection, request) {
-    const body = bodyOf(request, encodeChatPrompt(request))
-    const rendered = await post(connection, connection.root('/apply-template'), body)
-    const content = textAt(rendered, 'prompt')
+    const content = await applyTemplate(connection, request)
     if (!content) return 0
     const url = connection.root('/tokenize')
     return listAt(
@@ -27,6 +25,38 @@ const ROUTES: Record<NonNullable<Engine['tokenizer']>, Tokenizer> = {
       'tokens',
     ).length
   },
+}
+
+async function applyTemplate(
+  connection: Connection,
+  request: WireRequest,
+): Promise<string | undefined> {
+  const body = bodyOf(request, encodeChatPrompt(request))
+  return (
+    textAt(await post(connection, connection.root('/apply-template'), body), 'prompt') ?? undefined
+  )
+}
+
+/** The prompt as the server's template writes it, where a route shows that without a prefill. */
+export async function renderPrompt(
+  connection: Connection,
+  { tokenizer }: Engine,
+  request: WireRequest,
+): Promise<string | undefined> {
+  if (tokenizer !== 'messages') return tokenizer && applyTemplate(connection, request)
+  const body = { ...bodyOf(request, encodeChatPrompt(request)), return_token_strs: true }
+  const answer = await post(connection, connection.root('/tokenize'), body)
+  return textOfTokens(connection, request.model, listAt(answer, 'tokens'))
+}
+
+export async function textOfTokens(
+  connection: Connection,
+  model: string,
+  tokens: readonly unknown[],
+): Promise<string | undefined> {
+  if (tokens.length === 0) return undefined
+  const answer = await post(connection, connection.root('/detokenize'), { model, tokens })
+  return textAt(answer, 'prompt') ?? undefined
 }
 
 const countMessages: Tokenizer = async (connection, request) => {

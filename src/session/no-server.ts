@@ -30,7 +30,7 @@ export async function reachNoServer({ suites, context }: Plan): Promise<ReachedS
       close: async () => {},
     },
     traffic: createTraffic(1),
-    client: { send: refuse, complete: refuse },
+    client: { send: refuse, complete: refuse, adapt: refuse },
     tokens: { method: refuse, count: refuse },
     maxTokens: 0,
     warnings: [],

@@ -2,11 +2,12 @@ import type { Message } from '../../src/client/types.ts'
 import { divergences } from '../../src/probabilities/divergence.ts'
 import { packPositions, realAlternatives } from '../../src/probabilities/positions.ts'
 import type { SelfCheck } from './against-itself.ts'
-import { isRefusal, skip } from './ask.ts'
+import { skip } from './early-verdict.ts'
 import { inTurn } from './in-turn.ts'
+import { isRefusal } from './soundness.ts'
 
 /** How many tokens of the reply go back as prompt. */
-const CUTS = [2, 4]
+const CUTS = [1, 2, 3, 4]
 /** llama.cpp and Ollama continue a last assistant message unasked. vLLM and SGLang need these. */
 const CONTINUE = { continue_final_message: true, add_generation_prompt: false }
 const CANNOT_CONTINUE =
@@ -18,6 +19,7 @@ export const decodeCheck: SelfCheck = {
   where: 'between decoding and prefill',
   advice:
     'Try the server without speculation. This shows change, not harm: measure that with --suites tool-calls.',
+  cost: { prefill: { tokens: 4000 }, output: { tokens: 72 } },
   async start({ context, prompts, ask, plain, cold }) {
     const extraBody = context.server.engine.continuesUnasked ? {} : CONTINUE
     const tally = { tried: 0, sameLength: 0, sameToken: 0 }
@@ -61,7 +63,9 @@ export const decodeCheck: SelfCheck = {
       },
       whyUntested: () =>
         tally.tried === 0
-          ? 'no decoded position could be prefilled: the model was thinking, or only first tokens had real logprobs, as under speculative decoding.'
+          ? skip(
+              'no decoded position could be prefilled: the model was thinking, or only first tokens had real logprobs, as under speculative decoding.',
+            )
           : undefined,
     }
   },

@@ -11,7 +11,7 @@ const settings = {
   }),
   driftLimit: setting(decimal(0, 100, 'KL').optional(), {
     description:
-      'The mean KL divergence above which the probabilities have moved. By default 0.01.',
+      'The mean KL divergence above which the probabilities have moved. By default 0.01 from the baseline, and 0.02 between two ways through one server.',
     affects: ['rerun', 'resume'],
   }),
 }

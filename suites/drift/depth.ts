@@ -2,61 +2,93 @@ import type { Message } from '../../src/client/types.ts'
 import { InfraError } from '../../src/errors.ts'
 import { sizerFor } from '../../src/pressure/fill.ts'
 import { createFiller } from '../../src/pressure/filler.ts'
-import type { CaseContext, CaseSpec } from '../../src/run/case.ts'
+import type { CaseContext } from '../../src/run/case.ts'
 import type { Probabilities } from '../../src/run/sections/probabilities.ts'
-import type { Settings } from '../../src/settings/schema.ts'
+import { cacheBlockOf, SMALL_BLOCK } from '../../src/server/cache-block.ts'
+import { mean } from '../../src/stats/summary.ts'
 import { formatCount } from '../../src/text/format.ts'
-import { skip } from './ask.ts'
+import { skip } from './early-verdict.ts'
 import type { Prompts } from './prompts.ts'
 
 export type Size = Pick<Probabilities, 'depth' | 'exchanges'>
 
 /** Room for the longest question, the reply, and the sizer's error. */
-const promptTokensAt = (depth: number): number => Math.floor(depth * 0.98) - 100
+export const promptTokensAt = (depth: number): number => Math.floor(depth * 0.98) - 100
 /** A window a little under a depth, such as 32,000 tokens, is tested to its end instead. */
-const NEARLY = 0.75
+export const NEARLY = 0.75
 /** For a server that counts no tokens. Few tokenizers need more tokens than this for English. */
 const CHARACTERS_PER_TOKEN = 3.5
 
-/** How much filler brings the prompts to a depth. `kept` is the size that a baseline used. */
+/** The cache blocks of Qwen's hybrid models, with and without an fp8 cache. */
+const COMMON_BLOCKS = [784, 1600, 4176]
+/** How far past its depth a prompt may go, to end with a block. */
+const BEYOND = 1.05
+/** A token that is prefilled again for every question weighs as much as four off the depth. */
+const DISTANCE_WEIGHT = 0.25
+
+/** Filler comes in whole exchanges, so only a prompt this long has a prefix that passes `end`. */
+export const promptTokensPast = (end: number): number => Math.ceil(end * 1.004) + 130
+
+/** The prompt length near a depth at which the least of its prefix lies past the cache's last block. */
+function leastWasteful(depth: number, window: number, blocks: readonly number[]): number {
+  const ends = blocks.flatMap((block) => {
+    const last = Math.floor(Math.min(depth * BEYOND, promptTokensAt(window)) / block)
+    return [last, last - 1, last - 2].map((count) => count * block)
+  })
+  const costOf = (end: number): number =>
+    (mean(blocks.map((block) => end % block)) ?? 0) + DISTANCE_WEIGHT * Math.abs(end - depth)
+  const [best] = ends
+    .filter((end) => end >= depth * NEARLY && promptTokensPast(end) <= promptTokensAt(window))
+    .sort((a, b) => costOf(a) - costOf(b))
+  return best ? promptTokensPast(best) : promptTokensAt(depth)
+}
+
+/** How much filler brings the prompts to about a depth. */
 export async function sizeAt(
   context: CaseContext,
-  { notes }: Prompts,
+  prompts: Prompts,
   wanted: number,
-  kept?: Size,
 ): Promise<Size> {
-  const { server, settings } = context
-  const window = server.facts.contextSize ?? Number.POSITIVE_INFINITY
-  if (window < (kept?.depth ?? wanted * NEARLY)) {
-    throw skip(
-      `prompts of ${formatCount(kept?.depth ?? wanted)} tokens were left out: the window is ${formatCount(window)}.`,
-    )
-  }
-  if (kept || wanted === 0) return { depth: kept?.depth ?? 0, exchanges: kept?.exchanges ?? 0 }
-
+  const { server, settings, signal, baseline } = context
+  if (wanted === 0) return { depth: 0, exchanges: 0 }
+  const window = windowFor(context, wanted, wanted * NEARLY)
   const depth = Math.min(wanted, window)
-  const tokens = promptTokensAt(depth)
+  // Runs without a baseline are for `compare`, which needs the same prompts from every server.
+  const block = baseline.recording ? await cacheBlockOf(server, signal, settings.metricsUrl) : null
+  const blocks = block && block > SMALL_BLOCK ? [block] : COMMON_BLOCKS
+  // A window that is not known may end at the depth.
+  const tokens = leastWasteful(depth, Number.isFinite(window) ? window : depth, blocks)
+  return { depth, exchanges: await exchangesFor(context, prompts, tokens) }
+}
+
+/** The server's window. It skips the case when that is under `least`. */
+export function windowFor({ server }: CaseContext, depth: number, least: number): number {
+  const window = server.facts.contextSize ?? Number.POSITIVE_INFINITY
+  if (window >= least) return window
+  throw skip(
+    `prompts of ${formatCount(depth)} tokens were left out: the window is ${formatCount(window)}.`,
+  )
+}
+
+export async function exchangesFor(
+  context: CaseContext,
+  { notes }: Prompts,
+  tokens: number,
+): Promise<number> {
+  const { server, settings } = context
   const messages: Message[] = [notes, { role: 'user', content: 'Go on.' }]
   try {
     const fill = await sizerFor(server, settings.seed).toTokens({ messages }, tokens)
-    return { depth, exchanges: fill.messages().length / 2 }
+    return fill.messages().length / 2
   } catch (error) {
     if (!(error instanceof InfraError) || error.code !== 'harness-error') throw error
     context.warn('the server counts no tokens, so the depth is an estimate')
     const characters = tokens * CHARACTERS_PER_TOKEN - notes.content.length
-    return { depth, exchanges: createFiller(settings.seed).exchangesWithin(characters) }
+    return createFiller(settings.seed).exchangesWithin(characters)
   }
 }
 
-/** Against a baseline, a depth that has not moved is cleared after a third of its questions. */
-export function prefillAt(depth: number, settings: Settings): CaseSpec['prefill'] {
-  const { contextSize = Number.POSITIVE_INFINITY, baseline, update } = settings
-  if (contextSize < depth * NEARLY) return { tokens: 0 }
-  const tokens = Math.max(100, promptTokensAt(Math.min(depth, contextSize)))
-  return { tokens, prefix: 'notes', requests: baseline && !update ? 8 : 30 }
-}
-
 /** What comes before the question. Every depth starts with every shallower one. */
-export function prefixOf(seed: number, { notes }: Prompts, { exchanges }: Size): Message[] {
+export function prefixOf(seed: number, { notes }: Prompts, exchanges: number): Message[] {
   return [notes, ...createFiller(seed).messages(exchanges)]
 }

@@ -4,22 +4,19 @@ import { createFiller, EXCHANGES_PER_ROUND } from '../../src/pressure/filler.ts'
 import type { CaseSpec, Verdict } from '../../src/run/case.ts'
 import type { PlanContext, Suite } from '../../src/run/suite.ts'
 import { formatLength } from '../../src/text/format.ts'
-import { runDepth } from './against-baseline.ts'
+import { costAt, runDepth } from './against-baseline.ts'
 import { runSelfCheck } from './against-itself.ts'
-import { EarlyVerdict } from './ask.ts'
+import { batchCheck } from './batch-check.ts'
+import { cacheCheck } from './cache-check.ts'
 import { decodeCheck } from './decode-check.ts'
 import { depthsOf } from './defaults.ts'
 import type { DriftContext, DriftSettings } from './definition.ts'
-import { prefillAt } from './depth.ts'
+import { EarlyVerdict } from './early-verdict.ts'
 import { upTo } from './in-turn.ts'
 import { createPrompts, PROMPT_COUNT } from './prompts.ts'
-import { batchCheck, cacheCheck } from './self-checks.ts'
 
-/** Raise it when a rule changes what is sent or kept. */
+/** Raise it when what earlier baselines kept can no longer be compared. */
 const VERSION = 1
-
-/** Each sends most of its prompts cold. */
-const SELF_CHECK_TOKENS: Record<string, number> = { cache: 15_000, batch: 1500, decode: 3300 }
 
 export const suite: Suite<DriftSettings> = { plan }
 
@@ -40,14 +37,14 @@ async function plan({ settings }: PlanContext<DriftSettings>): Promise<CaseSpec<
       scenario:
         depth === 0 ? 'short' : `depth-${formatLength(depth).replaceAll(',', '').toLowerCase()}`,
       title: `keeps its probabilities ${depth === 0 ? 'on short prompts' : `at ${formatLength(depth)} tokens`}`,
-      prefill: prefillAt(depth, settings),
+      ...costAt(depth, settings),
       run: concluding((context) => runDepth(depth, context)),
     })),
     ...[cacheCheck, batchCheck, decodeCheck].map((check) => ({
       ...shared,
       scenario: check.scenario,
       title: check.title,
-      prefill: { tokens: SELF_CHECK_TOKENS[check.scenario] ?? 0 },
+      ...check.cost,
       run: concluding((context) => runSelfCheck(check, context)),
     })),
   ]

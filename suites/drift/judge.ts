@@ -1,35 +1,52 @@
-import { estimateShift, type JudgedShift, judgeShift } from '../../src/probabilities/shift.ts'
+import {
+  estimateShift,
+  type JudgedShift,
+  judgeShift,
+  type Shift,
+} from '../../src/probabilities/shift.ts'
 
-/** Prompts are drawn this many at a time, and first judged after two draws. */
-const DRAW = 4
+export const FIRST_DRAW = 8
+const LATER_DRAW = 4
 /** A few first tokens can all miss a rare large change, so they end no measurement early. */
 const ENOUGH_POSITIONS = 24
 
-export interface Experiment {
+/** How far the probabilities may move: by the limit, or by twice the noise if that is more. */
+export interface Allowance {
   limit: number
+  noise: number | null
+}
+
+export interface Experiment {
+  allowance: Allowance
   /** The most prompts to draw. */
   prompts: number
+  /** How many to draw before the first judgement. */
+  firstDraw?: number
   /** Gives the KL at each position, for each of these prompts. */
   draw(indices: number[]): Promise<number[][]>
-  /** A function is called at most once, and only when the limit alone would fail the server. */
-  noise: number | null | (() => Promise<number | null>)
+  /** Measures the server's noise now. It is called at most once, when the allowance is exceeded. */
+  allowForNoise?(shift: Shift): Promise<Allowance>
 }
 
 /** Draws prompts while the verdict is unclear. `undefined` when too few could be compared. */
 export async function judge(experiment: Experiment): Promise<JudgedShift | undefined> {
-  const { limit, prompts, draw } = experiment
+  const { prompts, firstDraw = FIRST_DRAW, draw } = experiment
+  let { allowance, allowForNoise } = experiment
   const drawn: number[][] = []
-  let source = experiment.noise
   let judgement: JudgedShift | undefined
   for (let from = 0; from < prompts; ) {
-    const length = Math.min(from === 0 ? 2 * DRAW : DRAW, prompts - from)
+    const length = Math.min(from === 0 ? firstDraw : LATER_DRAW, prompts - from)
     drawn.push(...(await draw(Array.from({ length }, (_, at) => from + at))))
     from += length
     const shift = estimateShift(drawn)
     if (!shift && drawn.every((values) => values.length === 0)) return undefined
     if (!shift) continue
-    if (typeof source === 'function' && shift.low > limit) source = await source()
-    judgement = judgeShift(shift, limit, typeof source === 'function' ? null : source)
+    judgement = judgeShift(shift, allowance.limit, allowance.noise)
+    if (allowForNoise && shift.kl > judgement.threshold) {
+      allowance = await allowForNoise(shift)
+      allowForNoise = undefined
+      judgement = judgeShift(shift, allowance.limit, allowance.noise)
+    }
     const { state, positions } = judgement
     if (state === 'moved' || (state === 'held' && positions >= ENOUGH_POSITIONS)) break
   }

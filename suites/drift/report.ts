@@ -1,8 +1,7 @@
 import { formatKl, type JudgedShift, likenShift } from '../../src/probabilities/shift.ts'
 import { formatCount, plural } from '../../src/text/format.ts'
-import { skip } from './ask.ts'
-import { limitOf } from './defaults.ts'
 import type { DriftContext } from './definition.ts'
+import { skip } from './early-verdict.ts'
 
 export const NOTHING_TO_COMPARE =
   'the logprobs were zero, missing or certain at every position, as they can be under speculative decoding. Turn it off to measure them.'
@@ -11,6 +10,7 @@ export const NOTHING_TO_COMPARE =
 export function recordJudgement(
   context: DriftContext,
   judgement: JudgedShift | undefined,
+  limit: number,
 ): JudgedShift {
   if (!judgement) throw skip(NOTHING_TO_COMPARE)
   const { kl, low, high, noise, threshold, prompts, positions, state } = judgement
@@ -22,9 +22,9 @@ export function recordJudgement(
   if (state === 'unclear') {
     context.warn(`a change near the limit is not ruled out: ${describeFigures(judgement)}`)
   }
-  if (state !== 'moved' && threshold > limitOf(context.settings)) {
+  if (state !== 'moved' && threshold > limit) {
     context.warn(
-      `the server differs from itself by a KL of ${formatKl(noise ?? 0)}, so changes under ${formatKl(threshold)} go unseen`,
+      `the server differs from itself, so changes under a KL of ${formatKl(threshold)} go unseen`,
     )
   }
   return judgement

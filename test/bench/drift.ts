@@ -1,10 +1,10 @@
 // The drift suite's error rates over 1,000 simulated runs, on its own divergence and decision code.
 import { divergences } from '../../src/probabilities/divergence.ts'
 import { packPositions } from '../../src/probabilities/positions.ts'
-import { DEFAULT_LIMIT, estimateShift } from '../../src/probabilities/shift.ts'
+import { DEFAULT_LIMIT, DEFAULT_PATH_LIMIT, estimateShift } from '../../src/probabilities/shift.ts'
 import { createRandom } from '../../src/random.ts'
 import { logprobsOf, normal, perturb } from '../../src/simulator/logprobs.ts'
-import { SELF_PROMPTS, SELF_TOKENS } from '../../suites/drift/against-itself.ts'
+import { SELF_TOKENS } from '../../suites/drift/against-itself.ts'
 import { judge } from '../../suites/drift/judge.ts'
 import { PROMPT_COUNT } from '../../suites/drift/prompts.ts'
 
@@ -28,23 +28,27 @@ function poolOf(kl, spread, tokens) {
 }
 
 /** The server's noise is taken as zero, so only the limit stands against a false alarm. */
-async function fails(pool, prompts) {
+async function fails(pool, limit) {
   const draw = async (indices) => indices.map(() => random.pick(pool))
-  return (await judge({ limit: DEFAULT_LIMIT, prompts, draw, noise: 0 })).state === 'moved'
+  return (
+    (await judge({ allowance: { limit, noise: 0 }, prompts: PROMPT_COUNT, draw })).state === 'moved'
+  )
 }
 
 for (const spread of [0, 0.7]) {
-  const [harmless, damaged] = [0.004, 0.03].map((kl) => poolOf(kl, spread, 8))
+  const [harmless, damaged] = [0.004, 0.03].map((kl) => poolOf(kl, spread, 6))
   const measured = [harmless, damaged].map((pool) => estimateShift(pool).kl.toFixed(4))
   console.log(`Spread ${spread}. Mean KL as the suite measures it: ${measured.join(' and ')}.`)
-  const depths = (pool, count) => Array(count).fill([pool, PROMPT_COUNT])
+  const depths = (pool, count) => Array(count).fill([pool, DEFAULT_LIMIT])
   const checks = (pool, count) =>
-    Array(count).fill([pool.map((kls) => kls.slice(0, SELF_TOKENS)), SELF_PROMPTS])
+    Array(count).fill([pool.map((kls) => kls.slice(0, SELF_TOKENS)), DEFAULT_PATH_LIMIT])
   const conditions = {
     '0.004 everywhere': [...depths(harmless, 5), ...checks(harmless, 3)],
+    '0.015 between two ways through one server': checks(poolOf(0.015, spread, 5), 3),
     '0.03 everywhere': depths(damaged, 5),
     '0.03 past 12K': depths(damaged, 2),
     '0.03 on a cache hit, with no baseline': checks(damaged, 1),
+    '0.06 on a cache hit, with no baseline': checks(poolOf(0.06, spread, 5), 1),
     '0.03 past 12K, first tokens only': depths(
       damaged.map((kls) => kls.slice(0, 1)),
       2,
@@ -53,7 +57,7 @@ for (const spread of [0, 0.7]) {
   for (const [name, cases] of Object.entries(conditions)) {
     let failed = 0
     for (let run = 0; run < RUNS; run++) {
-      const verdicts = await Promise.all(cases.map(([pool, prompts]) => fails(pool, prompts)))
+      const verdicts = await Promise.all(cases.map(([pool, limit]) => fails(pool, limit)))
       if (verdicts.includes(true)) failed++
     }
     console.log(`  ${name}: ${failed} of ${RUNS} runs failed`)

@@ -10,8 +10,19 @@ export const probabilitiesSchema = z.object({
   exchanges: count.max(1_000_000),
   /** The mean KL between two replies to one prompt. `null` when it was not measured. */
   noise: z.number().min(0).nullable(),
+  /** The mean KL between a short prompt's reply alone and in a batch. */
+  batchNoise: z.number().min(0).nullish(),
+  /** A sample conversation as the server's chat template wrote it, where the server shows that. */
+  template: z.string().optional(),
   /** One for each prompt, in order, with its positions packed into text. */
-  replies: z.array(z.object({ promptTokens: z.number().nullable(), positions: z.string() })),
+  replies: z.array(
+    z.object({
+      promptTokens: z.number().nullable(),
+      positions: z.string(),
+      /** The positions of a fixed text, for a model whose replies all open alike. */
+      fixed: z.string().optional(),
+    }),
+  ),
 })
 
 export type Probabilities = z.infer<typeof probabilitiesSchema>

@@ -3,7 +3,7 @@ import { expect, it } from 'vitest'
 import { createRandom } from '../../../src/random.ts'
 import { createProject } from '../../support/project.ts'
 import { run } from '../../support/run.ts'
-import { isCompletion, json, serve } from '../../support/servers.ts'
+import { isCompletion, json, proxy, serve, simulator } from '../../support/servers.ts'
 
 /**
  * An engine that we do not know: standard fields only, no cache switch, and no way to continue a
@@ -13,7 +13,12 @@ async function plainServer({ tilt = () => 0, count = (text) => text.length >> 2,
   const seen = new Set()
   return serve((request, response) => {
     if (!isCompletion(request)) return json(response, { data: [{ id: 'm', max_model_len: 4096 }] })
-    const { messages, max_tokens, top_logprobs } = request.body
+    const {
+      messages,
+      max_completion_tokens,
+      max_tokens = max_completion_tokens,
+      top_logprobs,
+    } = request.body
     const prompt = messages.map(({ content }) => content).join('\n')
     const strength = tilt({ hit: seen.has(prompt) && prompt.length > 200 })
     seen.add(prompt)
@@ -55,6 +60,40 @@ it('finds damage on a cache hit with no switch for the cache, and blames nothing
   const scenarios = ['cache', 'batch', 'decode']
   const cases = await drift({ tilt: ({ hit }) => (hit ? 0.5 : 0) }, { scenarios })
   expect(cases.map(({ outcome }) => outcome)).toEqual(['fail', 'pass', 'skipped'])
+})
+
+it('skips the cache when no hit can be proved', async () => {
+  const [result] = await drift({}, { scenarios: ['cache'] })
+  expect(result).toMatchObject({ outcome: 'skipped', byChance: true })
+})
+
+it("proves a hit by vLLM's counters, with blocks larger than the usual prompt", async () => {
+  async function withoutCounts(options) {
+    const upstream = await simulator({ cacheBlockSize: 4176, ...options })
+    const { baseUrl } = await proxy(upstream, async (request, response) => {
+      if (!isCompletion(request) || request.body.stream) return false
+      const url = new URL(request.path, upstream.baseUrl)
+      const body = await (await fetch(url, { method: 'POST', body: request.raw })).json()
+      delete body.usage.prompt_tokens_details
+      json(response, body)
+      return true
+    })
+    return (await run({ baseUrl, suites: ['drift'], scenarios: ['cache'], noWarmup: true }))
+      .cases[0].outcome
+  }
+  expect(await withoutCounts({})).toBe('pass')
+  expect(await withoutCounts({ faults: ['kl-cached=0.1'] })).toBe('fail')
+  expect(await withoutCounts({ contextSize: 4096 })).toBe('skipped')
+})
+
+it.each(['max_tokens', 'temperature'])('works on a server that refuses %s', async (field) => {
+  const edit = (_body, sent, response) => {
+    if (field in sent) json(response, { error: `Unsupported parameter: '${field}'` }, 400)
+    return field in sent
+  }
+  expect((await againstBaseline({ edit }, { edit })).outcome).toBe('pass')
+  const damaged = await againstBaseline({ edit }, { edit, tilt: () => 0.5 })
+  expect(damaged.cause).toBe('changed-probabilities')
 })
 
 it('tells another tokenizer from other numerics', async () => {
