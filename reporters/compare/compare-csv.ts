@@ -1,4 +1,5 @@
 import type { Comparison } from '../../src/compare/compare-runs.ts'
+import { stateOf } from '../../src/compare/probability-shifts.ts'
 import { round } from '../../src/stats/summary.ts'
 import { type CsvValue, csvText } from '../csv/csv-text.ts'
 import { speedFigures } from '../page/speed-figures.ts'
@@ -45,7 +46,7 @@ export function compareCsv({ columns, rows }: Comparison): string {
         difference: verdict && points,
         low: margin && points - margin,
         high: margin && points + margin,
-        verdict: cell.score === null ? gapOf(cell) : (verdict ?? unpaired),
+        verdict: cell.score === null ? gapOf(cell) : (cell.shift?.state ?? verdict ?? unpaired),
       }
     })
     const speeds = figures.map(({ suite, load, metric, cells }) => ({
@@ -55,16 +56,16 @@ export function compareCsv({ columns, rows }: Comparison): string {
       measure: metric,
       value: cells[at]?.value,
     }))
-    const shifts = (against?.shifts ?? []).map(({ suite, depth, shift }) => ({
-      suite,
+    const shifts = (against?.shifts ?? []).map((found) => ({
+      suite: found.suite,
       by: 'depth',
-      part: depth,
+      part: found.depth,
       measure: 'kl',
-      value: shift?.kl,
-      pairs: shift?.prompts,
-      low: shift?.low,
-      high: shift?.high,
-      verdict: shift?.state ?? 'unpaired',
+      value: found.shift?.kl,
+      pairs: found.shift?.prompts,
+      low: found.shift?.low,
+      high: found.shift?.high,
+      verdict: found.shift ? stateOf(found) : 'unpaired',
     }))
     const shared = { name, run: record.id, simulated: record.simulated, reference: against?.name }
     return [...scores, ...speeds, ...shifts].map(

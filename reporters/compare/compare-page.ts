@@ -18,7 +18,7 @@ import { launchBlocks } from '../page/launch.ts'
 import { speedFigures } from '../page/speed-figures.ts'
 import { formatFigure } from '../speed-rows.ts'
 import { findingsOf } from './findings.ts'
-import { differenceChart, MATRIX_LEGEND, matrixTable, signed } from './matrix.ts'
+import { differenceChart, matrixLegend, matrixTable, signed } from './matrix.ts'
 import { shiftsSection } from './probabilities.ts'
 
 /** How many flipped cases to list for each run, and how many characters of each one's reason. */
@@ -37,7 +37,11 @@ export function comparePage(comparison: Comparison, flips: FlipLimits): Page {
     lead: [{ type: 'list', items: findingsOf(comparison) }],
     sections: [
       ...shiftsSection(columns),
-      ...section('Scores', matrixTable(comparison), ...MATRIX_LEGEND.map((text) => note(text))),
+      ...section(
+        'Scores',
+        matrixTable(comparison),
+        ...matrixLegend(comparison).map((text) => note(text)),
+      ),
       ...section('Differences', differenceChart(comparison)),
       ...speedSection(columns),
       ...section('Cases that flipped', ...columns.flatMap((column) => flipBlocks(column, flips))),

@@ -15,12 +15,12 @@ export function findingsOf({ columns, rows, notes }: Comparison): string[] {
     const { name, against } = column
     if (!against) return []
     const differences = suites.flatMap(({ slice, cells }) => {
-      const { difference } = cells[at] ?? {}
-      // "The same" would be read as the same speed, or the same probabilities.
-      const hasFigures =
-        traitsOf(slice.suite, column.record).timed ||
-        against.shifts.some(({ suite }) => suite === slice.suite)
-      if (!difference || (hasFigures && difference.verdict === 'same')) return []
+      const { difference, shift } = cells[at] ?? {}
+      // "The same" would be read as the same speed.
+      const isTimed = traitsOf(slice.suite, column.record).timed
+      if (!difference || (isTimed && difference.verdict === 'same')) return []
+      // "No clear difference" would contradict the sentence on the probabilities.
+      if (shift && ['same', 'unclear'].includes(difference.verdict)) return []
       return describeDifference(slice.suite, difference)
     })
     const nothing = against.pairs.size + against.refused.length === 0

@@ -1,16 +1,38 @@
 import type { Column } from '../../src/compare/compare-runs.ts'
-import type { DepthShift } from '../../src/compare/probability-shifts.ts'
+import {
+  type DepthShift,
+  type ShiftState,
+  stateOf,
+  summariseShifts,
+} from '../../src/compare/probability-shifts.ts'
 import { groupBy } from '../../src/group-by.ts'
 import { formatKl, likenShift } from '../../src/probabilities/shift.ts'
 import { formatLength } from '../../src/text/format.ts'
 import { type Cell, note, type Section, section } from '../page/blocks.ts'
 
-const AXIS = ['0.0001', '0.001', '0.01', '0.1', '1']
-const WORDS = { moved: 'moved', unclear: 'unclear', held: '' }
+export const SHIFT_WORDS: Record<ShiftState, string> = {
+  moved: 'moved',
+  unclear: 'near the limit',
+  held: 'held',
+  'other prompts': 'other prompts',
+}
 
 const depthLabel = (depth: number): string => (depth === 0 ? 'short' : formatLength(depth))
-/** A KL's place on the axis, from 0 to 100. */
-const placeOf = (kl: number): number => Math.min(100, Math.max(0, 100 + 25 * Math.log10(kl)))
+
+/** Four powers of ten, which end at 1 or else above the largest KL. */
+interface Scale {
+  axis: string[]
+  /** A KL's place, from 0 to 100. */
+  placeOf(kl: number): number
+}
+
+function scaleFor(kls: readonly number[]): Scale {
+  const top = Math.ceil(Math.log10(Math.max(1, ...kls)))
+  return {
+    axis: [4, 3, 2, 1, 0].map((below) => String(Number(`1e${top - below}`))),
+    placeOf: (kl) => Math.max(0, 100 + 25 * (Math.log10(kl) - top)),
+  }
+}
 
 interface Ranked {
   name: string
@@ -35,8 +57,9 @@ export function probabilityFindings(columns: readonly Column[]): string[] {
   const ranked = rank(columns)
   const rankings = [...groupBy(ranked, ({ reference }) => reference)].flatMap(
     ([reference, runs]) => {
-      const order = runs.map(({ name, worst }) => `${name} (KL ${formatKl(worst)})`).join(', ')
-      return runs.length > 1
+      const alike = runs.filter(({ shifts }) => summariseShifts(shifts)?.kl !== undefined)
+      const order = alike.map(({ name, worst }) => `${name} (KL ${formatKl(worst)})`).join(', ')
+      return alike.length > 1
         ? `Closest to ${reference} in token probabilities first: ${order}.`
         : []
     },
@@ -53,7 +76,8 @@ function describeRun({ shifts, worst }: Ranked): string {
   const [moved, unclear] = [depthsThat('moved'), depthsThat('unclear')]
   const size = `KL up to ${formatKl(worst)}`
   const promptChange = shifts.find((depth) => depth.promptChange)?.promptChange
-  if (moved && promptChange) return `${promptChange}, so the numerics cannot be compared`
+  if (summariseShifts(shifts)?.state === 'other prompts')
+    return `${promptChange}, so the numerics cannot be compared`
   if (moved) return `the probabilities moved (${moved}; ${size}), ${likenShift(worst)}`
   return unclear
     ? `the probabilities are near the limit (${unclear}; ${size})`
@@ -64,6 +88,7 @@ export function shiftsSection(columns: readonly Column[]): Section[] {
   const ranked = rank(columns)
   if (ranked.length === 0) return []
   const all = ranked.flatMap(({ shifts }) => shifts)
+  const { axis, placeOf } = scaleFor(ranked.map(({ worst }) => worst))
   const depths = [...new Set(all.map(({ depth }) => depth))].sort((a, b) => a - b)
   const at = ({ shifts }: Ranked, depth: number) => shifts.find((one) => one.depth === depth)
   const several = new Set(ranked.map(({ reference }) => reference)).size > 1
@@ -72,7 +97,7 @@ export function shiftsSection(columns: readonly Column[]): Section[] {
     ranked.map((run, index) => [
       index === 0 ? depthLabel(depth) : '',
       nameOf(run),
-      ...cellsOf(at(run, depth)),
+      ...cellsOf(at(run, depth), placeOf),
     ]),
   )
   const series = ranked.map((run) => {
@@ -90,24 +115,25 @@ export function shiftsSection(columns: readonly Column[]): Section[] {
       title: 'Mean KL from the reference, on a log scale',
       xTitle: 'Prompt tokens',
       steps: depths.map(depthLabel),
-      axis: AXIS,
+      axis,
       series,
     },
     { type: 'table', head: ['Depth', 'Run', 'Mean KL', '95% interval', ''], rows, left: 5 },
     note(
-      'Bars run from 0.0001 to 1 on a log scale. KL shows change, not harm, and is no part of the scores.',
-      all.some(({ shift }) => !shift) &&
+      `Bars run from ${axis[0]} to ${axis.at(-1)} on a log scale. KL shows change, not harm.`,
+      all.map(stateOf).includes('other prompts') &&
         'Where there are other prompts, the windows, templates or tokenizers differ. Give all runs one --context-size, or one --baseline.',
     ),
   )
 }
 
-function cellsOf(found: DepthShift | undefined): Cell[] {
+function cellsOf(found: DepthShift | undefined, placeOf: Scale['placeOf']): Cell[] {
   if (!found?.shift) return [found ? 'other prompts' : 'not measured', '', '']
-  const { kl, low, high, state } = found.shift
+  const { kl, low, high } = found.shift
+  const state = stateOf(found)
   return [
     { text: formatKl(kl), bar: placeOf(kl) },
     `${formatKl(low)} to ${formatKl(high)}`,
-    { text: WORDS[state], tone: state === 'moved' ? 'fail' : undefined },
+    { text: SHIFT_WORDS[state], tone: state === 'moved' ? 'fail' : undefined },
   ]
 }

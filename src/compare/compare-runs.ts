@@ -1,7 +1,12 @@
 import type { RunRecord, Score } from '../run/record.ts'
 import { scoreOf } from '../run/score.ts'
 import { type Difference, differenceOf, type Pairing, pairRuns } from './pair-runs.ts'
-import { type DepthShift, probabilityShifts } from './probability-shifts.ts'
+import {
+  type DepthShift,
+  probabilityShifts,
+  type ShiftSummary,
+  summariseShifts,
+} from './probability-shifts.ts'
 import { isInSlice, type Slice, slicesOf } from './slices.ts'
 
 /** A run to compare. `reference` is the record of another entrant. */
@@ -20,6 +25,8 @@ export interface Column {
 export interface MatrixCell extends Score {
   skipped: number
   difference?: Difference
+  /** For a suite that keeps token probabilities, which its score says nothing of. */
+  shift?: ShiftSummary
 }
 
 export interface Comparison {
@@ -54,6 +61,7 @@ function cellOf({ record, against }: Column, slice: Slice): MatrixCell {
     ...scoreOf(cases),
     skipped: cases.filter(({ outcome }) => outcome === 'skipped').length,
     difference: differenceOf(pairs.filter(({ after }) => isInSlice(after.first, slice))),
+    shift: summariseShifts(against?.shifts.filter(({ suite }) => suite === slice.suite) ?? []),
   }
 }
 
