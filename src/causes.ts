@@ -1,5 +1,6 @@
 /** Why a case failed, in plain words. Where several apply, the earliest in this list wins. */
 const FAILURES = {
+  'server-crash': 'A request kills the server',
   'degenerate-output': 'The output degenerated',
   'tool-parser-error': "The server's tool parser failed",
   truncated: 'Replies were cut off',
@@ -68,6 +69,7 @@ const HEADLINES = {
   'cross-talk': "Replies hold text from other requests' prompts",
   'missed-limit': 'A limit that you set was missed',
   'smaller-window': "The server's context window has shrunk",
+  outage: 'The server stopped answering',
   slowdown: 'The server has become slower',
 }
 
@@ -88,8 +90,20 @@ export function headlineOfFault(kind: string): string {
 
 const WRONG_ANSWERS: FaultKind[] = ['wrong-behaviour', 'schema-violation', 'turn-limit']
 
+const NO_ANSWERS: FaultKind[] = [
+  'unreachable',
+  'timeout',
+  'broken-stream',
+  'HTTP 500',
+  'HTTP 502',
+  'HTTP 503',
+  'HTTP 504',
+]
+
 /** What else a fault brings about, in cases that have no way to tell why. */
 export const SYMPTOMS_OF_FAULT: Partial<Record<string, FaultKind[]>> = {
+  'server-crash': ['outage', ...NO_ANSWERS],
+  outage: NO_ANSWERS,
   'smaller-window': ['context-overflow', 'prompt-truncated'],
   'prompt-truncated': [...WRONG_ANSWERS, 'changed-prompt', 'changed-probabilities'],
   'degenerate-output': ['changed-probabilities'],

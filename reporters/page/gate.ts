@@ -37,7 +37,7 @@ export function gateSection({ gate, reruns = [] }: RunRecord): Section[] {
 export function describeUpdate({ update, cases, shard }: RunRecord): string | undefined {
   if (!update) return undefined
   if (update.refusal !== null)
-    return [`${update.file} was not written.`, update.refusal, ...(update.worse ?? [])].join(' ')
+    return [`${update.file} was not written.`, ...(update.worse ?? []), update.refusal].join(' ')
   if (shard) return `The merge of all ${shard.count} shards will write ${update.file}.`
   const groups = [...groupBy(cases, ({ id }) => untrialledId(id)).values()]
   const varied = groups.filter((trials) => new Set(trials.map(({ score }) => score)).size > 1)

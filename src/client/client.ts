@@ -43,6 +43,8 @@ export interface ClientOptions {
   /** The output budget of a request that names none. */
   maxTokens: number
   adaptations?: readonly Adaptation[]
+  /** Throws a request's error, or in its place a better one, such as the log of a server that died. */
+  explainError?(error: unknown): Promise<never>
 }
 
 export interface SendOptions
@@ -147,7 +149,7 @@ export function createClient(options: ClientOptions): Client {
       maxTokens: request.maxTokens,
       headers: format.headers?.(settings.apiKey),
       limits: silenceLimits({ ...request, characters: body.length }, settings.timeout),
-    })
+    }).catch(options.explainError)
     if (dialect.padsCachedTokens) answer.reply.usage.cachedTokens ||= null
     const reply = separateThinking(answer.reply, request)
     return { request, reply, timing: answer.timing, warnings: warningsOf(reply, options) }

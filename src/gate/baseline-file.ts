@@ -13,7 +13,7 @@ import { toBaseline, whyNotBeside } from './record-baseline.ts'
 export function readBaseline(path: string): Baseline {
   if (!existsSync(path)) {
     throw new UsageError(
-      `there is no baseline ${path}. Record it on a good server with --update (in Vitest, -u).`,
+      `there is no baseline ${path}. Record it on a good server with --update (in Vitest, --project NAME -u).`,
     )
   }
   return readVersioned(path, 'baseline', baselineSchema, BASELINE_FORMAT_VERSION)

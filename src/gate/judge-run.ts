@@ -24,7 +24,9 @@ export function judgeRun(
     const { previous, ...update } = standard.update
     const refusal = decideVerdict(record).doubts.join(' ') || null
     const worse = previous && !refusal && !record.shard ? whatGotWorse(record, previous) : []
-    return { update: { ...update, refusal, worse: worse.length > 0 ? worse : undefined } }
+    if (worse.length === 0) return { update: { ...update, refusal } }
+    const ask = `This run is worse than the baseline. To replace that all the same, run: npx tool-eval accept ${record.id}`
+    return { update: { ...update, refusal: ask, worse } }
   }
   const { baseline, minScore, filtered = false } = standard
   const lookup =

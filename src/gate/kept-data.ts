@@ -40,7 +40,13 @@ export function withKeptData(
     const reference = referenceOf(testCase)
     if (typeof reference === 'string') return testCase
     const kept = reference.kept?.flatMap(({ trials, value }) => Array(trials).fill(value))
+    const answeredInBaseline = reference.scores.length > 0 && !reference.revised
     // A case of another revision may measure its speeds another way.
-    return { ...testCase, kept, pastSpeed: reference.revised ? undefined : baseline.speed }
+    return {
+      ...testCase,
+      kept,
+      answeredInBaseline,
+      pastSpeed: reference.revised ? undefined : baseline.speed,
+    }
   })
 }

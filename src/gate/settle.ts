@@ -14,6 +14,7 @@ export function createSettler(): (regressed: CaseResult) => boolean {
   const wrong = new Set<string>()
   return (regressed) => {
     if (isModelCause(regressed.cause)) wrong.add(untrialledId(regressed.id))
-    return failsByDefect(regressed) || wrong.size >= WRONG_ANSWERS
+    const isRefused = regressed.outcome === 'error' && regressed.regression !== undefined
+    return failsByDefect(regressed) || isRefused || wrong.size >= WRONG_ANSWERS
   }
 }

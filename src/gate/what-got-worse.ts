@@ -16,22 +16,30 @@ const NOTABLE_POINTS = 5
 export function whatGotWorse(record: RunRecord, previous: Baseline): string[] {
   const next = toBaseline(record)
   // Other settings keep a gate from comparing, but are no reason to replace a better file unsaid.
-  const lookup = createBaselineLookup({ ...previous, settings: next.settings }, record, null)
-  const { evidence, doubtful } = compareRun(record, lookup)
+  const lookup = createBaselineLookup(
+    { ...previous, settings: next.settings },
+    record,
+    record.server.reportedContextSize,
+  )
+  const { evidence, doubtful, losses } = compareRun(record, lookup)
   const worse = new Set([...[...evidence.keys()].map(untrialledId), ...doubtful])
   const shared = Object.keys(next.cases).filter((id) => previous.cases[id]?.scores.length)
 
-  return [...groupBy(shared, (id) => id.slice(0, id.indexOf('/')))].flatMap(([suite, ids]) => {
-    const [before = 0, after = 0] = [previous, next].map(({ cases }) => {
-      const means = ids.flatMap((id) => mean(cases[id]?.scores ?? []) ?? [])
-      return round(100 * (mean(means) ?? 0), 1)
-    })
-    const own = ids.filter(
-      (id) => worse.has(id) && previous.datasets[suite] === next.datasets[suite],
-    )
-    if (own.length === 0 && before - after < NOTABLE_POINTS) return []
-    const named =
-      own.length > 0 ? ` ${plural(own.length, 'case')} got worse: ${listSome(own)}.` : ''
-    return `${suite} is worse than in the old baseline: its score went ${before} → ${after}.${named}`
-  })
+  const bySuite = [...groupBy(shared, (id) => id.slice(0, id.indexOf('/')))].flatMap(
+    ([suite, ids]) => {
+      const [before = 0, after = 0] = [previous, next].map(({ cases }) => {
+        const means = ids.flatMap((id) => mean(cases[id]?.scores ?? []) ?? [])
+        return round(100 * (mean(means) ?? 0), 1)
+      })
+      const own = ids.filter(
+        (id) => worse.has(id) && previous.datasets[suite] === next.datasets[suite],
+      )
+      if (own.length === 0 && before - after < NOTABLE_POINTS) return []
+      const named =
+        own.length > 0 ? ` ${plural(own.length, 'case')} got worse: ${listSome(own)}.` : ''
+      return `${suite} is worse than in the old baseline: its score went ${before} → ${after}.${named}`
+    },
+  )
+  // Some losses belong to no suite's cases, such as a smaller window.
+  return bySuite.length > 0 ? bySuite : losses
 }

@@ -6,11 +6,10 @@ import { toCase } from '../run/plan.ts'
 import type { CaseResult } from '../run/result.ts'
 import { runCase } from '../run/run-case.ts'
 import type { Server } from '../server/connect.ts'
-import { waitForServer } from '../server/wait.ts'
 import { reserveOf } from '../server/window.ts'
 import { Halt, type Laboratory, type Observation } from './laboratory.ts'
 import { onRoute, otherRoutesOf } from './other-routes.ts'
-import { runRestartCommand } from './restart-command.ts'
+import { restartByCommand } from './restart-command.ts'
 import type { Trail } from './trail.ts'
 
 /** The part of a run that its diagnosis needs. A stored run can give it too. */
@@ -53,7 +52,7 @@ export function createLaboratory(
   trail: Trail,
 ): Laboratory {
   const { server, attach } = run
-  const { settings, root } = run.target
+  const { settings } = run.target
   const { restartCommand, baseUrl, isolateMinutes } = settings
   const { runInFreshProcess } = equipment
   const cases = new Map(run.cases.map((testCase) => [testCase.id, testCase]))
@@ -87,11 +86,7 @@ export function createLaboratory(
 
   const restart =
     restartCommand && baseUrl
-      ? async (): Promise<void> => {
-          await runRestartCommand(restartCommand, root, signal)
-          const seconds = settings.wait ?? budgetMs / 1000
-          await waitForServer({ server: { ...settings, baseUrl }, seconds, signal })
-        }
+      ? () => restartByCommand(run.target, settings.wait ?? budgetMs / 1000, signal)
       : equipment.restart
 
   return {

@@ -3,15 +3,24 @@ import { once } from 'node:events'
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { waitForServer } from '../server/wait.ts'
+import type { Target } from '../settings/target.ts'
 import { shorten } from '../text/format.ts'
 import { oneLine } from '../text/printable.ts'
 
-/** Runs the user's restart command to its end. A server that it leaves in the background lives on. */
-export async function runRestartCommand(
-  command: string,
-  cwd: string,
+/** Runs the target's restart command, and waits up to `seconds` for its server to be ready. */
+export async function restartByCommand(
+  { settings, root }: Target,
+  seconds: number,
   signal: AbortSignal,
 ): Promise<void> {
+  const { restartCommand = '', baseUrl = '' } = settings
+  await runRestartCommand(restartCommand, root, signal)
+  await waitForServer({ server: { ...settings, baseUrl }, seconds, signal })
+}
+
+/** A server that the command leaves in the background lives on. */
+async function runRestartCommand(command: string, cwd: string, signal: AbortSignal): Promise<void> {
   // A pipe would be inherited by that server, and would kill it when this process ends.
   const folder = mkdtempSync(join(tmpdir(), 'tool-eval-restart-'))
   const path = join(folder, 'output')

@@ -10,7 +10,13 @@ import type { ToolEvalOptions } from './index.ts'
 import { currentInvocation } from './invocation.ts'
 import { ToolEvalReporter } from './reporter.ts'
 import { rerunOnSave } from './rerun-on-save.ts'
-import { adaptVitest, addReporter, filtersTests, wantsUpdate } from './vitest-internals.ts'
+import {
+  adaptVitest,
+  addReporter,
+  filtersTests,
+  namesProjects,
+  wantsUpdate,
+} from './vitest-internals.ts'
 
 const ENTRY = ownModule('src/plugin/tool-eval')
 /** Vite would compile these again when the package is linked, and so not under node_modules. */
@@ -89,7 +95,8 @@ async function targetOf(
     invocation?.hasConfig === false
       ? []
       : [...(isUsual || !configFile ? [] : ['--config', configFile]), '--project', name]
-  const update = wantsUpdate(vitest)
+  // -u is mostly meant for the user's own snapshots, and a server may be broken at that moment.
+  const update = wantsUpdate(vitest) && (invocation !== undefined || namesProjects(vitest))
   const sources = {
     name,
     flags: invocation?.flags,
@@ -99,6 +106,10 @@ async function targetOf(
   const resolved = await resolveTarget(sources, vitest.config.root, { configFlags, update })
   if (update && !resolved.target.settings.baseline) {
     vitest.logger.warn(`${name} has no baseline setting, so -u records nothing for it.`)
+  } else if (wantsUpdate(vitest) && resolved.target.settings.baseline && !update) {
+    vitest.logger.warn(
+      `-u leaves the baseline of ${name} alone. To record it, add --project ${name}.`,
+    )
   }
   return resolved
 }

@@ -82,6 +82,12 @@ export function wantsUpdate({ config }: Vitest): boolean {
   return config.snapshotOptions.updateSnapshot === 'all'
 }
 
+/** Whether --project picked the projects that run by name, and not by leaving others out. */
+export function namesProjects({ config }: Vitest): boolean {
+  const filters = [config.project ?? []].flat()
+  return filters.length > 0 && filters.every((filter) => !/^!|^\*+$/.test(filter))
+}
+
 /** Adds the reporter once. One that is named in a config would be dropped by `--reporter`. */
 export function addReporter<T extends Reporter>(
   vitest: Vitest,

@@ -2,6 +2,7 @@ import { groupBy } from '../group-by.ts'
 import { UNKNOWN_SERVER } from '../server/facts.ts'
 import { sum } from '../stats/summary.ts'
 import { entriesOfType, type JournalEntry } from './journal.ts'
+import { blameForCrash, describeOutages, outagesOf } from './outage/describe-outage.ts'
 import type { RunRecord } from './record.ts'
 import type { CaseResult } from './result.ts'
 import { scoreOf } from './score.ts'
@@ -18,7 +19,9 @@ export function buildRecord(
   const [start] = entriesOfType(entries, 'start')
   if (!start) return undefined
   const { header, planned } = start
-  const ended = entriesOfType(entries, 'case').map(({ result }) => result)
+  const outages = outagesOf(entries)
+  const stopped = describeOutages(outages)
+  const ended = entriesOfType(entries, 'case').map(({ result }) => blameForCrash(result, outages))
   const { cases, missing } = inPlanOrder(planned, ended)
   const server = entriesOfType(entries, 'server').at(-1)?.server ?? UNKNOWN_SERVER
   const isolated = entriesOfType(entries, 'isolation').at(-1)
@@ -29,7 +32,9 @@ export function buildRecord(
   const flaws = [
     ...entriesOfType(entries, 'flaw'),
     ...changes.filter(({ what }) => isGated || what !== 'fingerprint'),
-  ].map(({ message }) => message)
+  ]
+    .map(({ message }) => message)
+    .concat(stopped.flaws)
   const reruns = entriesOfType(entries, 'rerun').map(({ result }) => result)
   const speed = latestFigures(cases.flatMap((result) => result.speed ?? []))
   const whole =
@@ -56,6 +61,7 @@ export function buildRecord(
     warnings: [
       ...new Set([
         ...flaws,
+        ...stopped.warnings,
         ...[...changes, ...entriesOfType(entries, 'warning')].map(({ message }) => message),
       ]),
     ],
@@ -65,6 +71,7 @@ export function buildRecord(
     reruns: reruns.length > 0 ? reruns : undefined,
     flaws: flaws.length > 0 ? flaws : undefined,
     speed: speed.length > 0 ? speed : undefined,
+    outages: outages.length > 0 ? outages : undefined,
     trials: summariseTrials(cases),
     lengths: summariseLengths(cases, header),
     launch: entriesOfType(entries, 'launch').at(-1)?.launch,

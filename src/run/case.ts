@@ -156,5 +156,7 @@ export interface Case extends Omit<CaseSpec, 'pressure'>, CaseIdentity {
   width?: number
   /** Set by the gate. It travels with the case, so reruns and experiments have it too. */
   kept?: CaseBaseline['kept']
+  /** Set by the gate: the baseline's server answered this case, so to refuse it now is a loss. */
+  answeredInBaseline?: boolean
   pastSpeed?: CaseBaseline['speed']
 }

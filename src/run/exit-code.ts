@@ -10,7 +10,8 @@ const GATE_CODES = { pass: EXIT.ok, regressed: EXIT.failed, inconclusive: EXIT.u
 export function exitCodeOf(record: RunRecord): ExitCode {
   if (record.status === 'interrupted') return EXIT.interrupted
   if (record.setupFailure?.cause === 'usage') return EXIT.usage
-  if (record.update) return record.update.refusal === null ? EXIT.ok : EXIT.unmeasured
+  if (record.update?.refusal === null) return EXIT.ok
+  if (record.update) return record.update.worse ? EXIT.failed : EXIT.unmeasured
   return GATE_CODES[(record.gate ?? decideVerdict(record)).verdict]
 }
 

@@ -10,6 +10,7 @@ import { refuseLink } from './run-folder.ts'
 import { standardSchema } from './sections/baseline.ts'
 import { diagnosisSchema, isolationSchema } from './sections/diagnosis.ts'
 import { launchSchema } from './sections/launch.ts'
+import { outageSchema } from './sections/outage.ts'
 import { servedSchema } from './served.ts'
 
 export function journalPath(folder: string): string {
@@ -41,6 +42,9 @@ const entrySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('resume'), at: z.string() }),
   // The ids of every shard's cases, so that a merge can name those of a shard that never came.
   z.object({ type: z.literal('shards'), slices: z.array(z.array(z.string())) }),
+  z.object({ type: z.literal('outage'), outage: outageSchema }),
+  // The suspects of the last outage were sent again, and did no harm.
+  z.object({ type: z.literal('outage-cleared') }),
   z.object({ type: z.literal('flaw'), message: z.string() }),
   z.object({ type: z.literal('launch'), launch: launchSchema }),
   // The failures that were shown to need company.

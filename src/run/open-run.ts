@@ -6,16 +6,18 @@ import type { Server } from '../server/connect.ts'
 import { publicSettings, type Redact } from '../settings/secrets.ts'
 import { traitsOf } from '../settings/suite-registry.ts'
 import type { Target } from '../settings/target.ts'
-import type { Case, Verdict } from './case.ts'
+import type { Case } from './case.ts'
 import { createEvidenceWriter, type SaveEvidence } from './evidence-files.ts'
 import { type Executor, type OnPrefilled, openExecutor, type Placing } from './execute/executor.ts'
 import { isLongCase } from './execute/run-cases.ts'
 import { announceHarsh } from './harsh.ts'
 import { entriesOfType, type JournalEntry, outlastsResume } from './journal.ts'
 import { openJournal } from './open-journal.ts'
+import { outagesOf } from './outage/describe-outage.ts'
+import { type ServerWatch, watchServer } from './outage/watch-server.ts'
 import { FORMAT_VERSION, type RunHeader, type Shard } from './record.ts'
-import { type CaseResult, resultOf } from './result.ts'
-import { type CaseEnvironment, runCase, verdictOfError } from './run-case.ts'
+import { type CaseResult, resultOf, UNTRIED } from './result.ts'
+import { type CaseEnvironment, verdictOfError } from './run-case.ts'
 import { addFile } from './run-folder.ts'
 import { createRunRedactor } from './run-redactor.ts'
 import { refuseOtherRun, refuseOtherServer } from './same-run.ts'
@@ -34,7 +36,7 @@ interface RunOptions {
   /** The journal of the run that this one resumes. */
   earlier?: readonly JournalEntry[]
   /** Reaches the server, starting it first if it is ours to start. */
-  connect(): Promise<Server>
+  connect(): Promise<{ server: Server; restart?(): Promise<void> }>
   signal: AbortSignal
 }
 
@@ -56,15 +58,8 @@ export interface Run extends CaseEnvironment {
   /** The run has regressed. Planned cases that have not started, and long ones, are left untried. */
   settle(): void
   isSettled(): boolean
-  /** Whether the baseline excuses a result. Never, without one. */
-  isKnownFailure(result: CaseResult): boolean
+  isServerUp: ServerWatch['isUp']
   close(): void
-}
-
-const UNTRIED: Verdict = {
-  outcome: 'skipped',
-  untried: true,
-  message: 'left untried, as the run had regressed already. Add --resume to run it.',
 }
 
 /**
@@ -87,7 +82,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
   const results = entriesOfType(earlier?.filter(outlastsResume) ?? [], 'case').map((e) => e.result)
   const unclaimed = groupBy(results, ({ id }) => id)
 
-  let server: Server
+  let reached: Awaited<ReturnType<RunOptions['connect']>>
   try {
     if (!earlier) {
       journal({ type: 'start', header, planned: cases.map(({ id }) => id) })
@@ -95,7 +90,8 @@ export async function openRun(options: RunOptions): Promise<Run> {
       sealRun(folder, redact(header))
       writer.check()
     }
-    server = await options.connect()
+    reached = await options.connect()
+    const { server } = reached
     if (earlier) refuseOtherServer(earlier, redact(server.facts))
     else journal({ type: 'server', server: server.facts })
     await prepareCases(
@@ -110,6 +106,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
     close()
     throw error
   }
+  const { server, restart } = reached
   if (earlier) {
     journal({ type: 'resume', at: header.startedAt })
     preamble.forEach(journal)
@@ -122,6 +119,17 @@ export async function openRun(options: RunOptions): Promise<Run> {
   const executor = await openExecutor({ server, settings, note })
   const journalSpent = createSpentJournal(server.traffic, writer.write)
   const settled = new AbortController()
+  const saveEvidence = createEvidenceWriter(folder, () => server.connection.url, redact)
+  const watch = watchServer({
+    server,
+    folder,
+    signal,
+    restart,
+    journal,
+    saveEvidence,
+    earlier: outagesOf(earlier ?? []),
+    isLeftRunning: settings.restartCommand !== undefined && !settings.launch && !settings.recipe,
+  })
 
   async function measurePlanned(testCase: Case, onPrefilled: OnPrefilled): Promise<CaseResult> {
     // A short case may yet name the cause. A long one would hold the GPU for minutes.
@@ -145,7 +153,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
   ): Promise<CaseResult> {
     signal.throwIfAborted()
     writer.check()
-    const { evidence, sent: _, ...written } = await runCase(testCase, { ...run, ...own })
+    const { evidence, sent: _, ...written } = await watch.runCase(testCase, { ...run, ...own })
     const { result, transcript, kept, served } = redact(written)
     if (evidence) result.requests = run.saveEvidence(testCase.id, evidence)
     try {
@@ -178,7 +186,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
       journalSpent()
       close()
     },
-    saveEvidence: createEvidenceWriter(folder, () => server.connection.url, redact),
+    saveEvidence,
     results,
     attach: (name, content) =>
       relative(target.root, join(folder, addFile(folder, 'attachments', name, redact(content)))),
@@ -187,7 +195,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
       executor.add(testCase, (onPrefilled) => measurePlanned(testCase, onPrefilled), placing),
     rerun: (testCase, placing) =>
       executor.add(testCase, (onPrefilled) => measure(testCase, 'rerun', { onPrefilled }), placing),
-    isKnownFailure: () => false,
+    isServerUp: watch.isUp,
   }
   return run
 }

@@ -10,6 +10,7 @@ import { evidenceSchema } from './sections/evidence.ts'
 import { gateSchema, updateSchema } from './sections/gate.ts'
 import { launchSchema } from './sections/launch.ts'
 import { lengthsSchema } from './sections/lengths.ts'
+import { outageSchema } from './sections/outage.ts'
 import { judgedFigureSchema } from './sections/speed.ts'
 import { sweepSchema } from './sections/sweep.ts'
 import { trialsSchema } from './sections/trials.ts'
@@ -83,6 +84,8 @@ export const recordSchema = headerSchema.extend({
   /** Why the results do not make one whole run: a shard is amiss, or the server changed. */
   flaws: z.array(z.string()).optional(),
   speed: z.array(judgedFigureSchema).optional(),
+  /** Each time that the server stopped answering, with the requests that may have caused it. */
+  outages: z.array(outageSchema).optional(),
   sweep: sweepSchema.optional(),
   trials: trialsSchema.optional(),
   lengths: lengthsSchema.optional(),

@@ -80,6 +80,12 @@ export const caseResultSchema = z.object({
 /** One case as a record holds it. */
 export type CaseResult = z.infer<typeof caseResultSchema>
 
+export const UNTRIED: Verdict = {
+  outcome: 'skipped',
+  untried: true,
+  message: 'left untried, as the run had regressed already. Add --resume to run it.',
+}
+
 const SCORES = { pass: 1, partial: 0.5, fail: 0 }
 
 /** The result of a case that sent nothing. The runner adds what a case did send. */

@@ -24,7 +24,7 @@ export interface CaseEnvironment {
   onPrefilled?: OnPrefilled
 }
 
-interface CaseRun {
+export interface CaseRun {
   result: CaseResult
   transcript: Transcript
   sent: Evidence

@@ -46,7 +46,10 @@ export function decideVerdict(
       'missed a limit that you set',
     ),
     ...describe(
-      failures.filter(({ selfChecked }) => selfChecked && isGated && !baseline),
+      failures.filter(
+        ({ selfChecked, cause }) =>
+          (selfChecked || cause === 'server-crash') && isGated && !baseline,
+      ),
       'found the server at fault, which no score outweighs',
     ),
     ...describe(isGated ? [] : failures, 'failed'),
@@ -70,7 +73,10 @@ function describe(results: readonly CaseResult[], what: string): string[] {
 function findUnmeasured(record: RunRecord): string[] {
   const { cases, missing, status, score, setupFailure, flaws = [] } = record
   if (setupFailure) return [`No case ran: ${setupFailure.message}`]
-  const errors = cases.filter(({ outcome }) => outcome === 'error').map(({ id }) => id)
+  // A refusal that the gate has shown to be a regression would only come again.
+  const errors = cases
+    .filter(({ outcome, regression }) => outcome === 'error' && !regression)
+    .map(({ id }) => id)
   const reasons = [
     ...flaws,
     errors.length > 0 &&

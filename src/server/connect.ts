@@ -1,6 +1,6 @@
 import type { z } from 'zod'
 import { describeAdaptation } from '../client/adaptations.ts'
-import { type Client, createClient } from '../client/client.ts'
+import { type Client, type ClientOptions, createClient } from '../client/client.ts'
 import { type Connection, createConnection } from '../client/connection.ts'
 import { createTraffic, type Traffic } from '../client/traffic.ts'
 import { InfraError } from '../errors.ts'
@@ -38,6 +38,7 @@ export interface ConnectOptions {
   /** The run will offer tools, so a server that has them turned off is refused at once. */
   needsTools: boolean
   signal?: AbortSignal
+  explainError?: ClientOptions['explainError']
 }
 
 /** Discovers and warms up a server. The caller closes its connection. */
@@ -71,7 +72,7 @@ export async function connect(options: ConnectOptions): Promise<Server> {
 function assemble(
   { connection, traffic }: Pick<Server, 'connection' | 'traffic'>,
   found: Discovery,
-  { settings, needsTools, signal }: ConnectOptions,
+  { settings, needsTools, signal, explainError }: ConnectOptions,
   { witness, adaptations = [] }: Partial<WarmedUp> = {},
 ): Server {
   const { engine, model, modelSource, version, contextSize: reported } = found
@@ -85,6 +86,7 @@ function assemble(
     dialect: engine,
     maxTokens,
     adaptations,
+    explainError,
   })
   const warnings = needsTools && found.toolsDoubt ? [found.toolsDoubt] : []
   if (reported !== null && contextSize !== null && contextSize > reported) {

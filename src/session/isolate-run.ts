@@ -2,6 +2,7 @@ import { isUsageError } from '../errors.ts'
 import type { Equipment } from '../isolate/real-laboratory.ts'
 import type { Run } from '../run/open-run.ts'
 import { type Plan, planCases } from '../run/plan.ts'
+import type { CaseResult } from '../run/result.ts'
 import type { Suite } from '../run/suite.ts'
 import { freshProcessFor } from './fresh-process.ts'
 
@@ -9,7 +10,7 @@ import { freshProcessFor } from './fresh-process.ts'
 export async function isolateAfterRun(
   run: Run,
   plan: Plan,
-  restart?: Equipment['restart'],
+  { restart, isKnown }: Pick<Equipment, 'restart'> & { isKnown(result: CaseResult): boolean },
 ): Promise<void> {
   if (run.server.facts.url === '') {
     const message = 'this run read saved results, so there is no server to isolate a failure on.'
@@ -19,7 +20,7 @@ export async function isolateAfterRun(
   const { isolateFailures } = await import('../isolate/isolate-failures.ts')
   const runInFreshProcess = freshProcessFor(run.target, run.server)
   const equipment = { restart, runInFreshProcess, planCase: plannerFor(plan) }
-  await isolateFailures({ ...equipment, run, isKnown: run.isKnownFailure })
+  await isolateFailures({ ...equipment, run, isKnown })
 }
 
 export function plannerFor({ context, suites }: Plan): Equipment['planCase'] {

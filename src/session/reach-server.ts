@@ -8,6 +8,8 @@ import type { Target } from '../settings/target.ts'
 import { startEmbeddedSimulator } from './embedded-simulator.ts'
 import type { ReadyServer } from './launch-target.ts'
 
+const RESTART_SECONDS = 30 * 60
+
 export interface PlannedTarget {
   target: Target
   /** With only the selected cases. */
@@ -25,7 +27,7 @@ export interface ReachOptions extends PlannedTarget {
 export interface ReachedServer {
   server: Server
   launch?: RunRecord['launch']
-  /** Restarts a server that we launched. Absent otherwise. */
+  /** Restarts the server, when we launched it or the user gave a command for that. */
   restart?(): Promise<void>
   close(): Promise<void>
 }
@@ -52,7 +54,7 @@ export async function reachServer(options: ReachOptions): Promise<ReachedServer>
     await ready?.stop()
     await started?.close()
   }
-  const explain = async (error: unknown): Promise<never> => {
+  const explainError = async (error: unknown): Promise<never> => {
     throw (await ready?.launched?.explain(error)) ?? error
   }
   try {
@@ -66,15 +68,17 @@ export async function reachServer(options: ReachOptions): Promise<ReachedServer>
       baseUrl: ready?.launched?.baseUrl ?? baseUrl,
       needsTools,
       signal,
-    }).catch(explain)
-    if (ready?.launched) {
-      const { send } = server.client
-      server.client.send = (...asked) => send(...asked).catch(explain)
+      explainError,
+    }).catch(explainError)
+    const { restartCommand: command, wait: seconds = RESTART_SECONDS } = settings
+    const byCommand = async (): Promise<void> => {
+      const { restartByCommand } = await import('../isolate/restart-command.ts')
+      await restartByCommand(target, seconds, signal)
     }
     return {
       server,
       launch: ready?.launch,
-      restart: ready?.launched?.restart,
+      restart: command && settings.baseUrl ? byCommand : ready?.launched?.restart,
       async close() {
         await server.connection.close()
         await stop()

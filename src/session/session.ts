@@ -82,7 +82,7 @@ export async function startSession(options: SessionOptions): Promise<Session> {
       datasets: plan.datasets,
       async connect() {
         reached = (await reachNoServer(plan)) ?? (await reachServer({ ...options, target }))
-        return reached.server
+        return reached
       },
     })
     if (reached?.launch) run.journal({ type: 'launch', launch: reached.launch })
@@ -94,21 +94,24 @@ export async function startSession(options: SessionOptions): Promise<Session> {
       const isInexcusable = standing?.state !== 'regressed' && missesLimit(result, target.settings)
       return standing && !isInexcusable ? standing : { state: 'incomparable' }
     }
-    run.isKnownFailure = (result) =>
+    const isKnown = (result: CaseResult): boolean =>
       result.outcome !== 'error' && standingOf(result).state === 'known'
     return {
       run,
       standingOf,
       resultAt: scheduleCases(run, confirmer, earlier === undefined),
       async finish() {
-        if (target.settings.repeatAndIsolate) return isolateAfterRun(run, plan, reached?.restart)
+        const isUp = await run.isServerUp(standard !== undefined)
+        if (target.settings.repeatAndIsolate) {
+          return isolateAfterRun(run, plan, { isKnown, restart: reached?.restart })
+        }
         // A wrong answer that its rerun has cleared is noise, and needs no explanation.
         const needsCause = (result: CaseResult): boolean => {
           const { state } = standingOf(result)
           if (state === 'known') return result.outcome === 'error'
           return state !== 'unconfirmed' || !isModelCause(result.cause)
         }
-        if (gated) await checkCompany(run, run.results.filter(needsCause))
+        if (gated && isUp) await checkCompany(run, run.results.filter(needsCause))
       },
       async close() {
         await reached?.close()

@@ -43,7 +43,8 @@ it('updates only the cases of a filtered run, and drops old ones in a whole run'
   const { update, baseline } = gated()
   // An empty file, as mktemp leaves one, is no baseline to protect.
   writeFileSync(baseline, '')
-  await update()
+  await update({ fault: ['leak'], scenarios: ['TC-01'], trials: 2 })
+  await update({ scenarios: ['TC-10'] }, { filtered: true })
   await update({ scenarios: ['TC-01'], fault: ['leak'] }, { filtered: true })
   expect(readBaseline(baseline).cases).toMatchObject({
     'tool-calls/TC-01': { scores: [0, 0, 0], defects: ['leaked-tool-call'] },
@@ -116,6 +117,20 @@ it('pins the window that sized its levels, and calls one too small a regression'
     'tool-calls/TC-10@1#1': "the server's window of 10,000 tokens is now too small for it",
   })
   expect(exitCodeOf(smaller)).toBe(1)
+})
+
+it('calls a much smaller window a regression though every case fits, and blames no template', async () => {
+  const { gate, update } = gated()
+  const serving = async (contextSize) => ({ baseUrl: (await simulator({ contextSize })).baseUrl })
+  await update(await serving(262_144))
+  expect((await gate(await serving(260_000))).gate.verdict).toBe('pass')
+  const halved = await serving(131_072)
+  expect((await gate(halved)).gate).toMatchObject({
+    verdict: 'regressed',
+    reasons: [expect.stringContaining('window shrank from 262,144 to 131,072 tokens')],
+    changes: [{ what: 'window' }],
+  })
+  expect((await update(halved)).update.worse).toEqual([expect.stringContaining('window shrank')])
 })
 
 it('prints a changed token count for the same request as a changed chat template', async () => {

@@ -68,10 +68,12 @@ it('says what got worse when it records over a better baseline', async () => {
   const flags = { ...QUICK, scenarios: ['TC-01', 'TC-10'], baseline, update: true, trials: 2 }
   await run(flags)
   expect((await run(flags)).update.worse).toBeUndefined()
+  const before = readBaseline(baseline)
   const record = await run({ ...flags, fault: ['leak'] })
-  expect(exitCodeOf(record)).toBe(0)
+  expect(exitCodeOf(record)).toBe(1)
+  expect(record.update.refusal).toContain(`tool-eval accept ${record.id}`)
   expect(renderReport(record)).toMatch(/100\s→\s50\.\s1 case got worse:\s+tool-calls\/TC-01/)
-  expect(readBaseline(baseline).run).toBe(record.id)
+  expect(readBaseline(baseline)).toEqual(before)
 })
 
 it.each([

@@ -79,7 +79,13 @@ it('records with -u, side by side on two servers and never two at once on one', 
   const defaults = { scenarios: ['TC-10'], noWarmup: true }
   const project = createProject({ 'vitest.config.ts': config({ targets, defaults }) })
 
-  expect((await project.vitest(['run', '-u', '--maxWorkers=8'])).code).toBe(0)
+  // -u alone is meant for the user's own snapshots.
+  const unnamed = await project.vitest(['run', '-u'])
+  expect(unnamed.output).toContain('To record it, add --project three.')
+  expect([order, existsSync(join(project.dir, 'baselines'))]).toEqual([[], false])
+
+  const named = Object.keys(targets).flatMap((name) => ['--project', name])
+  expect((await project.vitest(['run', '-u', '--maxWorkers=8', ...named])).code).toBe(0)
   expect(order.join(' ')).toMatch(/^(one ){7}(two ?){7}$/)
   expect(existsSync(join(project.dir, 'baselines/three.json'))).toBe(true)
 })

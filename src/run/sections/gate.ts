@@ -44,6 +44,6 @@ export const updateSchema = z.object({
   filtered: z.boolean(),
   /** Why nothing was recorded. */
   refusal: z.string().nullable(),
-  /** How the run is worse than the baseline that it replaces, one sentence for each suite. */
+  /** How the run is worse than the old baseline, which it then replaces only after a yes. */
   worse: z.array(z.string()).optional(),
 })

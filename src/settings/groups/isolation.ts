@@ -15,7 +15,8 @@ export const isolation = {
     affects: [],
   }),
   restartCommand: setting(text('COMMAND').optional(), {
-    description: 'Shell command that restarts the server, so that lasting damage can be bisected.',
+    description:
+      'Shell command that restarts the server, to find the request behind a crash or lasting damage.',
     // It may hold a password, and a record from elsewhere must never bring a command with it.
     secret: true,
     affects: [],

@@ -2,6 +2,7 @@ import { UsageError } from '../../errors.ts'
 import { createRandom } from '../../random.ts'
 import { didYouMean } from '../../text/nearest.ts'
 import type { Fault, FaultContext, Hooks } from '../fault.ts'
+import { CRASH_FAULTS } from './crash.ts'
 import { GRADED_FAULTS } from './graded.ts'
 import { LOGPROB_FAULTS } from './logprobs.ts'
 import { MODEL_FAULTS } from './model.ts'
@@ -14,6 +15,7 @@ import { WIRE_FAULTS } from './wire.ts'
 
 export const FAULTS: Record<string, Fault> = {
   ...OUTAGE_FAULTS,
+  ...CRASH_FAULTS,
   ...MODEL_FAULTS,
   ...ORDER_FAULTS,
   ...WIRE_FAULTS,

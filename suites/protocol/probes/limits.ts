@@ -14,12 +14,15 @@ type Asked = Awaited<ReturnType<typeof ask>>
 const BUDGET = 40
 /** Speculative decoding may accept a few tokens past the budget in its last step. */
 const OVERSHOOT = 8
+const MOST_CHARACTERS_PER_TOKEN = 12
 
 function judgeCut({ defect, request, reply }: Asked): Finding {
-  const used = reply.usage.completionTokens ?? 0
+  const { completionTokens } = reply.usage
+  // Without a count, the length of the text still gives a floor.
+  const used = completionTokens ?? Math.floor(reply.content.length / MOST_CHARACTERS_PER_TOKEN)
   if (used > request.maxTokens + OVERSHOOT) {
     return violation(
-      `the reply ran to ${used} tokens on a budget of ${request.maxTokens}`,
+      `the reply ran to ${completionTokens === null ? 'over ' : ''}${used} tokens on a budget of ${request.maxTokens}`,
       'ignored-budget',
     )
   }
@@ -120,7 +123,7 @@ const overlong: Probe = {
       return { skipped: `it answered ${size}, but tells neither its window nor what it read.` }
     }
     if (counted === null)
-      return violation(`${size} was answered, with no count of what was read`, 'missing-usage')
+      return violation(`${size} was answered, with no count of what was read`, 'prompt-truncated')
     if (counted > window) return { skipped: `it read ${size}, so its window is larger than that.` }
     return violation(
       `${size} was silently cut to ${formatCount(counted)} and answered`,
