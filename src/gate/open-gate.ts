@@ -3,6 +3,7 @@ import { UsageError } from '../errors.ts'
 import { untrialledId } from '../run/case-id.ts'
 import type { Plan } from '../run/plan.ts'
 import type { Baseline, Standard } from '../run/sections/baseline.ts'
+import { valueOfSetting } from '../settings/schema.ts'
 import { publicSettings } from '../settings/secrets.ts'
 import { type Target, toFlag } from '../settings/target.ts'
 import { readBaseline, readBaselineIfAny } from './baseline-file.ts'
@@ -45,11 +46,15 @@ function coversPressure({ cases }: Baseline, ids: readonly string[]): boolean {
 }
 
 /** Servers pick their window from the memory that is free, and the levels must not move with it. */
-function pinWindow(target: Target, { pinnedContextSize: contextSize }: Baseline): Target {
-  if (contextSize === null || target.settings.contextSize !== undefined) return target
+function pinWindow(target: Target, baseline: Baseline): Target {
+  const { pinnedContextSize: contextSize, pinnedCacheBlock: cacheBlock = 1 } = baseline
+  if (contextSize === null) return target
+  const pins = Object.entries({ contextSize, cacheBlock }).filter(
+    ([key]) => valueOfSetting(target.settings, key) === undefined,
+  )
   return {
     ...target,
-    settings: { ...target.settings, contextSize },
-    rerunFlags: [...target.rerunFlags, ...toFlag('contextSize', contextSize)],
+    settings: { ...target.settings, ...Object.fromEntries(pins) },
+    rerunFlags: [...target.rerunFlags, ...pins.flatMap(([key, value]) => toFlag(key, value))],
   }
 }

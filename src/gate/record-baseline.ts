@@ -32,6 +32,7 @@ export function toBaseline(
     ),
   }
   const hashes = Object.entries(record.datasets).map(([suite, { hash }]) => [suite, hash])
+  const cacheBlock = record.cases.find(({ metrics }) => metrics.cacheBlock)?.metrics.cacheBlock
   const pressed = record.cases.some(({ pressure }) => pressure !== null)
   const measured = (record.speed ?? []).map(({ before: _, change: __, ...figure }) => figure)
   const speed = latestFigures([...(kept?.speed ?? []), ...measured])
@@ -43,6 +44,7 @@ export function toBaseline(
     labels: sorted(record.settings.label ?? {}),
     settings: keptSettings(record.settings),
     pinnedContextSize: pressed ? record.server.contextSize : (kept?.pinnedContextSize ?? null),
+    pinnedCacheBlock: typeof cacheBlock === 'number' ? cacheBlock : kept?.pinnedCacheBlock,
     datasets: sorted({ ...kept?.datasets, ...Object.fromEntries(hashes) }),
     speed: speed.length > 0 ? speed : undefined,
     secondsPerCase: sorted({ ...kept?.secondsPerCase, ...secondsPerCase(record) }),

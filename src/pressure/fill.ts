@@ -14,6 +14,10 @@ const MIN_WINDOW = 8000
 /** A prompt may fall short by this share, twice over, so that scenarios share one filler. */
 const SLACK = 0.003
 const MAX_REFINEMENTS = 8
+/** A level promises its size within 1%, and ending the filler at a cache block may use this much. */
+const BLOCK_SHIFT = 0.009
+/** How far past a block's end the filler aims, and by how much it may fall short of that. */
+const [PAST_BLOCK, BLOCK_SLACK] = [64, 32]
 
 export interface Fill {
   /** Goes between the system prompt and the first user message. */
@@ -26,8 +30,8 @@ export interface Fill {
 
 /** Sizes filler for one server. A size depends on the request and the level alone. */
 export interface Sizer {
-  /** Filler that brings the whole prompt to this share of the usable window. */
-  atLevel(request: ChatRequest, level: number): Promise<Fill>
+  /** Filler that brings the whole prompt to this share of the usable window, with a cache of this block. */
+  atLevel(request: ChatRequest, level: number, block?: number): Promise<Fill>
   /** Filler that brings the whole prompt to this many tokens. */
   toTokens(request: ChatRequest, targetTokens: number): Promise<Fill>
 }
@@ -59,14 +63,18 @@ export function createSizer(server: Server, filler: Filler): Sizer {
     return { bare: await server.tokens.count(request), gauge }
   }
 
-  async function toTokens(request: ChatRequest, targetTokens: number): Promise<Fill> {
+  async function toTokens(request: ChatRequest, targetTokens: number, block = 1): Promise<Fill> {
     const { bare, gauge } = await measured(digest(request), () => measure(request))
     if (bare >= targetTokens) return { messages: () => [], targetTokens, expectedTokens: bare }
 
     // In a long prompt the few tokens by which scenarios differ are within the slack.
     const slack = targetTokens * SLACK > 100 ? Math.floor(targetTokens * SLACK) : 1
     const room = targetTokens - Math.ceil(bare / slack) * slack
-    const { exchanges, padding, tokens } = await fit(filler, gauge, room, slack)
+    const leeway = targetTokens * BLOCK_SHIFT - BLOCK_SLACK
+    const aligned = endAtBlock(await gauge.headTokens(), targetTokens - bare, block, leeway)
+    const { exchanges, padding, tokens } = await (aligned === undefined
+      ? fit(filler, gauge, room, slack)
+      : fit(filler, gauge, aligned, BLOCK_SLACK))
     return {
       messages: () => filler.messages(exchanges, padding),
       targetTokens,
@@ -76,8 +84,19 @@ export function createSizer(server: Server, filler: Filler): Sizer {
 
   return {
     toTokens,
-    atLevel: async (request, level) => toTokens(request, Math.round(level * usableWindow(server))),
+    atLevel: async (request, level, block) =>
+      toTokens(request, Math.round(level * usableWindow(server)), block),
   }
+}
+
+/**
+ * The size of filler, within `leeway` of `room`, that ends just past a block. Each of a level's
+ * requests prefills again whatever the shared prompt holds beyond its last whole block.
+ */
+function endAtBlock(head: number, room: number, block: number, leeway: number): number | undefined {
+  if (block <= PAST_BLOCK) return undefined
+  const below = Math.floor((head + room - PAST_BLOCK) / block) * block + PAST_BLOCK - head
+  return [below, below + block].find((size) => size > 0 && Math.abs(size - room) <= leeway)
 }
 
 function usableWindow({ facts: { contextSize } }: Server): number {

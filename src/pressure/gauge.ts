@@ -16,6 +16,8 @@ const CUT_SHORT = 0.85
 export interface Gauge {
   /** The tokens that the first exchanges add to a prompt. */
   tokensOf(exchanges: number): Promise<number>
+  /** The tokens of the head with a question of one word. */
+  headTokens(): Promise<number>
   /** A first estimate of tokens per character of filler. */
   density(): Promise<number>
   paddingDensity(): Promise<number>
@@ -47,6 +49,7 @@ export function createGauge(filler: Filler, counter: TokenCounter, head: ChatReq
 
   return {
     density,
+    headTokens: () => count(0),
     async paddingDensity() {
       const without = await count(1)
       return Math.max(

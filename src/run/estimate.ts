@@ -9,6 +9,8 @@ import type { Case } from './case.ts'
 const [USUAL_TOKENS, OWN_TOKENS] = [300, 100]
 /** A cache holds whole blocks, so the end of a repeated prompt is computed again. */
 const [REPEAT_TOKENS, LARGE_BLOCK_TOKENS] = [10, 1000]
+/** Filler ends at a block, which leaves only a case's own turns. */
+const ALIGNED_TOKENS = 200
 /** The output of a case that states none: one short answer. */
 const USUAL_OUTPUT = { tokens: 60, thoughts: 1 }
 /** Attention makes prefill about half as fast by this depth. */
@@ -21,6 +23,8 @@ interface PromptCost {
   uncached: number
   /** The requests that send a prompt which the cache has seen. */
   repeats: number
+  /** What each of those prefills again where blocks are large. */
+  tail: number
 }
 
 function promptCosts(
@@ -36,12 +40,14 @@ function promptCosts(
       prefill?.prefix ? Math.min(window, tokens) : tokens,
       (pressure ?? 0) * usable,
     )
-    if (cache === 'cold') return { size, uncached: size * requests, repeats: 0 }
+    if (cache === 'cold') return { size, uncached: size * requests, repeats: 0, tail: 0 }
     const prefix = `${suite} ${prefill?.prefix ?? (pressure === null ? scenario : '')}`
     const cached = longest.get(prefix) ?? 0
     longest.set(prefix, Math.max(cached, size))
     const least = Math.min(size, trial > 1 ? REPEAT_TOKENS * requests : own)
-    return { size, uncached: Math.max(size - cached, least), repeats: requests - (cached ? 0 : 1) }
+    const tail = pressure ? ALIGNED_TOKENS : Math.min(size, LARGE_BLOCK_TOKENS)
+    const repeats = requests - (cached ? 0 : 1)
+    return { size, uncached: Math.max(size - cached, least), repeats, tail }
   })
 }
 
@@ -61,8 +67,8 @@ export function estimateSeconds(
   window: number,
   pace: Pace,
 ): number {
-  const reading = promptCosts(cases, cache, window).map(({ size, uncached, repeats }) => {
-    const again = repeats * pace.repeatShare * Math.min(size, LARGE_BLOCK_TOKENS)
+  const reading = promptCosts(cases, cache, window).map(({ size, uncached, repeats, tail }) => {
+    const again = repeats * pace.repeatShare * tail
     const slowing = (depth: number): number => 1 + Math.max(0, depth) / HALF_SPEED_DEPTH
     return (uncached * slowing(size - uncached / 2) + again * slowing(size)) / pace.prefill
   })

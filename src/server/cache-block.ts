@@ -90,6 +90,10 @@ export const SMALL_BLOCK = 256
  * prefill again whatever it holds beyond that, so it should end a few tokens past this.
  */
 export function lastBlockEnd(tokens: number, block: number | null): number {
-  const size = block === null || block <= SMALL_BLOCK ? LIKELY_BLOCK : block
+  const size = blockToAimAt(block)
   return Math.floor(tokens / size) * size
+}
+
+export function blockToAimAt(block: number | null): number {
+  return block === null || block <= SMALL_BLOCK ? LIKELY_BLOCK : block
 }

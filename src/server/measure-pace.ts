@@ -1,3 +1,4 @@
+import { freshNonce } from '../client/cache-mode.ts'
 import type { SendOptions } from '../client/client.ts'
 import type { ChatRequest, Exchange } from '../client/types.ts'
 import { InfraError } from '../errors.ts'
@@ -28,43 +29,28 @@ const TIME_TOOL = {
   parameters: { type: 'object', properties: { city: { type: 'string' } }, required: ['city'] },
 }
 
+/** On a fast server a probe grows until it takes this long, so that we do not time ourselves. */
+const LEAST_SECONDS = 0.3
+const [SHORT_WORDS, MOST_WORDS] = [700, 12_000]
+const [FEWEST_TOKENS, MOST_TOKENS] = [16, 64]
+
+type Ask = (content: string, more: Partial<ChatRequest>, options?: SendOptions) => Promise<Exchange>
+
 /** Takes under a minute of a DGX Spark. `undefined` when a request fails or no tokens are counted. */
 export async function measurePace(server: Server, signal?: AbortSignal): Promise<Pace | undefined> {
-  const ask = (content: string, more: Partial<ChatRequest>, options?: SendOptions) =>
+  const ask: Ask = (content, more, options) =>
     server.client.send({ messages: [{ role: 'user', content }], ...more }, { signal, ...options })
-  const count = (from: number) => ask(`Count from ${from} to 500.`, { maxTokens: 16 })
-  const all = async (sent: Promise<Exchange>[]): Promise<Exchange[]> => {
-    // None may outlive a failure.
-    await Promise.allSettled(sent)
-    return Promise.all(sent)
-  }
   try {
-    const single = await count(0)
-    const alone = writtenBy([single]) / secondsOf([single])
-    const batch = await all(
-      Array.from({ length: server.traffic.width() }, (_, at) => count(at + 1)),
+    const maxTokens = Math.min(server.maxTokens, 1500)
+    const thoughts = await allEnded(
+      CITIES.map((city) => ask(`What time is it in ${city}?`, { tools: [TIME_TOOL], maxTokens })),
     )
-
-    const text = Array.from({ length: 700 }, (_, at) => WORDS[(at * at) % WORDS.length]).join(' ')
-    const cache = { scope: String(Date.now()).slice(-12) }
-    const cold = await ask(text, { maxTokens: 1 }, { cache })
-    const warm = await ask(text, { maxTokens: 1 }, { cache })
-    const reading = (one: Exchange): number => Math.max(0.001, secondsOf([one]) - 1 / alone)
-
-    const thoughts = await all(
-      CITIES.map((city) =>
-        ask(`What time is it in ${city}?`, {
-          tools: [TIME_TOOL],
-          maxTokens: Math.min(server.maxTokens, 1500),
-        }),
-      ),
-    )
+    const alone = await measureDecoding(ask, 1)
     const pace: Pace = {
-      prefill: (cold.reply.usage.promptTokens ?? 0) / reading(cold),
-      repeatShare: Math.min(1, reading(warm) / reading(cold)),
       alone,
-      batch: Math.max(alone, writtenBy(batch) / secondsOf(batch)),
+      batch: Math.max(alone, await measureDecoding(ask, server.traffic.width())),
       thought: mean(thoughts.map(thoughtOf)) ?? 0,
+      ...(await measurePrefill(ask, server.facts.contextSize ?? 0)),
     }
     return pace.prefill > 0 && pace.alone > 0 ? pace : undefined
   } catch (error) {
@@ -72,6 +58,46 @@ export async function measurePace(server: Server, signal?: AbortSignal): Promise
     if (error instanceof InfraError) return undefined
     throw error
   }
+}
+
+/** No request may outlive a failure of another. */
+async function allEnded(sent: Promise<Exchange>[]): Promise<Exchange[]> {
+  await Promise.allSettled(sent)
+  return Promise.all(sent)
+}
+
+async function measureDecoding(ask: Ask, width: number): Promise<number> {
+  for (let maxTokens = FEWEST_TOKENS; ; maxTokens *= 4) {
+    const batch = await allEnded(
+      Array.from({ length: width }, (_, at) => ask(`Count from ${at} to 500.`, { maxTokens })),
+    )
+    const seconds = secondsOf(batch)
+    if (seconds >= LEAST_SECONDS || maxTokens >= MOST_TOKENS) return writtenBy(batch) / seconds
+  }
+}
+
+async function measurePrefill(
+  ask: Ask,
+  window: number,
+): Promise<Pick<Pace, 'prefill' | 'repeatShare'>> {
+  const cache = { scope: freshNonce() }
+  async function read(words: number, options: SendOptions) {
+    const text = Array.from({ length: words }, (_, at) => WORDS[(at * at) % WORDS.length]).join(' ')
+    const exchange = await ask(text, { maxTokens: 1 }, options)
+    return { tokens: exchange.reply.usage.promptTokens ?? 0, seconds: secondsOf([exchange]) }
+  }
+  async function fastest(words: number): Promise<number> {
+    const [first, second] = [await read(words, { cache }), await read(words, { cache })]
+    return Math.min(first.seconds, second.seconds)
+  }
+  const overhead = await fastest(1)
+  const short = await read(SHORT_WORDS, { cache })
+  const again = (await fastest(SHORT_WORDS)) - overhead
+  const words = Math.min(MOST_WORDS, Math.floor(window / 3))
+  const isTooShort = short.seconds - overhead < LEAST_SECONDS && words > SHORT_WORDS
+  const { tokens, seconds } = isTooShort ? await read(words, { cache: 'cold' }) : short
+  const prefill = tokens / Math.max(0.001, seconds - overhead)
+  return { prefill, repeatShare: Math.max(0, Math.min(1, (again * prefill) / short.tokens)) }
 }
 
 function writtenBy(exchanges: readonly Exchange[]): number {

@@ -8,6 +8,7 @@ import type { Scenario } from '../../src/scenario/define-scenario.ts'
 import { grade } from '../../src/scenario/grade.ts'
 import { holdConversation, type Send } from '../../src/scenario/hold-conversation.ts'
 import { type Instance, instantiate } from '../../src/scenario/instantiate.ts'
+import { blockToAimAt, cacheBlockOf } from '../../src/server/cache-block.ts'
 import { skipIfUnsupported } from './unsupported.ts'
 
 export async function runScenario(
@@ -20,8 +21,11 @@ export async function runScenario(
   const { conversation, firstRequest } = instance
   // The choice goes along, since a server may render fewer tools under it.
   const first = { ...firstRequest, toolChoice: conversation.toolChoice }
-  const fill =
-    level === null ? undefined : await sizerFor(server, settings.seed).atLevel(first, level)
+  if (level === null) return runInstance(instance, undefined, context)
+  const { metricsUrl, cacheBlock } = settings
+  const block = cacheBlock ?? blockToAimAt(await cacheBlockOf(server, context.signal, metricsUrl))
+  context.metrics.cacheBlock = block
+  const fill = await sizerFor(server, settings.seed).atLevel(first, level, block)
   return runInstance(instance, fill, context)
 }
 

@@ -42,3 +42,15 @@ it('defeats the cache of a server with no switch by a nonce at the start of the 
   expect(record.cache.cachedTokens / record.cache.promptTokens).toBeLessThan(0.01)
   expect(server.requests.filter(isCompletion).some(({ body }) => body.cache_salt)).toBe(false)
 })
+
+it('ends the filler at a cache block, so that a request prefills little more than its own turns', async () => {
+  const wasteWith = async (cacheBlock) => {
+    const { baseUrl } = await simulator({ cacheBlockSize: 1600 })
+    const flags = { scenarios: 'TC-01 TC-02', contextPressure: 0.5, cacheBlock, parallel: 1 }
+    const { promptTokens, cachedTokens, metrics } = (await run({ baseUrl, ...flags })).cases[1]
+    expect(Math.abs(promptTokens / metrics.targetPromptTokens - 1)).toBeLessThan(0.01)
+    return promptTokens - cachedTokens
+  }
+  expect(await wasteWith(undefined)).toBeLessThan(150)
+  expect(await wasteWith(1)).toBeGreaterThan(500)
+})

@@ -131,7 +131,8 @@ it('builds filler from alternating turns, each level extending the one below', a
     .filter(isCompletion)
     .slice(-2)
     .map(({ body }) => body.messages)
-  expect(high.slice(0, low.length - 1)).toEqual(low.slice(0, -1))
+  // The last exchange of a level may be padded to its size.
+  expect(high.slice(0, low.length - 3)).toEqual(low.slice(0, -3))
   expect(high.map(({ role }) => role[0]).join('')).toMatch(/^s(ua)+u$/)
   const answers = high.filter(({ role }) => role === 'assistant').map(({ content }) => content)
   expect(new Set(answers).size / answers.length).toBeGreaterThan(0.95)

@@ -36,6 +36,8 @@ export const baselineSchema = z.object({
   settings: z.record(z.string(), z.unknown()),
   /** The window that sized the pressure levels. `null` when there are none. */
   pinnedContextSize: z.number().int().positive().nullable(),
+  /** The cache block at which their filler ends. Without one, it ends at none. */
+  pinnedCacheBlock: z.number().int().positive().optional(),
   /** By suite: the hash of its data. */
   datasets: z.record(z.string(), z.string()),
   speed: z.array(speedFigureSchema).optional(),

@@ -22,6 +22,11 @@ export const pressure = {
     // A resume goes by the window that it gives, with the server's facts.
     affects: ['rerun', 'baseline'],
   }),
+  cacheBlock: setting(tokens().optional(), {
+    description:
+      "The prefix cache's block in tokens. Filler ends just past one. By default the server's own, or the baseline's.",
+    affects: ['rerun', 'resume'],
+  }),
   cache: setting(oneOf(['shared', 'cold']).default('shared'), {
     description: "Reuse the server's prefix cache between cases, or defeat it.",
     affects: ['rerun', 'baseline', 'resume'],
