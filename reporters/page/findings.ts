@@ -94,8 +94,13 @@ function findingBlocks(
     15,
   )
   const [isOne, isMany] = [results.length === 1, results.length > 3]
+  const isTitled = conclusion.includes(`"${shorten(title, 100)}"`)
   const scope = [
-    isMany ? plural(results.length, 'case') : isOne ? `${id} (${shorten(title, 100)})` : ids,
+    isMany
+      ? plural(results.length, 'case')
+      : isOne && !isTitled
+        ? `${id} (${shorten(title, 100)})`
+        : ids,
     regressions > 0 &&
       `${regressions < results.length ? `${formatCount(regressions)} ` : ''}regressed`,
     diagnosis && `diagnosis: ${diagnosis.verdict}`,

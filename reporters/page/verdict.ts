@@ -108,6 +108,9 @@ function nextSteps({ id, settings, isolation }: RunRecord, fault: Finding | unde
     label,
     text: shellCommand(['npx', 'tool-eval', ...words, ...place]),
   })
+  if (fault.lead.cause === 'server-crash') {
+    return [step('Write a script that kills it', 'repro', id, fault.lead.id, '-o', 'repro')]
+  }
   return blocksOf(
     step('Read the conversation', 'show', id, fault.lead.id),
     !isolation &&
