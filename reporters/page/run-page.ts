@@ -10,6 +10,7 @@ import { probabilitiesSection } from './probabilities.ts'
 import { safetySection, warningsSection } from './problems.ts'
 import { categoriesSection, lengthsSection, trialsSection } from './scores.ts'
 import { speedSection } from './speed.ts'
+import { judgedSpeedSection } from './speed-verdict.ts'
 import { sweepSection } from './sweep.ts'
 import { verdictBlocks, verdictOf } from './verdict.ts'
 
@@ -23,6 +24,7 @@ const SECTIONS: ((record: RunRecord, brief: boolean) => Section[])[] = [
   lengthsSection,
   categoriesSection,
   speedSection,
+  judgedSpeedSection,
   trialsSection,
   servedSection,
 ]

@@ -28,6 +28,8 @@ export interface Traffic {
   /** How many of those are past their first token. */
   writing(): number
   spent(): Spent
+  /** In tokens, of those that were answered. */
+  longestPrompt(): number
   /** Waits for a place, first come first served. A `burst` takes one at once. */
   enter(options: { burst?: boolean; signal?: AbortSignal }): Promise<Flight>
   /** Does nothing when the user fixed the width. */
@@ -46,6 +48,7 @@ export function createTraffic(parallel: number | 'auto'): Traffic {
   let wanted = parallel === 'auto' ? FIRST_WIDTH : parallel
   let ceiling = Number.POSITIVE_INFINITY
   let progressAt = 0
+  let longestPrompt = 0
   const width = (): number => Math.min(wanted, ceiling)
 
   function admitWaiting(): void {
@@ -72,6 +75,7 @@ export function createTraffic(parallel: number | 'auto'): Traffic {
       end(reply) {
         const { promptTokens, cachedTokens, completionTokens } = reply?.usage ?? {}
         if (reply) progressAt = performance.now()
+        longestPrompt = Math.max(longestPrompt, promptTokens ?? 0)
         spent.uncachedTokens += Math.max(0, (promptTokens ?? 0) - (cachedTokens ?? 0))
         // A stream that was cut short brings no counts, and each of its events held a token or more.
         spent.generatedTokens += completionTokens ?? heard.outputs
@@ -89,6 +93,7 @@ export function createTraffic(parallel: number | 'auto'): Traffic {
     width,
     inFlight: () => flights.size,
     writing: () => [...flights.values()].filter(({ outputs }) => outputs > 0).length,
+    longestPrompt: () => longestPrompt,
     spent: () => ({ ...spent }),
     async enter({ burst, signal }) {
       signal?.throwIfAborted()

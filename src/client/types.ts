@@ -33,7 +33,7 @@ export type Message = (
   | { role: 'system'; content: string }
   | { role: 'user'; content: string | ContentPart[] }
   | AssistantMessage
-  | { role: 'tool'; callId: string; content: string }
+  | { role: 'tool'; callId: string; content: string; images?: string[] }
 ) & {
   /** Generated from the seed to take up room, and so left out of transcripts. It is one stretch of a prompt. */
   filler?: true

@@ -4,6 +4,7 @@ import { isFailure } from '../run/result.ts'
 import type { Standard } from '../run/sections/baseline.ts'
 import type { Gate } from '../run/sections/gate.ts'
 import { decideVerdict, missesLimit } from '../run/verdict.ts'
+import { describeSmallChanges } from '../speed/describe-speed.ts'
 import { round } from '../stats/summary.ts'
 import { plural } from '../text/format.ts'
 import { listSome } from '../text/list-some.ts'
@@ -47,7 +48,7 @@ export function judgeRun(
   const detectable = compared?.detectable ?? null
   const reasons =
     verdict === 'pass' ? describePass(record, standard, excused) : [...losses, ...doubts]
-  reasons.push(...describeUntried(record))
+  reasons.push(...describeSmallChanges(record.speed), ...describeUntried(record))
   const faults = record.cases.flatMap((result) => {
     const fault = lookup && evidence.has(result.id) && faultOfRegression(result, lookup)
     return fault ? [[result.id, fault]] : []

@@ -33,6 +33,8 @@ export interface Engine extends Dialect {
   takesIgnoreEos?: true
   /** It runs each request in a slot, and only that slot keeps the request's prefix. */
   hasSlots?: true
+  /** It may run on the processors, where any other work on its machine slows it. */
+  mayRunOnCpu?: true
   /** Its prefix cache is one pool that all requests share. */
   cachesBlocks?: true
   /** It continues a last assistant message unasked. */
@@ -69,6 +71,7 @@ const vllm: Engine = {
 
 const llamaCpp: Engine = {
   name: 'llama.cpp',
+  mayRunOnCpu: true,
   cacheSwitch: 'cache_prompt',
   extendedApis: ['responses'],
   tokenizer: 'template',
@@ -160,6 +163,7 @@ const liteLlm: Engine = {
 
 const ollama: Engine = {
   name: 'ollama',
+  mayRunOnCpu: true,
   padsCachedTokens: true,
   lacksToolChoice: true,
   hasSlots: true,
@@ -186,6 +190,7 @@ const ollama: Engine = {
 
 const lmStudio: Engine = {
   name: 'lm-studio',
+  mayRunOnCpu: true,
   cacheSwitch: 'none',
   noThink: EITHER_SWITCH,
   takesAnyName: true,

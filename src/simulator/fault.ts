@@ -18,6 +18,8 @@ export interface Job {
   cachedTokens: number
   /** A fault's `answer` hook leaves its counts here for the metrics page. */
   drafted?: Drafted
+  /** How long the metrics page still counts it as running, if its client leaves. */
+  lingersMs?: number
 }
 
 /** What a speculating fault drafted for one reply. */

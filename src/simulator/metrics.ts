@@ -50,7 +50,10 @@ export function createMetricsHooks(
       count(answer.promptTokens, answer.cachedTokens, answer.completionTokens)
       if (job.drafted) countDrafts(job.drafted)
       if (!job.response.destroyed) open.set(job, answer.promptTokens + answer.completionTokens)
-      job.response.once('close', () => open.delete(job))
+      job.response.once('close', () => {
+        if (job.response.writableEnded || !job.lingersMs) open.delete(job)
+        else setTimeout(() => open.delete(job), job.lingersMs).unref()
+      })
       return answer
     },
   }

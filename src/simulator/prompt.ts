@@ -29,6 +29,7 @@ export function createTokenizer(charactersPerToken: number): Tokenizer {
     if (message.role === 'assistant') {
       return segment(textOfTurn({ ...message, reasoning: message.reasoning?.text }))
     }
+    if (message.role === 'tool') return segment(message.content, message.images?.length)
     if (typeof message.content === 'string') return segment(message.content)
     const texts = message.content.flatMap((part) => (part.type === 'text' ? part.text : []))
     return segment(texts.join('\n'), message.content.length - texts.length)

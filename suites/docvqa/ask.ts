@@ -12,7 +12,7 @@ import { anls } from './anls.ts'
 export const BE_BRIEF = '\nReply with one word or a short phrase, and nothing else.'
 
 /** What engines say when the model, or the way that it is served, has no vision. */
-const NO_IMAGES =
+export const NO_IMAGES =
   /not a multimodal model|at most 0 image|image input is not supported|mmproj|missing data required for image|(does not|doesn't) (support|accept) (\w+ )?(image|vision|multi-?modal)|(image|vision|multi-?modal)[\w -]{0,30} (is |are )?(not supported|not enabled|disabled|only supported by)/i
 
 /** A refusal of one page, by a server that takes others. */

@@ -1,4 +1,4 @@
-import { replayedArguments } from '../history.ts'
+import { replayedArguments, resultContent } from '../history.ts'
 import { encodeSampling } from '../sampling.ts'
 import type { AssistantMessage, ChatRequest, ContentPart, Message, WireRequest } from '../types.ts'
 import { THINKING_PART } from './assemble.ts'
@@ -39,7 +39,11 @@ export function encodeChatPrompt(request: ChatRequest): Record<string, unknown> 
 function encodeMessage(message: Message): unknown {
   if (message.role === 'assistant') return encodeAssistant(message)
   if (message.role === 'tool') {
-    return { role: 'tool', tool_call_id: message.callId, content: message.content }
+    return {
+      role: 'tool',
+      tool_call_id: message.callId,
+      content: resultContent(message, encodePart),
+    }
   }
   const { role, content } = message
   return { role, content: typeof content === 'string' ? content : content.map(encodePart) }

@@ -1,5 +1,5 @@
 import { tryParseJson } from '../../json.ts'
-import { replayedArguments, systemPromptOf } from '../history.ts'
+import { replayedArguments, resultContent, systemPromptOf } from '../history.ts'
 import { encodeSampling } from '../sampling.ts'
 import type {
   AssistantMessage,
@@ -53,7 +53,11 @@ function encodeTurns(messages: readonly Message[]): object[] {
     if (message.role === 'tool') {
       // The results of one reply's calls go back together, in one user message.
       if (results.length === 0) turns.push({ role: 'user', content: results })
-      results.push({ type: 'tool_result', tool_use_id: message.callId, content: message.content })
+      results.push({
+        type: 'tool_result',
+        tool_use_id: message.callId,
+        content: resultContent(message, encodePart),
+      })
       continue
     }
     results = []

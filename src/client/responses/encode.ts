@@ -1,4 +1,4 @@
-import { replayedArguments, systemPromptOf } from '../history.ts'
+import { replayedArguments, resultContent, systemPromptOf } from '../history.ts'
 import { encodeSampling } from '../sampling.ts'
 import type { AssistantMessage, ContentPart, Message, Reasoning, WireRequest } from '../types.ts'
 
@@ -32,7 +32,13 @@ function encodeItems(message: Message, position: number): object[] {
   if (message.role === 'system') return []
   if (message.role === 'assistant') return encodeAssistant(message, position)
   if (message.role === 'tool') {
-    return [{ type: 'function_call_output', call_id: message.callId, output: message.content }]
+    return [
+      {
+        type: 'function_call_output',
+        call_id: message.callId,
+        output: resultContent(message, encodePart),
+      },
+    ]
   }
   const { role, content } = message
   const parts = typeof content === 'string' ? content : content.map(encodePart)

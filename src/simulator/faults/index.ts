@@ -10,6 +10,7 @@ import { ORDER_FAULTS } from './order.ts'
 import { OUTAGE_FAULTS } from './outage.ts'
 import { SPEED_FAULTS } from './speed.ts'
 import { STATE_FAULTS } from './state.ts'
+import { TRAFFIC_FAULTS } from './traffic.ts'
 import { TRIGGER_FAULTS } from './triggers.ts'
 import { WIRE_FAULTS } from './wire.ts'
 
@@ -22,6 +23,7 @@ export const FAULTS: Record<string, Fault> = {
   ...TRIGGER_FAULTS,
   ...STATE_FAULTS,
   ...SPEED_FAULTS,
+  ...TRAFFIC_FAULTS,
   ...GRADED_FAULTS,
   ...LOGPROB_FAULTS,
 }

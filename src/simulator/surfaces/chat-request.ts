@@ -1,7 +1,7 @@
 import { textOfParts } from '../../client/draft.ts'
 import type { Message, WireRequest } from '../../client/types.ts'
 import { isRecord, listAt, numberAt, textAt, valueAt } from '../../json.ts'
-import { decodeParts, decodeRequest, decodeTool } from './request.ts'
+import { decodeParts, decodeRequest, decodeResult, decodeTool } from './request.ts'
 
 export function decodeChatRequest(body: unknown): WireRequest {
   const request = decodeRequest(body, {
@@ -23,7 +23,8 @@ function decodeMessage(message: unknown): Message {
   if (role === 'user') return { role, content: decodeParts(content) }
   const text = textOfParts(content)
   if (role === 'system' || role === 'developer') return { role: 'system', content: text }
-  if (role === 'tool') return { role, callId: String(message.tool_call_id), content: text }
+  if (role === 'tool')
+    return { role, callId: String(message.tool_call_id), ...decodeResult(content) }
   if (role !== 'assistant') throw new Error(`Unexpected message role: ${role}`)
 
   const thought = message.reasoning ?? message.reasoning_content

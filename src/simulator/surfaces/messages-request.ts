@@ -1,7 +1,7 @@
 import { textOfParts } from '../../client/draft.ts'
 import type { Message, WireRequest } from '../../client/types.ts'
 import { listAt, textAt, valueAt } from '../../json.ts'
-import { decodeParts, decodeRequest, decodeTool } from './request.ts'
+import { decodeParts, decodeRequest, decodeResult, decodeTool } from './request.ts'
 
 export function decodeMessagesRequest(body: unknown): WireRequest {
   return decodeRequest(body, {
@@ -26,7 +26,7 @@ function decodeTurn(turn: unknown): Message[] {
       (block): Message => ({
         role: 'tool',
         callId: textAt(block, 'tool_use_id') ?? '',
-        content: textOfParts(valueAt(block, 'content')),
+        ...decodeResult(valueAt(block, 'content')),
       }),
     )
     const said = decodeParts(content)

@@ -72,3 +72,9 @@ function imageOf(part: unknown): string | null {
     textAt(part, 'image_url', 'url') ?? textAt(part, 'image_url') ?? textAt(part, 'source', 'url')
   )
 }
+
+/** A tool result's content, in the parts of any of the APIs. */
+export function decodeResult(content: unknown): { content: string; images?: string[] } {
+  const images = listAt(content).flatMap((part) => imageOf(part) ?? [])
+  return { content: textOfParts(content), ...(images.length > 0 && { images }) }
+}

@@ -1,7 +1,7 @@
 import { textOfParts } from '../../client/draft.ts'
 import type { AssistantMessage, Message, WireRequest } from '../../client/types.ts'
 import { listAt, textAt, valueAt } from '../../json.ts'
-import { decodeParts, decodeRequest, decodeTool } from './request.ts'
+import { decodeParts, decodeRequest, decodeResult, decodeTool } from './request.ts'
 
 export function decodeResponsesRequest(body: unknown): WireRequest {
   if (textAt(body, 'previous_response_id')) throw new Error('no state is kept: send the history')
@@ -38,7 +38,7 @@ function decodeItems(items: unknown[]): Message[] {
     } else if (kind === 'system' || kind === 'developer') {
       messages.push({ role: 'system', content: textOfParts(content) })
     } else if (kind === 'function_call_output') {
-      messages.push({ role: 'tool', callId: id, content: textOfParts(valueAt(item, 'output')) })
+      messages.push({ role: 'tool', callId: id, ...decodeResult(valueAt(item, 'output')) })
     } else if (kind === 'assistant') {
       assistant().content += textOfParts(content)
     } else if (kind === 'reasoning') {

@@ -1,0 +1,122 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Message } from '../../client/types.ts'
+import type { ModelTurn } from '../../run/suite.ts'
+import type { Fault, Hooks, Job } from '../fault.ts'
+import { textOfTurn } from '../prompt.ts'
+
+const GIBBERISH = 'of the ア ,, des 的 ment the.. ingly 0 ли was of'
+
+/** Changes the text of a turn and the arguments of its calls. */
+export function rewriteTurn(turn: ModelTurn, change: (text: string) => string): ModelTurn {
+  const calls = turn.calls?.map((call) => ({ ...call, arguments: change(call.arguments) }))
+  return { ...turn, calls, content: turn.content && change(turn.content) }
+}
+
+function withoutImages(message: Message): Message {
+  if (message.role === 'tool') return { ...message, images: undefined }
+  if (typeof message.content === 'string') return message
+  return { role: 'user', content: message.content.filter(({ type }) => type === 'text') }
+}
+
+/** Holds a whole reply back for so many milliseconds a token, once its company has arrived. */
+export function delayPerToken(msOf: (job: Job) => number): Hooks {
+  const tokens = new WeakMap<Job, number>()
+  return {
+    answer(answer, job) {
+      tokens.set(job, answer.completionTokens)
+      return answer
+    },
+    async pace({ index }, job) {
+      if (index > 0) return
+      const written = Math.min(tokens.get(job) ?? 0, MOST_PACED_TOKENS)
+      const startedAt = performance.now()
+      await sleep(written * STEP_MS * 0.5)
+      await sleep(Math.max(0, startedAt + written * msOf(job) - performance.now()))
+    },
+  }
+}
+
+/** A token's time when nothing slows it. Longer replies take no longer, which keeps a run short. */
+export const [STEP_MS, MOST_PACED_TOKENS] = [1, 128]
+
+/** Regressions that only depth, length, load or a client's leaving sets off. */
+export const TRAFFIC_FAULTS: Record<string, Fault> = {
+  'gibberish-past': {
+    description: 'Answers with gibberish when the prompt is longer than this many tokens.',
+    argument: '131072',
+    create: ({ argument }) => ({
+      turn: (turn, { promptTokens }) =>
+        promptTokens > Number(argument) ? { content: GIBBERISH } : turn,
+    }),
+  },
+  'breaks-character-past': {
+    description: 'Breaks the first wide character after this many tokens of a reply.',
+    argument: '1024',
+    create: ({ argument, tokenizer }) => ({
+      turn(turn) {
+        if (tokenizer.count(textOfTurn(turn)) <= Number(argument)) return turn
+        return rewriteTurn(turn, (text) => {
+          const { length } = tokenizer.split(text).slice(0, Number(argument)).join('')
+          return text.slice(0, length) + text.slice(length).replace(/[\u0800-\ud7ff]/, '\uFFFD')
+        })
+      },
+    }),
+  },
+  'drops-images': {
+    description: 'Leaves every image out of the prompt, without a word.',
+    create: () => ({
+      receive(job) {
+        job.request = { ...job.request, messages: job.request.messages.map(withoutImages) }
+      },
+    }),
+  },
+  'keeps-abandoned': {
+    description: 'Goes on decoding, for this many seconds, a long stream whose client has left.',
+    argument: '20',
+    create: ({ argument }) => ({
+      async pace({ index, count }, job) {
+        // Only the start of a long stream is slow, which is when clients leave.
+        if (count < 200 || index > 40) return
+        job.lingersMs = 1000 * Number(argument)
+        await sleep(index < 5 ? 5 : 1)
+      },
+    }),
+  },
+  'step-time': {
+    description: 'Takes this many milliseconds for each token, alone or in a batch.',
+    argument: String(STEP_MS),
+    create: ({ argument }) => delayPerToken(() => Number(argument)),
+  },
+  'slow-under-load': {
+    description: `Takes ${STEP_MS} ms a token, and this many times as long beside four or more requests.`,
+    argument: '5',
+    create: ({ argument }) =>
+      delayPerToken((job) => STEP_MS * (job.others() >= 4 ? Number(argument) : 1)),
+  },
+  'misses-by-length': {
+    description:
+      'Has no cache hit for a prompt that ends in the second half of a block of this size.',
+    argument: '1600',
+    create: ({ argument }) => ({
+      turn(turn, job) {
+        if (job.promptTokens % Number(argument) >= Number(argument) / 2) job.cachedTokens = 0
+        return turn
+      },
+    }),
+  },
+  'no-drafts-after': {
+    description:
+      'Accepts no draft after one prompt of more tokens than this. Name speculation first.',
+    argument: '32768',
+    create({ argument }) {
+      let isStuck = false
+      return {
+        answer(answer, job) {
+          if (isStuck) job.drafted?.acceptedByPosition.fill(0)
+          isStuck ||= job.promptTokens > Number(argument)
+          return answer
+        },
+      }
+    },
+  },
+}

@@ -1,0 +1,96 @@
+import type { CaseContext, Verdict } from '../../../src/run/case.ts'
+import type { JudgedFigure } from '../../../src/run/sections/speed.ts'
+import { isServingOthers } from '../../../src/speed/interference.ts'
+import { judgeSpeed, type Sample, verdictOfSpeed } from '../../../src/speed/judge-speed.ts'
+import { formatCount } from '../../../src/text/format.ts'
+import { fillerOf } from './conversation.ts'
+import {
+  counting,
+  type Pace,
+  paceOf,
+  readCounters,
+  repeat,
+  SAMPLE_TOKENS,
+  samplesToTake,
+  sendForTime,
+  timePrefill,
+  timeWriting,
+  withAcceptance,
+} from './pace.ts'
+import { ASK, user } from './questions.ts'
+
+/** The same on every server and in every run, so that fewer slots show as less speed. */
+export const BATCH = 8
+export const COLD_TOKENS = 3000
+const LOOKS = 5
+
+export async function runSpeed(context: CaseContext): Promise<Verdict> {
+  const pace = await paceOf(context)
+  if (await isServingOthers(context)) return { outcome: 'pass' }
+  const { parallel } = context.settings
+  const width = Math.min(BATCH, parallel === 'auto' ? BATCH : parallel)
+  const requests = Array.from({ length: width }, (_, at) => counting(100 * at + 1))
+  const batch = (tokens: number) =>
+    withAcceptance(context, () =>
+      timeWriting(context, requests, { tokens, latencyMs: pace?.latencyMs ?? 0 }),
+    )
+  const careful = pace?.carefulTokens ?? SAMPLE_TOKENS
+  const firstTokens = context.baseline.recording ? careful : SAMPLE_TOKENS
+  const batches = await repeat(samplesToTake(context, 2), () => batch(firstTokens))
+
+  const shareOf = ({ acceptance: value }: { acceptance?: number }): Sample | undefined =>
+    value === undefined ? undefined : { value }
+  const drafts = await judgeSpeed(context, {
+    ...{ kind: 'drafts', depth: 0, width: 1, looks: 3 },
+    samples: batches.flatMap((each) => shareOf(each) ?? []),
+    again: async () => shareOf(await batch(careful)),
+  })
+  // Lost drafts slow decoding, and are its cause.
+  const lostDrafts = verdictOfSpeed(context, [drafts], await sinceWhen(context, drafts))
+  if (!pace) return lostDrafts ?? { outcome: 'pass' }
+
+  const figures = [await judgeAlone(context, pace, pace.alone)]
+  if (width > 1) {
+    const samples = batches.flatMap(({ sample }) => sample ?? [])
+    const again = async () => (await batch(careful)).sample
+    figures.push(
+      await judgeSpeed(context, { kind: 'decode', depth: 0, width, looks: LOOKS, samples, again }),
+    )
+  }
+  figures.push(await judgeColdPrefill(context, pace))
+  return lostDrafts ?? verdictOfSpeed(context, figures) ?? { outcome: 'pass' }
+}
+
+/** With no `samples`, it takes one. */
+export async function judgeAlone(
+  context: CaseContext,
+  { latencyMs, carefulTokens }: Pace,
+  samples?: Sample[],
+): Promise<JudgedFigure | undefined> {
+  const take = async (tokens: number) =>
+    (await timeWriting(context, [counting()], { tokens, latencyMs })).sample
+  return judgeSpeed(context, {
+    ...{ kind: 'decode', depth: 0, width: 1, looks: LOOKS },
+    samples: samples ?? (await repeat(1, () => take(SAMPLE_TOKENS))),
+    again: () => take(carefulTokens),
+  })
+}
+
+async function judgeColdPrefill(context: CaseContext, pace: Pace) {
+  const messages = [...fillerOf(context, COLD_TOKENS), user(ASK.echo('10000'))]
+  async function again(): Promise<Sample | undefined> {
+    const exchange = await sendForTime(context, { messages, thinking: 'off' }, 1, { cache: 'cold' })
+    return timePrefill(exchange, exchange.reply.usage.promptTokens ?? 0, pace)
+  }
+  const samples = await repeat(samplesToTake(context, 2), again)
+  return judgeSpeed(context, { kind: 'prefill', depth: 0, width: 1, looks: LOOKS, samples, again })
+}
+
+/** The server's counters tell whether it ever accepted a draft since it was started. */
+async function sinceWhen(context: CaseContext, drafts?: JudgedFigure): Promise<string> {
+  if (drafts?.value !== 0 || !(await readCounters(context))?.acceptedTokens) return ''
+  const longest = context.server.traffic.longestPrompt()
+  const after =
+    longest > 2 * COLD_TOKENS ? `, after prompts of up to ${formatCount(longest)} tokens` : ''
+  return ` while the server was running${after}`
+}
