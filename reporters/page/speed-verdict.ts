@@ -14,7 +14,9 @@ const CHANGES = {
 export function judgedSpeedSection({ speed = [] }: RunRecord, brief: boolean): Section[] {
   if (speed.length === 0 || brief) return []
   const isHeld = speed.some(({ before }) => before !== undefined)
-  const rows = speed.map((figure) => {
+  // The cache is measured at every rung of the climb, and is nearly whole at each.
+  const shown = speed.filter(({ kind, depth, value }) => kind !== 'cache' || !depth || value < 0.9)
+  const rows = shown.map((figure) => {
     const { value, before, change = 'same' } = figure
     const against = [before === undefined ? '' : formatFigure(figure, before), CHANGES[change]]
     return [nameFigure(figure), formatFigure(figure, value), ...(isHeld ? against : [])]

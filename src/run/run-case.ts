@@ -96,7 +96,7 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
     async send(request, options) {
       log(...entriesFor(request.messages, previous, settings.seed))
       previous = request.messages
-      totals.requests++
+      const isOpening = totals.requests++ === 0
       let sent: SentRequest | undefined
       const pin = (): void => sent && requestLog.pin(sent)
       const exchange = await server.client
@@ -133,7 +133,8 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
       // The answer is graded without it, so only this tells the gate of a lost reasoning parser.
       if (leakedThinking(reply)) deviations.add('reasoning-in-content')
       if (!first) environment.onPrefilled?.(reply.usage.cachedTokens)
-      first ??= reply.usage
+      // Of requests that overlap, any may end first.
+      if (isOpening || !first) first = reply.usage
       company = Math.max(company, exchange.timing.company)
       for (const key of ['promptTokens', 'cachedTokens', 'completionTokens'] as const) {
         const tokens = reply.usage[key]

@@ -1,4 +1,5 @@
 import type { CaseContext, Verdict } from '../run/case.ts'
+import type { SentRequest } from '../run/request-log.ts'
 import { figureKey, type JudgedFigure, type SpeedFigure } from '../run/sections/speed.ts'
 import { mean, percentile } from '../stats/summary.ts'
 import { isSlower, measureNoise, type Noise } from '../stats/worse.ts'
@@ -9,6 +10,8 @@ export interface Sample {
   value: number
   /** How long it took, for one that was timed. */
   ms?: number
+  /** What was sent, and how much of its time is not in `ms`, where sending it again shows the same. */
+  sent?: { requests: readonly SentRequest[]; latencyMs: number }
 }
 
 export interface Measurement extends Omit<SpeedFigure, 'value' | 'samples'> {
@@ -47,10 +50,22 @@ export async function judgeSpeed(
   const value = Number(percentile(values, 50)?.toPrecision(4))
   const figure = { kind, depth, width, value, samples: values }
   context.speed.push({ ...figure, before: past?.value, change: judged?.change })
+  if (past && judged?.change === 'regressed') leaveRepro(context, judged.samples.at(-1), past)
   if (!past && !context.baseline.recording && context.baseline.speed.length === 0) {
     if (context.settings.baseline) context.uncovered('speed, of which the baseline has no figures')
   }
   return context.speed.at(-1)
+}
+
+/** The script draws its line midway between the two speeds. */
+function leaveRepro(context: CaseContext, sample: Sample | undefined, past: SpeedFigure): void {
+  const { sent, ms, value } = sample ?? {}
+  if (!sent || !ms || !value) return
+  const seconds = (sent.latencyMs + ms * Math.sqrt(value / past.value)) / 1000
+  const signs = [{ is: 'slow' as const, seconds }]
+  context.leaveRepro({
+    requests: sent.requests.map((request, at) => ({ ...request, beside: at > 0, signs })),
+  })
 }
 
 export function pastFigure(

@@ -3,6 +3,7 @@ import type { Message } from '../../client/types.ts'
 import type { ModelTurn } from '../../run/suite.ts'
 import type { Fault, Hooks, Job } from '../fault.ts'
 import { textOfTurn } from '../prompt.ts'
+import { DEGENERATE_TURN } from './model.ts'
 
 const GIBBERISH = 'of the ア ,, des 的 ment the.. ingly 0 ли was of'
 
@@ -79,6 +80,32 @@ export const TRAFFIC_FAULTS: Record<string, Fault> = {
         if (count < 200 || index > 40) return
         job.lingersMs = 1000 * Number(argument)
         await sleep(index < 5 ? 5 : 1)
+      },
+    }),
+  },
+  'floods-beside-grammar': {
+    description: 'Answers "!!!!" to a request that shares a batch with one that has a JSON schema.',
+    create() {
+      let constrained = 0
+      return {
+        async turn(turn, { request, response }) {
+          if (request.responseFormat) {
+            constrained++
+            response.once('close', () => constrained--)
+          }
+          // Long enough for requests that were sent together to meet.
+          await sleep(request.responseFormat ? 60 : 30)
+          return constrained > 0 && !request.responseFormat ? DEGENERATE_TURN : turn
+        },
+      }
+    },
+  },
+  'serves-others': {
+    description: "Always shows someone else's request on /metrics.",
+    create: () => ({
+      route({ url }, response) {
+        if (url === '/metrics') response.end('vllm:num_requests_running 100\n')
+        return url === '/metrics'
       },
     }),
   },

@@ -101,7 +101,7 @@ export function blame(context: CaseContext, found: Blame): Verdict {
   const { isServers: _, sign: __, effect = MEANING_OF_CAUSE[trouble.cause], ...verdict } = trouble
   if (workedBefore) context.baseline.regressed('it worked in the baseline, and now fails each time')
   context.leaveRepro({ requests, got: trouble.message })
-  if (!trigger) return verdict
+  if (!trigger || verdict.fault === 'cross-talk') return verdict
   // A fault that has a trigger is its own finding, whatever else shows the same defect.
   return { ...verdict, fault: undefined, finding: `${effect} ${trigger}` }
 }

@@ -136,8 +136,9 @@ async function checkServed(
     context.warn(`the climb ended at ${formatCount(rung.tokens)} tokens: ${trouble.message}`)
     return { verdict: undefined }
   }
-  const where = whereOf(rung, now.served)
-  const trigger = broken ? `${where}, and the server then fails every request` : where
+  const trigger = broken
+    ? `once a conversation has grown to ${formatCount(rung.tokens)} tokens, and the server then fails every request`
+    : whereOf(rung, now.served)
   return {
     verdict: blame(context, {
       ...{ trouble, workedBefore, requests: withSign({ ...first, trouble }) },

@@ -68,10 +68,12 @@ async function investigate(
 
   let round = 0
   let shown = played
+  let graver: Played | undefined
   // A race picks its own victim. An error must be the victim's, as servers drop a request now and then.
   const strikesAny = trouble.isServers && trouble.outcome === 'fail'
   async function shows(tried: readonly Step[]): Promise<boolean> {
     const results = await playSession(context, tried, { round: ++round, burst })
+    graver ??= results.find((one) => one.trouble?.isServers && one.trouble.outcome === 'fail')
     const struck = results.find(
       (one) =>
         one.trouble?.outcome === trouble.outcome &&
@@ -100,6 +102,9 @@ async function investigate(
   const isProven =
     (await recurs(needed)) &&
     (failsAlone || trouble.isServers || (await isAlways([victim], false, ROUNDS_TO_BLAME)))
+  if (!isProven && graver && !trouble.isServers) {
+    return investigate(context, played, graver, { burst, workedBefore: false })
+  }
   if (!isProven) {
     if (trouble.isServers) context.warn(`a request failed once (${trouble.cause}), and not again`)
     return undefined

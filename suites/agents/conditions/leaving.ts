@@ -82,7 +82,7 @@ function findHeldSlots(held: number, waitedMs: number, patienceMs: number): Trou
       : `short requests wait ${formatDuration(waitedMs)} once the clients have left`
   return {
     ...{ outcome: 'fail', cause: 'protocol-violation', isServers: true },
-    effect: 'Abandoned streams keep their slots',
+    effect: 'Slots stay taken',
     message: `${seen}. Agents cancel often, so the slots will fill. A gateway that does not pass the cancellation on does the same.`,
     sign: { is: 'slow', seconds: patienceMs / 1000 },
   }

@@ -3,6 +3,7 @@ import type { ChatRequest, Exchange } from '../../../src/client/types.ts'
 import { acceptanceFromCounters, acceptanceFromReplies } from '../../../src/load/acceptance.ts'
 import { createMemo, perRun } from '../../../src/memoize.ts'
 import type { CaseContext } from '../../../src/run/case.ts'
+import type { SentRequest } from '../../../src/run/request-log.ts'
 import type { Server } from '../../../src/server/connect.ts'
 import { type Counters, countedBetween, fetchMetrics } from '../../../src/server/metrics.ts'
 import { isServingOthers } from '../../../src/speed/interference.ts'
@@ -50,14 +51,18 @@ export async function timeWriting(
   requests: readonly ChatRequest[],
   { tokens, latencyMs, options }: Writing,
 ): Promise<{ sample?: Sample; exchanges: Exchange[] }> {
-  const sending = requests.map((request) => sendForTime(context, request, tokens, options))
+  const sent = { requests: [] as SentRequest[], latencyMs }
+  const onRequest = (request: SentRequest): void => void sent.requests.push(request)
+  const sending = requests.map((request) =>
+    sendForTime(context, request, tokens, { ...options, onRequest }),
+  )
   await Promise.allSettled(sending)
   const exchanges = await Promise.all(sending)
   const started = Math.min(...exchanges.map(({ timing }) => timing.startedAt))
   const ms = Math.max(...exchanges.map(({ timing }) => timing.endedAt)) - started - latencyMs
   const written = sum(exchanges.map(({ reply }) => (reply.usage.completionTokens ?? 1) - 1))
   const isWhole = written >= (requests.length * tokens) / 2
-  const sample = { value: (1000 * written) / Math.max(ms, 0.01), ms }
+  const sample = { value: (1000 * written) / Math.max(ms, 0.01), ms, sent }
   return { sample: isWhole ? sample : undefined, exchanges }
 }
 

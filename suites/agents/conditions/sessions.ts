@@ -50,7 +50,7 @@ function findBlindness(context: CaseContext): Promise<Blindness | undefined> {
       if (without === null || counted === null || counted - without >= LEAST_IMAGE_TOKENS) return
       return signed({
         ...{ outcome: 'fail', cause: 'wrong-behaviour', isServers: true },
-        effect: 'The model sees no image',
+        effect: 'The image never reaches the model',
         message: `the server drops images: a prompt counts ${without} tokens without one, and ${counted} with it`,
         sign: { is: 'prompt-tokens', min: LEAST_IMAGE_TOKENS, added: true },
       })

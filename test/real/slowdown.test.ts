@@ -1,0 +1,58 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, it, vi } from 'vitest'
+import { startLlamaServer } from '../live/llama-server.ts'
+import { modelFile } from '../live/provision.ts'
+import { createProject } from '../support/project.ts'
+import { KEPT_RUNS } from './runs.ts'
+
+// It needs two idle cores. On a busy machine a slowdown is not judged, which fails the first two gates.
+
+const baseline = join(KEPT_RUNS, 'granite-speed.json')
+/** The window halves the prompts, which is most of the time on a CPU. */
+const SELECTION = '--suites agents --scenarios speed cache --context-size 2048 --json'.split(' ')
+
+vi.setConfig({ testTimeout: 3_600_000 })
+
+/** Each run has a server of its own, as after an upgrade. */
+async function gate(serverArgs, ...flags) {
+  const args = ['-c', '4096', '-t', '2', '-tb', '2', ...serverArgs]
+  const server = await startLlamaServer({ model: modelFile('granite'), template: null, args })
+  try {
+    const places = ['--base-url', server.baseUrl, '--baseline', baseline, '--output-dir', KEPT_RUNS]
+    const { stdout } = await createProject().cli([...places, ...flags, ...SELECTION])
+    const record = JSON.parse(stdout)
+    console.log(serverArgs.join(' '), record.gate?.verdict, JSON.stringify(record.speed))
+    return record
+  } finally {
+    await server.stop()
+  }
+}
+
+const regressedKinds = ({ speed }) =>
+  speed.filter(({ change }) => change === 'regressed').map(({ kind }) => kind)
+
+it('records the speeds', async () => {
+  rmSync(baseline, { force: true })
+  const { update, speed } = await gate([], '--update')
+  expect(update.refusal).toBe(null)
+  expect(new Set(speed.map(({ kind }) => kind))).toEqual(new Set(['decode', 'prefill', 'cache']))
+})
+
+it('stops half the threads', async () => {
+  const record = await gate(['-t', '1', '-tb', '1'])
+  expect(record.gate.verdict).toBe('regressed')
+  expect(regressedKinds(record)).toContain('prefill')
+})
+
+it('stops a prompt cache that is off', async () => {
+  const record = await gate(['--no-cache-prompt'])
+  expect(record.gate.verdict).toBe('regressed')
+  expect(regressedKinds(record)).toContain('cache')
+})
+
+it('passes ten unchanged runs', async () => {
+  const verdicts = []
+  while (verdicts.length < 10) verdicts.push((await gate([])).gate.verdict)
+  expect(verdicts).toEqual(Array(10).fill('pass'))
+})
