@@ -67,6 +67,8 @@ const HEADLINES = {
   'wrong-usage': "The server's token counts do not add up",
   'dropped-reasoning': 'Earlier reasoning never reaches the prompt',
   'cross-talk': "Replies hold text from other requests' prompts",
+  'unreadable-reply': 'An agent cannot read the replies',
+  'stray-marks': "The model's special tokens are shown to the user",
   'missed-limit': 'A limit that you set was missed',
   'smaller-window': "The server's context window has shrunk",
   outage: 'The server stopped answering',

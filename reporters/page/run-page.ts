@@ -2,6 +2,7 @@ import { serverFacts } from '../../src/compare/served.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import { describeServer } from '../facts.ts'
 import { type Cell, type Page, type Section, section } from './blocks.ts'
+import { checklistSections } from './checklists.ts'
 import { findingsSection } from './findings.ts'
 import { gateSection } from './gate.ts'
 import { findingsOf } from './group-findings.ts'
@@ -16,6 +17,7 @@ import { verdictBlocks, verdictOf } from './verdict.ts'
 
 /** A page is read from the top, so the verdict and the findings come first, and these follow. */
 const SECTIONS: ((record: RunRecord, brief: boolean) => Section[])[] = [
+  checklistSections,
   gateSection,
   safetySection,
   warningsSection,

@@ -69,12 +69,9 @@ export interface Need {
 /** A request beside the tool loop, or one that only some set-ups of the agent send. */
 export interface SideRequest {
   id: string
-  /** Follows the agent's name, as in "asking for a title". */
+  /** Follows the agent's name or "when", as in "asking for a title". */
   title: string
   /** The whole body but for the model. `question` asks for what it `expects`. */
   body(question: string): Body
-  expects:
-    | { is: 'title' /** The key under which it comes, in JSON. */; key?: string }
-    | { is: 'answer' }
-    | { is: 'call'; tool: AgentTool; args: Body }
+  expects: { is: 'title' | 'answer' } | { is: 'call'; tool: AgentTool; args: Body }
 }

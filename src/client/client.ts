@@ -140,14 +140,17 @@ export function createClient(options: ClientOptions): Client {
     // --extra-body may hold a budget of its own, and the reply is judged by the one that was sent.
     request.maxTokens = budgetOf(fields, format) ?? Number.POSITIVE_INFINITY
     const body = JSON.stringify(fields)
-    sendOptions.onRequest?.({ url: connection.api(format.path), body })
+    const url = new URL(connection.api(format.path))
+    if (asked.query) url.search += `${url.search && '&'}${asked.query}`
+    sendOptions.onRequest?.({ url, body })
     const answer = await postRequest(connection, {
       ...sendOptions,
       traffic: options.traffic,
+      url,
       format,
       body,
       maxTokens: request.maxTokens,
-      headers: format.headers?.(settings.apiKey),
+      headers: { ...asked.headers, ...format.headers?.(settings.apiKey) },
       limits: silenceLimits({ ...request, characters: body.length }, settings.timeout),
     }).catch(options.explainError)
     if (dialect.padsCachedTokens) answer.reply.usage.cachedTokens ||= null

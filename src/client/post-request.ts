@@ -13,6 +13,8 @@ import type { Reply, Timing } from './types.ts'
 import type { WireFormat } from './wire-format.ts'
 
 export interface PostOptions {
+  /** By default the format's route. */
+  url?: URL
   format: WireFormat
   body: string
   headers?: Record<string, string>
@@ -53,6 +55,7 @@ export async function postRequest(connection: Connection, options: PostOptions):
 
 async function attempt(connection: Connection, options: PostOptions): Promise<Answer | NoAnswer> {
   const { format, body, headers, allowLoops, maxTokens, traffic } = options
+  const { url = connection.api(format.path) } = options
   const flight = await traffic.enter(options)
   const deadline = startDeadline(options.limits, flight)
   const signal = AbortSignal.any([deadline.signal, ...(options.signal ? [options.signal] : [])])
@@ -68,7 +71,7 @@ async function attempt(connection: Connection, options: PostOptions): Promise<An
   let retryAfter: unknown
 
   try {
-    const response = await connection.send(connection.api(format.path), { body, headers, signal })
+    const response = await connection.send(url, { body, headers, signal })
     status = response.statusCode
     if (status !== 200) {
       retryAfter = response.headers['retry-after']

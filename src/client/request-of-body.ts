@@ -26,6 +26,14 @@ function readTool(entry: unknown): ToolSpec[] {
   return name ? [{ name, description, parameters: isRecord(schema) ? schema : {} }] : []
 }
 
+/** The namespace in which a body of the Responses API offers a function, if any. */
+export function namespaceOf(name: string, body: unknown): string | undefined {
+  const holder = listAt(body, 'tools').find((tool) =>
+    listAt(tool, 'tools').some((member) => textAt(member, 'name') === name),
+  )
+  return textAt(holder, 'name') ?? undefined
+}
+
 function readToolChoice(choice: unknown): ToolChoice | undefined {
   const name = textAt(choice, 'function', 'name') ?? textAt(choice, 'name')
   if (name) return { name }

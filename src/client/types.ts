@@ -78,6 +78,9 @@ export interface ChatRequest {
   extraBody?: Record<string, unknown>
   /** A ready-made body to send in place of ours. `requestOfBody` sets it. */
   body?: Record<string, unknown>
+  /** What that client adds to the route, such as `beta=true`, and to the headers. */
+  query?: string
+  headers?: Record<string, string>
 }
 
 /** A request with nothing left to decide. Once sent, `maxTokens` is infinite if it named none. */

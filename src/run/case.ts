@@ -106,6 +106,11 @@ export interface CaseSpec<S = Settings> {
   category?: string
   /** The prompt length in tokens that a suite groups its scores by. */
   length?: number
+  /**
+   * Its place in a table of the reports, which shows at a glance what works. Cases that check only
+   * a `part` of their row get a line when they go wrong.
+   */
+  checklist?: { title: string; row: string; part?: string }
   /** Cases that are not independent of each other share a cluster. By default the scenario. */
   cluster?: string
   /**

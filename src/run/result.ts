@@ -20,6 +20,9 @@ export const caseResultSchema = z.object({
   category: z.string().optional(),
   length: z.number().optional(),
   cluster: z.string().optional(),
+  checklist: z
+    .object({ title: z.string(), row: z.string(), part: z.string().optional() })
+    .optional(),
   revision: z.string(),
   outcome: z.enum(OUTCOMES),
   cause: z.enum([...FAIL_CAUSES, ...ERROR_CAUSES]).nullable(),
@@ -124,6 +127,7 @@ export function resultOf(testCase: Omit<Case, 'run'>, verdict: Verdict): CaseRes
       completionTokens: null,
     },
     metrics: {},
+    checklist: testCase.checklist,
     watch: testCase.watch,
     selfChecked: testCase.selfChecked,
     missedLimit: verdict.outcome === 'fail' ? verdict.missedLimit : undefined,

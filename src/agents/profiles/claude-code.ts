@@ -120,7 +120,7 @@ export const claudeCode: AgentProfile = {
           format: { type: 'json_schema', schema: object('title!', {}, CLOSED) },
         },
       }),
-      expects: { is: 'title', key: 'title' },
+      expects: { is: 'title' },
     },
   ],
 }

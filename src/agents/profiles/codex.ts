@@ -214,7 +214,7 @@ export const codex: AgentProfile = {
     },
     {
       id: 'gpt-tools',
-      title: 'with the name of a GPT model',
+      title: 'given the name of a GPT model',
       body(question) {
         const { instructions, input } = open(SYSTEM, 'Add notes.txt.')
         return {

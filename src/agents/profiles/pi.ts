@@ -59,7 +59,7 @@ export const pi: AgentProfile = {
   sideRequests: [
     {
       id: 'strict-tool',
-      title: 'with a `strict` tool under tool_choice "auto"',
+      title: 'offering a `strict` tool under tool_choice "auto"',
       body: (question) => ({
         ...FIELDS,
         ...open(SYSTEM, question),

@@ -8,6 +8,7 @@ import { LOGPROB_FAULTS } from './logprobs.ts'
 import { MODEL_FAULTS } from './model.ts'
 import { ORDER_FAULTS } from './order.ts'
 import { OUTAGE_FAULTS } from './outage.ts'
+import { SHAPE_FAULTS } from './shapes.ts'
 import { SPEED_FAULTS } from './speed.ts'
 import { STATE_FAULTS } from './state.ts'
 import { TRAFFIC_FAULTS } from './traffic.ts'
@@ -21,6 +22,7 @@ export const FAULTS: Record<string, Fault> = {
   ...ORDER_FAULTS,
   ...WIRE_FAULTS,
   ...TRIGGER_FAULTS,
+  ...SHAPE_FAULTS,
   ...STATE_FAULTS,
   ...SPEED_FAULTS,
   ...TRAFFIC_FAULTS,

@@ -10,11 +10,17 @@ export function decodeResponsesRequest(body: unknown): WireRequest {
     api: 'responses',
     system: valueAt(body, 'instructions'),
     messages: text ? [{ role: 'user', content: text }] : decodeItems(listAt(body, 'input')),
-    tools: listAt(body, 'tools').map(decodeTool),
+    tools: listAt(body, 'tools').flatMap(functionsIn).map(decodeTool),
     choice: valueAt(body, 'tool_choice'),
     schema: valueAt(body, 'text', 'format', 'schema'),
     budget: valueAt(body, 'max_output_tokens'),
   })
+}
+
+/** A namespace holds functions. Tools that the server itself would run have no name. */
+function functionsIn(tool: unknown): unknown[] {
+  if (textAt(tool, 'type') === 'namespace') return listAt(tool, 'tools')
+  return textAt(tool, 'name') ? [tool] : []
 }
 
 function decodeItems(items: unknown[]): Message[] {
@@ -37,17 +43,20 @@ function decodeItems(items: unknown[]): Message[] {
       messages.push({ role: 'user', content: decodeParts(content) })
     } else if (kind === 'system' || kind === 'developer') {
       messages.push({ role: 'system', content: textOfParts(content) })
-    } else if (kind === 'function_call_output') {
+    } else if (kind === 'function_call_output' || kind === 'custom_tool_call_output') {
       messages.push({ role: 'tool', callId: id, ...decodeResult(valueAt(item, 'output')) })
     } else if (kind === 'assistant') {
       assistant().content += textOfParts(content)
     } else if (kind === 'reasoning') {
       assistant().reasoning = { text: textOfParts(content ?? valueAt(item, 'summary')), fields: [] }
-    } else if (kind === 'function_call') {
+    } else if (kind === 'function_call' || kind === 'custom_tool_call') {
       const message = assistant()
       const call = { id, name: textAt(item, 'name') ?? '' }
       message.calls ??= []
-      message.calls.push({ ...call, arguments: textAt(item, 'arguments') ?? '' })
+      message.calls.push({
+        ...call,
+        arguments: textAt(item, 'arguments') ?? textAt(item, 'input') ?? '',
+      })
     } else {
       throw new Error(`Unexpected input item: ${kind}`)
     }

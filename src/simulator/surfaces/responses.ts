@@ -1,3 +1,4 @@
+import { namespaceOf } from '../../client/request-of-body.ts'
 import type { RawCall, WireRequest } from '../../client/types.ts'
 import { type Answer, piecesOf, type Surface, typedEvent } from '../surface.ts'
 import { decodeResponsesRequest } from './responses-request.ts'
@@ -23,7 +24,7 @@ export const responsesSurface: Surface = {
     const steps: Step[] = [
       ['created', { response: { ...response, ...pending } }],
       ['in_progress', { response: { ...response, ...pending } }],
-      ...itemsOf(answer).flatMap(stepsOf),
+      ...itemsOf(answer, request).flatMap(stepsOf),
       [response.status, { response }],
     ]
     return steps.map(([type, fields], position) =>
@@ -41,7 +42,7 @@ function stepsOf({ whole, empty, steps }: Item, index: number): Step[] {
   ]
 }
 
-function itemsOf({ id, reasoning, content, calls }: Answer): Item[] {
+function itemsOf({ id, reasoning, content, calls }: Answer, { extraBody }: WireRequest): Item[] {
   const thought = { id: `rs_${id}`, type: 'reasoning', summary: [] }
   const message = { id: `msg_${id}`, type: 'message', role: 'assistant', status: 'completed' }
   return [
@@ -49,7 +50,9 @@ function itemsOf({ id, reasoning, content, calls }: Answer): Item[] {
     ...(content
       ? [textItem(message, { type: 'output_text', text: content, annotations: [] })]
       : []),
-    ...calls.map((call, index) => callItem(`fc_${id}_${index}`, call)),
+    ...calls.map((call, index) =>
+      callItem(`fc_${id}_${index}`, call, namespaceOf(call.name, extraBody)),
+    ),
   ]
 }
 
@@ -70,9 +73,9 @@ function textItem(
   }
 }
 
-function callItem(id: string, { id: callId, ...call }: RawCall): Item {
+function callItem(id: string, { id: callId, ...call }: RawCall, namespace?: string): Item {
   return {
-    whole: { id, type: 'function_call', status: 'completed', call_id: callId, ...call },
+    whole: { id, type: 'function_call', status: 'completed', call_id: callId, namespace, ...call },
     empty: { arguments: '' },
     steps: [
       ...piecesOf(call.arguments).map(
@@ -83,18 +86,18 @@ function callItem(id: string, { id: callId, ...call }: RawCall): Item {
   }
 }
 
-function responseOf(answer: Answer, { model }: WireRequest): { status: string } {
+function responseOf(answer: Answer, request: WireRequest): { status: string } {
   const { promptTokens, completionTokens, cachedTokens } = answer
   const cut = answer.finishReason === 'length'
   const response = {
     id: `resp_${answer.id}`,
     object: 'response',
-    model,
+    model: request.model,
     error: null,
     created_at: Math.floor(Date.now() / 1000),
     status: cut ? 'incomplete' : 'completed',
     incomplete_details: cut ? { reason: 'max_output_tokens' } : null,
-    output: itemsOf(answer).map(({ whole }) => whole),
+    output: itemsOf(answer, request).map(({ whole }) => whole),
     usage: {
       input_tokens: promptTokens,
       input_tokens_details: { cached_tokens: cachedTokens },

@@ -1,0 +1,75 @@
+import type { AgentProfile } from '../../../src/agents/profile.ts'
+import type { CaseContext } from '../../../src/run/case.ts'
+import { reduceList } from '../../../src/shrink/reduce.ts'
+import { listSome } from '../../../src/text/list-some.ts'
+import { type Asker, type Attempt, ask, symptomOf } from './ask.ts'
+import type { Question } from './question.ts'
+import { quirksOf, type WireQuirk } from './quirks.ts'
+
+export interface Trigger {
+  /** Absent when the plainest request goes wrong in the same way. */
+  what?: string
+  /** With the values that it had. */
+  described?: string
+  /** The smallest request that showed it. */
+  smallest: Attempt
+}
+
+/** Enough to see that a request is taken. Some servers refuse less. */
+const TAKEN_TOKENS = 16
+const MAX_TESTS = 60
+
+/**
+ * Makes a request plainer for as long as it goes wrong in the same way, and names what had to stay.
+ * It gives nothing for a failure that comes and goes.
+ */
+export async function findTrigger(
+  agent: AgentProfile,
+  question: Question,
+  failed: Attempt,
+  { server, settings, cache, trial, signal }: CaseContext,
+): Promise<Trigger | undefined> {
+  const asker: Asker = {
+    server,
+    settings,
+    // Past the case's own `send`, which would put every test into the transcript.
+    send: (request, options) =>
+      server.client.send(request, {
+        ...options,
+        cache,
+        trial,
+        signal: AbortSignal.any([signal, options?.signal ?? signal]),
+      }),
+  }
+  const remainder = failed.error
+    ? { budget: TAKEN_TOKENS }
+    : { budget: server.maxTokens, neededTools: question.neededTools }
+  const quirks = quirksOf(question.wire, agent.api, remainder)
+  let smallest = failed
+  let tests = 0
+
+  async function failsWith(kept: readonly WireQuirk[]): Promise<boolean> {
+    const wire = quirks.reduce(
+      (sofar, quirk) => (kept.includes(quirk) ? sofar : quirk.remove(sofar)),
+      question.wire,
+    )
+    const attempt = await ask(agent, { ...question, wire }, asker)
+    const isSame = symptomOf(attempt) === symptomOf(failed)
+    if (isSame) smallest = attempt
+    return isSame
+  }
+
+  const needed = await reduceList(quirks, async (kept) => ++tests <= MAX_TESTS && failsWith(kept))
+  const inner = needed.filter(({ holdsOthers }) => !holdsOthers)
+  const named = inner.length > 0 ? inner : needed
+  if (!(await failsWith(needed))) return undefined
+  if (named.length === 0) return { smallest }
+  if (await failsWith(needed.filter((quirk) => !named.includes(quirk)))) return undefined
+  const join = (words: string[]): string =>
+    words.length > 3 ? listSome(words) : words.join(' together with ')
+  return {
+    what: join([...new Set(named.map(({ what }) => what))]),
+    described: join(named.map(({ what, detail }) => (detail ? `${what} (${detail})` : what))),
+    smallest,
+  }
+}
