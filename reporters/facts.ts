@@ -49,10 +49,11 @@ export function describeOutcomes(results: readonly CaseResult[]): string {
 
 /** By case id: why the gate does not count its failure. */
 export function excusesOf({ gate }: RunRecord): Map<string, string> {
-  const { knownFailures = [], unconfirmed = [] } = gate ?? {}
+  const { knownFailures = [], unconfirmed = [], unrecorded = [] } = gate ?? {}
   const excused = (ids: string[], why: string) => ids.map((id) => [id, why] as const)
   return new Map([
     ...excused(unconfirmed, EXCUSES.unconfirmed),
+    ...excused(unrecorded, EXCUSES.unrecorded),
     ...excused(knownFailures, EXCUSES.known),
   ])
 }

@@ -17,6 +17,11 @@ export interface Reference extends BaselineCase {
   revised?: boolean
   /** The baseline lacks it. Like a case that was skipped there, it has no scores. */
   added?: boolean
+  /**
+   * The preset has gained it since, and it tries a feature that many servers have always lacked. Its
+   * failure is reported, and says nothing about an upgrade.
+   */
+  newInPreset?: boolean
 }
 
 /** A baseline, made ready to judge one run. */
@@ -63,7 +68,10 @@ export function createBaselineLookup(
     if ((past || data) && data !== datasets[result.suite]?.hash) {
       return `from other ${result.suite} data than the baseline's`
     }
-    if (!past) return { scores: [], revision: result.revision, sampled, added: true }
+    if (!past) {
+      const newInPreset = Boolean(settings.preset && result.selfChecked?.judgesBlame)
+      return { scores: [], revision: result.revision, sampled, added: true, newInPreset }
+    }
     if (result.pressure !== null && pinned && pinned !== (settings.contextSize ?? pinned)) {
       return `sized by --context-size ${settings.contextSize}, not the baseline's window of ${formatCount(pinned)}`
     }

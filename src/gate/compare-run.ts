@@ -86,7 +86,8 @@ function compareCases(record: RunRecord, lookup: BaselineLookup) {
       for (const result of results) evidence.set(result.id, worse)
       confirmed.push({ results, reference })
     } else if (reference.scores.length === 0) {
-      if (results.some((result) => isFailure(result, record.settings.strict))) {
+      const fails = results.some((result) => isFailure(result, record.settings.strict))
+      if (fails && !reference.newInPreset) {
         const past = reference.added ? 'not in the baseline' : 'skipped in the baseline'
         doubt(`failing, and ${past}`, RECORD_AGAIN)
       }

@@ -3,6 +3,7 @@ import type { Case } from '../run/case.ts'
 import { untrialledId } from '../run/case-id.ts'
 import { toCase } from '../run/plan.ts'
 import type { CaseResult } from '../run/result.ts'
+import type { EXCUSES } from '../run/sections/gate.ts'
 import type { BaselineLookup } from './baseline-lookup.ts'
 import { judgeCase } from './judge-case.ts'
 import { isKnown } from './known-failure.ts'
@@ -10,7 +11,7 @@ import { createFaultTally } from './one-fault.ts'
 
 /** How one result stands against the baseline, before the suites are judged as wholes. */
 export type Standing =
-  { state: 'regressed'; evidence: string } | { state: 'known' | 'unconfirmed' | 'incomparable' }
+  { state: 'regressed'; evidence: string } | { state: keyof typeof EXCUSES | 'incomparable' }
 
 interface ConfirmerOptions {
   lookup: BaselineLookup
@@ -65,6 +66,7 @@ export function createFailureConfirmer({
       const finding = judgeCase(tries, reference, lookup)
       const evidence = faults.evidenceAgainst(tries, finding)
       if (evidence) return { state: 'regressed', evidence }
+      if (reference.newInPreset) return { state: 'unrecorded' }
       if (reference.scores.length === 0) return { state: 'incomparable' }
       return { state: isKnown(result, reference) ? 'known' : 'unconfirmed' }
     },

@@ -2,7 +2,7 @@ import { untrialledId } from '../run/case-id.ts'
 import type { RunRecord } from '../run/record.ts'
 import { isFailure } from '../run/result.ts'
 import type { Standard } from '../run/sections/baseline.ts'
-import type { Gate } from '../run/sections/gate.ts'
+import type { EXCUSES, Gate } from '../run/sections/gate.ts'
 import { decideVerdict, missesLimit } from '../run/verdict.ts'
 import { describeSmallChanges } from '../speed/describe-speed.ts'
 import { round } from '../stats/summary.ts'
@@ -60,6 +60,7 @@ export function judgeRun(
     faults: faults.length > 0 ? Object.fromEntries(faults) : undefined,
     knownFailures: excused?.known ?? [],
     unconfirmed: excused?.unconfirmed ?? [],
+    unrecorded: excused?.unrecorded.length ? excused.unrecorded : undefined,
     ...coverage?.lists,
     reasons: [...reasons, ...(coverage ? describeCoverage(coverage.lists) : [])],
     changes: lookup ? whatChanged(record, lookup) : [],
@@ -69,21 +70,22 @@ export function judgeRun(
   return { gate }
 }
 
-type Excused = Record<'known' | 'unconfirmed', string[]>
+type Excused = Record<keyof typeof EXCUSES, string[]>
 
 function findExcused(
   { cases, settings }: RunRecord,
   { referenceOf }: BaselineLookup,
   { evidence, doubtful }: Comparison,
 ): Excused {
-  const excused: Excused = { known: [], unconfirmed: [] }
+  const excused: Excused = { known: [], unconfirmed: [], unrecorded: [] }
   for (const result of cases) {
     const { id } = result
     if (!isFailure(result, settings.strict) || missesLimit(result, settings) || evidence.has(id))
       continue
     const reference = referenceOf(result)
     if (typeof reference === 'string' || doubtful.has(untrialledId(id))) continue
-    excused[isKnown(result, reference) ? 'known' : 'unconfirmed'].push(id)
+    const standing = isKnown(result, reference) ? 'known' : 'unconfirmed'
+    excused[reference.newInPreset ? 'unrecorded' : standing].push(id)
   }
   return excused
 }
@@ -102,6 +104,7 @@ function describePass(
     scored.length > 1 ? `The scores of ${each} meet` : `The score of ${record.score} meets`
   const failing = record.cases.filter((result) => isFailure(result, record.settings.strict))
   const known = [...new Set((excused?.known ?? failing.map(({ id }) => id)).map(untrialledId))]
+  const unrecorded = [...new Set(excused?.unrecorded.map(untrialledId))]
   const stillFailing = baseline
     ? `${plural(known.length, 'known failure')}, as in the baseline`
     : `${plural(known.length, 'case')} failed`
@@ -109,6 +112,8 @@ function describePass(
     baseline !== undefined && 'Nothing is worse than in the baseline, beyond its noise.',
     minScore !== undefined && `${met} the minimum of ${minScore}.`,
     known.length > 0 && `${stillFailing}: ${listSome(known)}.`,
+    unrecorded.length > 0 &&
+      `${plural(unrecorded.length, 'case')} that the baseline lacks failed, and may always have: ${listSome(unrecorded)}. Record it again to have them judged.`,
     ...describeUntested(record),
   ].filter((reason) => reason !== false)
 }

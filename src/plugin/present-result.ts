@@ -32,7 +32,7 @@ export async function presentResult(
   }
   if (outcome === 'skipped') skip(oneLine(message))
   if (outcome === 'error') fail(CASE_ERRORS.error, what)
-  if (failed && (standing.state === 'known' || standing.state === 'unconfirmed')) {
+  if (failed && standing.state !== 'regressed' && standing.state !== 'incomparable') {
     skip(oneLine(`${EXCUSES[standing.state]}: ${what}`))
   }
   if (failed) fail(CASE_ERRORS.failure, what)

@@ -108,7 +108,7 @@ export async function startSession(options: SessionOptions): Promise<Session> {
         // A wrong answer that its rerun has cleared is noise, and needs no explanation.
         const needsCause = (result: CaseResult): boolean => {
           const { state } = standingOf(result)
-          if (state === 'known') return result.outcome === 'error'
+          if (state === 'known' || state === 'unrecorded') return result.outcome === 'error'
           return state !== 'unconfirmed' || !isModelCause(result.cause)
         }
         if (gated && isUp) await checkCompany(run, run.results.filter(needsCause))

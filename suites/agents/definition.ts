@@ -7,7 +7,7 @@ const settings = {
   agents: setting(list(oneOf(AGENT_NAMES)).optional(), {
     value: 'NAME...',
     description: `The agents that the server serves: ${AGENT_NAMES.join(', ')}. By default all whose API it has.`,
-    affects: ['rerun', 'resume'],
+    affects: ['rerun', 'resume', 'selection'],
   }),
 }
 

@@ -11,6 +11,8 @@ export const gateSchema = z.object({
   knownFailures: z.array(z.string()),
   /** Cases that failed as they never did in the baseline, but not often enough to count. */
   unconfirmed: z.array(z.string()).optional(),
+  /** Cases that failed, and that the preset has gained since the baseline was recorded. */
+  unrecorded: z.array(z.string()).optional(),
   // These three name cases without their trial.
   /** Cases of another revision than the baseline's. */
   revised: z.array(z.string()).optional(),
@@ -35,6 +37,7 @@ export type Change = Gate['changes'][number]
 export const EXCUSES = {
   known: 'known failure',
   unconfirmed: "within the baseline's noise",
+  unrecorded: 'newer than the baseline',
 }
 
 /** A run that records a baseline has this in place of a gate. */
