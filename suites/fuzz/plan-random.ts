@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import type { Api } from '../../src/client/types.ts'
 import { createRandom } from '../../src/random.ts'
+import { AGENT_OPTIONS } from './features/agents.ts'
 import { GENERATED, GENERATED_MARKUP } from './features/generated.ts'
 import { HISTORIES } from './features/histories.ts'
 import { DESCRIPTIONS, KEYWORDS } from './features/keywords.ts'
@@ -11,7 +12,10 @@ import { STEP_ENCODINGS, STEPS } from './features/tool-histories.ts'
 import { PARALLEL_SHAPES, PREAMBLE, TOOL_SHAPES } from './features/tools.ts'
 import { pack } from './pack.ts'
 import type { Planned } from './plan.ts'
-import type { Sample, Task } from './sample.ts'
+import type { Feature, Sample, Task } from './sample.ts'
+
+/** One case in so many has some of the agents' options as well. */
+const AGENTS_EVERY = 5
 
 /** Cases drawn at random from all dimensions at once. The first n are the same for any count. */
 export function planRandom(api: Api, seed: number, count: number): Planned[] {
@@ -42,6 +46,11 @@ export function planRandom(api: Api, seed: number, count: number): Planned[] {
     .constantFrom<Task>('call', 'call', 'call', 'call', 'say', 'recall')
     .chain((task) => fc.tuple(fc.constant(task), fc.boolean(), own[task], around))
   const start = createRandom(seed, 'fuzz', api, 'random').int(0, 2 ** 30)
+  // These come from a stream of their own, so that the other features of a case stay as they are.
+  const agentOptions = (index: number): Feature[] =>
+    index % AGENTS_EVERY === AGENTS_EVERY - 1
+      ? createRandom(seed, 'fuzz', api, 'agents', index).sample(AGENT_OPTIONS, 6)
+      : []
   return fc
     .sample(parts, { seed: start, numRuns: count, unbiased: true })
     .map(([task, stream, one, other], index) => ({
@@ -53,7 +62,7 @@ export function planRandom(api: Api, seed: number, count: number): Planned[] {
         task,
         stream,
         wording: 0,
-        features: pack([...one, ...other].flat(), { api, task }),
+        features: pack([...one, ...other, agentOptions(index)].flat(), { api, task }),
       },
     }))
 }

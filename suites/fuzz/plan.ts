@@ -1,5 +1,6 @@
 import type { Api } from '../../src/client/types.ts'
 import { createRandom, type Random } from '../../src/random.ts'
+import { AGENT_OPTIONS, AGENT_PARAMETERS, AGENT_PLACES } from './features/agents.ts'
 import { HISTORIES } from './features/histories.ts'
 import { DESCRIPTIONS, KEYWORDS } from './features/keywords.ts'
 import { PARAMETER_NAMES, TOOL_NAMES } from './features/names.ts'
@@ -91,7 +92,16 @@ export function planFixed(api: Api, seed: number, thorough: boolean): Planned[] 
       histories(api, sizes.steps).slice(0, sizes.histories),
     ),
     ...named('options', 'honours options in pairs', coverPairs(options, api, sizes.options)),
+    ...named('agents', 'takes what agents send', agentShapes(api)),
   ]
+}
+
+function agentShapes(api: Api): Part[] {
+  const parts: Part[] = [
+    { task: 'call', stream: true, features: [...AGENT_PARAMETERS, ...AGENT_OPTIONS] },
+    { task: 'recall', stream: false, features: AGENT_PLACES },
+  ]
+  return parts.filter(({ task, features }) => features.some((one) => fits(one, { api, task })))
 }
 
 /** Most are streamed, since that is where replies come apart. */
