@@ -84,6 +84,11 @@ export function createClient(options: ClientOptions): Client {
     return thinkingSwitch.choose(asked.api ?? settings.api ?? 'chat', wanted, refused)
   }
 
+  function sizedBudget({ answerTokens }: ChatRequest, holds: boolean): number {
+    const isSized = holds && answerTokens && !settings.maxTokens
+    return isSized ? answerTokens + THINKING_ROOM_TOKENS : Number.POSITIVE_INFINITY
+  }
+
   function complete(
     asked: ChatRequest,
     sendOptions: SendOptions = {},
@@ -102,11 +107,7 @@ export function createClient(options: ClientOptions): Client {
       Object.fromEntries(switches.filter(([field]) => own[field] !== null)),
     )
     const overrides = mergeDeep(restrained, request.extraBody ?? {})
-    const sized =
-      holds && asked.answerTokens
-        ? asked.answerTokens + THINKING_ROOM_TOKENS
-        : Number.POSITIVE_INFINITY
-    const budget = request.maxTokens ?? Math.min(options.maxTokens, sized)
+    const budget = Math.min(request.maxTokens ?? options.maxTokens, sizedBudget(asked, holds))
     const messages = request.messages.map((one) => (one.role === 'assistant' ? asSent(one) : one))
     return {
       ...request,
@@ -130,9 +131,11 @@ export function createClient(options: ClientOptions): Client {
     const { api = 'chat' } = request
     const format = sendOptions.format ?? WIRE_FORMATS[api]
     const own = asked.body && { ...asked.body, model, ...withoutThinking(asked.body, request) }
-    // A ready-made body that names no budget gets one only when the caller gives it.
-    const bound = own && !budgetOf(own, format) ? { [format.budgetFields[0]]: asked.maxTokens } : {}
-    const ours = own ? bound : (sendOptions.encoded ?? format.encode(request))
+    const given = own ?? sendOptions.encoded
+    // A ready-made body that names no budget gets one only when the caller gives or sizes it.
+    const named = asked.answerTokens ? request.maxTokens : asked.maxTokens
+    const bound = given && !budgetOf(given, format) ? { [format.budgetFields[0]]: named } : {}
+    const ours = own ? bound : { ...(given ?? format.encode(request)), ...bound }
     const fields = overrideFields(
       { ...own, ...adaptFields(ours, api, adaptations) },
       request.extraBody ?? {},
@@ -180,7 +183,7 @@ export function createClient(options: ClientOptions): Client {
         )
       }
       const isShort = thinkingSwitch.learn(restraint, exchange, refused)
-      const wasSized = restraint.holds && asked.answerTokens && !asked.maxTokens
+      const wasSized = request.maxTokens === sizedBudget(asked, restraint.holds)
       // Our own budget cut a model that thinks whatever it is told, so nothing was answered.
       if (isShort || !wasSized || exchange.reply.finishReason !== 'length') return exchange
     } catch (error) {

@@ -5,7 +5,7 @@ type Body = Record<string, unknown>
 type Thinking = ChatRequest['thinking']
 
 /** Enough to open and close the thinking, which is what parsers and grammars trip over. */
-export const BRIEF_THINKING_TOKENS = 16
+export const BRIEF_THINKING_TOKENS = 8
 /** Far more than brief thinking comes to, even with words that a server adds to close it. */
 const LONG_THINKING_BYTES = 320
 /** What a budget that is sized to an answer allows besides: any thinking that is not long. */

@@ -64,8 +64,8 @@ export interface ChatRequest {
    */
   thinking?: 'brief' | 'off'
   /**
-   * The most that a right answer needs, in place of `maxTokens`. It sets the budget while `thinking`
-   * is held back, so that a reply that has gone wrong ends early.
+   * The most that a right answer needs. It lowers the budget while `thinking` is held back, so that
+   * a reply that has gone wrong ends early. A budget that the user set stands.
    */
   answerTokens?: number
   /** By default the target's. */

@@ -3,12 +3,13 @@ import { analyseSweep } from '../pressure/analyse-sweep.ts'
 import { untrialledId } from '../run/case-id.ts'
 import type { RunRecord } from '../run/record.ts'
 import { type CaseResult, isFailure } from '../run/result.ts'
+import { blamesModel } from '../run/score.ts'
 import type { Findings } from '../run/verdict.ts'
 import { formatPercent, plural } from '../text/format.ts'
 import { listSome } from '../text/list-some.ts'
 import type { BaselineLookup, Reference } from './baseline-lookup.ts'
 import { failsByDefect } from './defect-kinds.ts'
-import { blamesModel, judgeCase, metricValues } from './judge-case.ts'
+import { judgeCase, metricValues } from './judge-case.ts'
 import { type Compared, judgeSuite } from './judge-suite.ts'
 import { isKnown } from './known-failure.ts'
 import { findWindowLoss } from './name-regression.ts'
@@ -27,7 +28,11 @@ const RECORD_AGAIN = 'If the server is sound, record the baseline again with --u
 /** Holds each case against its past, and then each suite. A shard leaves the suites to the merge. */
 export function compareRun(record: RunRecord, lookup: BaselineLookup): Comparison {
   const { evidence, doubts, held, confirmed } = compareCases(record, lookup)
-  const losses = [findWindowLoss(lookup) ?? [], describeConfirmed(confirmed, held, record)].flat()
+  const losses = [
+    findWindowLoss(lookup) ?? [],
+    describeConfirmed(confirmed, held, record),
+    findLostCopying(record, lookup),
+  ].flat()
   const sentences = [...groupBy(doubts, ({ what }) => what)].map(([what, cases]) => {
     const ids = cases.map(({ id }) => id)
     const advice = cases[0]?.advice ? ` ${cases[0].advice}` : ''
@@ -104,6 +109,22 @@ function compareCases(record: RunRecord, lookup: BaselineLookup) {
     }
   }
   return { evidence, doubts, held, confirmed }
+}
+
+/** Fewer cases than this can all turn on near ties. */
+const MIN_MISCOPIED = 8
+
+/** One miscopy is the model's. It has not changed, though, so it cannot have lost most of what it did. */
+function findLostCopying({ cases }: RunRecord, lookup: BaselineLookup): string[] {
+  const passedBefore = cases.filter((result) => {
+    const reference = lookup.referenceOf(result)
+    return !result.untried && typeof reference === 'object' && reference.scores.includes(1)
+  })
+  return [...groupBy(passedBefore, ({ suite }) => suite)].flatMap(([suite, results]) => {
+    const lost = results.filter(blamesModel)
+    if (lost.length < MIN_MISCOPIED || lost.length <= results.length / 2) return []
+    return `${suite}: ${lost.length} of the ${results.length} cases that passed in the baseline now get other replies than were dictated, such as ${lost[0]?.id}.`
+  })
 }
 
 /** Reruns at the end of a run have no company, and so would clear such a fault. */

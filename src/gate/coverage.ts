@@ -4,6 +4,7 @@ import { firstLine } from '../run/findings.ts'
 import type { RunRecord } from '../run/record.ts'
 import type { CaseResult } from '../run/result.ts'
 import type { Gate } from '../run/sections/gate.ts'
+import { presetOmits } from '../settings/preset-registry.ts'
 import { plural, shorten } from '../text/format.ts'
 import { listSome } from '../text/list-some.ts'
 import type { BaselineLookup } from './baseline-lookup.ts'
@@ -47,12 +48,16 @@ export function findCoverage(
   )
   const known = Object.keys(baseline.cases)
   const absent = record.shard ? [] : known.filter((id) => !selected.has(id))
+  const isOmitted = (id: string): boolean => {
+    const [suite = '', ...scenario] = id.split('/')
+    return presetOmits(record.settings, { suite, scenario: scenario.join('/') })
+  }
   const doubts: string[] = []
   if (!record.shard && absent.length === known.length) {
     doubts.push(
       'None of the selected cases is in the baseline. Name another, or record this selection with --update.',
     )
-  } else if (absent.length > 0 && filtered) {
+  } else if (absent.length > 0 && (filtered || absent.every(isOmitted))) {
     lists.leftOut = absent
   } else if (absent.length > 0) {
     doubts.push(

@@ -1,4 +1,5 @@
 import type { CaseResult } from '../run/result.ts'
+import { blamesModel } from '../run/score.ts'
 import { percentile } from '../stats/summary.ts'
 import { formatCount, plural } from '../text/format.ts'
 import type { BaselineLookup, Reference } from './baseline-lookup.ts'
@@ -90,11 +91,6 @@ function judgeSelfChecked(
     )
   }
   return failures.length === tries.length ? SUSPECT : HELD
-}
-
-/** A case that tells the server's faults from the model's is skipped when it finds only the latter. */
-export function blamesModel({ outcome, selfChecked, totals }: CaseResult): boolean {
-  return outcome === 'skipped' && selfChecked?.judgesBlame === true && totals.requests > 0
 }
 
 /** A case that the server could run before, and no longer can. */

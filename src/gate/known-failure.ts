@@ -6,7 +6,7 @@ import type { Reference } from './baseline-lookup.ts'
 import { failsByDefect } from './defect-kinds.ts'
 
 /** A failure has grown when it is more than this many times the largest that the baseline saw. */
-const GROWTH = 2
+export const GROWTH = 2
 
 /** A model slips in one way or another by chance, so its slips are one kind. */
 function kindOf({ fault, cause }: CaseResult): string {

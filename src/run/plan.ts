@@ -1,5 +1,5 @@
 import { UsageError } from '../errors.ts'
-import { type PresetPart, partsOf } from '../settings/preset-registry.ts'
+import { type PresetPart, partsOf, presetOmits } from '../settings/preset-registry.ts'
 import { selectedSuites, suitesSelecting } from '../settings/suite-registry.ts'
 import { sum } from '../stats/summary.ts'
 import { formatCount } from '../text/format.ts'
@@ -68,7 +68,9 @@ export async function planCases(
     parts.some(({ suite }) => suite === name) && !settings.suites.includes(name)
   const named = settings.scenarios
     ? pickScenarios(specs, settings.scenarios)
-    : specs.filter((one) => !isFromPreset(one.suite) || placeIn(parts, one) < parts.length)
+    : specs
+        .filter((one) => !isFromPreset(one.suite) || placeIn(parts, one) < parts.length)
+        .filter((one) => !presetOmits(settings, one))
   const selected = [...suites.keys()].flatMap((name) => {
     const isOwn = ({ suite }: SuiteSpec): boolean => suite === name
     const own = named.filter(isOwn)

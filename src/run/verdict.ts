@@ -5,6 +5,7 @@ import { plural } from '../text/format.ts'
 import { listSome } from '../text/list-some.ts'
 import type { RunRecord } from './record.ts'
 import { type CaseResult, isFailure } from './result.ts'
+import { blamesModel, isMostlyUntold } from './score.ts'
 import type { Gate } from './sections/gate.ts'
 
 export interface Findings {
@@ -56,7 +57,7 @@ export function decideVerdict(
   ]
   const doubts = [
     ...findUnmeasured(record),
-    ...(baseline?.doubts ?? []),
+    ...(baseline?.doubts ?? findMostlyUntold(record)),
     ...(minScore === undefined ? [] : findUnscoredSuites(record, baseline?.skippedSuites)),
   ]
   const verdict = losses.length > 0 ? 'regressed' : doubts.length > 0 ? 'inconclusive' : 'pass'
@@ -71,7 +72,7 @@ function describe(results: readonly CaseResult[], what: string): string[] {
 }
 
 function findUnmeasured(record: RunRecord): string[] {
-  const { cases, missing, status, score, setupFailure, flaws = [] } = record
+  const { cases, missing, status, setupFailure, flaws = [] } = record
   if (setupFailure) return [`No case ran: ${setupFailure.message}`]
   // A refusal that the gate has shown to be a regression would only come again.
   const errors = cases
@@ -87,7 +88,19 @@ function findUnmeasured(record: RunRecord): string[] {
   if (reasons.length > 0) return reasons
   if (status !== 'complete') return ['The run is incomplete.']
   // One shard may hold nothing but skips.
-  return score === null && !record.shard ? ['No case was scored.'] : []
+  return cases.every(({ score }) => score === null) && !record.shard ? ['No case was scored.'] : []
+}
+
+/** A preset takes what the model can do, and a baseline may record as little as there is. */
+function findMostlyUntold({ cases, settings, shard }: RunRecord): string[] {
+  if (shard || settings.preset || settings.update) return []
+  return [...groupBy(cases, ({ suite }) => suite)]
+    .filter(([, results]) => isMostlyUntold(results))
+    .map(
+      ([suite, results]) =>
+        `${suite} has no score: in ${results.filter(blamesModel).length} of its ${results.length} cases the replies were not what was asked for, ` +
+        'which leaves too little to judge the server by. Check that it serves the right model and chat template.',
+    )
 }
 
 /** A suite is too low only if it would be so with every unmeasured case passing. */

@@ -26,7 +26,7 @@ export interface Asker {
   /** The API that the target itself uses, which is the plain one. */
   home: Api
   trial: number
-  build(sample: Sample, padded?: readonly number[]): Built
+  isSettled(): boolean
   /** With `own`, it counts as the case's request, and not as a control. */
   send(built: Built, options?: { body?: Body; own?: boolean }): Promise<Answered>
   ask(sample: Sample): Promise<Answered>
@@ -40,27 +40,21 @@ export interface Asker {
 
 const memoOf = perRun((_: Server) => createMemo<unknown>())
 
-/** Room for the marks around a call. */
-const SPARE_TOKENS = 96
-
 /** Gives the HTTP status instead when the server lacks the sample's API. */
 export async function createAsker(context: CaseContext, sample: Sample): Promise<Asker | number> {
-  const { server, settings, cache, trial, signal, metrics } = context
-  let thinks = true
-  const budgetFor = (characters: number): number =>
-    settings.maxTokens ??
-    Math.min(server.maxTokens, thinks ? Number.POSITIVE_INFINITY : characters + SPARE_TOKENS)
-
+  const { server, settings, cache, trial, signal, metrics, isSettled } = context
   const asker: Asker = {
     server,
     home: settings.api ?? 'chat',
     trial,
-    build: (each, padded) => build(each, { budgetFor, padded }),
-    ask: (each) => asker.send(asker.build(each)),
+    isSettled,
+    ask: (each) => asker.send(build(each)),
     submit(each, padded) {
-      const least = each.api === 'responses' ? LEAST_BUDGET : 1
-      const { maxTokens } = server.client.complete({ messages: [], maxTokens: least })
-      return asker.send(withBudget(asker.build(each, padded), maxTokens))
+      const { maxTokens } = server.client.complete({
+        messages: [],
+        maxTokens: leastBudget(each.api),
+      })
+      return asker.send(withBudget(build(each, padded), maxTokens))
     },
     once: (key, learn) => memoOf(server)(key, learn) as ReturnType<typeof learn>,
     checkServes: () => checkServes(context),
@@ -69,6 +63,9 @@ export async function createAsker(context: CaseContext, sample: Sample): Promise
         ...requestOfBody(built.sample.api, body, ''),
         body: undefined,
         messages: built.messages,
+        thinking: built.thinking,
+        // No character takes more than a token, and a weak model would ramble for minutes.
+        answerTokens: built.replyLength,
       }
       const answered: Answered = { built, symptoms: [], requests: [], raw: { response: '' } }
       const options = {
@@ -92,24 +89,17 @@ export async function createAsker(context: CaseContext, sample: Sample): Promise
     },
   }
 
-  const known = await asker.once(`api ${sample.api}`, async () => {
-    const built = asker.build(plainSample(sample, 'call'))
-    const { exchange, raw } = await asker.send(
-      withBudget(built, Math.min(server.maxTokens, FIRST_BUDGET)),
-    )
+  const absent = await asker.once(`api ${sample.api}`, async () => {
+    const { exchange, raw } = await asker.submit(plainSample(sample, 'call'))
     if (!exchange && sample.api !== asker.home && foundNoRoute(raw)) return raw.status ?? 404
     if (!exchange) await asker.checkServes()
-    return { thinks: !exchange || Boolean(exchange.reply.reasoning) }
+    return undefined
   })
-  if (typeof known === 'number') return known
-  // A model that does not reason gets a tight budget, or a weak one would ramble for minutes.
-  thinks = known.thinks
-  return asker
+  return absent ?? asker
 }
 
-const FIRST_BUDGET = 128
-/** The least that Responses takes. */
-const LEAST_BUDGET = 16
+/** For a request that is sent only to be counted. Responses takes no less than 16. */
+export const leastBudget = (api: Api): number => (api === 'responses' ? 16 : 1)
 
 function withBudget(built: Built, tokens: number): Built {
   const entries = Object.entries(built.body).map(([key, value]) => [

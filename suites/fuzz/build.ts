@@ -1,7 +1,8 @@
 import { WIRE_FORMATS } from '../../src/client/formats.ts'
-import type { Message, ToolSpec } from '../../src/client/types.ts'
+import type { ChatRequest, Message, ToolSpec } from '../../src/client/types.ts'
 import { createRandom } from '../../src/random.ts'
 import type { Body } from '../../src/shrink/paths.ts'
+import type { DueCall } from './compare-calls.ts'
 import { dictateCall, dictatePreamble, dictateText, RECALL, THINK } from './dictation.ts'
 import type { Draft, Feature, Sample, Step } from './sample.ts'
 
@@ -17,20 +18,17 @@ export interface Part {
 /** A request, and the reply that is right. */
 export interface Built extends Pick<Draft, 'preamble' | 'think' | 'ask' | 'enforce' | 'overruled'> {
   sample: Sample
+  /** Its budget is 0 unless a feature sets one, and is sized as it is sent. */
   body: Body
+  thinking: ChatRequest['thinking']
+  /** The characters of the right reply. */
+  replyLength: number
   messages: Message[]
-  calls: { name: string; args: Body }[]
+  calls: DueCall[]
   text: string
   parts: Part[]
   /** The feature that each parameter of the first call came from. */
   owners: Map<string, Feature>
-}
-
-export interface BuildOptions {
-  /** The output budget, from the length of the right reply. */
-  budgetFor(characters: number): number
-  /** The parts to lengthen by `PADDING`, by their place in `parts`. */
-  padded?: readonly number[]
 }
 
 /** Common words, so that it counts the same wherever it stands. */
@@ -57,10 +55,11 @@ export const LOOKUP: ToolSpec = {
   parameters: { type: 'object', properties: { key: { type: 'string' } } },
 }
 
-export function build(sample: Sample, options: BuildOptions): Built {
+/** `padded` names the parts to lengthen by `PADDING`, by their place in `parts`. */
+export function build(sample: Sample, padded: readonly number[] = []): Built {
   const { api, stream, task, wording } = sample
   const parts: Part[] = []
-  const draft = openDraft(sample, parts, options.padded ?? [])
+  const draft = openDraft(sample, parts, padded)
   const features = sample.features.flatMap((feature) => {
     const known = draft.args.length
     feature.apply(draft)
@@ -88,14 +87,13 @@ export function build(sample: Sample, options: BuildOptions): Built {
   const offered = draft.offered || draft.args.length > 0
   const tools = [...draft.otherTools, ...(offered ? [tool] : []), ...(looksUp ? [LOOKUP] : [])]
 
-  const length = JSON.stringify([calls, draft.text, parts.map(({ code }) => code)]).length
   const encoded = WIRE_FORMATS[api].encode({
     model: '',
     messages,
     tools,
     toolChoice: draft.toolChoice,
     stream,
-    maxTokens: draft.budget ?? options.budgetFor(draft.think ? Number.POSITIVE_INFINITY : length),
+    maxTokens: draft.budget ?? 0,
     sampling: { temperature: 0 },
   })
   const body: Body = JSON.parse(JSON.stringify({ ...encoded, stream: stream || undefined }))
@@ -107,6 +105,10 @@ export function build(sample: Sample, options: BuildOptions): Built {
   return {
     sample,
     body,
+    thinking: thinkingOf(draft),
+    replyLength: JSON.stringify(
+      task === 'call' ? [calls, preamble] : task === 'say' ? text : parts.map(({ code }) => code),
+    ).length,
     messages,
     calls,
     text,
@@ -118,6 +120,12 @@ export function build(sample: Sample, options: BuildOptions): Built {
     enforce,
     overruled,
   }
+}
+
+/** Thought that is cut short may spill into the text, so only a call can do with that. */
+function thinkingOf({ think, thinksBriefly, api, task }: Draft): Built['thinking'] {
+  if (!think && !thinksBriefly) return 'off'
+  return api === 'chat' && task === 'call' ? 'brief' : undefined
 }
 
 function openDraft(sample: Sample, parts: Part[], padded: readonly number[]): Draft {

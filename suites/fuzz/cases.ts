@@ -1,15 +1,16 @@
 import { APIS } from '../../src/client/formats.ts'
+import { BRIEF_THINKING_TOKENS } from '../../src/client/thinking-switch.ts'
 import { digest } from '../../src/digest.ts'
 import type { CaseSpec } from '../../src/run/case.ts'
 import type { PlanContext } from '../../src/run/suite.ts'
-import { build } from './build.ts'
+import { type Built, build } from './build.ts'
 import type { FuzzSettings } from './definition.ts'
 import { planFixed } from './plan.ts'
 import { planRandom } from './plan-random.ts'
 import { runSample } from './run-sample.ts'
 
 /** Raise it when the judgement changes. A change to a request shows by itself. */
-const REVISION = 3
+const REVISION = 4
 /** Of a body, whose keys and options are no part of the prompt. */
 const CHARACTERS_PER_TOKEN = 4.5
 const RANDOM_CASES = 4
@@ -32,16 +33,24 @@ export function planCases({ settings, wanted }: PlanContext<FuzzSettings>): Case
     ...apis.flatMap((api) => planFixed(api, seed, api === home)),
     ...apis.flatMap((api) => planRandom(api, seed, countOn(api === home))),
   ].map(({ id, title, sample }) => {
-    const { body } = build(sample, { budgetFor: () => 0 })
+    const built = build(sample)
+    const { body, thinking } = built
     return {
       scenario: id,
       title,
-      revision: digest([REVISION, body]),
+      revision: digest([REVISION, body, thinking]),
       prefill: { tokens: JSON.stringify(body).length / CHARACTERS_PER_TOKEN },
+      output: outputOf(built),
       // A failure has been repeated in other words before it is reported.
       selfChecked: { reruns: 1, judgesBlame: true },
       baselineTrials: 1,
       run: (context) => runSample(sample, context),
     }
   })
+}
+
+function outputOf({ replyLength, thinking }: Built): CaseSpec['output'] {
+  const tokens = Math.ceil(replyLength / CHARACTERS_PER_TOKEN)
+  if (!thinking) return { tokens, thoughts: 1 }
+  return { tokens: tokens + (thinking === 'brief' ? BRIEF_THINKING_TOKENS : 0) }
 }

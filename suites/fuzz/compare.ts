@@ -1,13 +1,14 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { FailCause } from '../../src/causes.ts'
-import { findDefect, findDeviations, parseArguments } from '../../src/client/defects.ts'
+import { findDefect, findDeviations } from '../../src/client/defects.ts'
 import { describeDifference, describeReply } from '../../src/client/describe-reply.ts'
 import { findCallMarkup } from '../../src/client/leaks.ts'
-import type { Exchange, RawCall, Reply } from '../../src/client/types.ts'
-import { isRecord, tryParseJson } from '../../src/json.ts'
-import { type Body, walk } from '../../src/shrink/paths.ts'
-import { quote, shorten } from '../../src/text/format.ts'
+import type { Exchange, Reply } from '../../src/client/types.ts'
+import { tryParseJson } from '../../src/json.ts'
+import { walk } from '../../src/shrink/paths.ts'
+import { quote } from '../../src/text/format.ts'
 import { type Built, LOOKUP } from './build.ts'
+import { compareCalls } from './compare-calls.ts'
 import { CODE } from './dictation.ts'
 import { breach, doubt, type Symptom } from './symptom.ts'
 
@@ -78,7 +79,7 @@ function symptomOfDefect(cause: FailCause, detail: string): Symptom {
 
 function compare(built: Built, reply: Reply): Symptom | undefined {
   const { task } = built.sample
-  if (task === 'call') return compareCalls(built, reply) ?? comparePreamble(built, reply)
+  if (task === 'call') return compareDictatedCalls(built, reply) ?? comparePreamble(built, reply)
   if (reply.calls.length > 0) {
     return doubt(
       'unasked-call',
@@ -130,88 +131,10 @@ function comparePreamble({ preamble }: Built, { content }: Reply): Symptom | und
   return count > 1 ? doubt('text', 'either', 'the text comes twice', detail) : undefined
 }
 
-function compareCalls({ calls: due, owners }: Built, reply: Reply): Symptom | undefined {
-  const { calls } = reply
-  const wanted = shorten(
-    due.map(({ name, args }) => `${name}(${JSON.stringify(args)})`).join(', '),
-    240,
-  )
-  const detail = `expected ${wanted}, but got ${describeReply(reply)}`
-  if (calls.length === 0) return doubt('no-call', 'choice', 'no call comes', detail)
-  if (calls.some(({ name }) => name === LOOKUP.name))
-    return doubt('looks-up', 'choice', 'the lookup is repeated', detail)
-  if (calls.some((call) => !parseArguments(call)))
-    return doubt('unreadable', 'either', 'the call is wrong', detail)
-  if (calls.length < due.length) return doubt('lost-call', 'choice', 'a call is lost', detail)
-  if (calls.length > due.length)
-    return doubt('extra-call', 'either', 'a call comes too often', detail)
-
-  // The calls may come in any order.
-  const left: RawCall[] = [...calls]
-  const [missing] = due.filter(({ name, args }) => {
-    const at = left.findIndex(
-      (call) => call.name === name && isDeepStrictEqual(parseArguments(call), args),
-    )
-    return at < 0 || left.splice(at, 1).length === 0
-  })
-  const instead = left.find(({ name }) => name === missing?.name) ?? left[0]
-  if (!missing || !instead) return undefined
-  if (instead.name === missing.name) {
-    const symptom = compareArguments(missing.args, parseArguments(instead) ?? {})
-    return { ...symptom, suspect: owners.get(symptom.argument?.name ?? '') }
+function compareDictatedCalls({ calls, owners }: Built, reply: Reply): Symptom | undefined {
+  const symptom = compareCalls(calls, reply)
+  if (symptom && reply.calls.some(({ name }) => name === LOOKUP.name)) {
+    return doubt('looks-up', 'choice', 'the lookup is repeated', `got ${describeReply(reply)}`)
   }
-  const renamed = describeDifference("the tool's name", missing.name, instead.name)
-  return {
-    ...doubt('renamed', 'either', "the tool's name is altered", renamed),
-    cause: 'schema-violation',
-  }
-}
-
-function compareArguments(dueArgs: Body, gotArgs: Body): Symptom {
-  const [due, got] = [dueArgs, gotArgs].map((args) => new Map(Object.entries(args))) as [
-    Map<string, unknown>,
-    Map<string, unknown>,
-  ]
-  const name =
-    [...due.keys(), ...got.keys()].find((key) => !isDeepStrictEqual(due.get(key), got.get(key))) ??
-    ''
-  const argument = { name, due: due.get(name), got: got.get(name) }
-  const isRenamed = argument.got === undefined && got.size === due.size
-  const [kind, fate] = isRenamed
-    ? ['misnamed', 'arrives under another name']
-    : fateOf(argument.due, argument.got)
-  const detail = isRenamed
-    ? describeDifference('the names', [...due.keys()], [...got.keys()])
-    : describeDifference(name, argument.due, argument.got)
-  return {
-    ...doubt(kind, 'either', `an argument ${fate}`, detail),
-    ...(kind !== 'changed' && { cause: 'schema-violation' }),
-    argument: { ...argument, fate },
-  }
-}
-
-function typeOf(value: unknown): string {
-  return value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value
-}
-
-export const AS_STRING = 'arrives as a string'
-
-function fateOf(due: unknown, got: unknown): [kind: string, fate: string] {
-  if (got === undefined) return ['missing', 'is dropped']
-  if (due === undefined) return ['added', 'is added']
-  if (typeOf(due) !== typeOf(got)) {
-    return ['retyped', typeof got === 'string' ? AS_STRING : 'arrives as another type']
-  }
-  if (isRecord(due) || Array.isArray(due)) {
-    const inside = new Map(Object.entries(got as object))
-    const [key, value] =
-      Object.entries(due).find(([at, each]) => !isDeepStrictEqual(each, inside.get(at))) ?? []
-    const isSameShape =
-      key !== undefined && inside.has(key) && inside.size === Object.keys(due).length
-    return isSameShape ? fateOf(value, inside.get(key)) : ['changed', 'is altered']
-  }
-  if (typeof due !== 'string' || typeof got !== 'string') return ['changed', 'is altered']
-  if (tryParseJson(due) === got) return ['retyped', 'arrives as another type']
-  if (due.trim() === got.trim() && due.length > got.length) return ['changed', 'is trimmed']
-  return ['changed', due.startsWith(got) ? 'is cut short' : 'is altered']
+  return symptom && { ...symptom, suspect: owners.get(symptom.argument?.name ?? '') }
 }

@@ -1,5 +1,7 @@
+import { allEnded } from '../../src/all-ended.ts'
 import type { Reply } from '../../src/client/types.ts'
 import type { Answered, Asker } from './asker.ts'
+import { build } from './build.ts'
 import { stringArgument } from './features/argument.ts'
 import { answer } from './features/texts.ts'
 import { type Feature, plainSample, type Sample, type Task } from './sample.ts'
@@ -34,15 +36,9 @@ export function copiesWell(asker: Asker, { seed }: Sample): Promise<boolean> {
     task: Task,
     featuresOf: (texts: string[]) => Feature[],
   ): Promise<Symptom | undefined> {
-    for (const texts of TEMPTING) {
-      const sample = {
-        ...plainSample({ api: asker.home, seed }, task),
-        features: featuresOf(texts),
-      }
-      const wrong = flawIn(await asker.ask(sample))
-      if (wrong) return wrong
-    }
-    return undefined
+    const plain = plainSample({ api: asker.home, seed }, task)
+    const asked = TEMPTING.map((texts) => asker.ask({ ...plain, features: featuresOf(texts) }))
+    return (await allEnded(asked)).map(flawIn).find(Boolean)
   }
   return asker.once('copies well', async () => {
     const inText = await firstMiscopy('say', (texts) => [answer(texts.join(' '))])
@@ -85,7 +81,7 @@ export async function readTokens(
 ): Promise<'right' | 'wrong' | undefined> {
   if (!argument) return undefined
   const withTokens = (each: Sample): Promise<Answered> => {
-    const built = asker.build({ ...each, api: 'chat', stream: false })
+    const built = build({ ...each, api: 'chat', stream: false })
     return asker.send(built, { body: { ...built.body, logprobs: true, top_logprobs: 1 } })
   }
   const shown = await asker.once('tokens', async () => {

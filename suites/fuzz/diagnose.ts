@@ -91,7 +91,7 @@ export async function diagnose(
 const REPEATS = 3
 
 /** A repeat is cached and a smaller request is not, and chance would lead a search anywhere. */
-async function comesAgain(asker: Asker, sample: Sample, symptom: Symptom): Promise<boolean> {
+export async function comesAgain(asker: Asker, sample: Sample, symptom: Symptom): Promise<boolean> {
   for (let count = 0; count < REPEATS; count++) {
     if (!findAlike(await asker.ask(sample), symptom)) return false
   }

@@ -4,7 +4,7 @@ import { listAt, numberAt, textAt, valueAt } from '../../src/json.ts'
 import type { Server } from '../../src/server/connect.ts'
 import { type Body, walk } from '../../src/shrink/paths.ts'
 import type { Answered, Asker } from './asker.ts'
-import { type Built, messagesOf } from './build.ts'
+import { type Built, build, messagesOf } from './build.ts'
 import { flawIn } from './copying.ts'
 import { plainSample, type Sample } from './sample.ts'
 
@@ -99,7 +99,7 @@ export async function findForce(asker: Asker, like: Sample): Promise<Force | und
   const force: Force = async (sample) => {
     // Options and histories may clash with the route, and the parser's work is in the rest.
     const features = sample.features.filter((feature) => feature.forceable)
-    const built = asker.build({ ...sample, api: 'chat', features })
+    const built = build({ ...sample, api: 'chat', features })
     const output = sample.task === 'call' ? await outputOf(route, built) : built.text
     if (output === undefined || sample.task === 'recall') return undefined
     const unwritten = Object.entries(built.calls[0]?.args ?? {}).flatMap(([name, value]) =>
@@ -110,7 +110,11 @@ export async function findForce(asker: Asker, like: Sample): Promise<Force | und
         ...sample,
         features: features.filter((feature) => !unwritten.includes(feature)),
       })
-    return asker.send(built, { body: route.force({ ...built.body, messages: [QUESTION] }, output) })
+    // The output was rendered as the template writes it by default, so thinking is left as it is.
+    return asker.send(
+      { ...built, thinking: undefined },
+      { body: route.force({ ...built.body, messages: [QUESTION] }, output) },
+    )
   }
   const works = (stream: boolean): Promise<boolean> =>
     asker.once(`route ${stream}`, async () => {

@@ -1,7 +1,7 @@
 import type { SentRequest } from '../../src/run/request-log.ts'
 import { shrinkRequest } from '../../src/shrink/shrink-request.ts'
 import type { Answered, Asker } from './asker.ts'
-import { PADDING, type Part } from './build.ts'
+import { build, PADDING, type Part } from './build.ts'
 import { type Feature, fits, plainSample, type Sample } from './sample.ts'
 import { breach, type Observation } from './symptom.ts'
 
@@ -86,7 +86,7 @@ export async function observeGrowth(
   keepsTask = false,
 ): Promise<Observation> {
   const nothing = { symptoms: [], requests: [] }
-  if (asker.build(sample).parts.length === 0) return nothing
+  if (build(sample).parts.length === 0) return nothing
   if (answered && ((await showsEachPart(asker, answered)) || (await growsInAll(asker, answered))))
     return nothing
   const due = await growthOfPadding(asker, sample)
@@ -132,7 +132,7 @@ export async function trimPair(
   sample: Sample,
   { requests }: Observation,
 ): Promise<SentRequest[]> {
-  const built = asker.build(sample)
+  const built = build(sample)
   const due = (await growthOfPadding(asker, sample)) ?? 0
   let pair = requests
   await shrinkRequest({

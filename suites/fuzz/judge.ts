@@ -1,3 +1,4 @@
+import { allEnded } from '../../src/all-ended.ts'
 import { findCallMarkup } from '../../src/client/leaks.ts'
 import { THINKING_MARK } from '../../src/client/thinking.ts'
 import type { Reply } from '../../src/client/types.ts'
@@ -29,13 +30,17 @@ export async function holdsInAnyWording(
   { sample, twin, eitherMode }: Smallest,
   symptom: Symptom,
 ): Promise<boolean> {
-  for (const wording of WORDINGS) {
+  async function holdsIn(wording: number): Promise<boolean> {
     // Where a stream is cut depends on the words of the reply, so a fault of one mode keeps those.
     const change = { wording, seed: sample.seed + (eitherMode ? wording : 0) }
     if (!findAlike(await asker.ask({ ...sample, ...change }), symptom)) return false
     const plain = twin && (await asker.ask({ ...twin, ...change }))
-    if (plain && (eitherMode ? !plain.exchange || findAlike(plain, symptom) : flawIn(plain)))
-      return false
+    if (!plain) return true
+    return eitherMode ? plain.exchange !== undefined && !findAlike(plain, symptom) : !flawIn(plain)
+  }
+  // Chance mostly shows in the first two, which spares the rest.
+  for (const wordings of [WORDINGS.slice(0, 2), WORDINGS.slice(2)]) {
+    if ((await allEnded(wordings.map(holdsIn))).includes(false)) return false
   }
   return true
 }

@@ -4,13 +4,22 @@ import { AGENT_OPTIONS, AGENT_PARAMETERS, AGENT_PLACES } from './features/agents
 import { HISTORIES } from './features/histories.ts'
 import { DESCRIPTIONS, KEYWORDS } from './features/keywords.ts'
 import { PARAMETER_NAMES, TOOL_NAMES } from './features/names.ts'
-import { NAMED, OPTIONS, REQUIRED, STOPPED, THINKING, TOOLS_OFFERED } from './features/options.ts'
+import {
+  BRIEF_THINKING,
+  NAMED,
+  OPTIONS,
+  REQUIRED,
+  STOPPED,
+  THINKING,
+  TOOLS_OFFERED,
+} from './features/options.ts'
 import { SPELLED } from './features/spellings.ts'
 import { ANSWERS, ECHOES } from './features/texts.ts'
 import { STEP_ENCODINGS, STEPS } from './features/tool-histories.ts'
 import {
   BRIEF_SHAPES,
   CALL_SHAPES,
+  PARALLEL_SHAPES,
   PREAMBLE,
   SIMILAR_NAMES,
   TOOL_SHAPES,
@@ -56,7 +65,11 @@ export function planFixed(api: Api, seed: number, thorough: boolean): Planned[] 
         api,
         seed,
         wording: 0,
-        features: pack(part.features, { api, task: part.task }),
+        // A parser starts from another state after thinking. Each argument goes once with it and once without.
+        features: pack([...part.features, ...(part.stream ? [BRIEF_THINKING] : [])], {
+          api,
+          task: part.task,
+        }),
       },
     }))
 
@@ -116,7 +129,9 @@ function replies(api: Api, thorough: boolean): Part[] {
           [NAMED, ...JSON_MARKS],
         ]
       : []),
-    ...(thorough ? shapes : BRIEF_SHAPES).map((shape) => [shape]),
+    ...(thorough ? shapes : BRIEF_SHAPES).map((shape) =>
+      shape === PARALLEL_SHAPES[0] ? [shape, PREAMBLE] : [shape],
+    ),
   ]
   const answers = [...ECHOES.map((echo) => [echo]), ...ANSWERS.map((text) => [text, TOOLS_OFFERED])]
   const stopped = fits(STOPPED, { api, task: 'say' }) ? [true, false] : []

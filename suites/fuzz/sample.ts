@@ -77,7 +77,10 @@ export interface Draft {
   otherCalls: { name: string; args: Body }[]
   toolChoice?: ToolChoice
   preamble?: string
+  /** It is told to think. */
   think?: true
+  /** Without this or `think`, thinking is off. */
+  thinksBriefly?: true
 
   /** The text to say. With `ask`, the question that has it as its answer. */
   text: string

@@ -1,7 +1,8 @@
 import type { Api } from '../../src/client/types.ts'
 import { digest } from '../../src/digest.ts'
 import type { Asker } from './asker.ts'
-import { AS_STRING } from './compare.ts'
+import { build } from './build.ts'
+import { AS_STRING } from './compare-calls.ts'
 import { miscopyIn } from './copying.ts'
 import { PLAIN } from './features/argument.ts'
 import { UNTYPED_NUMBER } from './features/spellings.ts'
@@ -72,12 +73,18 @@ function remembering<Seen extends Observation>(asker: Asker, way: Way<Seen>): Tr
   return async (sample) => {
     const known = await asker.once(
       `tried ${way.name} ${asker.trial}`,
-      async () => new Map<string, Symptom[]>(),
+      async () => new Map<string, Promise<Symptom[]>>(),
     )
     const titles = sample.features.map(({ title }) => title)
-    const key = digest([sample.api, asker.build(sample).body, titles])
-    const symptoms = known.get(key) ?? (await way.ask(sample))?.symptoms ?? []
-    if (!symptoms.some(({ error }) => error)) known.set(key, symptoms)
+    const key = digest([sample.api, build(sample).body, titles])
+    // Kept while it is in flight too, since those searches run at once.
+    const asked = known.get(key) ?? way.ask(sample).then((seen) => seen?.symptoms ?? [])
+    known.set(key, asked)
+    const symptoms = await asked.catch((error: unknown) => {
+      known.delete(key)
+      throw error
+    })
+    if (symptoms.some(({ error }) => error)) known.delete(key)
     return { symptoms }
   }
 }

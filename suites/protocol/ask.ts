@@ -1,19 +1,13 @@
-import { isDeepStrictEqual } from 'node:util'
 import type { Defect } from '../../src/causes.ts'
-import { findDefect, parseArguments } from '../../src/client/defects.ts'
-import {
-  type Call,
-  describeCalls,
-  describeDifference,
-  describeReply,
-} from '../../src/client/describe-reply.ts'
-import type { ChatRequest, Exchange, Reply } from '../../src/client/types.ts'
+import { findDefect } from '../../src/client/defects.ts'
+import type { ChatRequest, Exchange } from '../../src/client/types.ts'
 import { checkArguments, type Tool } from '../../src/scenario/tool.ts'
-import { type Send, wrong } from './probe.ts'
+import { compareCalls, type DueCall, measureDamage } from '../fuzz/compare-calls.ts'
+import { type Send, type SizedDefect, wrong } from './probe.ts'
 
-export function callOf({ name }: Tool, args: object): Call {
-  return { name, arguments: JSON.stringify(args) }
-}
+export type Asked = Exchange & { defect?: Defect }
+
+export const callOf = ({ name }: Tool, args: Record<string, unknown>): DueCall => ({ name, args })
 
 /** Sends one question and finds the reply's gravest defect. `rest.messages` replaces the question. */
 export async function ask(
@@ -21,7 +15,7 @@ export async function ask(
   prompt: string,
   tools: readonly Tool[] = [],
   rest: Partial<ChatRequest> = {},
-): Promise<Exchange & { defect?: Defect }> {
+): Promise<Asked> {
   const exchange = await send({
     messages: [{ role: 'user', content: prompt }],
     tools: tools.map((tool) => tool.spec()),
@@ -34,24 +28,12 @@ export async function ask(
   return { ...exchange, defect }
 }
 
-/** Holds a reply to exactly these calls, in any order. Nothing is trimmed or rounded. */
-export function expectCalls(reply: Reply, expected: readonly Call[]): Defect | undefined {
-  const same = (one: Call, other: Call): boolean =>
-    one.name === other.name && isDeepStrictEqual(argumentsOf(one), argumentsOf(other))
-  const { calls } = reply
-  const complete = expected.every((due) => calls.some((call) => same(call, due)))
-  if (complete && calls.length === expected.length) return undefined
-
-  const [call, due] = [calls[0], expected[0]]
-  if (call && call.name === due?.name && calls.length === 1 && expected.length === 1) {
-    const [one, other] = [argumentsOf(due), argumentsOf(call)]
-    const names = Object.keys({ ...one, ...other })
-    const name = names.find((key) => !isDeepStrictEqual(one[key], other[key])) ?? ''
-    return wrong(describeDifference(name, one[name], other[name]))
-  }
-  return wrong(`expected ${describeCalls(expected)}, but got ${describeReply(reply)}`)
-}
-
-function argumentsOf(call: Call): Record<string, unknown> {
-  return parseArguments({ id: '', ...call }) ?? {}
+/** A defect of the reply, or else how its calls differ from these. */
+export function expectCalls(
+  { defect, reply }: Asked,
+  due: readonly DueCall[],
+): SizedDefect | undefined {
+  const difference = compareCalls(due, reply)
+  const found = defect ?? (difference && wrong(difference.detail))
+  return found && { ...found, size: measureDamage(due, reply) || undefined }
 }

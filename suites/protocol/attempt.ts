@@ -4,6 +4,7 @@ import type { Api, Deviation } from '../../src/client/types.ts'
 import { InfraError } from '../../src/errors.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import { checkServes } from '../../src/run/check-serves.ts'
+import { leastBudget } from '../fuzz/asker.ts'
 import { type Finding, type Probe, type Send, violation } from './probe.ts'
 
 /** One request and its response, byte for byte. */
@@ -25,6 +26,9 @@ export interface Attempt extends Mode {
   absent: boolean
 }
 
+/** Room for a model that explains itself. */
+const LEAST_ANSWER_TOKENS = 384
+
 export async function attempt(
   probe: Probe,
   mode: Mode,
@@ -32,11 +36,20 @@ export async function attempt(
 ): Promise<Attempt> {
   const exchanges: RawExchange[] = []
   const deviations: Deviation[] = []
+  const restraint = {
+    thinking: probe.thinking === 'own' ? undefined : (probe.thinking ?? 'off'),
+    answerTokens: Math.max(LEAST_ANSWER_TOKENS, 4 * probe.replyTokens),
+  } as const
 
   const recorded: Send = async (request, options) => {
     let raw: RawExchange | undefined
     const exchange = await send(
-      { ...mode, ...request },
+      {
+        ...mode,
+        ...restraint,
+        ...request,
+        ...(options?.countOnly && { maxTokens: leastBudget(mode.api) }),
+      },
       {
         ...options,
         // As other clients do, or a proxy that loses the one name would go unseen.
@@ -54,6 +67,7 @@ export async function attempt(
       if (isInvalid(error)) await checkServes({ server, signal })
       throw error
     })
+    if (options?.countOnly) return exchange
     deviations.push(...findDeviations(exchange))
     deviations.push(...findWrongFraming(exchange.request.stream, raw?.response ?? ''))
     return exchange

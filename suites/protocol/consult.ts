@@ -3,7 +3,7 @@ import type { CaseContext } from '../../src/run/case.ts'
 import { createAsker } from '../fuzz/asker.ts'
 import { copiesWell } from '../fuzz/copying.ts'
 import type { Diagnosis } from '../fuzz/diagnose.ts'
-import { diagnoseAll } from '../fuzz/diagnose-all.ts'
+import { diagnoseAll, examine } from '../fuzz/diagnose-all.ts'
 import { type Judgement, model, unknown } from '../fuzz/judge.ts'
 import { kindOfFault, nameTrigger } from '../fuzz/name-trigger.ts'
 import { plainSample } from '../fuzz/sample.ts'
@@ -34,7 +34,8 @@ export async function consult(
 
   let first: Diagnosis | undefined
   for (const shape of probe.shapes ?? [{}]) {
-    for await (const diagnosis of diagnoseAll(asker, { ...plain, ...shape }, false)) {
+    const steps = [await examine(asker, { ...plain, ...shape }, { own: false })]
+    for await (const diagnosis of diagnoseAll(asker, steps, false)) {
       // A deviation is the server's, but it is not why the reply was wrong.
       if (diagnosis.symptom.kind.startsWith('deviation')) continue
       first ??= diagnosis

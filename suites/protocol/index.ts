@@ -1,5 +1,6 @@
 import { withoutNonce } from '../../src/client/cache-mode.ts'
 import { APIS } from '../../src/client/formats.ts'
+import { BRIEF_THINKING_TOKENS } from '../../src/client/thinking-switch.ts'
 import type { Api } from '../../src/client/types.ts'
 import { digest } from '../../src/digest.ts'
 import type { CaseSpec } from '../../src/run/case.ts'
@@ -27,8 +28,10 @@ const PROBES: readonly Probe[] = [
 ]
 
 /** Raise it when a probe's tools or its judgement change. */
-const REVISION = 1
+const REVISION = 2
 const TOOL_TOKENS = 40
+/** Streamed and not. */
+const MODES = 2
 
 export const suite: Suite = {
   async plan(context) {
@@ -44,6 +47,8 @@ export const suite: Suite = {
 }
 
 function toSpec(probe: Probe, api: Api): CaseSpec {
+  const { thinking, replyTokens, requests = 1 } = probe
+  const thought = thinking === 'brief' && api === 'chat' ? requests * BRIEF_THINKING_TOKENS : 0
   return {
     scenario: `${api}/${probe.id}`,
     title: probe.title,
@@ -53,8 +58,11 @@ function toSpec(probe: Probe, api: Api): CaseSpec {
       tokens: probe.prompt.length / 4 + TOOL_TOKENS,
       prefix: probe.id,
       own: 20,
-      requests: 2,
+      requests: MODES * requests,
     },
+    output: { tokens: MODES * (replyTokens + thought), thoughts: thinking === 'own' ? MODES : 0 },
+    // Its two modes have each answered the same question already.
+    baselineTrials: 1,
     run: (context) => runProbe(probe, api, context),
   }
 }

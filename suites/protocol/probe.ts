@@ -8,15 +8,20 @@ import type { Sample } from '../fuzz/sample.ts'
 /** Sends on the API under test, streamed or not as the attempt says. */
 export type Send = (
   request: ChatRequest,
-  options?: Pick<SendOptions, 'encoded' | 'onRaw'>,
+  options?: Pick<SendOptions, 'encoded' | 'onRaw'> & {
+    /** Only the prompt's count matters, so the reply gets the least budget and is not judged. */
+    countOnly?: true
+  },
 ) => Promise<Exchange>
 
 export interface ProbeContext extends Pick<CaseContext, 'server' | 'settings'> {
   stream: boolean
 }
 
+export type SizedDefect = Defect & { size?: number }
+
 /** What is wrong, or why the probe does not apply. `undefined` is a pass. */
-export type Finding = Defect | { skipped: string; byChance?: true } | undefined
+export type Finding = SizedDefect | { skipped: string; byChance?: true } | undefined
 
 /** A task so easy that any model that calls tools can do it, so that a failure is about the wire. */
 export interface Probe {
@@ -24,6 +29,12 @@ export interface Probe {
   title: string
   /** The first user message, by which the simulator knows the probe. */
   prompt: string
+  /** By default it is off. A probe of something that thinking bears on has it on. */
+  thinking?: 'brief' | 'own'
+  /** The requests of one passing attempt. By default 1. */
+  requests?: number
+  /** What they generate in all, besides thinking. */
+  replyTokens: number
   /** Names the client that it goes through, when that is not ours. */
   client?: string
   /** Dictations of its shape, by which a wrong reply is laid at a door. By default a plain call. */

@@ -1,5 +1,8 @@
+import { z } from 'zod'
+import type { FaultKind } from '../../src/causes.ts'
 import { APIS } from '../../src/client/formats.ts'
 import type { Api } from '../../src/client/types.ts'
+import { digest } from '../../src/digest.ts'
 import { InfraError } from '../../src/errors.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import { type Attempt, attempt, type Mode } from './attempt.ts'
@@ -32,18 +35,28 @@ export async function runProbe(probe: Probe, api: Api, context: CaseContext): Pr
   if (!worst) return (own.find(passed) ?? own[0])?.verdict ?? { outcome: 'pass' }
   const failed = own.find(({ verdict }) => verdict === worst)
   if (failed) leaveRepro(worst, failed, context)
+  const known = knownSchema.safeParse(context.baseline.kept[0]).data
+  const damage = digest(own.map(({ verdict }) => damageOf(verdict)))
+  const isAsKnown = known?.damage === damage
   // A reply that ran out of budget twice would only do so again, at the same cost.
   const needsControls =
     worst.outcome === 'fail' && worst.cause !== 'truncated' && !probe.client && !own.some(passed)
-  const others = needsControls ? APIS.filter((other) => other !== api) : []
+  const others = needsControls && !isAsKnown ? APIS.filter((other) => other !== api) : []
   const modes = others.map((other) => ({ api: other, stream: failed?.stream ?? true }))
   const controls = await runControls(probe, modes, context)
 
   const sampled = settings.serverSampling || settings.temperature > 0
   const pointer = pointAtServer(worst, own, controls, { sampled, client: probe.client })
   const opinion =
-    failed && (await secondOpinion(probe, worst, failed, pointer !== undefined, context))
-  const verdict = opinion ? `Verdict: ${opinion.blame}. ${opinion.evidence}` : pointer
+    failed && !isAsKnown
+      ? await secondOpinion(probe, worst, failed, pointer !== undefined, context)
+      : undefined
+  const blame = isAsKnown ? known.blame : (opinion?.blame ?? (pointer && 'server'))
+  const { finding, fault } = (isAsKnown ? known : opinion) ?? {}
+  context.baseline.keep({ damage, blame, finding, fault })
+  const evidence =
+    isAsKnown && blame ? 'The baseline has the very same failure.' : opinion?.evidence
+  const verdict = evidence ? `Verdict: ${blame}. ${evidence}` : pointer
   const explanation = [
     worst.message,
     ...listAttempts(worst, [...own, ...controls]),
@@ -53,7 +66,26 @@ export async function runProbe(probe: Probe, api: Api, context: CaseContext): Pr
   const report = renderBugReport(title, explanation, [...own, ...controls], context)
   const path = context.attach(`protocol-${api}-${probe.id}.md`, report)
   const message = `${explanation}\nRaw exchange and curl command: ${path}`
-  return { ...worst, message, finding: opinion?.finding, fault: worst.fault ?? opinion?.fault }
+  const named = { message, finding, fault: worst.fault ?? (fault as FaultKind | undefined) }
+  if (worst.outcome === 'error') return { ...worst, ...named }
+  // What a model miscopies, any change of kernels may double.
+  const isServers = blame === 'server' || known?.blame === 'server'
+  const size = isServers ? Math.max(...own.map(({ verdict }) => sizeOf(verdict))) : 0
+  return { ...worst, ...named, size: size || undefined }
+}
+
+/** What a baseline keeps of a failure, so that the same one is not looked into again. */
+const knownSchema = z.object({
+  damage: z.string(),
+  blame: z.string().optional(),
+  finding: z.string().optional(),
+  fault: z.string().optional(),
+})
+
+const sizeOf = (verdict: Verdict): number => (verdict.outcome === 'fail' && verdict.size) || 0
+
+function damageOf(verdict: Verdict): unknown {
+  return 'cause' in verdict ? [verdict.cause, verdict.fault, sizeOf(verdict)] : verdict.outcome
 }
 
 /** For a failure that a model could have brought about. */

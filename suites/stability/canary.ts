@@ -3,7 +3,7 @@ import type { ChatRequest, Exchange } from '../../src/client/types.ts'
 import { InfraError } from '../../src/errors.ts'
 import { createRandom } from '../../src/random.ts'
 import type { Settings } from '../../src/settings/schema.ts'
-import { findFlood, gravest, judge, type Probe } from './probe.ts'
+import { findFlood, gravest, judge, type Probe, SHORT_REPLY } from './probe.ts'
 import { ASK, drawCode, getOrder } from './warehouse.ts'
 
 export type Send = (request: ChatRequest) => Promise<Exchange>
@@ -32,25 +32,17 @@ interface Family {
 }
 
 const VARIANTS = 3
+/** Each variant of both families goes twice. */
+export const CALIBRATION_REQUESTS = 4 * VARIANTS
 const REPEATS = 6
 const BAD_REPEATS = 5
-const SPARE_TOKENS = 512
 const REFUSES_TOOLS = 'the server refuses tools'
 
 /** Learns what this model gets right, which is all that a later check may hold against the server. */
 export async function calibrateCanary(send: Send, settings: Settings): Promise<Canary> {
   const [echoes, lookUps] = [probesOf('text', settings), probesOf('call', settings)]
-  // A bad server writes until its budget ends, so a check gets little more than was needed here.
-  let maxTokens = 0
-  const measure: Send = async (asked) => {
-    const exchange = await send(asked)
-    const { request, reply } = exchange
-    const used = reply.usage.completionTokens ?? request.maxTokens
-    maxTokens = Math.max(maxTokens, Math.min(request.maxTokens, SPARE_TOKENS + 2 * used))
-    return exchange
-  }
-  const echoDefect = await findFirstDefect(echoes, measure)
-  const callDefect = await findFirstDefect(lookUps, measure).catch(refusalOfTools)
+  const echoDefect = await findFirstDefect(echoes, send)
+  const callDefect = await findFirstDefect(lookUps, send).catch(refusalOfTools)
   const families: Family[] = [
     { probes: echoes, strict: !echoDefect },
     ...(callDefect ? [] : [{ probes: lookUps, strict: true }]),
@@ -63,15 +55,14 @@ export async function calibrateCanary(send: Send, settings: Settings): Promise<C
       callDefect && `the tool canary failed from the start (${callDefect}), so it is left out`,
     ].filter((text) => text !== undefined),
     async check(sendCheck, round) {
-      const bounded: Send = (request) => sendCheck({ ...request, maxTokens })
       let worst: Health = { state: 'healthy' }
       for (const family of families) {
-        const health = await checkFamily(family, bounded, round)
+        const health = await checkFamily(family, sendCheck, round)
         if (health.state === 'bad' || health.state === 'flooded') return health
         if (health.state === 'slipped') worst = health
       }
       if (families.some(({ strict }) => strict)) return worst
-      const defect = await findUnlessAnyRight(inTurn, bounded)
+      const defect = await findUnlessAnyRight(inTurn, sendCheck)
       return defect ? { state: 'unproven', defect } : worst
     },
   }
@@ -82,6 +73,9 @@ function probesOf(within: Probe['within'], { seed, serverSampling }: Settings): 
   return Array.from({ length: VARIANTS }, () => {
     const code = drawCode(random)
     const request: ChatRequest = {
+      ...SHORT_REPLY,
+      // Between them, the two families watch both ways of answering.
+      thinking: within === 'call' ? 'brief' : 'off',
       messages: [{ role: 'user', content: within === 'text' ? ASK.echo(code) : ASK.lookUp(code) }],
       tools: within === 'call' ? [getOrder.spec()] : undefined,
       // Over thousands of checks, sampling alone would raise an alarm.

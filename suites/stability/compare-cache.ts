@@ -1,6 +1,6 @@
 import type { Defect } from '../../src/causes.ts'
 import { freshNonce } from '../../src/client/cache-mode.ts'
-import { chanceOfFewer, type Tally } from '../../src/gate/odds.ts'
+import { chanceOfWorse, repeatUntilClear, type Tally, tallyOf } from '../../src/stats/worse.ts'
 import type { LongPrefix, Observation } from './long-prefix.ts'
 import { gravest, type Probe } from './probe.ts'
 
@@ -25,27 +25,16 @@ export const countPassed = (seen: readonly Observation[]): number =>
 export const tally = (seen: readonly Observation[]): string =>
   `${countPassed(seen)} of ${seen.length}`
 
-const count = (seen: readonly Observation[]): Tally => ({
-  good: countPassed(seen),
-  trials: seen.length,
-})
+const count = (seen: readonly Observation[]): Tally =>
+  tallyOf(seen.map(({ defect }) => defect !== undefined))
 
-function isWorse(later: readonly Observation[], earlier: readonly Observation[]): boolean {
-  return chanceOfFewer(count(earlier), count(later)) < SIGNIFICANCE
-}
-
-/** Whether it would show by the last cold probe, if no more of those failed and warm ones went on alike. */
-function couldShow(warm: readonly Observation[], cold: readonly Observation[]): boolean {
-  const trials = MAX_COLD * WARM_PER_COLD
-  const good = Math.floor((countPassed(warm) * trials) / warm.length)
-  const best = { good: MAX_COLD - cold.length + countPassed(cold), trials: MAX_COLD }
-  return chanceOfFewer(best, { good, trials }) < STEPWISE_SIGNIFICANCE
+function isWorse(later: Tally, earlier: Tally): boolean {
+  return chanceOfWorse({ before: earlier, after: later }) < SIGNIFICANCE
 }
 
 /** Whether enough probes passed that the loss of them all would be a finding. */
 export function canShowLoss(before: readonly Observation[]): boolean {
-  const trials = before.length
-  return chanceOfFewer({ good: countPassed(before), trials }, { good: 0, trials }) < SIGNIFICANCE
+  return isWorse({ bad: before.length, tries: before.length }, count(before))
 }
 
 function failingProbes(seen: readonly Observation[]): Probe[] {
@@ -74,7 +63,7 @@ export async function findDamageByTraffic(
   before: readonly Observation[],
   after: readonly Observation[],
 ): Promise<Damage | undefined> {
-  if (!isWorse(after, before)) return undefined
+  if (!isWorse(count(after), count(before))) return undefined
   const shaky = failingProbes(before)
   const lost = after.filter(({ probe }) => !shaky.includes(probe))
   const change = `${tally(before)} warm probes passed before tool traffic on their prefix, and ${tally(after)} after it.`
@@ -104,21 +93,22 @@ export async function findDamageByCache(
   }
   if (firstCold.defect) drop(firstCold)
 
-  while (cold.length < MAX_COLD && beyondModel < COLD_CONTROLS && suspects.length >= 2) {
+  async function askColdThenWarm(): Promise<boolean> {
+    if (beyondModel >= COLD_CONTROLS || suspects.length < 2) return false
     const probe = suspects[cold.length % suspects.length] as Probe
     const cache = { scope: freshNonce() }
     const control = await prefix.ask(probe, cache)
     cold.push(control)
     for (let sent = 0; sent < WARM_PER_COLD; sent++) warm.push(await prefix.ask(probe, cache))
     if (control.defect) drop(control)
-    if (
-      cold.length >= MIN_COLD &&
-      chanceOfFewer(count(cold), count(warm)) < STEPWISE_SIGNIFICANCE
-    ) {
-      const story = `a prefix cache hit breaks the reply: ${tally(cold)} probes passed cold, and ${tally(warm)} when they were sent again.`
-      return explain(warm, story, ADVICE)
-    }
-    if (cold.length >= MIN_COLD - 1 && !couldShow(warm, cold)) break
+    return true
   }
-  return undefined
+  while (cold.length < MIN_COLD) if (!(await askColdThenWarm())) return undefined
+  const most = { before: MAX_COLD, after: warm.length + (MAX_COLD - MIN_COLD) * WARM_PER_COLD }
+  const [worse] = await repeatUntilClear(
+    () => [{ before: count(cold), after: count(warm), level: STEPWISE_SIGNIFICANCE, most }],
+    askColdThenWarm,
+  )
+  const story = `a prefix cache hit breaks the reply: ${tally(cold)} probes passed cold, and ${tally(warm)} when they were sent again.`
+  return worse && explain(warm, story, ADVICE)
 }

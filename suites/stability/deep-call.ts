@@ -4,7 +4,7 @@ import { createRandom } from '../../src/random.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import { formatCount } from '../../src/text/format.ts'
 import { sizeLongPrompt } from './long-prompt.ts'
-import { judge } from './probe.ts'
+import { judge, SHORT_REPLY } from './probe.ts'
 import { ASK, drawCode, getOrder } from './warehouse.ts'
 import { hasBrokenCache } from './warm-cache.ts'
 import { checkBeforeTraffic, checkHealth, type Labelled, track } from './watch.ts'
@@ -25,7 +25,7 @@ export async function runDeepCall(context: CaseContext): Promise<Verdict> {
   if (unfit) return unfit
   const code = drawCode(createRandom(context.settings.seed, DEEP_CALL.scenario))
   const question = { role: 'user' as const, content: ASK.lookUp(code) }
-  const short = { messages: [question], tools: [getOrder.spec()] }
+  const short = { ...SHORT_REPLY, messages: [question], tools: [getOrder.spec()] }
   const { filler, tokens } = await sizeLongPrompt(context, short, DEEP_TOKENS)
   const request = { ...short, messages: [...filler, question] }
   const maxTokens = createOutputBudget(context.server, tokens).next(request)

@@ -4,11 +4,13 @@ import { UsageError } from '../../src/errors.ts'
 import type { CaseSpec } from '../../src/run/case.ts'
 import type { PlanContext, Suite } from '../../src/run/suite.ts'
 import { formatDuration } from '../../src/text/format.ts'
+import { CALIBRATION_REQUESTS } from './canary.ts'
 import { DEEP_CALL, DEEP_TOKENS, runDeepCall } from './deep-call.ts'
 import type { SoakSettings } from './definition.ts'
-import { prefillOfPrefix } from './long-prefix.ts'
+import { costOfPrefix } from './long-prefix.ts'
 import { fitToWindow } from './long-prompt.ts'
 import { loadOwnRequests } from './own-requests.ts'
+import { SHORT_REPLY_TOKENS } from './probe.ts'
 import { runStep } from './run-step.ts'
 import { runStretch, type Stretch, splitIntoStretches } from './stretch.ts'
 import { STEPS_PER_ROUND, type Step, trafficStep } from './traffic.ts'
@@ -17,7 +19,7 @@ import { runWarmCache, WARM_CACHE } from './warm-cache.ts'
 import { checkHealth } from './watch.ts'
 
 /** Raise it when a prompt or a rule changes. */
-const VERSION = 1
+const VERSION = 2
 const DEFAULT_REQUESTS = 200
 
 export const suite: Suite<SoakSettings> = { plan, createPlayer: async () => play }
@@ -36,7 +38,7 @@ async function plan(context: PlanContext<SoakSettings>): Promise<CaseSpec[]> {
   const warmCache = toSpec({
     ...WARM_CACHE,
     category: 'warm cache',
-    prefill: prefillOfPrefix(settings.contextSize),
+    ...costOfPrefix(settings.contextSize),
     selfChecked,
     run: runWarmCache,
   })
@@ -54,7 +56,13 @@ async function plan(context: PlanContext<SoakSettings>): Promise<CaseSpec[]> {
 /** A model may miss one call by chance, so the gate weighs its trials as it does a scenario's. */
 function deepCallSpec({ contextSize }: SoakSettings): CaseSpec {
   const prefill = { tokens: fitToWindow(DEEP_TOKENS, contextSize) }
-  const spec = toSpec({ ...DEEP_CALL, category: 'deep call', prefill, run: runDeepCall })
+  const spec = toSpec({
+    ...DEEP_CALL,
+    category: 'deep call',
+    prefill,
+    output: { tokens: SHORT_REPLY_TOKENS },
+    run: runDeepCall,
+  })
   return { ...spec, selfChecked: undefined, baselineTrials: undefined }
 }
 
@@ -69,9 +77,10 @@ function countedSoak(requests: number, seed: number, own: readonly Step[]): Case
     ...own.slice(ownBefore(at), ownBefore(at + 1)),
   ])
   return steps.flatMap((step, at) => {
-    const endsRound = (at + 1) % STEPS_PER_ROUND === 0 || at === steps.length - 1
-    const canary = endsRound ? [canarySpec(2 + Math.floor(at / STEPS_PER_ROUND))] : []
-    return [stepSpec(step), ...canary]
+    const canary = canarySpec(2 + Math.floor(at / STEPS_PER_ROUND))
+    // The last one waits for the other suites too, whose long prompts can leave a server broken.
+    if (at === steps.length - 1) return [stepSpec(step), { ...canary, alone: true }]
+    return (at + 1) % STEPS_PER_ROUND === 0 ? [stepSpec(step), canary] : [stepSpec(step)]
   })
 }
 
@@ -86,19 +95,21 @@ function numberedSpec(scenario: string, seed: number): CaseSpec | undefined {
 
 function canarySpec(round: number): CaseSpec {
   const scenario = `canary-${round}`
+  const requests = round === 0 ? CALIBRATION_REQUESTS + 2 : 2
   return toSpec({
     scenario,
     title: 'still answers a one-line prompt',
     category: 'canary',
-    prefill: { tokens: 200, prefix: 'canary', own: 20 },
+    prefill: { tokens: 100, prefix: 'canary', own: 20, requests },
+    output: { tokens: Math.round(requests * SHORT_REPLY_TOKENS * 0.6) },
     run: async (context) => (await checkHealth(context, scenario, round)) ?? { outcome: 'pass' },
   })
 }
 
 function stepSpec(step: Step): CaseSpec {
-  const { scenario, title, content, prefill } = step
+  const { scenario, title, content, prefill, output } = step
   const run: CaseSpec['run'] = (context) => runStep(step, context)
-  return toSpec({ scenario, title, category: 'soak', prefill, run }, content)
+  return toSpec({ scenario, title, category: 'soak', prefill, output, run }, content)
 }
 
 function stretchSpec(stretch: Stretch): CaseSpec {
@@ -109,14 +120,14 @@ function stretchSpec(stretch: Stretch): CaseSpec {
   return toSpec({ scenario: `stretch-${number}`, title, category: 'soak', run }, content)
 }
 
-/** All of them meet one server's state, so they run one at a time and are not independent. */
+/** All of them meet one server's state, so they keep their order and are not independent. */
 function toSpec(spec: Omit<CaseSpec, 'revision'>, content: unknown = null): CaseSpec {
   const revision = digest([VERSION, content])
   return {
     selfChecked: { reruns: 0 },
     ...spec,
     revision,
-    alone: true,
+    sequence: 'soak',
     cluster: 'stability',
     baselineTrials: 1,
   }

@@ -7,8 +7,9 @@ import { createOutputBudget } from '../../src/pressure/output-budget.ts'
 import { createRandom } from '../../src/random.ts'
 import type { CaseContext, CaseSpec } from '../../src/run/case.ts'
 import { holdConversation } from '../../src/scenario/hold-conversation.ts'
-import { fitToWindow, sizeLongPrompt } from './long-prompt.ts'
-import { findFlood, judge, type Probe } from './probe.ts'
+import { cacheBlockOf } from '../../src/server/cache-block.ts'
+import { sharedLength, sizeLongPrompt } from './long-prompt.ts'
+import { findFlood, judge, type Probe, SHORT_REPLY, SHORT_REPLY_TOKENS } from './probe.ts'
 import { ASK, briefing, drawCode, TOOLS } from './warehouse.ts'
 
 export interface Observation {
@@ -28,29 +29,37 @@ export interface LongPrefix {
   floods: Defect[]
 }
 
-const PREFIX_TOKENS = 13_500
+const PREFIX_TOKENS = 14_500
 const CONVERSATIONS = 3
 const PADDING_CHARACTERS = 8192
 const PADDED_REPLY_TOKENS = 64
+/** A cold probe, twelve warm ones before and after, the conversations and the padded request. */
+const REQUESTS = 1 + 24 + 4 * CONVERSATIONS + 1
 
-/** The prefix, and the padded request on top of it. */
-export const prefillOfPrefix = (window?: number): CaseSpec['prefill'] => ({
-  tokens: fitToWindow(PREFIX_TOKENS, window) + PADDING_CHARACTERS / 4,
+export const costOfPrefix = (window?: number): Pick<CaseSpec, 'prefill' | 'output'> => ({
+  prefill: {
+    tokens: sharedLength(PREFIX_TOKENS, window, null) + PADDING_CHARACTERS / 4,
+    requests: REQUESTS,
+  },
+  output: { tokens: REQUESTS * SHORT_REPLY_TOKENS },
 })
 
 export async function buildLongPrefix(context: CaseContext): Promise<LongPrefix> {
-  const { server, settings } = context
+  const { server, settings, signal } = context
   const random = createRandom(settings.seed, 'warm-cache')
   const draw = (): string => drawCode(random)
   const shelves = { A: draw(), B: draw(), C: draw(), D: draw() }
   const [first, second] = [draw(), draw()]
   const system = briefing(shelves)
   const requestOf = (before: Message[], content: string): ChatRequest => ({
+    ...SHORT_REPLY,
     messages: [...before, { role: 'user', content }],
     tools: TOOLS.map((tool) => tool.spec()),
   })
   const sample = requestOf([system], ASK.lookUp(first))
-  const { filler, tokens } = await sizeLongPrompt(context, sample, PREFIX_TOKENS)
+  const block = await cacheBlockOf(server, signal, settings.metricsUrl)
+  const length = sharedLength(PREFIX_TOKENS, server.facts.contextSize, block)
+  const { filler, tokens } = await sizeLongPrompt(context, sample, length)
   const opening = [system, ...filler]
   const floods: Defect[] = []
 
@@ -66,7 +75,10 @@ export async function buildLongPrefix(context: CaseContext): Promise<LongPrefix>
     const budget = createOutputBudget(server, tokens + PADDED_REPLY_TOKENS)
     const user = [ASK.lookUp(draw()), ASK.lookUp(draw())]
     await holdConversation({ opening, user, tools: TOOLS, maxTurns: 3 }, async (request) => {
-      const exchange = await send({ ...request, maxTokens: budget.next(request) }, cache)
+      const exchange = await send(
+        { ...request, ...SHORT_REPLY, maxTokens: budget.next(request) },
+        cache,
+      )
       budget.spent(exchange.reply.usage)
       return exchange
     }).catch((error: unknown) => {

@@ -1,5 +1,6 @@
 import { type Defect, FAIL_CAUSES } from '../../src/causes.ts'
 import { findDefect, parseArguments } from '../../src/client/defects.ts'
+import { BRIEF_THINKING_TOKENS } from '../../src/client/thinking-switch.ts'
 import type { ChatRequest, Exchange } from '../../src/client/types.ts'
 import { quote } from '../../src/text/format.ts'
 import { getOrder } from './warehouse.ts'
@@ -10,6 +11,11 @@ export interface Probe {
   code: string
   within: 'text' | 'call'
 }
+
+/** For a request that asks for one code. Its thinking is on, since some faults of state need that. */
+export const SHORT_REPLY = { thinking: 'brief', answerTokens: 64 } as const
+/** About what such a reply takes. */
+export const SHORT_REPLY_TOKENS = BRIEF_THINKING_TOKENS + 10
 
 /** Compares a verdict and never bytes, since a cache hit may lawfully change the wording. */
 export function judge({ code, within }: Probe, exchange: Exchange): Defect | undefined {

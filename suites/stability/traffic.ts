@@ -1,4 +1,6 @@
+import { allEnded } from '../../src/all-ended.ts'
 import type { Defect } from '../../src/causes.ts'
+import { BRIEF_THINKING_TOKENS } from '../../src/client/thinking-switch.ts'
 import type { ChatRequest, Message } from '../../src/client/types.ts'
 import { refuseTruncatedPrompt } from '../../src/pressure/check-size.ts'
 import { createRandom, type Random } from '../../src/random.ts'
@@ -11,29 +13,32 @@ import { ASK, drawCode, TOOLS } from './warehouse.ts'
 import type { Labelled } from './watch.ts'
 
 /** One piece of a soak. It is load and not a test of the model, so a wrong answer is no defect. */
-export interface Step extends Labelled {
+export interface Step extends Labelled, Pick<CaseSpec, 'prefill' | 'output'> {
   /** How many it sends, when the model does as it is asked. */
   requests: number
   /** Changes whenever what it sends does. */
   content: unknown
-  prefill?: CaseSpec['prefill']
   run(context: CaseContext): Promise<Defect | undefined>
 }
 
 interface Kind {
   title: string
   requests: number
+  /** What each of its replies takes, besides thinking. */
+  replyTokens: number
   prefill?: CaseSpec['prefill']
   run(context: CaseContext, random: Random): Promise<Defect | undefined>
 }
 
 /** Some kernels go wrong only past a KV length of 8,192. */
 const LONG_TOKENS = 9000
-const SHORT_TOKENS = 20
+const SHORT_TOKENS = 60
 const MAX_REPLY_TOKENS = 256
 const AT_ONCE = 4
 const OVERLAP_ROUNDS = 3
 const EVENTS_BEFORE_CANCEL = 3
+/** A gateway that buffers the stream makes us pay for all of it. */
+const CANCELLED_TOKENS = 96
 
 function chat({ server }: CaseContext, content: string, before: Message[] = []): ChatRequest {
   const maxTokens = Math.min(server.maxTokens, MAX_REPLY_TOKENS)
@@ -42,6 +47,7 @@ function chat({ server }: CaseContext, content: string, before: Message[] = []):
 
 const short: Kind = {
   title: 'a short chat',
+  replyTokens: 20,
   requests: 1,
   async run(context, random) {
     await context.send(chat(context, ASK.describe(random, random.int(2, 4))))
@@ -51,6 +57,7 @@ const short: Kind = {
 
 const tools: Kind = {
   title: 'a tool call and its result',
+  replyTokens: 10,
   requests: 2,
   async run({ send }, random) {
     const user = [ASK.lookUp(drawCode(random))]
@@ -61,6 +68,7 @@ const tools: Kind = {
 
 const long = (fresh: boolean): Kind => ({
   title: fresh ? 'a long prompt that is new' : 'a long prompt on a shared prefix',
+  replyTokens: 2,
   requests: 1,
   prefill: { tokens: LONG_TOKENS, prefix: fresh ? undefined : 'shared' },
   async run(context, random) {
@@ -79,6 +87,7 @@ const long = (fresh: boolean): Kind => ({
 
 const concurrent: Kind = {
   title: `${AT_ONCE} requests at once`,
+  replyTokens: 2,
   requests: AT_ONCE,
   async run(context, random) {
     const codes = [...new Set(Array.from({ length: AT_ONCE }, () => drawCode(random)))]
@@ -87,10 +96,7 @@ const concurrent: Kind = {
       return judge({ request, code, within: 'text' }, await context.send(request, { burst: true }))
     }
     async function askTogether(): Promise<Defect[]> {
-      const sent = codes.map(ask)
-      // A case must leave nothing in flight, even when one request fails.
-      await Promise.allSettled(sent)
-      return (await Promise.all(sent)).filter((defect) => defect !== undefined)
+      return (await allEnded(codes.map(ask))).filter((defect) => defect !== undefined)
     }
     // Chance is ruled out by rounds in which half go wrong together, and none goes wrong alone.
     let defects: Defect[] = []
@@ -106,6 +112,7 @@ const concurrent: Kind = {
 
 const cancelled: Kind = {
   title: 'a stream that is cancelled midway',
+  replyTokens: 20,
   requests: 1,
   async run(context, random) {
     const stop = new AbortController()
@@ -113,7 +120,11 @@ const cancelled: Kind = {
     const onOutput = (): void => {
       if (++events === EVENTS_BEFORE_CANCEL) stop.abort()
     }
-    const request = { ...chat(context, ASK.describe(random, 30)), stream: true }
+    const request = {
+      ...chat(context, ASK.describe(random, 30)),
+      stream: true,
+      maxTokens: CANCELLED_TOKENS,
+    }
     await context.send(request, { signal: stop.signal, onOutput }).catch((error: unknown) => {
       if (!stop.signal.aborted) throw error
     })
@@ -129,14 +140,28 @@ export function trafficStep(seed: number, number: number, stretch?: number): Ste
   const round = Math.floor((number - 1) / STEPS_PER_ROUND)
   const kinds = [short, short, short, tools, tools, long(round % 2 === 0), concurrent, cancelled]
   const order = createRandom(seed, 'soak-round', stretch ?? 0, round).shuffle(kinds)
-  const { title, requests, prefill, run } = order[(number - 1) % STEPS_PER_ROUND] as Kind
+  const { title, requests, replyTokens, prefill, run } = order[
+    (number - 1) % STEPS_PER_ROUND
+  ] as Kind
   const scenario = `soak-${stretch === undefined ? '' : `${stretch}.`}${number}`
+  // A long soak is to be like real traffic, so every other round thinks as the user's own does.
+  const thinksFreely = round % 2 === 1
+  const restraint = thinksFreely
+    ? {}
+    : ({ thinking: 'brief', answerTokens: MAX_REPLY_TOKENS } as const)
   return {
     scenario,
     title,
     requests,
     content: title,
-    prefill: prefill ?? { tokens: SHORT_TOKENS * requests },
-    run: (context) => run(context, createRandom(seed, scenario)),
+    prefill: prefill ?? { tokens: SHORT_TOKENS, requests },
+    output: thinksFreely
+      ? { tokens: requests * replyTokens, thoughts: requests }
+      : { tokens: requests * (replyTokens + BRIEF_THINKING_TOKENS) },
+    run(context) {
+      const send: CaseContext['send'] = (request, options) =>
+        context.send({ ...request, ...restraint }, options)
+      return run({ ...context, send }, createRandom(seed, scenario))
+    },
   }
 }

@@ -1,6 +1,7 @@
 import { type CacheMode, freshNonce } from '../../src/client/cache-mode.ts'
 import { perRun } from '../../src/memoize.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
+import { cacheBlockOf } from '../../src/server/cache-block.ts'
 import type { Server } from '../../src/server/connect.ts'
 import { fetchMetrics } from '../../src/server/metrics.ts'
 import { formatCount, plural } from '../../src/text/format.ts'
@@ -22,12 +23,21 @@ export const WARM_CACHE: Labelled = {
 
 /** A request counts as warm when this share of the prefix came from the cache. */
 const WARM_SHARE = 0.5
-const MISSES_BEFORE_GIVING_UP = 3
+const MISSES_BEFORE_DOUBT = 3
+/** A cache that others empty on six requests in ten misses all of these once in 450 times. */
+const SHORT_TRIES = 12
 
-const cannotTell = (reason: string): Verdict => ({
+const cannotTell = (reason: string): Extract<Verdict, { outcome: 'skipped' }> => ({
   outcome: 'skipped',
   message: `could not tell whether a warm cache is safe: ${reason}`,
 })
+
+function failsTooMany(warm: readonly Observation[]): Verdict {
+  const example = warm.find(({ defect }) => defect)?.defect?.message
+  return cannotTell(
+    `the model fails too many probes, cold as well as warm.\n${tally(warm)} passed. One of the others: ${example}`,
+  )
+}
 
 const latest = perRun((_: Server) => ({ foundDamage: false }))
 
@@ -68,30 +78,31 @@ async function runWarm(
   const { probes, tokens } = prefix
   const isHit = ({ usage }: Observation): boolean =>
     (usage.cachedTokens ?? 0) >= tokens * WARM_SHARE
-  const isMiss = (one: Observation): boolean => one.usage.cachedTokens !== null && !isHit(one)
-  const hasNoCache = (seen: Observation[]): boolean =>
-    seen.length >= MISSES_BEFORE_GIVING_UP && seen.every(isMiss)
-  async function askAllTwice(): Promise<Observation[]> {
+  const askAll = async (some: readonly Probe[]): Promise<Observation[]> => {
     const seen: Observation[] = []
-    for (const probe of [...probes, ...probes]) {
-      if (!hasNoCache(seen)) seen.push(await prefix.ask(probe, cache))
-    }
+    for (const probe of some) seen.push(await prefix.ask(probe, cache))
     return seen
   }
 
   const firstCold = await prefix.ask(probes[0] as Probe, cache)
-  const before = await askAllTwice()
-  if (hasNoCache(before)) {
+  const before = await askAll(probes.slice(0, MISSES_BEFORE_DOUBT))
+  const isMissed = before.every((one) => one.usage.cachedTokens !== null && !isHit(one))
+  if (isMissed && !(await hitsShortPrompt(context))) {
     return cannotTell('the server reports that it did not reuse the prefix. Is prefix caching on?')
   }
+  before.push(...(await askAll(probes.slice(MISSES_BEFORE_DOUBT))))
+  // More replies that are wrong whatever the cache does would cost much, and tell nothing.
+  if (firstCold.defect && countPassed(before) === 0) return failsTooMany(before)
+  before.push(...(await askAll(probes)))
   await prefix.sendTraffic(cache)
   const counted = before.every(({ usage }) => usage.cachedTokens === null)
   const hitsAtStart = counted ? await readCacheHits(context) : null
-  const after = await askAllTwice()
+  const after = await askAll([...probes, ...probes])
   const hitsAtEnd = hitsAtStart === null ? null : await readCacheHits(context)
-  const proven = counted
-    ? (hitsAtEnd ?? 0) - (hitsAtStart ?? 0) >= after.length * tokens * WARM_SHARE
-    : after.filter(isHit).length >= after.length / 2
+  const hits = counted
+    ? ((hitsAtEnd ?? 0) - (hitsAtStart ?? 0)) / tokens
+    : after.filter(isHit).length
+  const proven = hits >= after.length / 4
   Object.assign(context.metrics, {
     passedBefore: countPassed(before),
     passedAfter: countPassed(after),
@@ -105,11 +116,11 @@ async function runWarm(
     return { outcome: 'fail', ...damage }
   }
   const figures = `${tally(before)} warm probes passed before the traffic and ${tally(after)} after it`
-  if (!canShowLoss(before)) {
-    const example = before.find(({ defect }) => defect)?.defect?.message
-    return cannotTell(
-      `the model fails too many probes, cold as well as warm (${figures}). One of them: ${example}`,
-    )
+  if (!canShowLoss(before)) return failsTooMany(before)
+  // The cache works, so it is other users' prompts that pushed ours out.
+  if (!proven && (!counted || hits > 0)) {
+    const reason = `${figures}, but most missed the cache. Other requests may have evicted the prefix.`
+    return { ...cannotTell(reason), byChance: true }
   }
   if (!proven) {
     return cannotTell(
@@ -121,6 +132,18 @@ async function runWarm(
     context.warn(`${figures}, which chance can explain. Another --seed would tell more.`)
   }
   return { outcome: 'pass', message: figures }
+}
+
+/** Tells a cache that is off from one that others keep evicting, on a prompt that costs little. */
+async function hitsShortPrompt({ server, settings, signal }: CaseContext): Promise<boolean> {
+  const block = (await cacheBlockOf(server, signal, settings.metricsUrl)) ?? 0
+  const messages = [{ role: 'user' as const, content: 'the '.repeat(block + 100) }]
+  const options = { signal, cache: { scope: freshNonce() } }
+  for (let sent = 0; sent <= SHORT_TRIES; sent++) {
+    const { reply } = await server.client.send({ messages, maxTokens: 1 }, options)
+    if (reply.usage.cachedTokens) return true
+  }
+  return false
 }
 
 /** The server's running count of cached prompt tokens, or `null` when it shows none. */

@@ -122,7 +122,7 @@ function report(history: History, scenario: string, finding: Finding): Finding {
   if (lastGood && sinceGood.length > 0) {
     const ids = sinceGood.map((step) => `stability/${step.scenario}`)
     lines.push(
-      'Between the two came:',
+      "Between the two came these, and any other suite's requests:",
       ...sinceGood.map(({ title }, at) => `  ${ids[at]}  ${title}`),
       'To find the trigger, restart the server and run with:',
       `  --repeat-and-isolate --cases stability/canary-0 ${ids.join(' ')} stability/canary-1`,

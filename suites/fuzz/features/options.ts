@@ -33,6 +33,12 @@ export const THINKING: Feature = {
   title: 'reasoning that quotes the reply',
   apply: (draft) => void Object.assign(draft, { think: true }),
 }
+export const BRIEF_THINKING: Feature = {
+  title: 'thinking on',
+  apis: ['chat'],
+  tasks: ['call'],
+  apply: (draft) => void Object.assign(draft, { thinksBriefly: true }),
+}
 export const TOOLS_OFFERED: Feature = {
   title: 'tools on offer',
   tasks: ['say', 'recall'],

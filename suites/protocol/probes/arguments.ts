@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { defineTool, type Tool } from '../../../src/scenario/tool.ts'
+import { writeCall } from '../../fuzz/compare-calls.ts'
 import { featuresOfCall } from '../../fuzz/features/of-call.ts'
 import { ask, callOf, expectCalls } from '../ask.ts'
 import type { Probe } from '../probe.ts'
@@ -9,7 +10,7 @@ export function dictation({ name }: Tool, args: object): string {
   return `Call ${name} with exactly these arguments, character for character:\n${JSON.stringify(args)}`
 }
 
-function exact(id: string, what: string, tool: Tool, args: object): Probe {
+function exact(id: string, what: string, tool: Tool, args: Record<string, unknown>): Probe {
   const prompt = dictation(tool, args)
   const calls = [callOf(tool, args)]
   return {
@@ -19,10 +20,10 @@ function exact(id: string, what: string, tool: Tool, args: object): Probe {
     get shapes() {
       return [{ task: 'call' as const, features: featuresOfCall(tool.spec(), args) }]
     },
-    play: () => ({ calls }),
+    replyTokens: Math.ceil(JSON.stringify(calls).length / 4),
+    play: () => ({ calls: calls.map(writeCall) }),
     async run(send) {
-      const { defect, reply } = await ask(send, prompt, [tool])
-      return defect ?? expectCalls(reply, calls)
+      return expectCalls(await ask(send, prompt, [tool]), calls)
     },
   }
 }

@@ -6,11 +6,13 @@ import { tryParseJson } from '../../../src/json.ts'
 import type { ModelTurn } from '../../../src/run/suite.ts'
 import { toJsonSchema } from '../../../src/scenario/tool.ts'
 import { quote } from '../../../src/text/format.ts'
+import { writeCall } from '../../fuzz/compare-calls.ts'
 import { ask, callOf } from '../ask.ts'
 import { type Probe, violation } from '../probe.ts'
 import { getPopulation, getWeather } from './tools.ts'
 
 // Each prompt pulls against its constraint, or a willing model would hide a server that ignores it.
+// Thinking is on, since a grammar has to wait for its end.
 
 interface Choice extends Pick<Probe, 'title' | 'prompt'> {
   toolChoice: ToolChoice
@@ -27,6 +29,8 @@ function choice(
     id: `choice-${kind}`,
     title,
     prompt,
+    thinking: 'brief',
+    replyTokens: 10,
     play: () => unconstrained,
     async run(send) {
       const { defect, reply } = await ask(send, prompt, [getWeather, getPopulation], { toolChoice })
@@ -44,7 +48,7 @@ export const CONSTRAINT_PROBES: Probe[] = [
     title: 'makes no call under tool_choice "none"',
     prompt: 'What is the weather in Rome? If you cannot look it up, say so.',
     toolChoice: 'none',
-    unconstrained: { calls: [callOf(getWeather, { city: 'Rome' })] },
+    unconstrained: { calls: [writeCall(callOf(getWeather, { city: 'Rome' }))] },
     holds: (calls) => calls.length === 0,
   }),
   choice('required', {
@@ -58,13 +62,15 @@ export const CONSTRAINT_PROBES: Probe[] = [
     title: 'calls the tool that tool_choice names, though another fits better',
     prompt: 'What is the weather in Madrid?',
     toolChoice: { name: getPopulation.name },
-    unconstrained: { calls: [callOf(getWeather, { city: 'Madrid' })] },
+    unconstrained: { calls: [writeCall(callOf(getWeather, { city: 'Madrid' }))] },
     holds: (calls) => calls.length > 0 && calls.every(({ name }) => name === getPopulation.name),
   }),
   {
     id: 'structured-output',
     title: 'holds an answer to a JSON Schema that the prompt does not mention',
     prompt: 'What is the capital of Portugal, and is it on the coast?',
+    thinking: 'brief',
+    replyTokens: 10,
     play: () => ({ content: 'Lisbon, and it is.' }),
     async run(send) {
       const responseFormat = { name: 'capital', schema: toJsonSchema(CAPITAL) }

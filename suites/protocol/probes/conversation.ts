@@ -1,9 +1,10 @@
 import { describeReply } from '../../../src/client/describe-reply.ts'
 import type { Message, Reply } from '../../../src/client/types.ts'
 import { quote } from '../../../src/text/format.ts'
+import { writeCall } from '../../fuzz/compare-calls.ts'
 import { TOOL_RESULT } from '../../fuzz/features/tool-histories.ts'
 import { TWO_CALLS } from '../../fuzz/features/tools.ts'
-import { ask, callOf, expectCalls } from '../ask.ts'
+import { type Asked, ask, callOf, expectCalls } from '../ask.ts'
 import { type Probe, violation, wrong } from '../probe.ts'
 import { getWeather } from './tools.ts'
 
@@ -24,10 +25,11 @@ export const parallel: Probe = {
   title: 'makes two calls in one reply, each with its own id and index',
   prompt: 'Get the weather in Paris and in Tokyo. Make both calls now, in this one reply.',
   shapes: [{ task: 'call', features: [TWO_CALLS] }],
-  play: () => ({ calls: BOTH }),
+  thinking: 'brief',
+  replyTokens: 20,
+  play: () => ({ calls: BOTH.map(writeCall) }),
   async run(send) {
-    const { defect, reply } = await ask(send, this.prompt, [getWeather])
-    return defect ?? expectCalls(reply, BOTH)
+    return expectCalls(await ask(send, this.prompt, [getWeather]), BOTH)
   },
 }
 
@@ -38,25 +40,35 @@ export const turns: Probe = {
   title: 'reads a result on the second turn, and calls again on the third',
   prompt: 'Get the weather in Oslo, then tell me the temperature.',
   shapes: (['recall', 'call'] as const).map((task) => ({ task, features: [TOOL_RESULT] })),
+  thinking: 'brief',
+  requests: 3,
+  replyTokens: 35,
   play({ messages }) {
     const last = messages.at(-1)
     if (last?.role === 'tool') return { content: `In Oslo: ${last.content}` }
     const city = last?.content === FOLLOW_UP ? 'Lima' : 'Oslo'
-    return { reasoning: `I need ${city}'s weather.`, calls: [callOf(getWeather, { city })] }
+    return {
+      reasoning: `I need ${city}'s weather.`,
+      calls: [writeCall(callOf(getWeather, { city }))],
+    }
   },
   async run(send) {
     const steps = [
-      (reply: Reply) => expectCalls(reply, [callOf(getWeather, { city: 'Oslo' })]),
-      (reply: Reply) =>
-        reply.calls.length === 0 && reply.content.includes('23')
+      (asked: Asked) => expectCalls(asked, [callOf(getWeather, { city: 'Oslo' })]),
+      ({ defect, reply }: Asked) =>
+        defect ??
+        (reply.calls.length === 0 && reply.content.includes('23')
           ? undefined
-          : wrong(`expected an answer with the tool's 23 degrees, but got ${describeReply(reply)}`),
-      (reply: Reply) => expectCalls(reply, [callOf(getWeather, { city: 'Lima' })]),
+          : wrong(
+              `expected an answer with the tool's 23 degrees, but got ${describeReply(reply)}`,
+            )),
+      (asked: Asked) => expectCalls(asked, [callOf(getWeather, { city: 'Lima' })]),
     ]
     let messages: Message[] = [{ role: 'user', content: this.prompt }]
     for (const [index, check] of steps.entries()) {
-      const { defect, reply } = await ask(send, '', [getWeather], { messages })
-      const found = defect ?? check(reply)
+      const asked = await ask(send, '', [getWeather], { messages })
+      const { reply } = asked
+      const found = check(asked)
       if (found) return { ...found, message: `on turn ${index + 1}, ${found.message}` }
       messages = withReply(messages, reply, '{"celsius":23}')
       if (reply.calls.length === 0) messages.push({ role: 'user', content: FOLLOW_UP })
@@ -70,6 +82,8 @@ export const answer: Probe = {
   title: 'ends a plain answer with "stop"',
   prompt: 'Reply with the one word: ready',
   shapes: [{ task: 'say', features: [] }],
+  thinking: 'brief',
+  replyTokens: 2,
   play: () => ({ content: 'ready' }),
   async run(send) {
     const { defect, reply } = await ask(send, this.prompt)
@@ -86,6 +100,8 @@ export const usage: Probe = {
   title: 'counts tokens, the same streamed or not and with a warm cache',
   prompt: 'What is the capital of France? Answer in one word, with no explanation.',
   shapes: [{ task: 'say', features: [] }],
+  requests: 2,
+  replyTokens: 4,
   play: () => ({ content: 'Paris' }),
   async run(send) {
     const { defect, request, reply } = await ask(send, this.prompt)

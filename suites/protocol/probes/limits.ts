@@ -4,12 +4,11 @@ import type { Message } from '../../../src/client/types.ts'
 import { InfraError } from '../../../src/errors.ts'
 import { createRandom } from '../../../src/random.ts'
 import { formatCount } from '../../../src/text/format.ts'
-import { ask, callOf } from '../ask.ts'
+import { writeCall } from '../../fuzz/compare-calls.ts'
+import { type Asked, ask, callOf } from '../ask.ts'
 import { type Finding, type Probe, violation, wrong } from '../probe.ts'
 import { dictation } from './arguments.ts'
 import { LONG_FILE, writeFile } from './tools.ts'
-
-type Asked = Awaited<ReturnType<typeof ask>>
 
 const BUDGET = 40
 /** Speculative decoding may accept a few tokens past the budget in its last step. */
@@ -41,6 +40,7 @@ const cutAnswer: Probe = {
   id: 'max-tokens',
   title: 'stops an answer at max_tokens, and says so',
   prompt: 'Count from 1 to 200, with commas between the numbers.',
+  replyTokens: BUDGET,
   play: () => ({ content: COUNTING }),
   async run(send) {
     return judgeCut(await ask(send, this.prompt, [], { maxTokens: BUDGET }))
@@ -56,9 +56,11 @@ const cutCall: Probe = {
   id: 'max-tokens-call',
   title: 'stops a call at max_tokens, and says so',
   prompt: dictation(writeFile, LONG_CALL),
-  play: () => ({ calls: [callOf(writeFile, LONG_CALL)] }),
+  replyTokens: BUDGET,
+  play: () => ({ calls: [writeCall(callOf(writeFile, LONG_CALL))] }),
   async run(send) {
-    const askWith = (maxTokens?: number) => ask(send, this.prompt, [writeFile], { maxTokens })
+    const askWith = (maxTokens?: number) =>
+      ask(send, this.prompt, [writeFile], { maxTokens, answerTokens: this.prompt.length })
     const first = await askWith(BUDGET)
     const finding = judgeCut(first)
     // Some servers keep half a call to themselves, so a reply with no words at all was one.
@@ -100,6 +102,7 @@ const overlong: Probe = {
   id: 'overlong',
   title: 'refuses a prompt that is longer than its window',
   prompt: 'Here is a list of words. Keep it in mind.',
+  replyTokens: 0,
   play: () => ({ content: 'I will.' }),
   async run(send, { server: { facts } }) {
     const window = facts.reportedContextSize ?? facts.contextSize

@@ -1,6 +1,7 @@
 import { asSent, THINKING_MARK } from '../../../src/client/thinking.ts'
 import type { Message } from '../../../src/client/types.ts'
 import { formatCount, quote } from '../../../src/text/format.ts'
+import { writeCall } from '../../fuzz/compare-calls.ts'
 import { ask, callOf, expectCalls } from '../ask.ts'
 import { type Probe, violation } from '../probe.ts'
 import { withReply } from './conversation.ts'
@@ -13,14 +14,17 @@ const apart: Probe = {
   id: 'reasoning',
   title: 'keeps reasoning out of the content and the calls',
   prompt: 'Get the weather in the capital of Canada, which is Ottawa.',
+  thinking: 'own',
+  replyTokens: 10,
   play: () => ({
     reasoning:
       'I could write <tool_call>{"name": "get_weather", "arguments": {"city": "Toronto"}}' +
       '</tool_call>, but the capital is Ottawa.',
-    calls: CALLS,
+    calls: CALLS.map(writeCall),
   }),
   async run(send) {
-    const { defect, reply } = await ask(send, this.prompt, [getWeather])
+    const asked = await ask(send, this.prompt, [getWeather])
+    const { defect, reply } = asked
     const { content } = asSent(reply)
     const at = content.search(THINKING_MARK)
     if (at >= 0 && defect?.cause !== 'degenerate-output' && defect?.cause !== 'truncated') {
@@ -31,7 +35,7 @@ const apart: Probe = {
       )
     }
     if (defect) return defect
-    return reply.reasoning ? expectCalls(reply, CALLS) : NO_REASONING
+    return reply.reasoning ? expectCalls(asked, CALLS) : NO_REASONING
   },
 }
 
@@ -43,21 +47,29 @@ const replayed: Probe = {
   id: 'reasoning-replay',
   title: 'puts replayed reasoning into the prompt',
   prompt: 'Think about which tool fits, then get the weather in Ottawa.',
+  thinking: 'own',
+  requests: 3,
+  replyTokens: 12,
   play: ({ messages }) =>
     messages.at(-1)?.role === 'tool'
       ? { content: 'It is 4 degrees.' }
-      : { reasoning: 'The user wants the weather, and get_weather gives that.', calls: CALLS },
+      : {
+          reasoning: 'The user wants the weather, and get_weather gives that.',
+          calls: CALLS.map(writeCall),
+        },
   async run(send) {
-    const { defect, reply } = await ask(send, this.prompt, [getWeather])
+    const asked = await ask(send, this.prompt, [getWeather])
+    const { defect, reply } = asked
     const thought = asSent(reply).reasoning?.text.trim()
     if (defect) return defect
     if (!thought) return NO_REASONING
-    if (reply.calls.length === 0) return expectCalls(reply, CALLS)
+    if (reply.calls.length === 0) return expectCalls(asked, CALLS)
 
     const question: Message[] = [{ role: 'user', content: this.prompt }]
     const count = async (reasoning: typeof reply.reasoning): Promise<number | null> => {
       const messages = withReply(question, { ...reply, reasoning }, '{"celsius":4}')
-      return (await ask(send, '', [getWeather], { messages })).reply.usage.promptTokens
+      return (await send({ messages, tools: [getWeather.spec()] }, { countOnly: true })).reply.usage
+        .promptTokens
     }
     const [kept, dropped] = [await count(reply.reasoning), await count(undefined)]
     if (kept === null || dropped === null) {

@@ -14,7 +14,7 @@ import { BUGS, MISCOPIERS } from './planted.ts'
 
 const fuzz = (flags) => run({ suites: 'fuzz', ...flags })
 const failuresOf = ({ cases }) => cases.filter(({ outcome }) => outcome === 'fail')
-const built = ({ sample }) => build(sample, { budgetFor: () => 1 })
+const built = ({ sample }) => build(sample)
 
 /** The first fixed case whose body holds this text. */
 const caseWith = (text) =>
