@@ -11,7 +11,7 @@ import type { Body } from '../../src/shrink/paths.ts'
 import { type Built, build } from './build.ts'
 import { symptomsOf } from './compare.ts'
 import { plainSample, type Sample } from './sample.ts'
-import { doubt, type Observation } from './symptom.ts'
+import { doubt, findAlike, flawIn, type Observation, type Symptom } from './symptom.ts'
 
 export interface Answered extends Observation {
   built: Built
@@ -29,7 +29,8 @@ export interface Asker {
   isSettled(): boolean
   /** With `own`, it counts as the case's request, and not as a control. */
   send(built: Built, options?: { body?: Body; own?: boolean }): Promise<Answered>
-  ask(sample: Sample): Promise<Answered>
+  /** A control, which is to be right or else to show the `expected` symptom. */
+  ask(sample: Sample, expected?: Symptom): Promise<Answered>
   /** For a request whose reply does not matter, so it gets the least budget. */
   submit(sample: Sample, padded?: readonly number[]): Promise<Answered>
   /** Learns a thing about the server once in a run. */
@@ -48,7 +49,12 @@ export async function createAsker(context: CaseContext, sample: Sample): Promise
     home: settings.api ?? 'chat',
     trial,
     isSettled,
-    ask: (each) => asker.send(build(each)),
+    async ask(each, expected) {
+      const answered = await asker.send(build(each))
+      const isOdd = flawIn(answered) && !(expected && findAlike(answered, expected))
+      // A fault of batching may have struck it, which would mislead every search that shares it.
+      return isOdd && answered.exchange?.timing.company ? asker.send(answered.built) : answered
+    },
     submit(each, padded) {
       const { maxTokens } = server.client.complete({
         messages: [],

@@ -5,17 +5,7 @@ import { build } from './build.ts'
 import { stringArgument } from './features/argument.ts'
 import { answer } from './features/texts.ts'
 import { type Feature, plainSample, type Sample, type Task } from './sample.ts'
-import type { Symptom } from './symptom.ts'
-
-/** The first thing in a reply that a model could have got wrong. */
-export function miscopyIn({ symptoms }: Pick<Answered, 'symptoms'>): Symptom | undefined {
-  return symptoms.find(({ source }) => source !== 'server')
-}
-
-/** What keeps a control from counting as right. One that was refused has shown nothing. */
-export function flawIn({ symptoms }: Pick<Answered, 'symptoms'>): Symptom | undefined {
-  return symptoms.find(({ kind }) => !kind.startsWith('deviation'))
-}
+import { flawIn, type Symptom } from './symptom.ts'
 
 /** No parser treats these apart, but they tempt a weak model to correct, obey or lose count. */
 const TEMPTING = [

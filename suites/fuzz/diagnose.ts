@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { parseArguments } from '../../src/client/defects.ts'
 import { digest } from '../../src/digest.ts'
 import type { Answered, Asker } from './asker.ts'
-import { copiesWell, copyAsText, flawIn, miscopyIn, readTokens } from './copying.ts'
+import { copiesWell, copyAsText, readTokens } from './copying.ts'
 import { findForce } from './forcing.ts'
 import { asRecall, growthOfPadding, observeGrowth, trimPair } from './growth.ts'
 import {
@@ -20,7 +20,7 @@ import {
 } from './judge.ts'
 import type { Feature, Sample } from './sample.ts'
 import { findSmallest, type Smallest } from './smallest.ts'
-import { findAlike, type Observation, type Symptom } from './symptom.ts'
+import { findAlike, flawIn, miscopyIn, type Observation, type Symptom } from './symptom.ts'
 
 /** Whose fault a symptom is, and the smallest request that was seen to show it. */
 export interface Diagnosis extends Judgement {
@@ -73,7 +73,7 @@ export async function diagnose(
   const proven = await asker.once('proven kinds', async () => new Set<string>())
   const isSteady = proven.has(symptom.kind) || (await comesAgain(asker, sample, symptom))
   const found =
-    isSteady && (await findSmallest(asker, { name: 'dictated', ask: asker.ask }, sample, symptom))
+    isSteady && (await findSmallest(asker, { name: 'dictated', ask: (each) => asker.ask(each, symptom) }, sample, symptom))
   if (symptom.error) await asker.checkServes()
   if (!found) {
     if (symptom.error) throw symptom.error
@@ -93,7 +93,7 @@ const REPEATS = 3
 /** A repeat is cached and a smaller request is not, and chance would lead a search anywhere. */
 export async function comesAgain(asker: Asker, sample: Sample, symptom: Symptom): Promise<boolean> {
   for (let count = 0; count < REPEATS; count++) {
-    if (!findAlike(await asker.ask(sample), symptom)) return false
+    if (!findAlike(await asker.ask(sample, symptom), symptom)) return false
   }
   return true
 }
@@ -134,12 +134,12 @@ async function diagnoseUnreliable(
   const unshrunk = (judgement: Judgement): Diagnosis => ({ ...judgement, symptom, seen: first })
 
   const otherwise = (each: Sample): Promise<Answered> =>
-    asker.ask({ ...each, stream: !each.stream })
+    asker.ask({ ...each, stream: !each.stream }, symptom)
   // No way of sending a reply makes it longer.
   const whole = sample.stream && symptom.kind !== 'truncated' ? await otherwise(sample) : first
   if (!flawIn(whole)) {
     const contrast = async (each: Sample): Promise<Answered | undefined> => {
-      const seen = await asker.ask(each)
+      const seen = await asker.ask(each, symptom)
       return findAlike(seen, symptom) && !flawIn(await otherwise(each)) ? seen : undefined
     }
     const found =

@@ -5,7 +5,7 @@ import type { Server } from '../../src/server/connect.ts'
 import { type Body, walk } from '../../src/shrink/paths.ts'
 import type { Answered, Asker } from './asker.ts'
 import { type Built, build, messagesOf } from './build.ts'
-import { flawIn } from './copying.ts'
+import { flawIn } from './symptom.ts'
 import { plainSample, type Sample } from './sample.ts'
 
 /** How an engine can be made to give a known text to its own parser. */

@@ -3,13 +3,13 @@ import { findCallMarkup } from '../../src/client/leaks.ts'
 import { THINKING_MARK } from '../../src/client/thinking.ts'
 import type { Reply } from '../../src/client/types.ts'
 import type { Answered, Asker } from './asker.ts'
-import { copyAsText, flawIn, miscopyIn, readTokens } from './copying.ts'
+import { copyAsText, readTokens } from './copying.ts'
 import { TOOL_DESCRIPTION } from './features/keywords.ts'
 import { findForce } from './forcing.ts'
 import { growthOfPadding, observeGrowth } from './growth.ts'
 import type { Feature } from './sample.ts'
 import type { Smallest } from './smallest.ts'
-import { findAlike, type Symptom } from './symptom.ts'
+import { findAlike, flawIn, miscopyIn, type Symptom } from './symptom.ts'
 
 export interface Judgement {
   blame: 'server' | 'model' | 'cannot tell'
@@ -33,7 +33,7 @@ export async function holdsInAnyWording(
   async function holdsIn(wording: number): Promise<boolean> {
     // Where a stream is cut depends on the words of the reply, so a fault of one mode keeps those.
     const change = { wording, seed: sample.seed + (eitherMode ? wording : 0) }
-    if (!findAlike(await asker.ask({ ...sample, ...change }), symptom)) return false
+    if (!findAlike(await asker.ask({ ...sample, ...change }, symptom), symptom)) return false
     const plain = twin && (await asker.ask({ ...twin, ...change }))
     if (!plain) return true
     return eitherMode ? plain.exchange !== undefined && !findAlike(plain, symptom) : !flawIn(plain)

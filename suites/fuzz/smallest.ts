@@ -3,12 +3,11 @@ import { digest } from '../../src/digest.ts'
 import type { Asker } from './asker.ts'
 import { build } from './build.ts'
 import { AS_STRING } from './compare-calls.ts'
-import { miscopyIn } from './copying.ts'
 import { PLAIN } from './features/argument.ts'
 import { UNTYPED_NUMBER } from './features/spellings.ts'
 import type { Feature, Sample } from './sample.ts'
 import { shrinkSample } from './shrink-sample.ts'
-import { findAlike, type Observation, type Symptom } from './symptom.ts'
+import { findAlike, miscopyIn, type Observation, type Symptom } from './symptom.ts'
 
 export interface Smallest {
   sample: Sample

@@ -71,3 +71,13 @@ export function findAlike(
     (other) => kinds.includes(other.kind) && fateOf(other) === fateOf(symptom),
   )
 }
+
+/** The first thing in a reply that a model could have got wrong. */
+export function miscopyIn({ symptoms }: Pick<Observation, 'symptoms'>): Symptom | undefined {
+  return symptoms.find(({ source }) => source !== 'server')
+}
+
+/** What keeps a control from counting as right. One that was refused has shown nothing. */
+export function flawIn({ symptoms }: Pick<Observation, 'symptoms'>): Symptom | undefined {
+  return symptoms.find(({ kind }) => !kind.startsWith('deviation'))
+}

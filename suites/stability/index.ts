@@ -107,9 +107,9 @@ function canarySpec(round: number): CaseSpec {
 }
 
 function stepSpec(step: Step): CaseSpec {
-  const { scenario, title, content, prefill, output } = step
+  const { scenario, title, content, prefill, output, alone } = step
   const run: CaseSpec['run'] = (context) => runStep(step, context)
-  return toSpec({ scenario, title, category: 'soak', prefill, output, run }, content)
+  return toSpec({ scenario, title, category: 'soak', prefill, output, alone, run }, content)
 }
 
 function stretchSpec(stretch: Stretch): CaseSpec {

@@ -13,7 +13,7 @@ import { ASK, drawCode, TOOLS } from './warehouse.ts'
 import type { Labelled } from './watch.ts'
 
 /** One piece of a soak. It is load and not a test of the model, so a wrong answer is no defect. */
-export interface Step extends Labelled, Pick<CaseSpec, 'prefill' | 'output'> {
+export interface Step extends Labelled, Pick<CaseSpec, 'prefill' | 'output' | 'alone'> {
   /** How many it sends, when the model does as it is asked. */
   requests: number
   /** Changes whenever what it sends does. */
@@ -154,6 +154,8 @@ export function trafficStep(seed: number, number: number, stretch?: number): Ste
     title,
     requests,
     content: title,
+    // Its controls must be alone to mean anything, and once is enough to show that.
+    alone: kind === concurrent && round === 0 ? true : undefined,
     prefill: prefill ?? { tokens: SHORT_TOKENS, requests },
     output: thinksFreely
       ? { tokens: requests * replyTokens, thoughts: requests }

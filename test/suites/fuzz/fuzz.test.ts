@@ -14,6 +14,8 @@ import { BUGS, MISCOPIERS } from './planted.ts'
 
 const fuzz = (flags) => run({ suites: 'fuzz', ...flags })
 const failuresOf = ({ cases }) => cases.filter(({ outcome }) => outcome === 'fail')
+const controlsFor = (cases) =>
+  cases.reduce((total, { metrics }) => total + (metrics.controlRequests ?? 0), 0)
 const built = ({ sample }) => build(sample)
 
 /** The first fixed case whose body holds this text. */
@@ -147,9 +149,11 @@ describe('a bug that needs a trigger', () => {
 
   it('is searched for once, however many cases it turns red', async () => {
     const scenarios = 'chat/names-1,chat/names-2'
-    const { cases } = await fuzz({ simulator: true, fault: 'changing-id', scenarios })
+    const flags = { simulator: true, fault: 'changing-id' }
+    const { cases: one } = await fuzz({ ...flags, scenarios: 'chat/names-1' })
+    const { cases } = await fuzz({ ...flags, scenarios })
     expect(cases[1].finding).toBe(cases[0].finding)
-    expect(cases[1].metrics.controlRequests).toBeLessThanOrEqual(2)
+    expect(controlsFor(cases)).toBeLessThan(1.5 * (controlsFor(one)))
   })
 
   it('is not sought in each argument when any call has it', async () => {
@@ -328,7 +332,7 @@ describe('a refusal', () => {
       suites === 'fuzz'
         ? 'chat/values-1,chat/values-2,chat/histories-1'
         : 'chat/answer,chat/quotes,chat/overlong'
-    const record = await run({ baseUrl: server.baseUrl, suites, scenarios })
+    const record = await run({ baseUrl: server.baseUrl, suites, scenarios, parallel: 1 })
     expect(outcomesOf(record)).toEqual(['pass', 'http-error', 'http-error'])
     expect(record.cases[2].message).toContain('Budget has been exceeded')
   })
