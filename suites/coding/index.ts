@@ -38,7 +38,10 @@ export const suite: Suite<CodingSettings> = {
           category: task.category,
           pressure: level,
           revision,
-          prefill: { ...(task.depth === undefined ? OWN_WORK : EARLIER_WORK), requests: output.thoughts },
+          prefill: {
+            ...(task.depth === undefined ? OWN_WORK : EARLIER_WORK),
+            requests: output.thoughts,
+          },
           output,
           // A probe in the middle of a sweep would push the long prefix out of a small cache.
           prepare: (server) => openingFor(task, session, level, server),

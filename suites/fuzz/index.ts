@@ -1,6 +1,6 @@
+import { obey } from '../../src/dictation/instructions.ts'
 import type { Suite } from '../../src/run/suite.ts'
 import type { FuzzSettings } from './definition.ts'
-import { obey } from './dictation.ts'
 
 export const suite: Suite<FuzzSettings> = {
   // A simulator loads every suite for its player, and has no use for the generator.

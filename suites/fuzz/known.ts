@@ -2,10 +2,10 @@ import { z } from 'zod'
 import { allEnded } from '../../src/all-ended.ts'
 import { FAIL_CAUSES, type FaultKind } from '../../src/causes.ts'
 import { parseArguments } from '../../src/client/defects.ts'
+import type { Asker } from '../../src/dictation/asker.ts'
+import { type Examined, examine } from '../../src/dictation/diagnose-all.ts'
 import { digest } from '../../src/digest.ts'
 import type { CaseBaseline, Verdict } from '../../src/run/case.ts'
-import type { Asker } from './asker.ts'
-import { type Examined, examine } from './diagnose-all.ts'
 
 /** What a baseline keeps of a case. For one that had nothing wrong, all of it is absent. */
 const knownSchema = z.object({

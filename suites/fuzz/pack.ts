@@ -1,5 +1,5 @@
 import type { Api } from '../../src/client/types.ts'
-import { clash, type Feature, fits, OVERRULES, type Sample } from './sample.ts'
+import { clash, type Feature, fits, OVERRULES, type Sample } from '../../src/dictation/sample.ts'
 
 export type Part = Pick<Sample, 'task' | 'stream' | 'features'>
 

@@ -1,9 +1,8 @@
 import type { Api } from '../../src/client/types.ts'
-import { createRandom, type Random } from '../../src/random.ts'
-import { AGENT_OPTIONS, AGENT_PARAMETERS, AGENT_PLACES } from './features/agents.ts'
-import { HISTORIES } from './features/histories.ts'
-import { DESCRIPTIONS, KEYWORDS } from './features/keywords.ts'
-import { PARAMETER_NAMES, TOOL_NAMES } from './features/names.ts'
+import { HISTORIES } from '../../src/dictation/features/histories.ts'
+import { DESCRIPTIONS, KEYWORDS } from '../../src/dictation/features/keywords.ts'
+import { PARAMETER_NAMES, TOOL_NAMES } from '../../src/dictation/features/names.ts'
+import { AGENT_OPTIONS, AGENT_PARAMETERS, AGENT_PLACES } from '../../src/dictation/features/agents.ts'
 import {
   BRIEF_THINKING,
   NAMED,
@@ -12,10 +11,10 @@ import {
   STOPPED,
   THINKING,
   TOOLS_OFFERED,
-} from './features/options.ts'
-import { SPELLED } from './features/spellings.ts'
-import { ANSWERS, ECHOES } from './features/texts.ts'
-import { STEP_ENCODINGS, STEPS } from './features/tool-histories.ts'
+} from '../../src/dictation/features/options.ts'
+import { SPELLED } from '../../src/dictation/features/spellings.ts'
+import { ANSWERS, ECHOES } from '../../src/dictation/features/texts.ts'
+import { STEP_ENCODINGS, STEPS } from '../../src/dictation/features/tool-histories.ts'
 import {
   BRIEF_SHAPES,
   CALL_SHAPES,
@@ -24,10 +23,11 @@ import {
   SIMILAR_NAMES,
   TOOL_SHAPES,
   TWO_CALLS,
-} from './features/tools.ts'
-import { JSON_MARKS, LONG_VALUE, MARKUP, VALUES } from './features/values.ts'
+} from '../../src/dictation/features/tools.ts'
+import { JSON_MARKS, LONG_VALUE, MARKUP, VALUES } from '../../src/dictation/features/values.ts'
+import { clash, type Feature, fits, OVERRULES, type Sample } from '../../src/dictation/sample.ts'
+import { createRandom, type Random } from '../../src/random.ts'
 import { coverPairs, type Part, pack } from './pack.ts'
-import { clash, type Feature, fits, OVERRULES, type Sample } from './sample.ts'
 
 export interface Planned {
   /** The same for every seed and every budget. */

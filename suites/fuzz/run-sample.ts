@@ -1,17 +1,22 @@
 import type { Defect, FailCause } from '../../src/causes.ts'
 import { findDefect } from '../../src/client/defects.ts'
+import { type Asker, createAsker } from '../../src/dictation/asker.ts'
+import { measureDamage } from '../../src/dictation/compare-calls.ts'
+import { copiesWell } from '../../src/dictation/copying.ts'
+import { comesAgain, type Diagnosis } from '../../src/dictation/diagnose.ts'
+import {
+  diagnoseAll,
+  type Examined,
+  examine,
+  MAX_DIAGNOSES,
+} from '../../src/dictation/diagnose-all.ts'
+import { server } from '../../src/dictation/judge.ts'
+import { nameTrigger } from '../../src/dictation/name-trigger.ts'
+import type { Sample } from '../../src/dictation/sample.ts'
 import { InfraError } from '../../src/errors.ts'
 import { GROWTH } from '../../src/gate/known-failure.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
-import { type Asker, createAsker } from './asker.ts'
-import { measureDamage } from './compare-calls.ts'
-import { copiesWell } from './copying.ts'
-import { comesAgain, type Diagnosis } from './diagnose.ts'
-import { diagnoseAll, type Examined, examine, MAX_DIAGNOSES } from './diagnose-all.ts'
-import { server } from './judge.ts'
 import { isAsKnown, type Known, readKnown, toKnown, verdictOfKnown } from './known.ts'
-import { nameTrigger } from './name-trigger.ts'
-import type { Sample } from './sample.ts'
 import { verdictOf } from './verdict.ts'
 
 export async function runSample(sample: Sample, context: CaseContext): Promise<Verdict> {

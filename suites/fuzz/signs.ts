@@ -1,7 +1,7 @@
+import type { Built } from '../../src/dictation/build.ts'
+import type { Observation, Symptom } from '../../src/dictation/symptom.ts'
 import type { SentRequest } from '../../src/run/request-log.ts'
 import { type Sign, signOfRefusal } from '../../src/run/sign.ts'
-import type { Built } from './build.ts'
-import type { Observation, Symptom } from './symptom.ts'
 
 /** An observation's requests, the last with what shows the symptom in its reply. */
 export function requestsShowing(symptom: Symptom, { requests, built }: Observation): SentRequest[] {

@@ -1,13 +1,13 @@
 import type { Api } from '../../src/client/types.ts'
+import type { Diagnosis } from '../../src/dictation/diagnose.ts'
+import { UNTYPED_NUMBER } from '../../src/dictation/features/spellings.ts'
+import { kindOfFault, nameFault, nameTrigger } from '../../src/dictation/name-trigger.ts'
 import { digest } from '../../src/digest.ts'
 import { firstOfEach } from '../../src/group-by.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import type { Evidence } from '../../src/run/request-log.ts'
 import { formatCount } from '../../src/text/format.ts'
 import { describeResponse } from './describe-response.ts'
-import type { Diagnosis } from './diagnose.ts'
-import { UNTYPED_NUMBER } from './features/spellings.ts'
-import { kindOfFault, nameFault, nameTrigger } from './name-trigger.ts'
 import { requestsShowing } from './signs.ts'
 
 const BLAMES = ['server', 'cannot tell', 'model']

@@ -1,10 +1,10 @@
 import { findDeviations } from '../../src/client/defects.ts'
 import { foundNoRoute, keepResponse, type RawResponse } from '../../src/client/raw-response.ts'
 import type { Api, Deviation } from '../../src/client/types.ts'
+import { leastBudget } from '../../src/dictation/asker.ts'
 import { InfraError } from '../../src/errors.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import { checkServes } from '../../src/run/check-serves.ts'
-import { leastBudget } from '../fuzz/asker.ts'
 import { type Finding, type Probe, type Send, violation } from './probe.ts'
 
 /** One request and its response, byte for byte. */

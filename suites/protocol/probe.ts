@@ -1,9 +1,9 @@
 import type { Defect, FaultKind } from '../../src/causes.ts'
 import type { SendOptions } from '../../src/client/client.ts'
 import type { ChatRequest, Exchange, WireRequest } from '../../src/client/types.ts'
+import type { Sample } from '../../src/dictation/sample.ts'
 import type { CaseContext } from '../../src/run/case.ts'
 import type { ModelTurn } from '../../src/run/suite.ts'
-import type { Sample } from '../fuzz/sample.ts'
 
 /** Sends on the API under test, streamed or not as the attempt says. */
 export type Send = (

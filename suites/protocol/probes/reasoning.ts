@@ -1,7 +1,7 @@
 import { asSent, THINKING_MARK } from '../../../src/client/thinking.ts'
 import type { Message } from '../../../src/client/types.ts'
+import { writeCall } from '../../../src/dictation/compare-calls.ts'
 import { formatCount, quote } from '../../../src/text/format.ts'
-import { writeCall } from '../../fuzz/compare-calls.ts'
 import { ask, callOf, expectCalls } from '../ask.ts'
 import { type Probe, violation } from '../probe.ts'
 import { withReply } from './conversation.ts'

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { WIRE_FORMATS } from '../../../src/client/formats.ts'
+import { build } from '../../../src/dictation/build.ts'
 import { compileJsonSchema } from '../../../src/json-schema.ts'
-import { build } from '../../../suites/fuzz/build.ts'
 import { planFixed } from '../../../suites/fuzz/plan.ts'
 import { planRandom } from '../../../suites/fuzz/plan-random.ts'
 import { outcomesOf, run } from '../../support/run.ts'
@@ -153,7 +153,7 @@ describe('a bug that needs a trigger', () => {
     const { cases: one } = await fuzz({ ...flags, scenarios: 'chat/names-1' })
     const { cases } = await fuzz({ ...flags, scenarios })
     expect(cases[1].finding).toBe(cases[0].finding)
-    expect(controlsFor(cases)).toBeLessThan(1.5 * (controlsFor(one)))
+    expect(controlsFor(cases)).toBeLessThan(1.5 * controlsFor(one))
   })
 
   it('is not sought in each argument when any call has it', async () => {

@@ -1,4 +1,4 @@
-import type { Api } from '../../src/client/types.ts'
+import type { Api } from '../client/types.ts'
 import type { Answered, Asker } from './asker.ts'
 import { type Built, build } from './build.ts'
 import { type Diagnosis, diagnose } from './diagnose.ts'

@@ -1,5 +1,5 @@
-import type { ToolSpec } from '../../../src/client/types.ts'
-import { valueAt } from '../../../src/json.ts'
+import type { ToolSpec } from '../../client/types.ts'
+import { valueAt } from '../../json.ts'
 import type { Feature } from '../sample.ts'
 import { argument, plainArgument } from './argument.ts'
 import { spellingsIn } from './spellings.ts'

@@ -1,12 +1,12 @@
-import { encodeChatPrompt } from '../../src/client/chat/encode.ts'
-import type { Message } from '../../src/client/types.ts'
-import { listAt, numberAt, textAt, valueAt } from '../../src/json.ts'
-import type { Server } from '../../src/server/connect.ts'
-import { type Body, walk } from '../../src/shrink/paths.ts'
+import { encodeChatPrompt } from '../client/chat/encode.ts'
+import type { Message } from '../client/types.ts'
+import { listAt, numberAt, textAt, valueAt } from '../json.ts'
+import type { Server } from '../server/connect.ts'
+import { type Body, walk } from '../shrink/paths.ts'
 import type { Answered, Asker } from './asker.ts'
 import { type Built, build, messagesOf } from './build.ts'
-import { flawIn } from './symptom.ts'
 import { plainSample, type Sample } from './sample.ts'
+import { flawIn } from './symptom.ts'
 
 /** How an engine can be made to give a known text to its own parser. */
 interface Route {

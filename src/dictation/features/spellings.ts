@@ -1,4 +1,4 @@
-import type { Body } from '../../../src/shrink/paths.ts'
+import type { Body } from '../../shrink/paths.ts'
 import type { Feature } from '../sample.ts'
 import {
   argument,

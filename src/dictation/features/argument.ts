@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
-import { mergeDeep, valueAt } from '../../../src/json.ts'
-import type { Body } from '../../../src/shrink/paths.ts'
+import { mergeDeep, valueAt } from '../../json.ts'
+import type { Body } from '../../shrink/paths.ts'
 import type { Argument, Feature } from '../sample.ts'
 
 export const STRING = { type: 'string' }

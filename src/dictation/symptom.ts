@@ -1,8 +1,8 @@
-import type { FailCause, FaultKind } from '../../src/causes.ts'
-import type { RawResponse } from '../../src/client/raw-response.ts'
-import type { InfraError } from '../../src/errors.ts'
-import type { SentRequest } from '../../src/run/request-log.ts'
-import type { Sign } from '../../src/run/sign.ts'
+import type { FailCause, FaultKind } from '../causes.ts'
+import type { RawResponse } from '../client/raw-response.ts'
+import type { InfraError } from '../errors.ts'
+import type { SentRequest } from '../run/request-log.ts'
+import type { Sign } from '../run/sign.ts'
 import type { Built } from './build.ts'
 import type { Feature } from './sample.ts'
 

@@ -1,6 +1,6 @@
-import type { ChatRequest, Message } from '../../src/client/types.ts'
-import { textAt, tryParseJson } from '../../src/json.ts'
-import type { ModelTurn, Player } from '../../src/run/suite.ts'
+import type { ChatRequest, Message } from '../client/types.ts'
+import { textAt, tryParseJson } from '../json.ts'
+import type { ModelTurn, Player } from '../run/suite.ts'
 
 // The instructions that requests are made of, and a model that obeys them from the request alone.
 

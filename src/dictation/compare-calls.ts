@@ -1,14 +1,10 @@
 import { isDeepStrictEqual } from 'node:util'
-import { parseArguments } from '../../src/client/defects.ts'
-import {
-  describeCalls,
-  describeDifference,
-  describeReply,
-} from '../../src/client/describe-reply.ts'
-import type { RawCall, Reply } from '../../src/client/types.ts'
-import { isRecord, tryParseJson } from '../../src/json.ts'
-import type { Body } from '../../src/shrink/paths.ts'
-import { sum } from '../../src/stats/summary.ts'
+import { parseArguments } from '../client/defects.ts'
+import { describeCalls, describeDifference, describeReply } from '../client/describe-reply.ts'
+import type { RawCall, Reply } from '../client/types.ts'
+import { isRecord, tryParseJson } from '../json.ts'
+import type { Body } from '../shrink/paths.ts'
+import { sum } from '../stats/summary.ts'
 import { doubt, type Symptom } from './symptom.ts'
 
 export interface DueCall {

@@ -1,5 +1,5 @@
-import type { SentRequest } from '../../src/run/request-log.ts'
-import { shrinkRequest } from '../../src/shrink/shrink-request.ts'
+import type { SentRequest } from '../run/request-log.ts'
+import { shrinkRequest } from '../shrink/shrink-request.ts'
 import type { Answered, Asker } from './asker.ts'
 import { build, PADDING, type Part } from './build.ts'
 import { type Feature, fits, plainSample, type Sample } from './sample.ts'

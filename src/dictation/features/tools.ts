@@ -1,6 +1,6 @@
-import type { ToolSpec } from '../../../src/client/types.ts'
-import { isRecord, listAt, valueAt } from '../../../src/json.ts'
-import type { Body } from '../../../src/shrink/paths.ts'
+import type { ToolSpec } from '../../client/types.ts'
+import { isRecord, listAt, valueAt } from '../../json.ts'
+import type { Body } from '../../shrink/paths.ts'
 import type { Draft, Feature } from '../sample.ts'
 import { INTEGER, objectOf, PLAIN, STRING } from './argument.ts'
 

@@ -1,5 +1,5 @@
-import type { Api } from '../../src/client/types.ts'
-import { digest } from '../../src/digest.ts'
+import type { Api } from '../client/types.ts'
+import { digest } from '../digest.ts'
 import type { Asker } from './asker.ts'
 import { build } from './build.ts'
 import { AS_STRING } from './compare-calls.ts'

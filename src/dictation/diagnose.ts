@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
-import { parseArguments } from '../../src/client/defects.ts'
-import { digest } from '../../src/digest.ts'
+import { parseArguments } from '../client/defects.ts'
+import { digest } from '../digest.ts'
 import type { Answered, Asker } from './asker.ts'
 import { copiesWell, copyAsText, readTokens } from './copying.ts'
 import { findForce } from './forcing.ts'
@@ -73,7 +73,13 @@ export async function diagnose(
   const proven = await asker.once('proven kinds', async () => new Set<string>())
   const isSteady = proven.has(symptom.kind) || (await comesAgain(asker, sample, symptom))
   const found =
-    isSteady && (await findSmallest(asker, { name: 'dictated', ask: (each) => asker.ask(each, symptom) }, sample, symptom))
+    isSteady &&
+    (await findSmallest(
+      asker,
+      { name: 'dictated', ask: (each) => asker.ask(each, symptom) },
+      sample,
+      symptom,
+    ))
   if (symptom.error) await asker.checkServes()
   if (!found) {
     if (symptom.error) throw symptom.error

@@ -1,5 +1,5 @@
-import { allEnded } from '../../src/all-ended.ts'
-import type { Reply } from '../../src/client/types.ts'
+import { allEnded } from '../all-ended.ts'
+import type { Reply } from '../client/types.ts'
 import type { Answered, Asker } from './asker.ts'
 import { build } from './build.ts'
 import { stringArgument } from './features/argument.ts'

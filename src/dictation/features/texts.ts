@@ -1,4 +1,4 @@
-import { ECHO_KEY, ECHO_RESULT } from '../dictation.ts'
+import { ECHO_KEY, ECHO_RESULT } from '../instructions.ts'
 import type { Feature } from '../sample.ts'
 import { addStep, TOOL_RESULT } from './tool-histories.ts'
 

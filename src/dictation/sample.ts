@@ -1,6 +1,6 @@
-import type { FaultKind } from '../../src/causes.ts'
-import type { Api, Message, RawCall, Reply, ToolChoice, ToolSpec } from '../../src/client/types.ts'
-import type { Body } from '../../src/shrink/paths.ts'
+import type { FaultKind } from '../causes.ts'
+import type { Api, Message, RawCall, Reply, ToolChoice, ToolSpec } from '../client/types.ts'
+import type { Body } from '../shrink/paths.ts'
 
 /** What the model is told to do: make calls, say a text, or list the codes in its prompt. */
 export type Task = 'call' | 'say' | 'recall'

@@ -1,6 +1,6 @@
-import type { Api, Message } from '../../../src/client/types.ts'
-import { isRecord } from '../../../src/json.ts'
-import { type Body, walk } from '../../../src/shrink/paths.ts'
+import type { Api, Message } from '../../client/types.ts'
+import { isRecord } from '../../json.ts'
+import { type Body, walk } from '../../shrink/paths.ts'
 import type { Draft, Feature } from '../sample.ts'
 
 /** Changes each message, item or block of the body's conversation that `matches`. */

@@ -1,5 +1,5 @@
-import type { FaultKind } from '../../src/causes.ts'
-import type { Api } from '../../src/client/types.ts'
+import type { FaultKind } from '../causes.ts'
+import type { Api } from '../client/types.ts'
 import type { Diagnosis } from './diagnose.ts'
 import { LOOKALIKE } from './features/argument.ts'
 import type { Smallest } from './smallest.ts'

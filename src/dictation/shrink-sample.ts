@@ -1,6 +1,6 @@
-import type { Api } from '../../src/client/types.ts'
-import { reduceEnd, reduceList, reduceText } from '../../src/shrink/reduce.ts'
-import { quote } from '../../src/text/format.ts'
+import type { Api } from '../client/types.ts'
+import { reduceEnd, reduceList, reduceText } from '../shrink/reduce.ts'
+import { quote } from '../text/format.ts'
 import { TOOLS_OFFERED } from './features/options.ts'
 import { type Feature, fits, type Sample } from './sample.ts'
 

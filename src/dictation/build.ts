@@ -1,9 +1,9 @@
-import { WIRE_FORMATS } from '../../src/client/formats.ts'
-import type { ChatRequest, Message, ToolSpec } from '../../src/client/types.ts'
-import { createRandom } from '../../src/random.ts'
-import type { Body } from '../../src/shrink/paths.ts'
+import { WIRE_FORMATS } from '../client/formats.ts'
+import type { ChatRequest, Message, ToolSpec } from '../client/types.ts'
+import { createRandom } from '../random.ts'
+import type { Body } from '../shrink/paths.ts'
 import type { DueCall } from './compare-calls.ts'
-import { dictateCall, dictatePreamble, dictateText, RECALL, THINK } from './dictation.ts'
+import { dictateCall, dictatePreamble, dictateText, RECALL, THINK } from './instructions.ts'
 import type { Draft, Feature, Sample, Step } from './sample.ts'
 
 /** A marked text, by which one can tell whether its place reaches the prompt. */

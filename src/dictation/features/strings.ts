@@ -1,4 +1,4 @@
-import { createRandom } from '../../../src/random.ts'
+import { createRandom } from '../../random.ts'
 
 /** The marks that each family of models writes around calls, reasoning and turns. */
 export const DELIMITERS: string[][] = [
