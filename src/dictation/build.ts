@@ -130,7 +130,7 @@ function thinkingOf({ think, thinksBriefly, api, task }: Draft): Built['thinking
 
 function openDraft(sample: Sample, parts: Part[], padded: readonly number[]): Draft {
   const { api, stream, task, seed } = sample
-  const random = createRandom(seed, 'fuzz')
+  const random = createRandom(seed, 'dictation')
   const words = random.shuffle(WORDS)
   const firstCode = random.int(2000, 8000)
   let used = 0

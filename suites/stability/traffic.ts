@@ -140,10 +140,11 @@ export function trafficStep(seed: number, number: number, stretch?: number): Ste
   const round = Math.floor((number - 1) / STEPS_PER_ROUND)
   const kinds = [short, short, short, tools, tools, long(round % 2 === 0), concurrent, cancelled]
   const order = createRandom(seed, 'soak-round', stretch ?? 0, round).shuffle(kinds)
-  const { title, requests, replyTokens, prefill, run } = order[
-    (number - 1) % STEPS_PER_ROUND
-  ] as Kind
+  const kind = order[(number - 1) % STEPS_PER_ROUND] as Kind
+  const { title, requests, replyTokens, prefill, run } = kind
   const scenario = `soak-${stretch === undefined ? '' : `${stretch}.`}${number}`
+  // Its controls must be alone to mean anything, and once is enough to show that.
+  const isAlone = kind === concurrent && round === 0
   // A long soak is to be like real traffic, so every other round thinks as the user's own does.
   const thinksFreely = round % 2 === 1
   const restraint = thinksFreely
@@ -154,15 +155,17 @@ export function trafficStep(seed: number, number: number, stretch?: number): Ste
     title,
     requests,
     content: title,
-    // Its controls must be alone to mean anything, and once is enough to show that.
-    alone: kind === concurrent && round === 0 ? true : undefined,
+    alone: isAlone || undefined,
     prefill: prefill ?? { tokens: SHORT_TOKENS, requests },
     output: thinksFreely
       ? { tokens: requests * replyTokens, thoughts: requests }
       : { tokens: requests * (replyTokens + BRIEF_THINKING_TOKENS) },
-    run(context) {
+    async run(context) {
       const send: CaseContext['send'] = (request, options) =>
         context.send({ ...request, ...restraint }, options)
+      // A stale reply is known by its code, and the last one may have been another suite's.
+      if (isAlone)
+        await send(chat(context, ASK.echo(drawCode(createRandom(seed, scenario, 'lead')))))
       return run({ ...context, send }, createRandom(seed, scenario))
     },
   }

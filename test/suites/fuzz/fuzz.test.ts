@@ -4,7 +4,10 @@ import { dirname, join } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { WIRE_FORMATS } from '../../../src/client/formats.ts'
 import { build } from '../../../src/dictation/build.ts'
+import { LONG_VALUE } from '../../../src/dictation/features/values.ts'
 import { compileJsonSchema } from '../../../src/json-schema.ts'
+import { exitCodeOf } from '../../../src/run/exit-code.ts'
+import { presetOmits } from '../../../src/settings/preset-registry.ts'
 import { planFixed } from '../../../suites/fuzz/plan.ts'
 import { planRandom } from '../../../suites/fuzz/plan-random.ts'
 import { outcomesOf, run } from '../../support/run.ts'
@@ -42,6 +45,21 @@ describe('the plan', () => {
     }
     const bodiesOf = (count) => planRandom('chat', 7, count).map((planned) => built(planned).body)
     expect(bodiesOf(9).slice(0, 3)).toEqual(bodiesOf(3))
+  })
+
+  it.each(['chat', 'messages'])('gives the preset each argument once, streamed, on %s', (api) => {
+    const planned = planFixed(api, 42, true)
+    const [kept, omitted] = [false, true].map((isOmitted) =>
+      planned.filter(
+        ({ id }) =>
+          presetOmits({ preset: 'upgrade', api }, { suite: 'fuzz', scenario: id }) === isOmitted,
+      ),
+    )
+    const isSweep = ({ id }) => /values|schemas|names/.test(id)
+    expect(kept.filter(isSweep)).toEqual(planned.filter((one) => isSweep(one) && one.sample.stream))
+    expect(
+      omitted.filter(({ id }) => /replies/.test(id)).map(({ sample }) => sample.features[0]),
+    ).toEqual([LONG_VALUE])
   })
 
   it('dictates only arguments that their schemas allow', () => {
@@ -291,16 +309,75 @@ describe('against a baseline', () => {
         : behind(server, flags)
     await on(before, { scenarios, baseline, update: true })
     writeFileSync(baseline, edit(readFileSync(baseline, 'utf8')))
-    return (await on(after, { scenarios, baseline })).gate
+    const { gate, cases } = await on(after, { scenarios, baseline })
+    return { ...gate, cases }
   }
   const markup = caseWith('</parameter>')
 
   it('shows a new bug in a case that is known to fail', async () => {
     const known = ['changing-id']
-    expect((await gate(known, known, markup)).verdict).toBe('pass')
     expect(JSON.stringify(await gate(known, [...known, 'cut-at-delimiter'], markup))).toMatch(
       /regressed.*<\/parameter>/,
     )
+  })
+
+  it('does not look into a known failure again', async () => {
+    const known = ['changing-id', 'cut-at-delimiter']
+    const { verdict, cases } = await gate(known, known, markup)
+    expect([verdict, cases[0].totals.requests, controlsFor(cases)]).toEqual(['pass', 1, 1])
+    expect(cases[0].finding).toContain('</parameter>')
+  })
+
+  it('does not let one string that is cut excuse all being wiped, in text too', async () => {
+    const editing = (change) => ({
+      reply(answer) {
+        answer.content = change(answer.content)
+        for (const call of answer.calls) {
+          const edit = (_, value) => (typeof value === 'string' ? change(value) : value)
+          call.arguments = JSON.stringify(JSON.parse(call.arguments, edit))
+        }
+      },
+    })
+    const cut = {
+      reply: (answer) =>
+        answer.calls[0] && editing((text) => text.split('</parameter>')[0]).reply(answer),
+    }
+    const { verdict, cases } = await gate(
+      cut,
+      editing((text) => text && '-'),
+      markup,
+    )
+    expect([verdict, cases[0].outcome]).toEqual(['regressed', 'fail'])
+  })
+
+  it.each([
+    [
+      'U+FFFD',
+      (call) => ({ calls: [{ ...call, arguments: call.arguments.replace('"}', '\uFFFD"}') }] }),
+    ],
+    [
+      'a leaked call',
+      (call) => ({
+        calls: [],
+        content: `<tool_call>{"name":"save","arguments":${call.arguments}}</tool_call>`,
+      }),
+    ],
+  ])('counts %s in a case that passed, though plain text is wrong too', async (_, spoil) => {
+    const bug = {
+      reply: (answer) =>
+        Object.assign(
+          answer,
+          answer.calls[0] ? spoil(answer.calls[0]) : { content: `${answer.content}\uFFFD` },
+        ),
+    }
+    const { verdict, cases } = await gate({}, bug, 'chat/replies-14')
+    expect(verdict).toBe('regressed')
+    expect(cases[0].message).toContain('Verdict: server. The same model got this right')
+  })
+
+  it('counts an optional feature that is now refused', async () => {
+    const bug = { request: (body) => (body.top_k ? 400 : undefined) }
+    expect((await gate({}, bug, caseWith('top_k'))).verdict).toBe('regressed')
   })
 
   it('lets a new revision settle an old "cannot tell", but not fail what passed', async () => {
@@ -318,6 +395,18 @@ describe('against a baseline', () => {
       (await gate({}, MISCOPIERS['no-accents'], [caseWith('Straße'), 'chat/replies-1'])).verdict,
     ).toBe('pass')
   })
+})
+
+it('gives no score and no pass for canned prose', async () => {
+  const canned = {
+    reply: (answer, body) =>
+      body.tool_choice || Object.assign(answer, { content: 'Happy to help!', calls: [] }),
+  }
+  const record = await behind(canned, {
+    scenarios: 'chat/replies-4,chat/replies-18,chat/replies-19',
+  })
+  expect(outcomesOf(record)).toEqual(['pass', 'skipped', 'skipped'])
+  expect([record.score, exitCodeOf(record)]).toEqual([null, 3])
 })
 
 describe('a refusal', () => {

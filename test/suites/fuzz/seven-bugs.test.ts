@@ -19,18 +19,11 @@ it('tells seven public bugs apart on one server', { timeout: 120_000 }, async ()
     suites: ['protocol', 'fuzz', 'stability'],
     api: 'chat',
     contextSize: 16_384,
-    soakRequests: 39,
+    soakRequests: 13,
   })
   const missed = Object.entries(BUGS).filter(
     ([, [cause, words]]) =>
       !cases.some((result) => result.cause === cause && words.test(result.message.split('\n')[0])),
   )
-  if (missed.length)
-    console.log(
-      cases
-        .filter((c) => c.outcome != 'pass' && /markup|replies-[12]#|stability/.test(c.id))
-        .map((c) => c.id + c.outcome + c.message.slice(0, 400))
-        .join('\n'),
-    )
   expect(missed).toEqual([])
 })

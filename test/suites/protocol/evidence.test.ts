@@ -5,6 +5,8 @@ import { createProject, ROOT } from '../../support/project.ts'
 import { outcomesOf, run } from '../../support/run.ts'
 import { isCompletion, json, proxy, simulator } from '../../support/servers.ts'
 
+import { startGateway } from '../fuzz/gateway.ts'
+
 const protocol = ({ baseUrl }, flags) => run({ baseUrl, suites: 'protocol', ...flags })
 
 describe('a failure', () => {
@@ -60,6 +62,27 @@ describe('a failure', () => {
       expect.arrayContaining([`${server.baseUrl}/messages?q`, 'x-api-key: K', sent.raw]),
     )
   })
+})
+
+it('excuses a known failure without controls, and only up to its size', async () => {
+  const baseline = join(createProject({}, { bare: true }).dir, 'baseline.json')
+  const upstream = await simulator()
+  async function keeping(length, flags) {
+    const gateway = await startGateway(upstream.baseUrl, {
+      reply({ calls }, { stream }) {
+        const cut = (_, value) => (typeof value === 'string' ? value.slice(0, length) : value)
+        for (const call of stream ? calls : [])
+          call.arguments = JSON.stringify(JSON.parse(call.arguments, cut))
+      },
+    })
+    return protocol(gateway, { scenarios: 'chat/quotes', baseline, ...flags }).finally(
+      gateway.close,
+    )
+  }
+  await keeping(28, { update: true })
+  const same = await keeping(28)
+  expect([same.gate.verdict, same.cases[0].metrics.controlRequests]).toEqual(['pass', undefined])
+  expect((await keeping(0)).gate.verdict).toBe('regressed')
 })
 
 it('finds a proxy that renames reasoning and then drops it under that name', async () => {

@@ -21,7 +21,7 @@ async function edited(edit, faults = []) {
     if (!isCompletion(request)) return false
     const url = `${upstream.baseUrl}/chat/completions`
     const reply = await (await fetch(url, { method: 'POST', body: request.raw })).json()
-    edit(reply, request.body.messages.at(-1).content)
+    edit(reply, request.body.messages.at(-1).content, request.body)
     json(response, reply)
     return true
   })
@@ -96,6 +96,30 @@ describe('the warm cache case', () => {
     const { message, totals } = await warmCache({ extraBody: { cache_prompt: false } })
     expect(message).toMatch(/could not tell.*did not reuse the prefix/)
     expect(totals.promptTokens).toBeLessThan(5 * 2560)
+  })
+
+  it.each([
+    [0.6, 'pass'],
+    [1, 'skipped'],
+  ])('blames no reply when others evict %d of its long prompts', async (share, outcome) => {
+    let sent = 0
+    const server = await edited(({ usage }) => {
+      const isEvicted = usage.prompt_tokens > 1000 && sent++ % 10 < share * 10
+      if (isEvicted) usage.prompt_tokens_details.cached_tokens = 0
+    })
+    const result = await warmCache(server)
+    expect([result.outcome, result.byChance]).toEqual([outcome, outcome === 'skipped' || undefined])
+  })
+
+  it('spends little on word salad that would run to the end of any budget', async () => {
+    const server = await edited((reply, _, { max_tokens: budget }) => {
+      if (reply.usage.prompt_tokens < 1000) return
+      reply.choices = [{ message: { content: 'over pale the of' }, finish_reason: 'length' }]
+      reply.usage.completion_tokens = budget
+    })
+    const { outcome, totals } = await warmCache({ ...server, contextSize: 32_768 })
+    expect(outcome).toBe('skipped')
+    expect(totals.completionTokens).toBeLessThan(2000)
   })
 
   it('reports a prefix that the server cut as an error', async () => {
