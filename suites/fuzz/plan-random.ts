@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import type { Api } from '../../src/client/types.ts'
+import { AGENT_OPTIONS } from '../../src/dictation/features/agents.ts'
 import { GENERATED, GENERATED_MARKUP } from '../../src/dictation/features/generated.ts'
 import { HISTORIES } from '../../src/dictation/features/histories.ts'
 import { DESCRIPTIONS, KEYWORDS } from '../../src/dictation/features/keywords.ts'
@@ -12,7 +13,6 @@ import type { Feature, Sample, Task } from '../../src/dictation/sample.ts'
 import { createRandom } from '../../src/random.ts'
 import { pack } from './pack.ts'
 import type { Planned } from './plan.ts'
-import { AGENT_OPTIONS } from '../../src/dictation/features/agents.ts'
 
 /** One case in so many has some of the agents' options as well. */
 const AGENTS_EVERY = 5

@@ -1,8 +1,12 @@
 import type { Api } from '../../src/client/types.ts'
+import {
+  AGENT_OPTIONS,
+  AGENT_PARAMETERS,
+  AGENT_PLACES,
+} from '../../src/dictation/features/agents.ts'
 import { HISTORIES } from '../../src/dictation/features/histories.ts'
 import { DESCRIPTIONS, KEYWORDS } from '../../src/dictation/features/keywords.ts'
 import { PARAMETER_NAMES, TOOL_NAMES } from '../../src/dictation/features/names.ts'
-import { AGENT_OPTIONS, AGENT_PARAMETERS, AGENT_PLACES } from '../../src/dictation/features/agents.ts'
 import {
   BRIEF_THINKING,
   NAMED,

@@ -1,7 +1,7 @@
 import { PROFILES } from '../../../src/agents/index.ts'
 import type { Message } from '../../../src/client/types.ts'
+import { obey } from '../../../src/dictation/instructions.ts'
 import type { ModelTurn, Player } from '../../../src/run/suite.ts'
-import { obey } from '../../fuzz/dictation.ts'
 import { readArguments, TITLE_QUESTION, taskOf } from './scripts.ts'
 
 const TASKS = Object.values(PROFILES).map((agent) => ({ agent, task: taskOf(agent) }))
