@@ -11,24 +11,27 @@ huggingface_hub.snapshot_download("ibm-granite/granite-4.0-350m", local_dir=sys.
     allow_patterns=["*.json", "*.jinja", "*.safetensors"])`
 
 /** granite does not think. Asked to, it finds thinking open and never ends it, so only a budget does. */
-const OPEN_THINKING = '{%- if add_generation_prompt and enable_thinking %}<think>{% endif %}'
+const OPEN_THINKING =
+  '{%- if add_generation_prompt and enable_thinking %}<think>Let me think. First,{% endif %}'
+
+const DATE = `Today is {{ today | default('31 Dec 2025') }}.`
 
 /**
- * Starts real vLLM on loopback with granite-4.0-350m, on one core. `before` is Jinja that goes before
- * the model's own template, and `args` are more of vLLM's flags. The caller stops it.
+ * Starts real vLLM on loopback with granite-4.0-350m, on one core. Its template writes the date that a
+ * request gives as `today`. The caller stops it.
  */
-export async function startVllm({ before = '', args = [] } = {}) {
+export async function startVllm() {
   const { python } = rigPython()
   const model = dirname(installOnce('granite', (to) => exec(python, ['-c', SAVE_MODEL, to])))
-  const template = before + readFileSync(join(model, 'chat_template.jinja'), 'utf8') + OPEN_THINKING
+  const template = DATE + readFileSync(join(model, 'chat_template.jinja'), 'utf8') + OPEN_THINKING
   const port = await freePort()
   const command = [
-    ...[python, '-m', 'vllm.entrypoints.openai.api_server', '--model', model],
+    ...['nice', '-n', '15', python, '-m', 'vllm.entrypoints.openai.api_server', '--model', model],
     ...['--served-model-name', 'granite', '--host', '127.0.0.1', '--port', String(port)],
     ...'--dtype float32 --enforce-eager --max-model-len 4096 --max-num-seqs 16'.split(' '),
     ...'--enable-auto-tool-choice --tool-call-parser hermes --reasoning-parser qwen3'.split(' '),
     ...['--default-chat-template-kwargs', '{"enable_thinking": false}'],
-    ...['--chat-template', template, '--enable-prefix-caching', ...args],
+    ...['--chat-template', template, '--enable-prefix-caching'],
   ]
   const env = {
     PYTHONPATH: cpuVllmPath(),
