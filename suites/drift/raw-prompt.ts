@@ -61,9 +61,14 @@ function asChatLogprobs(logprobs: unknown): unknown {
     listAt(logprobs, 'tokens').map((token, at) => ({
       token,
       logprob: valueAt(logprobs, 'token_logprobs', at),
-      top_logprobs: Object.entries(valueAt(logprobs, 'top_logprobs', at) ?? {}).map(
-        ([other, logprob]) => ({ token: other, logprob }),
-      ),
+      top_logprobs: alternativesOf(valueAt(logprobs, 'top_logprobs', at)),
     }))
   )
+}
+
+/** They come keyed by text, so tokens that end inside a character overwrite each other's figures. */
+function alternativesOf(byText: unknown): unknown[] {
+  const entries = Object.entries(byText ?? {})
+  if (entries.some(([token]) => token === '' || token.includes('\uFFFD'))) return []
+  return entries.map(([token, logprob]) => ({ token, logprob }))
 }
