@@ -93,6 +93,7 @@ export function headlineOfFault(kind: string): string {
 const WRONG_ANSWERS: FaultKind[] = ['wrong-behaviour', 'schema-violation', 'turn-limit']
 
 const NO_ANSWERS: FaultKind[] = [
+  'http-error',
   'unreachable',
   'timeout',
   'broken-stream',

@@ -113,7 +113,9 @@ function toFinding(lead: Member, members: readonly Member[]): Finding {
     lead: lead.result,
     diagnosis: lead.diagnosis,
     regressions: members.filter(({ isRegression }) => isRegression).length,
-    symptoms: ways.slice(1).map(({ result }) => result),
+    symptoms: firstOfEach(ways, ({ result }) => result.message)
+      .slice(1)
+      .map(({ result }) => result),
   }
 }
 

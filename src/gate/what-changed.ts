@@ -6,6 +6,7 @@ import type { BaselineLookup } from './baseline-lookup.ts'
 import { keptServer, keptSettings } from './conditions.ts'
 
 const SHORT_PROMPTS_PER_WINDOW = 16
+const MANY_CASES = 20
 
 /** How what served a run differs from what served its baseline. None of it decides the verdict. */
 export function whatChanged(record: RunRecord, lookup: BaselineLookup): Change[] {
@@ -39,7 +40,8 @@ function templateChange({ cases, cache, server }: RunRecord, lookup: BaselineLoo
   })
   // Filler is fitted anew to each server, so a bare request shows the change best.
   const example = counts.find(({ pressure }) => pressure === null) ?? counts[0]
-  if (!example) return []
+  // A template renders every case, so one case alone has changed its own prompt.
+  if (!example || (counts.length === 1 && cases.length > MANY_CASES)) return []
   const others = counts.length > 1 ? `, and ${plural(counts.length - 1, 'other case')} too` : ''
   return [
     {

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { renderReport } from '../../reporters/index.ts'
 import { findingsOf } from '../../reporters/page/group-findings.ts'
-import { collectReproduction } from '../../src/repro/collect.ts'
+import { readEvidence } from '../../src/run/evidence-files.ts'
 import { exitCodeOf } from '../../src/run/exit-code.ts'
 import { ask, jsonLines } from '../support/agent-log.ts'
 import { forward, refuse } from '../support/changing-server.ts'
@@ -61,8 +61,8 @@ describe('an engine that one kind of request kills', () => {
       expect(exitCodeOf(second)).toBe(1)
       const [finding, ...others] = findingsOf(second)
       expect([finding.lead.id, finding.lead.cause, others]).toEqual([CULPRIT, 'server-crash', []])
-      const { steps } = collectReproduction({ folder: second.folder, record: second }, finding.lead)
-      const bodies = steps[0].requests.map(({ body }) => ({ body: JSON.parse(body) }))
+      const { requests } = readEvidence(second.folder, finding.lead.requests)
+      const bodies = requests.map(({ body }) => ({ body: JSON.parse(body) }))
       expect(bodies.map(isTrigger)).toEqual([true, false])
 
       // The culprit is not sent a third time, and stays what it was shown to be.
@@ -112,16 +112,14 @@ it('ends quickly on an outage, never exits 1 for it, and passes once it is over'
   expect(record.warnings.join()).toContain('not when the same requests were sent again')
 })
 
-it('has a simulator fault that any trigger sets off', async () => {
+it('names a strict tool under "auto" as what kills the simulator', async () => {
   const { dir } = createProject({}, { bare: true })
-  const flags = {
-    simulator: true,
-    cases: ['fuzz/chat/options-1', CULPRIT],
-    fault: ['dies=stock_price'],
-  }
+  const cases = ['agents/pi/loop', 'agents/pi/strict-tool']
+  const flags = { simulator: true, contextSize: 65_536, cases, fault: ['dies-500=strict-tool'] }
   expect(exitCodeOf(await runIn(dir, flags))).toBe(3)
-  const { cases } = await runIn(dir, { ...flags, resume: true })
-  expect(cases.map(({ cause }) => cause)).toEqual([null, 'server-crash'])
+  const [{ lead, conclusion }] = findingsOf(await runIn(dir, { ...flags, resume: true }))
+  expect([lead.id, lead.cause]).toEqual(['agents/pi/strict-tool#1', 'server-crash'])
+  expect(conclusion).toMatch(/dies after the first request with .*function\.strict: true/)
 })
 
 describe('a request that the baseline had answered', () => {

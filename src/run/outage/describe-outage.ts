@@ -39,6 +39,14 @@ export function blameForCrash(result: CaseResult, outages: readonly Outage[]): C
   const [, ...others] = outage.crash.cases
   const company = others.length > 0 ? `, sent together with those of ${listSome(others)}` : ''
   const regression = `the server stopped answering twice, each time after the same request of this case${company}`
+  const culprit = outage.suspects.find((suspect) => suspect.case === result.id)
+  // Only the first outage had a whole run's requests to hold it against.
+  const { firsts } =
+    outages.flatMap(({ suspects }) => suspects).find(({ key }) => key === culprit?.key) ?? {}
+  const trigger =
+    firsts && others.length === 0
+      ? `the first request with ${firsts.join(', ')}, in`
+      : 'a request of'
   return {
     ...result,
     outcome: 'fail',
@@ -46,7 +54,7 @@ export function blameForCrash(result: CaseResult, outages: readonly Outage[]): C
     score: 0,
     message: `${regression}. See the server's log. Even "Say OK." then failed: ${outage.message}`,
     fault: 'server-crash',
-    finding: `the server dies after a request of the check "${result.title}"`,
+    finding: `the server dies after ${trigger} the check "${result.title}"`,
     untried: undefined,
     requests: outage.crash.requests,
     regression,

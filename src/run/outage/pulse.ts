@@ -4,6 +4,7 @@ import type { Client } from '../../client/client.ts'
 import { describeBody } from '../../client/server-errors.ts'
 import { InfraError } from '../../errors.ts'
 import type { SentRequest } from '../request-log.ts'
+import { featuresOf } from './request-features.ts'
 import { findError, PLAINEST } from './send-again.ts'
 
 /** One request of a run, from when it is sent. Times are from `performance.now()`. */
@@ -25,6 +26,8 @@ export interface Death {
   words: string
   /** The requests that were in flight, and then those that were answered just before. */
   suspects: WatchedRequest[]
+  /** What a suspect has that no other request which was answered had. */
+  firstsOf(suspect: WatchedRequest): string[]
 }
 
 /** Watches one life of a server, from a start until it stops answering. */
@@ -61,6 +64,8 @@ export function createPulse(client: Client, signal: AbortSignal): Pulse {
   /** Ended after the start of the latest request that got an answer, and so may have met a dead server. */
   let failures: WatchedRequest[] = []
   let earlier: WatchedRequest[] = []
+  /** Those of the answered requests that are too old to be suspects. */
+  const harmless = new Set<string>()
   let aliveAt = 0
   let checking: Promise<Death | undefined> | undefined
   let death: Death | undefined
@@ -68,7 +73,10 @@ export function createPulse(client: Client, signal: AbortSignal): Pulse {
   function noteAlive(at: number, answered: WatchedRequest[] = []): void {
     aliveAt = Math.max(aliveAt, at)
     const isOver = ({ endedAt = 0 }: WatchedRequest): boolean => endedAt < aliveAt
-    earlier = [...earlier, ...failures.filter(isOver), ...answered].slice(-JUST_BEFORE)
+    earlier.push(...failures.filter(isOver), ...answered)
+    for (const { sent } of earlier.splice(0, earlier.length - JUST_BEFORE)) {
+      for (const feature of featuresOf(sent)) harmless.add(feature)
+    }
     failures = failures.filter((failure) => !isOver(failure))
   }
 
@@ -82,6 +90,12 @@ export function createPulse(client: Client, signal: AbortSignal): Pulse {
     return [...unanswered.slice(0, MAX_IN_FLIGHT), ...justBefore.reverse()]
   }
 
+  function firstsOf(suspect: WatchedRequest): string[] {
+    const others = earlier.filter((other) => other !== suspect && !other.error)
+    const usual = new Set(others.flatMap(({ sent }) => [...featuresOf(sent)]))
+    return [...featuresOf(suspect.sent)].filter((one) => !harmless.has(one) && !usual.has(one))
+  }
+
   async function probe(): Promise<Death | undefined> {
     const askedAt = performance.now()
     for (let tries = 1; ; tries++) {
@@ -93,7 +107,7 @@ export function createPulse(client: Client, signal: AbortSignal): Pulse {
       })
       if (!error || !looksDead(error)) return void noteAlive(askedAt)
       if (tries >= (PROBES[error.code] ?? QUICK_PROBES)) {
-        death = { ...seen, error, suspects: findSuspects() }
+        death = { ...seen, error, suspects: findSuspects(), firstsOf }
         died.abort(error)
         return death
       }

@@ -9,6 +9,8 @@ import type { Death, WatchedRequest } from './pulse.ts'
 /** How long a repro waits for the engine to die, and for the plainest request. */
 const [DYING_MS, HUNG_SECONDS] = [1000, 120]
 
+const MAX_FIRSTS = 4
+
 /** Keeps the requests that came with a death. It is a crash when they came with an earlier one too. */
 export function recordOutage(
   death: Death,
@@ -25,6 +27,7 @@ export function recordOutage(
     case: request.case,
     answered: request.endedAt !== undefined && !request.error,
     key: keyOf(request),
+    firsts: ifFew(death.firstsOf(request)),
     requests: saveEvidence(`${name}-${at + 1}`, { requests: [request.sent] }),
   }))
   const outage = { cause: death.error.code, message: death.error.message, suspects }
@@ -35,6 +38,11 @@ export function recordOutage(
   const sent = culprits.map((request) => request.sent)
   const requests = saveEvidence(`${name}-crash`, evidenceOfCrash(sent, death))
   return { ...outage, crash: { cases: [...new Set(culprits.map((one) => one.case))], requests } }
+}
+
+/** Early in a run, nearly all of a request is new, and that points at nothing. */
+function ifFew(firsts: string[]): string[] | undefined {
+  return firsts.length > 0 && firsts.length <= MAX_FIRSTS ? firsts : undefined
 }
 
 function evidenceOfCrash(culprits: SentRequest[], { error, probe, words }: Death): Evidence {

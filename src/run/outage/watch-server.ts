@@ -69,7 +69,8 @@ export function watchServer(options: WatchOptions): ServerWatch {
 
   /** Each suspect goes alone, and then all go together, since it may take company to kill. */
   async function retry(outage: Outage): Promise<void> {
-    const { suspects } = outage
+    // What is new in a request is the likeliest cause, and the first death ends the search.
+    const suspects = outage.suspects.toSorted((a, b) => Number(!a.firsts) - Number(!b.firsts))
     if (await pulse.check()) {
       final = outage
       return

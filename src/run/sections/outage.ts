@@ -8,6 +8,8 @@ const suspectSchema = z.object({
   answered: z.boolean(),
   /** A digest of its body, by which two outages are found to share a request. */
   key: z.string(),
+  /** The few fields or schema keywords that it was the run's first request to use. */
+  firsts: z.array(z.string()).optional(),
   /** The path of the exact request within the run's folder. */
   requests: z.string().optional(),
 })
