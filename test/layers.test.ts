@@ -10,7 +10,7 @@ const LAYERS = [
   /^(src\/(plugin|cli)\/|src\/main-entry\.ts|reporters\/index\.ts)/,
   /^src\/(session|repro|bisect)\//,
   /^(suites|reporters)\//,
-  /^src\/index\.ts|^src\/(agents|user-suite|scenario|dictation|matchers|pressure|isolate|shrink|record|gate|compare|probabilities|load|speed|simulator)\//,
+  /^src\/index\.ts|^src\/(agents|user-suite|scenario|dictation|matchers|pressure|isolate|shrink|record|gate|evidence|compare|probabilities|load|speed|simulator)\//,
   /^src\/run\//,
   /^src\/(client|server)\//,
   /./,

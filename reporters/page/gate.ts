@@ -1,15 +1,13 @@
 import { groupBy } from '../../src/group-by.ts'
 import { untrialledId } from '../../src/run/case-id.ts'
 import type { RunRecord } from '../../src/run/record.ts'
+import { sum } from '../../src/stats/summary.ts'
 import { plural, shorten } from '../../src/text/format.ts'
 import { describeChange, nameSome } from '../facts.ts'
 import { note, type Section, section } from './blocks.ts'
 
-const ONLY_OUTRIGHT =
-  'With so few cases, only one that breaks outright is caught. Add --trials 5 to see smaller losses.'
-
 /** What the run was held against. The gate's reasons are in the verdict, and its regressions are findings. */
-export function gateSection({ gate, reruns = [] }: RunRecord): Section[] {
+export function gateSection({ gate, reruns = [], followUps = [] }: RunRecord): Section[] {
   if (!gate) return []
   const { knownFailures, unconfirmed = [], baselineRun, smallestDetectableDrop: drop } = gate
   const excused = (what: string, ids: string[]): string | false =>
@@ -26,15 +24,23 @@ export function gateSection({ gate, reruns = [] }: RunRecord): Section[] {
         `The baseline is from the run ${baselineRun}.`,
         reruns.length > 0 &&
           `${plural(reruns.length, 'rerun')} checked the cases that looked worse.`,
-        drop === null || drop >= 100
-          ? gate.verdict === 'pass' && ONLY_OUTRIGHT
-          : `Scattered failures that cost under ${drop} points would pass as noise.`,
+        followUps.length > 0 &&
+          `${plural(sum(followUps.map(({ totals }) => totals.requests)), 'small request')} measured how often defects come.`,
+        drop !== null &&
+          drop < 100 &&
+          `Wrong answers scattered over the cases would show once they cost ${drop} points.`,
       ),
   )
 }
 
 /** What became of the baseline of a run that records one. */
-export function describeUpdate({ update, cases, shard }: RunRecord): string | undefined {
+export function describeUpdate({
+  update,
+  cases: first,
+  reruns = [],
+  shard,
+}: RunRecord): string | undefined {
+  const cases = [...first, ...reruns]
   if (!update) return undefined
   if (update.refusal !== null)
     return [`${update.file} was not written.`, ...(update.worse ?? []), update.refusal].join(' ')

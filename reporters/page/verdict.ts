@@ -56,11 +56,15 @@ export function verdictBlocks(
   const unsafe = unsafeActs(record).length
   const faults = found.filter(({ lead, regressions }) => lead.cause || regressions > 0)
   const misleads = sweepMisleads(record)
+  const raised = record.evidence?.raised ?? []
   const findings = [
-    ...headlines(faults),
+    ...raised.map(({ summary }) => summary),
+    ...headlines(faults.filter(({ lead }) => raised.every(({ kind }) => kind !== lead.cause))),
     ...(misleads ? [] : describeSweep(record)),
     ...(gate?.reasons ?? []).filter(
-      (reason) => !misleads || !/breaking point|holds? to/i.test(reason),
+      (reason) =>
+        raised.every(({ summary }) => summary !== reason) &&
+        (!misleads || !/breaking point|holds? to/i.test(reason)),
     ),
     describeUpdate(record),
     // A gate that passes has this among its reasons.

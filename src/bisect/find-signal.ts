@@ -1,6 +1,6 @@
-import { chanceOfAtLeast } from '../gate/odds.ts'
 import { groupBy } from '../group-by.ts'
 import type { CaseResult } from '../run/result.ts'
+import { chanceOfAtLeast } from '../stats/chance-of-at-least.ts'
 import { confirmByRepeats } from './repeats.ts'
 import { chanceOfLuck, type Round, rateOf, type Signal, tallyOf } from './signal.ts'
 import { type GoodEnd, LOWER_SCORE, REGRESSION } from './symptoms.ts'

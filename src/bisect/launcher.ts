@@ -8,7 +8,7 @@ import { entriesOfType, readJournal } from '../run/journal.ts'
 import type { Plan } from '../run/plan.ts'
 import { RECORD_FILE } from '../run/run-folder.ts'
 import { readRecord, type StoredRun } from '../run/stored-run.ts'
-import { isSampled, trialCount } from '../run/trial-count.ts'
+import { isRepeatable, isSampled } from '../run/trial-count.ts'
 import { applyRecipe } from '../settings/recipe/apply.ts'
 import type { Settings } from '../settings/schema.ts'
 import { publicSettings, type Redact } from '../settings/secrets.ts'
@@ -74,9 +74,8 @@ export function createLauncher({
   const methods = new Map(plan.cases.map((testCase) => [testCase.id, methodFor(testCase)]))
 
   function methodFor(testCase: Case): Signal['method'] {
-    const trials = trialCount(testCase, { ...settings, trials: 1, update: true }, plan.datasets)
+    if (isRepeatable(testCase, plan.datasets)) return 'repeated'
     if (testCase.selfChecked) return 'once'
-    if (trials > 1) return 'repeated'
     return isSampled(testCase, plan.datasets) ? 'majority' : 'once'
   }
 

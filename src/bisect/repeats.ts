@@ -1,15 +1,19 @@
 import type { CaseResult } from '../run/result.ts'
+import { repeatUntilClear } from '../stats/worse.ts'
 import type { BadEnd, Found } from './find-signal.ts'
-import { chanceOfLuck, rateOf, type Tally, tallyOf } from './signal.ts'
+import { rateOf, sidesOf, type Tally, tallyOf } from './signal.ts'
+import { LOWER_SCORE } from './symptoms.ts'
 
 const MAX_CANDIDATES = 24
 const MAX_CASES = 6
 const MAX_ROUNDS = 12
 /** Without a single failure in this many tries, the first one was chance or needs other cases. */
 const QUIET_TRIES = 12
+/** A defect is seldom chance, so one that comes and goes is waited for this many times as long. */
+const DEFECT_PATIENCE = 3
 /** Enough failures to estimate a rate from. A fault that comes and goes needs more. */
 const MIN_SHOWN = 10
-const MAX_TRIES = 100
+const MAX_TRIES = 120
 const CONTROL_TRIES = 3
 
 /** Repeats cases on the bad end until it is clear which of them fail more than on the good one. The cheapest come first. */
@@ -48,20 +52,35 @@ async function repeat(
       symptom,
       seen.filter(({ id }) => ids.includes(id)),
     )
-  const isClear = (ids: string[], level: number) => chanceOfLuck(before(ids), now(ids)) <= level
+  const patience = symptom === LOWER_SCORE || inOrder ? 1 : DEFECT_PATIENCE
+  const most = MAX_ROUNDS * Math.max(candidates.length, patience * patience)
+  const compare = (ids: string[], level: number) => ({
+    ids,
+    ...sidesOf(before(ids), now(ids)),
+    level,
+    // The good end can be booted again, so its few tries are no reason to stop.
+    most: { before: MAX_TRIES, after: Math.max(most, MAX_TRIES) },
+  })
 
-  let clear: string[] = []
-  for (let number = 1; number <= MAX_ROUNDS && clear.length === 0; number++) {
+  let rounds = 0
+  const runRound = async (): Promise<boolean> => {
     seen.push(...(await round(candidates, inOrder)))
-    // Together they need few rounds, and alone one case can stand out among noisy ones.
-    clear = isClear(candidates, 0.001)
-      ? candidates
-      : candidates.filter((id) => isClear([id], 0.003))
     // A replay is dear, so it goes on only for a case that it keeps failing.
-    const isIdle = inOrder
-      ? candidates.every((id) => rateOf(now([id])) <= 0.5)
-      : now(candidates).shown === 0 && seen.length >= QUIET_TRIES
-    if (number >= 2 && isIdle && clear.length === 0) return undefined
+    const isIdle = inOrder && candidates.every((id) => rateOf(now([id])) <= 0.5)
+    return !(++rounds >= 2 && isIdle) && rounds * candidates.length < most
+  }
+  const isQuiet = (): boolean =>
+    now(candidates).shown === 0 && (rounds < 2 || seen.length < patience * QUIET_TRIES)
+  while (isQuiet() && (await runRound()));
+  if (now(candidates).shown === 0) return undefined
+  // Together they need few rounds, and alone one case can stand out among noisy ones.
+  const worse = await repeatUntilClear(
+    () => [compare(candidates, 0.001), ...candidates.map((id) => compare([id], 0.003))],
+    runRound,
+  )
+  const clear = [...new Set(worse.flatMap(({ ids }) => ids))]
+  if (inOrder && clear.length === 0 && candidates.every((id) => rateOf(now([id])) <= 0.5)) {
+    return undefined
   }
 
   const isTentative = clear.length === 0

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { chanceOfFewer } from '../gate/odds.ts'
 import type { CaseResult } from '../run/result.ts'
+import { chanceOfWorse, type Sides } from '../stats/worse.ts'
 import type { State } from './search-values.ts'
 import { type GoodEnd, showsSymptom } from './symptoms.ts'
 
@@ -35,11 +35,11 @@ export function tallyOf(good: GoodEnd, symptom: string, results: readonly CaseRe
 
 export const rateOf = ({ shown, tries }: Tally): number => shown / Math.max(1, tries)
 
-/** Fisher's exact test. */
-export function chanceOfLuck(good: Tally, bad: Tally): number {
-  const spared = ({ shown, tries }: Tally) => ({ good: tries - shown, trials: tries })
-  return chanceOfFewer(spared(good), spared(bad))
+export function sidesOf(good: Tally, bad: Tally): Sides {
+  return { before: { ...good, bad: good.shown }, after: { ...bad, bad: bad.shown } }
 }
+
+export const chanceOfLuck = (good: Tally, bad: Tally): number => chanceOfWorse(sidesOf(good, bad))
 
 export function describeTally({ shown, tries }: Tally): string {
   return tries === 0
@@ -49,7 +49,8 @@ export function describeTally({ shown, tries }: Tally): string {
 
 /** One wrong step spoils the whole search. */
 const ODDS = 1000
-const MAX_ROUNDS = 80
+/** Enough to clear a server of a fault that strikes one try in twenty. */
+const MAX_TRIES = 400
 const MAX_BLIND_ROUNDS = 3
 
 /** Tells which end a server is like, by Wald's sequential test. */
@@ -64,7 +65,7 @@ export async function classify(
   const ifGood = Math.max(atBad / 4, (signal.good.shown + 0.5) / (signal.good.tries + 1))
   const ifBad = Math.min(0.9, Math.max(ifGood * 1.2, atBad))
   const total = { shown: 0, tries: 0 }
-  for (let number = 1; number <= MAX_ROUNDS; number++) {
+  for (let number = 1; Math.max(number, total.tries) <= MAX_TRIES; number++) {
     const latest = tallyOf(good, symptom, await round(cases, inOrder))
     total.shown += latest.shown
     total.tries += latest.tries

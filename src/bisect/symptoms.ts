@@ -2,14 +2,12 @@ import { defectKinds } from '../gate/defect-kinds.ts'
 import { metricValues } from '../gate/judge-case.ts'
 import { groupBy } from '../group-by.ts'
 import type { CaseResult } from '../run/result.ts'
-import { percentile } from '../stats/summary.ts'
+import { isSlower, measureNoise } from '../stats/worse.ts'
 
 /** The symptom of an answer that is merely worse. Any other names a fault of the server. */
 export const LOWER_SCORE = 'lower score'
 /** The symptom of a case that judged itself against what it kept. */
 export const REGRESSION = 'changed results'
-/** A watched figure differs from boot to boot by more than it does within one. */
-const METRIC_MARGIN = 0.15
 
 /** The good end, as the measure of every other server. */
 export interface GoodEnd {
@@ -42,10 +40,8 @@ export function measureBy(results: readonly CaseResult[]): GoodEnd {
 function worseMetric(result: CaseResult, before: readonly CaseResult[]): string | undefined {
   for (const [name, better] of Object.entries(result.watch ?? {})) {
     const [now] = metricValues([result], name)
-    const median = percentile(metricValues(before, name), 50)
-    if (now === undefined || median === null) continue
-    const loss = better === 'higher' ? median - now : now - median
-    if (loss > METRIC_MARGIN * Math.abs(median))
+    const past = metricValues(before, name)
+    if (now !== undefined && past.length > 0 && isSlower(now, measureNoise(past), better))
       return `${better === 'higher' ? 'lower' : 'higher'} ${name}`
   }
   return undefined

@@ -1,4 +1,4 @@
-import { groupBy } from '../group-by.ts'
+import { firstOfEach, groupBy } from '../group-by.ts'
 import { addCounts } from '../run/reply-counts.ts'
 import type { Baseline, BaselineCase } from '../run/sections/baseline.ts'
 import { sum } from '../stats/summary.ts'
@@ -17,7 +17,8 @@ export function addToBaseline(old: Baseline, next: Baseline): Baseline {
     // A narrowed run's baseline holds the old one's other cases as they were.
     return [id, before && isSame && before !== now ? addTrials(before, now) : now]
   })
-  const followUps = addCounts([...new Set([old.followUps, next.followUps])])
+  const isNarrowed = Object.entries(old.cases).some(([id, past]) => next.cases[id] === past)
+  const followUps = isNarrowed ? next.followUps : addCounts([old.followUps, next.followUps])
   return { ...next, followUps, cases: Object.fromEntries(cases) }
 }
 
@@ -31,14 +32,18 @@ function addTrials(before: BaselineCase, now: BaselineCase): BaselineCase {
     trials: sum(same.map(({ trials }) => trials)),
     value: same[0]?.value,
   }))
-  // A case that judges itself by one measurement, as `drift` does, must keep just one.
+  // A case that judges itself by one measurement must keep just one.
   const keepsTrials = sum((before.kept ?? []).map(({ trials }) => trials)) > 1
+  const failed = [before, now].flatMap((one) => one.failures ?? [])
+  // The old size stands, so that a failure cannot grow a little with each run that is accepted.
+  const failures = firstOfEach(failed, ({ kind }) => kind)
   const bestFirst = (a: number, b: number): number => b - a
   return {
     ...now,
     scores: scores.sort(bestFirst),
     fairScores: fair.length < scores.length ? fair.sort(bestFirst) : undefined,
     defects: defects.length > 0 ? defects : undefined,
+    failures: failures.length > 0 ? failures : undefined,
     replies: addCounts([before.replies, now.replies]),
     // One trial cannot tell a figure's noise, and a slow creep must not move the mark.
     metrics: before.metrics ?? now.metrics,

@@ -52,7 +52,7 @@ export function updateBaseline(
 }
 
 /** JSON with one line for each case and speed, so that a pull request shows what changed. */
-function formatBaseline({ cases, speed, ...head }: Baseline): string {
+function formatBaseline({ cases, speed, followUps, ...head }: Baseline): string {
   const inline = (value: unknown): string =>
     JSON.stringify(value, null, 1)
       .replace(/(?<=\[)\n *|\n *(?=\])/g, '')
@@ -64,5 +64,6 @@ function formatBaseline({ cases, speed, ...head }: Baseline): string {
   })
   const figures = speed?.map((figure) => `    ${inline(figure)}`).join(',\n')
   const speeds = figures ? `,\n  "speed": [\n${figures}\n  ]` : ''
-  return `${JSON.stringify(head, null, 2).slice(0, -2)}${speeds},\n  "cases": {\n${lines.join(',\n')}\n  }\n}\n`
+  const counts = followUps ? `,\n  "followUps": ${inline(followUps)}` : ''
+  return `${JSON.stringify(head, null, 2).slice(0, -2)}${speeds}${counts},\n  "cases": {\n${lines.join(',\n')}\n  }\n}\n`
 }

@@ -8,12 +8,14 @@ import type { Findings } from '../run/verdict.ts'
 import { formatPercent, plural } from '../text/format.ts'
 import { listSome } from '../text/list-some.ts'
 import type { BaselineLookup, Reference } from './baseline-lookup.ts'
+import { findBatchNoise } from './batch-noise.ts'
 import { failsByDefect } from './defect-kinds.ts'
 import { judgeCase, metricValues } from './judge-case.ts'
 import { type Compared, judgeSuite } from './judge-suite.ts'
 import { isKnown } from './known-failure.ts'
 import { findWindowLoss } from './name-regression.ts'
 import { createFaultTally } from './one-fault.ts'
+import { type ReplyFindings, weighReplies } from './weigh-replies.ts'
 
 export interface Comparison extends Findings {
   /** By case id: how it is worse. */
@@ -21,6 +23,7 @@ export interface Comparison extends Findings {
   /** The ids, without the trial, of cases that could be neither cleared nor blamed. */
   doubtful: Set<string>
   detectable: number | null
+  replies: ReplyFindings
 }
 
 const RECORD_AGAIN = 'If the server is sound, record the baseline again with --update.'
@@ -50,6 +53,10 @@ export function compareRun(record: RunRecord, lookup: BaselineLookup): Compariso
     }
     sentences.push(...finding.doubts.map((doubt) => `${suite}: ${doubt}`))
   }
+  const regressions = confirmed.flatMap(({ results }) => results)
+  const replies = weighReplies(record, lookup, regressions)
+  losses.unshift(...replies.raised.map(({ summary }) => summary))
+  for (const [id, how] of replies.evidence) evidence.set(id, evidence.get(id) ?? how)
   const isRevised = ({ results, reference }: Compared): boolean =>
     reference.revised === true && results.some(({ id }) => evidence.has(id))
   const revised = [...held, ...confirmed].filter(isRevised).length
@@ -59,7 +66,7 @@ export function compareRun(record: RunRecord, lookup: BaselineLookup): Compariso
     )
   }
   const doubtful = new Set(doubts.map(({ id }) => id))
-  return { evidence, losses, detectable, doubtful, doubts: sentences }
+  return { evidence, losses, detectable, replies, doubtful, doubts: sentences }
 }
 
 function compareCases(record: RunRecord, lookup: BaselineLookup) {
@@ -105,7 +112,9 @@ function compareCases(record: RunRecord, lookup: BaselineLookup) {
       for (const name of Object.keys(reference.metrics ?? {})) {
         if (metricValues(scored, name).length < scored.length) doubt(`without ${name}`)
       }
-      if (scored.length > 0) held.push({ results: scored, reference })
+      const noise = findBatchNoise(tries, reference)
+      const telling = scored.filter((result) => !noise.includes(result))
+      if (telling.length > 0) held.push({ results: telling, reference })
     }
   }
   return { evidence, doubts, held, confirmed }

@@ -1,13 +1,17 @@
 import { groupBy } from '../group-by.ts'
 import type { Case } from '../run/case.ts'
 import { untrialledId } from '../run/case-id.ts'
+import type { Placing } from '../run/execute/executor.ts'
 import { toCase } from '../run/plan.ts'
 import type { CaseResult } from '../run/result.ts'
 import type { EXCUSES } from '../run/sections/gate.ts'
-import type { BaselineLookup } from './baseline-lookup.ts'
+import type { BaselineLookup, Reference } from './baseline-lookup.ts'
 import { judgeCase } from './judge-case.ts'
 import { isKnown } from './known-failure.ts'
 import { createFaultTally } from './one-fault.ts'
+
+/** A batch of reruns is at most this many times the tries before it. */
+const GROWTH = 4
 
 /** How one result stands against the baseline, before the suites are judged as wholes. */
 export type Standing =
@@ -18,7 +22,11 @@ interface ConfirmerOptions {
   cases: readonly Case[]
   /** Those that a resumed run has made already. */
   reruns: readonly CaseResult[]
-  rerun(testCase: Case): Promise<CaseResult>
+  rerun(testCase: Case, placing?: Placing): Promise<CaseResult>
+  /** How many cases the server runs at once. */
+  width(): number
+  /** The verdict is known, and no rerun could change it. */
+  isSettled(): boolean
 }
 
 export interface FailureConfirmer {
@@ -34,6 +42,8 @@ export function createFailureConfirmer({
   cases,
   reruns,
   rerun,
+  width,
+  isSettled,
 }: ConfirmerOptions): FailureConfirmer {
   const keyOf = ({ id }: { id: string }): string => untrialledId(id)
   const planned = groupBy(cases, keyOf)
@@ -41,6 +51,43 @@ export function createFailureConfirmer({
   const seen = new Map<string, CaseResult[]>()
 
   const faults = createFaultTally(lookup)
+  /** By symptom: the last case that is in line for a batch of reruns. */
+  const lines = new Map<string, Promise<void>>()
+
+  /** Adds reruns to `tries`, `most` at once, and tells whether it added any. */
+  async function rerunOnce(
+    testCase: Case,
+    tries: CaseResult[],
+    reference: Reference,
+    most: number,
+  ): Promise<boolean> {
+    const finding = judgeCase(tries, reference, lookup)
+    if (finding.state !== 'suspect' || isSettled() || faults.evidenceAgainst(tries, finding)) {
+      return false
+    }
+    // New trials, since a server that honours the seed would only repeat itself.
+    const last = Math.max(...tries.map(({ trial }) => trial))
+    const length = Math.max(1, Math.min(most, finding.needs - tries.length))
+    const batch = Array.from({ length }, (_, at) => toCase(testCase.suite, testCase, last + at + 1))
+    const placing = finding.alone && { alone: true }
+    tries.push(...(await Promise.all(batch.map((again) => rerun(again, placing)))))
+    return true
+  }
+
+  /** One rerun clears most failures. The rest take turns, since one case may explain the others. */
+  async function confirm(testCase: Case, tries: CaseResult[], reference: Reference): Promise<void> {
+    const findingNow = () => judgeCase(tries, reference, lookup)
+    const first = findingNow()
+    if (first.state === 'suspect' && !first.alone) await rerunOnce(testCase, tries, reference, 1)
+    if (findingNow().state !== 'suspect') return faults.count(tries, findingNow())
+    const symptom = faults.symptomOf(tries)
+    const turn = Promise.resolve(lines.get(symptom)).then(async () => {
+      while (await rerunOnce(testCase, tries, reference, Math.min(width(), GROWTH * tries.length)));
+      faults.count(tries, findingNow())
+    })
+    lines.set(symptom, turn)
+    await turn
+  }
 
   return {
     async review(testCase, result) {
@@ -50,14 +97,7 @@ export function createFailureConfirmer({
       const reference = lookup.referenceOf(result)
       if (typeof reference === 'string' || tries.length !== planned.get(key)?.length) return
       tries.push(...(earlier.get(key) ?? []))
-      let finding = judgeCase(tries, reference, lookup)
-      while (finding.state === 'suspect' && !faults.evidenceAgainst(tries, finding)) {
-        // A new trial, since a server that honours the seed would only repeat itself.
-        const trial = Math.max(...tries.map(({ trial }) => trial)) + 1
-        tries.push(await rerun(toCase(testCase.suite, testCase, trial)))
-        finding = judgeCase(tries, reference, lookup)
-      }
-      faults.count(tries, finding)
+      await confirm(testCase, tries, reference)
     },
     standingOf(result) {
       const reference = lookup.referenceOf(result)

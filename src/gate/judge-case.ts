@@ -1,30 +1,28 @@
 import type { CaseResult } from '../run/result.ts'
 import { blamesModel } from '../run/score.ts'
 import { percentile } from '../stats/summary.ts'
+import { isSlower, marginOf, type Sides, tallyOf, weigh } from '../stats/worse.ts'
 import { formatCount, plural } from '../text/format.ts'
 import type { BaselineLookup, Reference } from './baseline-lookup.ts'
+import { findBatchNoise } from './batch-noise.ts'
 import { defectKinds, failsByDefect } from './defect-kinds.ts'
 import { findWorseFailure, isKnown } from './known-failure.ts'
-import { chanceOfFewer } from './odds.ts'
 
-/** A case is given up on after this many tries in all. */
-const MAX_TRIES = 12
-/** A defect or a slowdown must show in this many tries in a row. */
-const REPEAT_TRIES = 5
+/** By the baseline's trials of a case, from 1: the tries in all after which it is given up on. */
+const MAX_TRIES = [24, 16, 12]
+/** The same for the tries in a row that must show a defect or a slowdown. */
+const STREAKS = [9, 7, 5]
 /** A failure that its case could not lay at the server's door may be chance, in any of hundreds. */
 const UNPROVEN_TRIES = 8
-/** A watched metric has moved when it is beyond both of these. */
-const NOISE_SDS = 3
-const NOISE_SHARE = 0.05
 
 export type Finding =
   | { state: 'held' }
-  /** It looks worse, and another try would tell. */
-  | { state: 'suspect' }
+  /** It looks worse. If it stays so, it `needs` this many tries in all, or one that is `alone`. */
+  | { state: 'suspect'; needs: number; alone?: true }
   | { state: 'regressed'; evidence: string }
 
 const HELD: Finding = { state: 'held' }
-const SUSPECT: Finding = { state: 'suspect' }
+const suspect = (needs: number): Finding => ({ state: 'suspect', needs })
 const regressed = (evidence: string): Finding => ({ state: 'regressed', evidence })
 
 /** Judges one case by its tries: the run's own trials, then the reruns. */
@@ -42,11 +40,18 @@ export function judgeCase(
   // A missed limit decides the run by itself.
   if (scored.length === 0 || scored.some(({ missedLimit }) => missedLimit)) return HELD
 
-  const findings = findingsOf(scored, reference, lookup)
-  const found = findings.find(({ state }) => state === 'regressed')
+  const noise = findBatchNoise(scored, reference)
+  const telling = scored.filter((result) => !noise.includes(result))
+  const isTriedAlone = scored.some(({ company }) => !company)
+  const findings = findingsOf(isTriedAlone ? telling : scored, reference, lookup)
   // A try that has no score would only be followed by more of them.
   const canGoOn = scored.length === tries.length
-  return found ?? (canGoOn && findings.includes(SUSPECT) ? SUSPECT : HELD)
+  if (noise.length > 0 && !isTriedAlone && findings.some(({ state }) => state !== 'held')) {
+    return canGoOn ? { state: 'suspect', needs: tries.length + 1, alone: true } : HELD
+  }
+  const found = findings.find(({ state }) => state === 'regressed')
+  const needs = findings.flatMap((finding) => (finding.state === 'suspect' ? finding.needs : []))
+  return found ?? (canGoOn && needs.length > 0 ? suspect(Math.min(...needs)) : HELD)
 }
 
 function findingsOf(
@@ -58,10 +63,16 @@ function findingsOf(
   if (reruns !== undefined) return [judgeSelfChecked(tries, reruns, reference, lookup)]
   // Any change of kernels flips a few sampled answers, and takes a few past their output budget.
   if (reference.sampled)
-    return [judgeDefects(tries, (kind) => kind !== 'truncated' && lookup.isNewDefect(kind))]
+    return [
+      judgeDefects(
+        tries,
+        Math.min(...STREAKS),
+        (kind) => kind !== 'truncated' && lookup.isNewDefect(kind),
+      ),
+    ]
   return [
     judgeScores(tries, reference, lookup),
-    judgeDefects(tries, lookup.isNewDefect),
+    judgeDefects(tries, byTrials(STREAKS, reference), lookup.isNewDefect),
     judgeKnownFailure(tries, reference),
     ...judgeMetrics(tries, reference),
   ]
@@ -90,7 +101,7 @@ function judgeSelfChecked(
         `it found a fault that the baseline did not have (${first.cause ?? first.finding})`,
     )
   }
-  return failures.length === tries.length ? SUSPECT : HELD
+  return failures.length === tries.length ? suspect(tries.length + 1) : HELD
 }
 
 /** A case that the server could run before, and no longer can. */
@@ -117,71 +128,81 @@ function findLost(
   return overflows && mayOverflow ? "the server's window is now too small for it" : undefined
 }
 
+/** A case may have passed its one or two trials by luck, so a thin baseline takes more proof. */
+function byTrials(limits: readonly number[], { scores }: Reference): number {
+  return limits[scores.length - 1] ?? Math.min(...limits)
+}
+
 function judgeScores(
   tries: readonly CaseResult[],
-  { scores }: Reference,
+  reference: Reference,
   { caseLevel }: BaselineLookup,
 ): Finding {
-  const now = tries.map(({ score }) => score ?? 0)
+  const most = byTrials(MAX_TRIES, reference)
+  const limits = { level: caseLevel, most: { after: most }, vouches: true }
   let finding = HELD
-  for (const level of new Set(scores)) {
-    const tally = (values: readonly number[]) => ({
-      good: values.filter((score) => score >= level).length,
-      trials: values.length,
-    })
-    const [before, after] = [tally(scores), tally(now)]
-    // However few its trials, a baseline that never missed a level vouches for it.
-    const vouched = before.good === before.trials && after.good === 0
-    if (chanceOfFewer(before, after) <= caseLevel || (vouched && now.length >= MAX_TRIES)) {
-      return regressed(describeLoss(level, before, after, tries))
-    }
-    const couldTell = chanceOfFewer(before, { good: 0, trials: MAX_TRIES }) <= caseLevel
-    if (after.good === 0 && (vouched || couldTell)) finding = SUSPECT
+  for (const level of new Set(reference.scores)) {
+    const before = tallyOf(reference.scores.map((score) => score < level))
+    const after = tallyOf(tries.map(({ score }) => (score ?? 0) < level))
+    const weight = after.bad === 0 ? 'held' : weigh({ before, after }, limits)
+    if (weight === 'worse') return regressed(describeLoss(level, { before, after }, tries))
+    if (weight === 'held') continue
+    const isProven = (more: number): boolean =>
+      weigh({ before, after: { bad: after.bad + more, tries: after.tries + more } }, limits) ===
+      'worse'
+    let needs = after.tries + 1
+    while (needs < most && !isProven(needs - after.tries)) needs++
+    finding = suspect(needs)
   }
   return finding
 }
 
 function describeLoss(
   level: number,
-  before: { good: number; trials: number },
-  after: { good: number; trials: number },
+  { before, after }: Sides,
   tries: readonly CaseResult[],
 ): string {
   const worse = tries.find(({ score }) => (score ?? 0) < level)
   const reached = level === 1 ? 'passed' : `scored ${level} or more in`
   return (
-    `it ${reached} ${before.good} of ${plural(before.trials, 'baseline trial')}, ` +
-    `and now ${after.good} of ${after.trials} (${worse?.cause ?? worse?.outcome})`
+    `it ${reached} ${before.tries - before.bad} of ${plural(before.tries, 'baseline trial')}, ` +
+    `and now ${after.tries - after.bad} of ${after.tries} (${worse?.cause ?? worse?.outcome})`
   )
 }
 
-function judgeDefects(tries: readonly CaseResult[], counts: (kind: string) => boolean): Finding {
+/** For a loss that every try so far has shown. One that comes and goes is for the run's counts. */
+function judgeStreak(tries: readonly CaseResult[], streak: number, evidence: string): Finding {
+  return tries.length < streak ? suspect(streak) : regressed(evidence)
+}
+
+function judgeDefects(
+  tries: readonly CaseResult[],
+  streak: number,
+  counts: (kind: string) => boolean,
+): Finding {
   const [first = [], ...others] = tries.map(defectKinds)
   const kind = first.find((kind) => counts(kind) && others.every((kinds) => kinds.includes(kind)))
   if (kind === undefined) return HELD
-  if (tries.length < REPEAT_TRIES) return SUSPECT
-  return regressed(`all ${tries.length} tries showed ${kind}, a defect that the baseline never had`)
+  const evidence = `all ${tries.length} tries showed ${kind}, a defect that the baseline never had`
+  return judgeStreak(tries, streak, evidence)
 }
 
 function judgeKnownFailure(tries: readonly CaseResult[], reference: Reference): Finding {
   const [evidence, ...others] = tries.map((result) => findWorseFailure(result, reference))
   if (!evidence || !others.every(Boolean)) return HELD
-  return tries.length < REPEAT_TRIES ? SUSPECT : regressed(evidence)
+  return judgeStreak(tries, byTrials(STREAKS, reference), evidence)
 }
 
-function judgeMetrics(tries: readonly CaseResult[], { metrics = {} }: Reference): Finding[] {
-  return Object.entries(metrics).map(([name, { median, sd }]) => {
+function judgeMetrics(tries: readonly CaseResult[], reference: Reference): Finding[] {
+  return Object.entries(reference.metrics ?? {}).map(([name, usual]) => {
     const better = tries[0]?.watch?.[name]
     const values = metricValues(tries, name)
-    const noise = Math.max(NOISE_SDS * sd, NOISE_SHARE * Math.abs(median))
-    const isWorse = (value: number): boolean =>
-      (better === 'higher' ? median - value : value - median) > noise
-    if (!better || values.length < tries.length || !values.every(isWorse)) return HELD
-    if (tries.length < REPEAT_TRIES) return SUSPECT
-    const [from, to, margin] = [median, percentile(values, 50) ?? 0, noise].map(significant)
-    return regressed(
-      `${name} went from ${from} to ${to}, beyond the noise of ±${margin} in all ${tries.length} tries`,
-    )
+    if (!better || values.length < tries.length) return HELD
+    if (!values.every((value) => isSlower(value, usual, better))) return HELD
+    const figures = [usual.median, percentile(values, 50) ?? 0, marginOf(usual)]
+    const [from, to, margin] = figures.map(significant)
+    const evidence = `${name} went from ${from} to ${to}, beyond the noise of ±${margin} in all ${tries.length} tries`
+    return judgeStreak(tries, byTrials(STREAKS, reference), evidence)
   })
 }
 

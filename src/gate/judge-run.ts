@@ -20,7 +20,7 @@ import { whatGotWorse } from './what-got-worse.ts'
 export function judgeRun(
   record: RunRecord,
   standard: Standard,
-): Pick<RunRecord, 'gate' | 'update'> {
+): Pick<RunRecord, 'gate' | 'update' | 'evidence'> {
   if (standard.update) {
     const { previous, ...update } = standard.update
     const refusal = decideVerdict(record).doubts.join(' ') || null
@@ -48,6 +48,7 @@ export function judgeRun(
   const detectable = compared?.detectable ?? null
   const reasons =
     verdict === 'pass' ? describePass(record, standard, excused) : [...losses, ...doubts]
+  if (verdict === 'pass' && compared && !record.shard) reasons.splice(1, 0, compared.replies.limits)
   reasons.push(...describeSmallChanges(record.speed), ...describeUntried(record))
   const faults = record.cases.flatMap((result) => {
     const fault = lookup && evidence.has(result.id) && faultOfRegression(result, lookup)
@@ -67,7 +68,9 @@ export function judgeRun(
     smallestDetectableDrop: detectable === null ? null : round(detectable, 1),
     baselineRun: baseline?.run ?? null,
   }
-  return { gate }
+  const { raised = [], caught } = compared?.replies ?? {}
+  const found = { raised: raised.length > 0 ? raised : undefined, caught }
+  return { gate, evidence: record.evidence && { ...record.evidence, ...found } }
 }
 
 type Excused = Record<keyof typeof EXCUSES, string[]>

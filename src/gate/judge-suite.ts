@@ -1,13 +1,13 @@
 import { groupBy } from '../group-by.ts'
 import type { CaseResult } from '../run/result.ts'
 import { SCORE_ROUNDING } from '../run/verdict.ts'
+import { chanceOfAtLeast } from '../stats/chance-of-at-least.ts'
 import { pairedDifference } from '../stats/paired.ts'
 import { chanceOfAll } from '../stats/pass-at-k.ts'
 import { mean, round, sum } from '../stats/summary.ts'
 import { plural } from '../text/format.ts'
 import type { BaselineLookup, Reference } from './baseline-lookup.ts'
 import { defectKinds } from './defect-kinds.ts'
-import { chanceOfAtLeast } from './odds.ts'
 
 /** How unlikely a spread-out loss must be, if nothing changed. A run's suites share it. */
 const RUN_LEVEL = 0.01
@@ -86,7 +86,9 @@ const scoresOf = ({ results }: Compared): number[] => results.map(({ score }) =>
 
 /** A case's trials before and now, taken together, against the best score of any of them. */
 function pool(compared: Compared) {
-  const [before, now] = [compared.reference.scores, scoresOf(compared)]
+  // Trials that were added because a case had failed would hide how many cases vary.
+  const { scores, fairScores: before = scores } = compared.reference
+  const now = scoresOf(compared)
   const best = Math.max(...before, ...now)
   return {
     steady: best > 0 && before.every((score) => score === best),

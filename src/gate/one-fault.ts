@@ -8,6 +8,7 @@ const WRONG_ANSWERS = 3
 
 /** Confirmed losses by their symptom. Once it is established, one more rerun would tell nothing. */
 export interface FaultTally {
+  symptomOf(tries: readonly CaseResult[]): string
   count(tries: readonly CaseResult[], finding: Finding): void
   /** How a case is worse: by its own finding, or as a suspect with an established symptom. */
   evidenceAgainst(tries: readonly CaseResult[], finding: Finding): string | undefined
@@ -22,6 +23,7 @@ export function createFaultTally({ isNewDefect }: BaselineLookup): FaultTally {
     return { name, needed: WRONG_ANSWERS }
   }
   return {
+    symptomOf: (tries) => symptomOf(tries).name,
     count(tries, { state }) {
       if (state !== 'regressed' || tries[0]?.score === null) return
       const { name } = symptomOf(tries)

@@ -25,12 +25,16 @@ export function toBaseline(
   data: KeptData = new Map(),
 ): Baseline {
   const groups = [...groupBy(record.cases, ({ id }) => untrialledId(id))]
-  const cases = {
-    ...kept?.cases,
-    ...Object.fromEntries(
-      groups.map(([id, results]) => [id, { ...toBaselineCase(results), kept: data.get(id) }]),
-    ),
-  }
+  const repeats = repeatsOf(record)
+  const fairTrials = fairTrialsBySuite(groups, repeats)
+  const own = groups.map(([id, results]) => {
+    const all = [...results, ...(repeats.get(id) ?? [])]
+    const fair = all.slice(0, Math.max(results.length, fairTrials.get(results[0]?.suite) ?? 0))
+    const fairScores = fair.length < all.length ? scoresOf(fair) : undefined
+    const { scores, ...rest } = toBaselineCase(all)
+    return [id, { scores, fairScores, ...rest, kept: data.get(id) }]
+  })
+  const cases: Baseline['cases'] = { ...kept?.cases, ...Object.fromEntries(own) }
   const hashes = Object.entries(record.datasets).map(([suite, { hash }]) => [suite, hash])
   const cacheBlock = record.cases.find(({ metrics }) => metrics.cacheBlock)?.metrics.cacheBlock
   const pressed = record.cases.some(({ pressure }) => pressure !== null)
@@ -48,7 +52,8 @@ export function toBaseline(
     datasets: sorted({ ...kept?.datasets, ...Object.fromEntries(hashes) }),
     speed: speed.length > 0 ? speed : undefined,
     secondsPerCase: sorted({ ...kept?.secondsPerCase, ...secondsPerCase(record) }),
-    followUps: addCounts((record.followUps ?? []).map(({ replies }) => replies)) ?? kept?.followUps,
+    // Follow-ups belong to no case, so a narrowed run's are added to those that it leaves.
+    followUps: addCounts([kept?.followUps, ...(record.followUps ?? []).map((one) => one.replies)]),
     cases: sorted(cases),
   }
 }
@@ -80,6 +85,31 @@ export function whyNotBeside(
   )
 }
 
+/** By case id: its further trials that have a score, in order. */
+function repeatsOf({ reruns = [] }: RunRecord): Map<string, CaseResult[]> {
+  const scored = reruns.filter(({ score }) => score !== null).sort((a, b) => a.trial - b.trial)
+  return groupBy(scored, ({ id }) => untrialledId(id))
+}
+
+/** The trials that every case of a suite had, whatever its results. */
+function fairTrialsBySuite(
+  groups: readonly [string, CaseResult[]][],
+  repeats: ReadonlyMap<string, readonly CaseResult[]>,
+): Map<string | undefined, number> {
+  const fewest = new Map<string | undefined, number>()
+  for (const [id, results] of groups) {
+    const [{ suite, selfChecked, score }] = results as [CaseResult]
+    const trials = results.length + (repeats.get(id)?.length ?? 0)
+    if (!selfChecked && score !== null)
+      fewest.set(suite, Math.min(trials, fewest.get(suite) ?? trials))
+  }
+  return fewest
+}
+
+function scoresOf(results: readonly CaseResult[]): number[] {
+  return results.flatMap(({ score }) => score ?? []).sort((a, b) => b - a)
+}
+
 function toBaselineCase(results: readonly CaseResult[]): BaselineCase {
   const [{ revision, promptTokens, watch = {} }] = results as [CaseResult]
   const defects = [...new Set(results.flatMap(defectKinds))].sort()
@@ -91,7 +121,7 @@ function toBaselineCase(results: readonly CaseResult[]): BaselineCase {
   })
   const agree = results.every((result) => result.promptTokens === promptTokens)
   return {
-    scores: results.flatMap(({ score }) => score ?? []).sort((a, b) => b - a),
+    scores: scoresOf(results),
     revision,
     promptTokens: (agree && promptTokens) || undefined,
     defects: defects.length > 0 ? defects : undefined,

@@ -106,6 +106,7 @@ function tryCase(run: Run, testCase: Case, trail: Trail, alone: boolean): Promis
     // The failure has been explained once, and only whether it comes again is asked.
     const { result, sent } = await runCase(testCase, { ...run, isSettled: () => true })
     trail.add(result, sent)
+    if (result.replies) run.journal({ type: 'try', case: result.id, replies: result.replies })
     return result
   }
   // Without its level and size, no copy waits for another to prefill: they are meant to overlap.

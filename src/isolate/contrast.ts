@@ -1,5 +1,5 @@
-import { chanceOfFewer } from '../gate/odds.ts'
 import type { Random } from '../random.ts'
+import { repeatUntilClear, tallyOf, weigh } from '../stats/worse.ts'
 import { countOf, type Experiment } from './experiment.ts'
 
 interface Contrast {
@@ -11,6 +11,8 @@ interface Contrast {
   earlier?: readonly boolean[]
   /** The runs of `spared` are dear, so `exposed` takes many more and `spared` fewer. */
   lopsided?: boolean
+  /** The failure is known to be rare, so it takes many more runs to tell. */
+  patient?: boolean
   random: Random
 }
 
@@ -18,6 +20,8 @@ interface Contrast {
 const SIGNIFICANCE = 0.003
 const MIN_ROUNDS = 3
 const MAX_ROUNDS = 12
+/** Enough for a failure that comes once in ten runs. */
+const PATIENT_ROUNDS = 120
 /** Twelve failures against three passes is significant. */
 const LOPSIDED_TURNS = 6
 /** A case that fails this often without the cause does not fail "only" with it. */
@@ -25,32 +29,36 @@ const MAX_BACKGROUND = 0.25
 
 /** Interleaves two conditions until it is clear whether the case fails only under the first. */
 export async function failsOnlyWhen(contrast: Contrast): Promise<boolean> {
-  const { exposed, spared, earlier = [], lopsided, random } = contrast
-  for (let round = 1; round <= MAX_ROUNDS; round++) {
-    // A fixed order would line one condition up with a fault that has a period.
-    const turns = [...Array<Experiment>(lopsided ? LOPSIDED_TURNS : 1).fill(exposed), spared]
-    for (const experiment of random.shuffle(turns)) await experiment.run()
-    const without = [...earlier, ...spared.failures]
-    if (countOf(spared.failures) >= 2 && rateOf(spared.failures) > 2 * MAX_BACKGROUND) return false
-    if (countOf(without) >= 3 && rateOf(without) > MAX_BACKGROUND) return false
-    if (round >= 2 && rateOf(exposed.failures) < 0.3) return false
-    const clear =
-      rateOf(spared.failures) <= MAX_BACKGROUND &&
-      fisherExact(exposed.failures, without) <= SIGNIFICANCE
-    if (clear && round >= MIN_ROUNDS - Number(Boolean(lopsided))) return true
+  const { exposed, spared, earlier = [], lopsided, patient, random } = contrast
+  const turns = [...Array<Experiment>(lopsided ? LOPSIDED_TURNS : 1).fill(exposed), spared]
+  const rounds = patient ? PATIENT_ROUNDS : MAX_ROUNDS
+  const most = {
+    before: earlier.length + spared.failures.length + rounds,
+    after: exposed.failures.length + rounds * (turns.length - 1),
   }
-  return false
+  async function runRound(): Promise<void> {
+    // A fixed order would line one condition up with a fault that has a period.
+    for (const experiment of random.shuffle(turns)) await experiment.run()
+  }
+  const background = (): number =>
+    patient ? MAX_BACKGROUND * rateOf(exposed.failures) : MAX_BACKGROUND
+  function look() {
+    const without = [...earlier, ...spared.failures]
+    const failsAnyway =
+      (countOf(spared.failures) >= 2 && rateOf(spared.failures) > 2 * background()) ||
+      (countOf(without) >= 3 && rateOf(without) > background())
+    const sides = { before: tallyOf(without), after: tallyOf(exposed.failures) }
+    return failsAnyway ? [] : [{ ...sides, level: SIGNIFICANCE, most }]
+  }
+
+  for (let round = 1; round <= MIN_ROUNDS - Number(Boolean(lopsided)); round++) {
+    await runRound()
+    if (round >= 2 && look().every((sides) => weigh(sides, sides) === 'held')) return false
+  }
+  const worse = await repeatUntilClear(look, runRound)
+  return worse.length > 0 && rateOf(spared.failures) <= background()
 }
 
 export function rateOf(failures: readonly boolean[]): number {
   return countOf(failures) / Math.max(1, failures.length)
-}
-
-/** The chance of this many failures or more among `exposed`, were the two alike (one-sided). */
-export function fisherExact(exposed: readonly boolean[], spared: readonly boolean[]): number {
-  const tally = (failures: readonly boolean[]) => ({
-    good: failures.length - countOf(failures),
-    trials: failures.length,
-  })
-  return chanceOfFewer(tally(spared), tally(exposed))
 }

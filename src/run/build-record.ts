@@ -4,8 +4,10 @@ import { sum } from '../stats/summary.ts'
 import { entriesOfType, type JournalEntry } from './journal.ts'
 import { blameForCrash, describeOutages, outagesOf } from './outage/describe-outage.ts'
 import type { RunRecord } from './record.ts'
+import { addCounts } from './reply-counts.ts'
 import type { CaseResult } from './result.ts'
 import { scoreOf } from './score.ts'
+import type { ReplyCounts } from './sections/evidence.ts'
 import { latestFigures } from './sections/speed.ts'
 import { findServerChanges } from './server-changes.ts'
 import { summariseLengths } from './summarise-lengths.ts'
@@ -37,6 +39,7 @@ export function buildRecord(
     .concat(stopped.flaws)
   const reruns = entriesOfType(entries, 'rerun').map(({ result }) => result)
   const speed = latestFigures(cases.flatMap((result) => result.speed ?? []))
+  const followUps = entriesOfType(entries, 'follow-up').map(({ result }) => result)
   const whole =
     missing.length + flaws.length === 0 && cases.every(({ outcome }) => outcome !== 'error')
   const scores = header.suites.map((suite) => ({
@@ -69,6 +72,8 @@ export function buildRecord(
     cases,
     missing,
     reruns: reruns.length > 0 ? reruns : undefined,
+    followUps: followUps.length > 0 ? followUps : undefined,
+    evidence: countAll([...cases, ...reruns, ...followUps], entriesOfType(entries, 'try')),
     flaws: flaws.length > 0 ? flaws : undefined,
     speed: speed.length > 0 ? speed : undefined,
     outages: outages.length > 0 ? outages : undefined,
@@ -111,6 +116,18 @@ function inPlanOrder(
     cases: [...claimed.filter((result) => result !== undefined), ...[...unclaimed.values()].flat()],
     missing: planned.filter((_, at) => !claimed[at]),
   }
+}
+
+function countAll(
+  results: readonly CaseResult[],
+  tries: readonly { case: string; replies: ReplyCounts }[],
+): RunRecord['evidence'] {
+  const replies = addCounts([...results, ...tries].map((one) => one.replies))
+  const byCase = [...groupBy(tries, (one) => one.case)].map(([id, own]) => [
+    id,
+    addCounts(own.map((one) => one.replies)) ?? {},
+  ])
+  return replies && { replies, tries: tries.length > 0 ? Object.fromEntries(byCase) : undefined }
 }
 
 function totalSpent(parts: readonly Required<RunRecord>['spent'][]): RunRecord['spent'] {

@@ -5,6 +5,7 @@ import type { ChatRequest, Exchange } from '../client/types.ts'
 import type { Server } from '../server/connect.ts'
 import type { Settings } from '../settings/schema.ts'
 import type { CaseIdentity } from './case-id.ts'
+import type { ReplyLabels } from './count-replies.ts'
 import type { Evidence } from './request-log.ts'
 import type { Probabilities } from './sections/probabilities.ts'
 import type { JudgedFigure, SpeedFigure } from './sections/speed.ts'
@@ -125,7 +126,7 @@ export interface CaseSpec<S = Settings> {
   revision: string
   /** Keys of `metrics` that the gate holds against the baseline, each with the way that is better. */
   watch?: Record<string, 'higher' | 'lower'>
-  /** The trials that a baseline takes of it, for a case too long to repeat as often as others. */
+  /** The trials that a baseline takes of it. By default as many as teach something. */
   baselineTrials?: number
   /** It samples as much as it needs by itself, so it runs once whatever `trials` says. */
   singleTrial?: true
@@ -149,6 +150,8 @@ export interface CaseSpec<S = Settings> {
   harsh?: true
   /** A suite's cases with the same name here run one after another, in the plan's order. */
   sequence?: string
+  /** Corrects what is counted of a reply, for a case that knows the right one. */
+  relabel?(labels: ReplyLabels, exchange: Exchange): ReplyLabels
   /** Work that is cheaper before any case has run. `run` must not depend on it. */
   prepare?(server: Server): Promise<unknown>
   /** An `InfraError` that it throws becomes the outcome `error`, with that cause. */

@@ -9,6 +9,7 @@ import { caseResultSchema } from './result.ts'
 import { refuseLink } from './run-folder.ts'
 import { standardSchema } from './sections/baseline.ts'
 import { diagnosisSchema, isolationSchema } from './sections/diagnosis.ts'
+import { replyCountsSchema } from './sections/evidence.ts'
 import { launchSchema } from './sections/launch.ts'
 import { outageSchema } from './sections/outage.ts'
 import { servedSchema } from './served.ts'
@@ -36,6 +37,9 @@ const entrySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('setup-failure'), failure: setupFailureSchema }),
   z.object({ type: z.literal('case'), ...measured }),
   z.object({ type: z.literal('rerun'), ...measured }),
+  z.object({ type: z.literal('follow-up'), ...measured }),
+  // The replies to a try of a case that leaves no result.
+  z.object({ type: z.literal('try'), case: z.string(), replies: replyCountsSchema }),
   // What was sent since the last of these.
   z.object({ type: z.literal('spent'), spent: spentSchema }),
   z.object({ type: z.literal('standard'), standard: standardSchema }),
@@ -83,7 +87,7 @@ export function standingEntries(entries: readonly JournalEntry[]): JournalEntry[
 }
 
 export function outlastsResume(entry: JournalEntry): boolean {
-  if (entry.type === 'case' || entry.type === 'rerun') {
+  if (entry.type === 'case' || entry.type === 'rerun' || entry.type === 'follow-up') {
     return entry.result.outcome !== 'error' && !entry.result.untried
   }
   return !['setup-failure', 'standard', 'company', 'isolation', 'resume', 'end'].includes(

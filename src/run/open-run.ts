@@ -47,6 +47,9 @@ export interface Run extends CaseEnvironment {
   cases: readonly Case[]
   /** The journalled results so far, in the order they ended. A resumed run has its earlier ones. */
   results: CaseResult[]
+  /** The same of `rerun` and of `followUp`. */
+  reruns: CaseResult[]
+  followUps: CaseResult[]
   redact: Redact
   saveEvidence: SaveEvidence
   journal(entry: JournalEntry): void
@@ -54,6 +57,8 @@ export interface Run extends CaseEnvironment {
   execute(testCase: Case, placing?: Placing): Promise<CaseResult>
   /** Runs a case once more for the gate. No score counts the result. Ask for several at once. */
   rerun(testCase: Case, placing?: Placing): Promise<CaseResult>
+  /** Runs a round of the requests that measure how often a defect comes. */
+  followUp(round: Case): Promise<CaseResult>
   executor: Executor
   /** The run has regressed. Planned cases that have not started, and long ones, are left untried. */
   settle(): void
@@ -61,6 +66,8 @@ export interface Run extends CaseEnvironment {
   isServerUp: ServerWatch['isUp']
   close(): void
 }
+
+type Measured = 'case' | 'rerun' | 'follow-up'
 
 /**
  * Starts a run's journal and readies its server. When that fails, every case is journalled as
@@ -79,7 +86,14 @@ export async function openRun(options: RunOptions): Promise<Run> {
     writer.release()
     writer.check()
   }
-  const results = entriesOfType(earlier?.filter(outlastsResume) ?? [], 'case').map((e) => e.result)
+  const standing = earlier?.filter(outlastsResume) ?? []
+  const resultsOf = (type: Measured) => entriesOfType(standing, type).map(({ result }) => result)
+  const ended = {
+    case: resultsOf('case'),
+    rerun: resultsOf('rerun'),
+    'follow-up': resultsOf('follow-up'),
+  }
+  const results = ended.case
   const unclaimed = groupBy(results, ({ id }) => id)
 
   let reached: Awaited<ReturnType<RunOptions['connect']>>
@@ -148,7 +162,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
 
   async function measure(
     testCase: Case,
-    type: 'case' | 'rerun',
+    type: Measured,
     own: Partial<CaseEnvironment>,
   ): Promise<CaseResult> {
     signal.throwIfAborted()
@@ -165,7 +179,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
     }
     journalSpent()
     writer.write({ type, result, kept, served })
-    if (type === 'case') run.results.push(result)
+    ended[type].push(result)
     return result
   }
 
@@ -188,6 +202,8 @@ export async function openRun(options: RunOptions): Promise<Run> {
     },
     saveEvidence,
     results,
+    reruns: ended.rerun,
+    followUps: ended['follow-up'],
     attach: (name, content) =>
       relative(target.root, join(folder, addFile(folder, 'attachments', name, redact(content)))),
     execute: async (testCase, placing) =>
@@ -195,6 +211,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
       executor.add(testCase, (onPrefilled) => measurePlanned(testCase, onPrefilled), placing),
     rerun: (testCase, placing) =>
       executor.add(testCase, (onPrefilled) => measure(testCase, 'rerun', { onPrefilled }), placing),
+    followUp: (round) => executor.add(round, () => measure(round, 'follow-up', {})),
     isServerUp: watch.isUp,
   }
   return run
@@ -208,7 +225,7 @@ function headerOf({ target, folder, cases, datasets, shard }: RunOptions): RunHe
     target: target.name,
     startedAt: new Date().toISOString(),
     toolVersion: ownVersion(),
-    settings: publicSettings(target.settings),
+    settings: { ...publicSettings(target.settings), trials: target.settings.trials ?? 1 },
     rerunFlags: target.rerunFlags,
     suites,
     traits: Object.fromEntries(suites.map((suite) => [suite, traitsOf(suite)])),

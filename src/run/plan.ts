@@ -51,7 +51,7 @@ export async function planCases(
     const dataset = await suite.describeData?.(suiteContext)
     if (dataset) datasets[name] = dataset
   }
-  const trialsOf = (spec: SuiteSpec): number => trialCount(spec, settings, datasets)
+  const trialsOf = (spec: SuiteSpec): number => trialCount(spec, settings)
   const withTrials = (spec: SuiteSpec): Case[] =>
     Array.from({ length: trialsOf(spec) }, (_, index) => toCase(spec.suite, spec, index + 1))
   if (wanted) {

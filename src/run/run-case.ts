@@ -6,8 +6,10 @@ import { InfraError, messageOf } from '../errors.ts'
 import type { Server } from '../server/connect.ts'
 import type { Settings } from '../settings/schema.ts'
 import type { Case, CaseContext, Verdict } from './case.ts'
+import { countReplies } from './count-replies.ts'
 import type { OnPrefilled } from './execute/executor.ts'
 import { holdBackHarsh } from './harsh.ts'
+import { addCounts } from './reply-counts.ts'
 import { createRequestLog, type Evidence, type SentRequest } from './request-log.ts'
 import { type CaseResult, resultOf } from './result.ts'
 import { noteAnswer, noteRefusal, type Served } from './served.ts'
@@ -40,8 +42,9 @@ const MAX_TRANSCRIPT_ENTRIES = 2000
 
 /** Runs one case of any suite. It rejects only when the run is cancelled. */
 export async function runCase(testCase: Case, environment: CaseEnvironment): Promise<CaseRun> {
-  const { server, settings, signal, attach, cache = settings.cache } = environment
-  const { trial } = testCase
+  const { settings, signal, attach, cache = settings.cache } = environment
+  const { trial, relabel } = testCase
+  const { server, counts } = countReplies(environment.server, { cache, relabel })
   const entries: TranscriptEntry[] = []
   const warnings = new Set<string>()
   const uncovered = new Set<string>()
@@ -156,6 +159,7 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
     ...resultOf(testCase, verdict),
     warnings: [...warnings],
     deviations: [...deviations],
+    replies: addCounts([counts]),
     promptTokens: first?.promptTokens ?? null,
     cachedTokens: first?.cachedTokens ?? null,
     totals,

@@ -21,7 +21,7 @@ function findOtherIdentity(entries: readonly JournalEntry[]): ServerChange[] {
     if (entry.type === 'server' && entry.server.fingerprint && !first.has('fingerprint')) {
       first.set('fingerprint', entry.server.fingerprint)
     }
-    if (entry.type !== 'case' && entry.type !== 'rerun') continue
+    if (entry.type !== 'case' && entry.type !== 'rerun' && entry.type !== 'follow-up') continue
     for (const { what, route, value } of entry.served?.identity ?? []) {
       const key = what === 'model' ? route : what
       const before = first.get(key) ?? value

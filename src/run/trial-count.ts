@@ -1,8 +1,8 @@
 import type { Settings } from '../settings/schema.ts'
 import type { CaseSpec } from './case.ts'
 
-/** The fewest that keep the gate's error rates within the figures in docs/measurements.md. */
-export const BASELINE_TRIALS = 7
+/** With this many, a gate can guard a case that missed once. More would teach it little. */
+export const MAX_BASELINE_TRIALS = 7
 
 /**
  * Whether a case is one of many drawn from a dataset or generated at a length. Any change of
@@ -15,13 +15,18 @@ export function isSampled(
   return !watch && (length !== undefined || Object.hasOwn(datasets, suite))
 }
 
-/** How often to run a case. A baseline must know its noise, unless only the suite's mean counts. */
-export function trialCount(
-  spec: CaseSpec & { suite: string },
-  { trials, update }: Settings,
-  datasets: Record<string, unknown>,
-): number {
+type SuiteSpec = CaseSpec & { suite: string }
+
+/** Whether a case is judged by how often it passes, and so by repeats. */
+export function isRepeatable(spec: SuiteSpec, datasets: Record<string, unknown>): boolean {
+  const { singleTrial, selfChecked, baselineTrials } = spec
+  return !singleTrial && !selfChecked && baselineTrials !== 1 && !isSampled(spec, datasets)
+}
+
+/** How often a plan runs a case. A recording adds trials afterwards, where they teach something. */
+export function trialCount(spec: CaseSpec, { trials, update }: Settings): number {
   if (spec.singleTrial) return 1
-  if (!update || trials > 1) return trials
-  return spec.baselineTrials ?? (isSampled(spec, datasets) ? trials : BASELINE_TRIALS)
+  if (trials !== undefined || !update) return trials ?? 1
+  // A figure's noise shows in no score, so it takes all the trials.
+  return spec.baselineTrials ?? (spec.watch ? MAX_BASELINE_TRIALS : 1)
 }

@@ -78,8 +78,16 @@ function findUnmeasured(record: RunRecord): string[] {
   const errors = cases
     .filter(({ outcome, regression }) => outcome === 'error' && !regression)
     .map(({ id }) => id)
+  // A gate's rerun that fails so leaves its own case in doubt.
+  const later = [
+    ...(record.followUps ?? []),
+    ...(record.settings.update ? (record.reruns ?? []) : []),
+  ]
+  const lost = later.find(({ outcome }) => outcome === 'error')
   const reasons = [
     ...flaws,
+    lost !== undefined &&
+      `The server failed after the last case, in ${lost.id}: ${lost.message.split('\n')[0]} Add --resume to go on from there.`,
     errors.length > 0 &&
       `${plural(errors.length, 'case')} could not be measured: ${listSome(errors)}. Add --resume to try only those again.`,
     missing.length > 0 && `${plural(missing.length, 'case')} did not run: ${listSome(missing)}.`,

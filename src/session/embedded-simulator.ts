@@ -1,3 +1,4 @@
+import { playProbe } from '../evidence/probe.ts'
 import type { PlanContext, Player, Suite } from '../run/suite.ts'
 import type { Simulator, SimulatorOptions } from '../simulator/server.ts'
 
@@ -9,7 +10,7 @@ export async function startEmbeddedSimulator(
 ): Promise<Simulator> {
   const { listen } = await import('../simulator/server.ts')
   const { seed, contextSize, fault: faults } = context.settings
-  const players: Player[] = []
+  const players: Player[] = [playProbe]
   for (const suite of suites) {
     const player = await suite.createPlayer?.(context)
     if (player) players.push(player)

@@ -31,7 +31,10 @@ export function followProgress(target: Target, folder: string, progress: Progres
       }
       if (entry.type === 'rerun') {
         const { id, cause, outcome } = entry.result
-        progress.busy(target.name, `rerun to confirm: ${id} ${cause ?? outcome}`)
+        progress.busy(
+          target.name,
+          `${target.settings.update ? 'repeat' : 'rerun to confirm'}: ${id} ${cause ?? outcome}`,
+        )
       }
       if (entry.type === 'estimate') progress.expect(target.name, entry.seconds, entry.text)
       if (entry.type === 'setup-failure') ranNothing = true

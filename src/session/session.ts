@@ -1,24 +1,26 @@
 import { isModelCause } from '../causes.ts'
 import { messageOf, PlainError, UsageError } from '../errors.ts'
-import { createBaselineLookup } from '../gate/baseline-lookup.ts'
+import { type BaselineLookup, createBaselineLookup } from '../gate/baseline-lookup.ts'
 import {
   createFailureConfirmer,
   type FailureConfirmer,
   type Standing,
 } from '../gate/confirm-failures.ts'
+import { followSuspicions } from '../gate/follow-suspicions.ts'
 import { withKeptData } from '../gate/kept-data.ts'
 import { openGate } from '../gate/open-gate.ts'
+import { repeatForBaseline } from '../gate/repeat-for-baseline.ts'
 import { createSettler } from '../gate/settle.ts'
 import { groupBy } from '../group-by.ts'
 import { checkCompany } from '../isolate/check-company.ts'
 import { untrialledId } from '../run/case-id.ts'
 import { runCases } from '../run/execute/run-cases.ts'
-import { entriesOfType, type JournalEntry, outlastsResume, readJournal } from '../run/journal.ts'
+import { type JournalEntry, readJournal } from '../run/journal.ts'
 import { openRun, type Run } from '../run/open-run.ts'
 import type { Shard } from '../run/record.ts'
 import type { CaseResult } from '../run/result.ts'
 import { findRunToResume } from '../run/resume.ts'
-import type { Baseline, Standard } from '../run/sections/baseline.ts'
+import type { Baseline } from '../run/sections/baseline.ts'
 import { missesLimit } from '../run/verdict.ts'
 import { createRedactor, publicSettings } from '../settings/secrets.ts'
 import { printable } from '../text/printable.ts'
@@ -87,7 +89,8 @@ export async function startSession(options: SessionOptions): Promise<Session> {
     })
     if (reached?.launch) run.journal({ type: 'launch', launch: reached.launch })
     if (gated) await journalEstimate(run, standard?.baseline ?? standard?.update?.previous)
-    const confirmer = confirmerFor(run, standard, options, earlier ?? [])
+    const lookup = standard?.baseline && lookupFor(run, standard.baseline, options)
+    const confirmer = lookup && confirmerFor(run, lookup)
     const standingOf: Session['standingOf'] = (result) => {
       if (standard?.update) return { state: 'known' }
       const standing = confirmer?.standingOf(result)
@@ -102,6 +105,8 @@ export async function startSession(options: SessionOptions): Promise<Session> {
       resultAt: scheduleCases(run, confirmer, earlier === undefined),
       async finish() {
         const isUp = await run.isServerUp(standard !== undefined)
+        if (isUp && standard?.update) await repeatForBaseline(run, plan.datasets)
+        if (isUp && lookup) await followSuspicions(run, lookup, standingOf)
         if (target.settings.repeatAndIsolate) {
           return isolateAfterRun(run, plan, { isKnown, restart: reached?.restart })
         }
@@ -139,22 +144,25 @@ async function journalEstimate(run: Run, baseline?: Baseline): Promise<void> {
   run.journal({ type: 'estimate', seconds: estimate.seconds, text: describeEstimate(estimate) })
 }
 
-function confirmerFor(
+function lookupFor(
   run: Run,
-  standard: Standard | undefined,
+  baseline: Baseline,
   { plan: { datasets } }: SessionOptions,
-  earlier: readonly JournalEntry[],
-): FailureConfirmer | undefined {
-  if (!standard?.baseline) return undefined
+): BaselineLookup {
   const lookup = createBaselineLookup(
-    run.redact(standard.baseline),
+    run.redact(baseline),
     { settings: publicSettings(run.settings), datasets },
     run.server.facts.reportedContextSize,
   )
   // Said now, since the run may take hours and can no longer pass.
   if (lookup.mismatch) run.journal({ type: 'note', text: lookup.mismatch })
-  const reruns = entriesOfType(earlier.filter(outlastsResume), 'rerun').map(({ result }) => result)
-  return createFailureConfirmer({ lookup, cases: run.cases, reruns, rerun: run.rerun })
+  return lookup
+}
+
+function confirmerFor(run: Run, lookup: BaselineLookup): FailureConfirmer {
+  const { cases, reruns, rerun, isSettled, executor, server } = run
+  const width = (): number => (executor.isSerial ? 1 : server.traffic.width())
+  return createFailureConfirmer({ lookup, cases, reruns, rerun, isSettled, width })
 }
 
 /** A resumed run does not settle, since a resume is how the untried cases are asked for. */

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { ERROR_CAUSES, FAIL_CAUSES } from '../causes.ts'
+import { type Defect, ERROR_CAUSES, FAIL_CAUSES, type FailCause } from '../causes.ts'
 import { findDefect } from '../client/defects.ts'
 import type { ChatRequest, Exchange } from '../client/types.ts'
 import { InfraError } from '../errors.ts'
@@ -10,6 +10,14 @@ import { createOutputBudget } from '../pressure/output-budget.ts'
 import type { CaseContext, Verdict } from '../run/case.ts'
 import { shorten } from '../text/format.ts'
 import type { SuiteCase, SuiteCaseContext } from './types.ts'
+
+/** No case can have wanted these, while one may well cut a reply short or expect silence. */
+const WIRE_DEFECTS: FailCause[] = [
+  'degenerate-output',
+  'tool-parser-error',
+  'leaked-tool-call',
+  'malformed-arguments',
+]
 
 const score = z.number().min(0).max(1).optional()
 const message = z.string().default('the suite gave no reason')
@@ -35,11 +43,15 @@ export async function runUserCase(
   const { warn, note, attach, metrics, signal } = context
   const deliver = level === null ? context.send : sendAtLevel(level, context)
   let last: Exchange | undefined
+  let broken: Defect | undefined
   let outage: unknown
   const send: SuiteCaseContext['send'] = async (request) => {
     try {
-      last = await deliver(request)
-      return last
+      const exchange = await deliver(request)
+      const defect = findDefect(exchange)
+      if (defect && WIRE_DEFECTS.includes(defect.cause)) broken ??= defect
+      last = exchange
+      return exchange
     } catch (error) {
       outage = error
       throw error
@@ -62,6 +74,9 @@ export async function runUserCase(
   }
   // A case that catches an outage must not be able to score it.
   if (outage && (verdict.outcome === 'fail' || verdict.outcome === 'partial')) throw outage
+  if (broken && (verdict.outcome === 'pass' || verdict.outcome === 'partial')) {
+    return { outcome: 'fail', ...broken }
+  }
   if (verdict.outcome !== 'fail') return verdict
   const defect = !verdict.cause && last && findDefect(last)
   return { ...verdict, cause: verdict.cause ?? 'wrong-behaviour', ...defect }

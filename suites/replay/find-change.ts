@@ -1,5 +1,6 @@
-import { chanceOfAtLeast, chanceOfFewer, type Tally } from '../../src/gate/odds.ts'
 import { groupBy } from '../../src/group-by.ts'
+import { chanceOfAtLeast } from '../../src/stats/chance-of-at-least.ts'
+import { repeatUntilClear, type Tally, tallyOf } from '../../src/stats/worse.ts'
 import { plural } from '../../src/text/format.ts'
 import type { Decision } from './decision.ts'
 
@@ -40,7 +41,7 @@ export function stableParts(kept: readonly Decision[]): StablePart[] {
     .filter((same) => same.length >= STABLE_SHARE * kept.length)
     .map((same) => {
       const [name, usual] = same[0] as [string, string]
-      return { name, usual, before: { good: same.length, trials: kept.length } }
+      return { name, usual, before: { bad: kept.length - same.length, tries: kept.length } }
     })
 }
 
@@ -66,26 +67,22 @@ export async function findChange(
 
   const tries = [first]
   const differing = stable.filter((part) => !agrees(first)(part))
-  for (let open = differing; open.length > 0; ) {
-    tries.push(await askAgain())
-    const goodOf = (part: StablePart): number => tries.filter((one) => agrees(one)(part)).length
-    const isProven = (part: StablePart, trials: number): boolean => {
-      const [{ before }, good] = [part, goodOf(part)]
-      // However few its trials, a baseline that never varied vouches for its value.
-      const isVouched = before.good === before.trials && good === 0 && trials === MAX_TRIES
-      return isVouched || chanceOfFewer(before, { good, trials }) <= level
-    }
-    const proven = open.find((part) => isProven(part, tries.length))
-    if (proven) {
-      sightings.changed.add(id)
-      const { name, usual, before } = proven
-      const evidence = `it decided the old way in ${before.good} of ${plural(before.trials, 'baseline trial')}, and now in ${goodOf(proven)} of ${tries.length}`
-      return { part: [name, usual], evidence }
-    }
-    open = open.filter(
-      (part) =>
-        tries.length < MAX_TRIES && 2 * goodOf(part) < tries.length && isProven(part, MAX_TRIES),
-    )
+  const [proven] = await repeatUntilClear(
+    () =>
+      differing.map((part) => ({
+        ...part,
+        after: tallyOf(tries.map((one) => !agrees(one)(part))),
+        level,
+        most: { after: MAX_TRIES },
+        vouches: true,
+      })),
+    async () => tries.push(await askAgain()),
+  )
+  if (proven) {
+    sightings.changed.add(id)
+    const { name, usual, before, after } = proven
+    const evidence = `it decided the old way in ${before.tries - before.bad} of ${plural(before.tries, 'baseline trial')}, and now in ${after.tries - after.bad} of ${after.tries}`
+    return { part: [name, usual], evidence }
   }
   const [slip] = differing
   const evidence = slip && sightings.loners.get(id)?.isOurs && findSpread(sightings)

@@ -3,6 +3,7 @@ import { digest } from '../../src/digest.ts'
 import { perRun } from '../../src/memoize.ts'
 import type { CaseSpec } from '../../src/run/case.ts'
 import type { PlanContext, Suite } from '../../src/run/suite.ts'
+import { MAX_BASELINE_TRIALS } from '../../src/run/trial-count.ts'
 import type { Server } from '../../src/server/connect.ts'
 import { plural } from '../../src/text/format.ts'
 import { oneLine } from '../../src/text/printable.ts'
@@ -34,6 +35,8 @@ async function plan(context: PlanContext<ReplaySettings>): Promise<CaseSpec<Repl
     ),
     cluster: digest(entry.conversation),
     revision,
+    // How a request is decided may vary while its score does not.
+    baselineTrials: MAX_BASELINE_TRIALS,
     prefill: { tokens: entry.tokens, prefix: entry.offered.join(), own: entry.ownTokens },
     run: (caseContext) => runEntry(entry, sharedOn(caseContext.server), caseContext),
   }))

@@ -19,16 +19,18 @@ function gated(shared = {}) {
   return { baseline, gate, update, text: () => project.read('base line.json') }
 }
 
-it('records seven trials of each case on one sorted line, with no key or address', async () => {
+it('records a steady case three times, on one sorted line, with no key or address', async () => {
   const { update, text } = gated()
   const { baseUrl } = await simulator()
-  const record = await update({ baseUrl, trials: 1, apiKey: 'sk-planted-secret' })
+  const record = await update({ baseUrl, trials: undefined, apiKey: 'sk-planted-secret' })
   expect(exitCodeOf(record)).toBe(0)
   expect(text().match(/^ {4}"tool-calls.*\[.*?\]/gm)).toEqual([
-    '    "tool-calls/TC-01": { "scores": [1, 1, 1, 1, 1, 1, 1]',
-    '    "tool-calls/TC-10": { "scores": [1, 1, 1, 1, 1, 1, 1]',
+    '    "tool-calls/TC-01": { "scores": [1, 1, 1]',
+    '    "tool-calls/TC-10": { "scores": [1, 1, 1]',
   ])
   expect(text()).not.toMatch(/planted|127\.0/)
+  expect((await update({ baseUrl, trials: 1 })).reruns).toBeUndefined()
+  expect(text()).toContain('"tool-calls/TC-01": { "scores": [1],')
 })
 
 it('refuses to record from a run with errors', async () => {

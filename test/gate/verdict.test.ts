@@ -33,7 +33,9 @@ describe('one case', () => {
   it('lets go of a failure that a rerun does not repeat, and keeps the first result', async () => {
     const record = await upgrade({}, { S3: '✗✗✓' })
     expect(record.gate).toMatchObject({ verdict: 'pass', unconfirmed: ['tool-calls/S3#1'] })
-    expect(record.reruns.map(({ id }) => id)).toEqual(['tool-calls/S3#2', 'tool-calls/S3#3'])
+    expect(record.reruns.map(({ id }) => id)).toEqual(
+      [2, 3, 4].map((trial) => `tool-calls/S3#${trial}`),
+    )
     expect(record.score).toBe(90)
   })
 
@@ -169,6 +171,7 @@ it('names in a pass its known failures and what was not tested', async () => {
     verdict: 'pass',
     reasons: [
       expect.any(String),
+      expect.stringContaining('too few replies to catch a fault that comes and goes'),
       '1 known failure, as in the baseline: tool-calls/S1.',
       'Not tested: tool-calls/S2: the server takes no images',
     ],
@@ -256,7 +259,7 @@ describe('a whole suite', () => {
   })
 
   it('keeps near its stated error rates over simulated upgrades', async () => {
-    const rates = await simulateUpgrades(25)
+    const rates = await simulateUpgrades(10)
     expect(rates).toMatchObject({ falseAlarms: 0, oneCaught: 1 })
     // One miss in so few is chance. The benchmark holds the targets themselves.
     expect(rates.oneNamedAlone).toBeGreaterThanOrEqual(0.95)

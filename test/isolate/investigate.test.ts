@@ -1,5 +1,4 @@
 import { expect, it } from 'vitest'
-import { fisherExact } from '../../src/isolate/contrast.ts'
 import { didNotPass } from '../../src/isolate/experiment.ts'
 import { investigate } from '../../src/isolate/investigate.ts'
 
@@ -21,11 +20,6 @@ async function diagnose(behave, { cachedTokens = null, ...lab } = {}) {
   })
   return diagnoses
 }
-
-it("gives Fisher's exact test as tables have it", () => {
-  // The lady tasting tea: three of four right.
-  expect(fisherExact([true, true, true, false], [true, false, false, false])).toBeCloseTo(17 / 70)
-})
 
 it('calls a prefill that only a cached prompt survives consistent', async () => {
   let cached = false

@@ -1,9 +1,9 @@
 import { createBaselineLookup } from '../../src/gate/baseline-lookup.ts'
 import { createFailureConfirmer } from '../../src/gate/confirm-failures.ts'
 import { toBaseline } from '../../src/gate/record-baseline.ts'
+import { repeatWhileUseful } from '../../src/gate/repeat-for-baseline.ts'
 import { toCase } from '../../src/run/plan.ts'
 import { resultOf } from '../../src/run/result.ts'
-import { BASELINE_TRIALS } from '../../src/run/trial-count.ts'
 import { concludeRecord } from '../../src/session/conclude.ts'
 import { resolveSettings } from '../../src/settings/resolve.ts'
 import { VERDICTS } from './records.ts'
@@ -37,24 +37,48 @@ export async function simulateRun(specs, play, options = {}) {
     },
     { type: 'standard', standard: { baseline, minScore, filtered: options.filtered } },
   ]
-  const measure = async (testCase, type = 'rerun') => {
-    const played = play(testCase)
+  const own = new Map()
+  const { width = 1, repeats } = options
+  const rerun = (testCase, placing) => measure(testCase, 'rerun', placing)
+  const measure = async (testCase, type, placing) => {
+    const played = play(testCase, placing)
     const { mark, ...fields } = typeof played === 'string' ? { mark: played } : played
     const result = { ...resultOf(testCase, VERDICTS[mark]), ...fields }
+    result.totals = { ...result.totals, completionTokens: 1 }
+    own.set(testCase.scenario + testCase.suite, [
+      ...(own.get(testCase.scenario + testCase.suite) ?? []),
+      result,
+    ])
     entries.push({ type, result })
     return result
   }
   const lookup = baseline && createBaselineLookup(baseline, { settings, datasets }, null)
-  const confirmer = lookup && createFailureConfirmer({ lookup, cases, reruns: [], rerun: measure })
+  const confirmer =
+    lookup &&
+    createFailureConfirmer({
+      lookup,
+      cases,
+      reruns: [],
+      rerun,
+      width: () => width,
+      isSettled: () => false,
+    })
   for (const testCase of cases) {
     const result = await measure(testCase, 'case')
     await confirmer?.review(testCase, result)
+  }
+  // `repeats` is a recording's budget for further trials, as a multiple of its first pass.
+  if (repeats) {
+    const tried = () =>
+      cases.map((testCase) => ({ testCase, results: own.get(testCase.scenario + testCase.suite) }))
+    const left = () => (1 + repeats) * cases.length - (entries.length - 2)
+    await repeatWhileUseful(tried, left, (wave) => Promise.all(wave.map((one) => rerun(one))))
   }
   return concludeRecord(entries, false)
 }
 
 export async function simulateBaseline(specs, play, options = {}) {
-  return toBaseline(await simulateRun(specs, play, { trials: BASELINE_TRIALS, ...options }))
+  return toBaseline(await simulateRun(specs, play, { trials: 7, ...options }))
 }
 
 export const scenarios = (count, fields = {}) =>

@@ -1,5 +1,4 @@
 import { createRandom } from '../../src/random.ts'
-import { BASELINE_TRIALS } from '../../src/run/trial-count.ts'
 import { scenarios, simulateBaseline, simulateRun } from './simulated-gate.ts'
 
 /** A model always passes 80% of its scenarios, always fails 5%, and passes the rest by chance. */
@@ -9,7 +8,7 @@ function drawChance(random, at, size) {
 }
 
 /** Each upgrade has its own model and baseline. */
-export async function simulateUpgrades(count, { size = 69, trials = BASELINE_TRIALS } = {}) {
+export async function simulateUpgrades(count, { size = 69, trials = 1, repeats = Infinity } = {}) {
   const totals = { falseAlarms: 0, oneCaught: 0, oneNamedAlone: 0, spreadCaught: 0, cost: 0 }
   let worstCost = 0
   const specs = scenarios(size)
@@ -24,8 +23,8 @@ export async function simulateUpgrades(count, { size = 69, trials = BASELINE_TRI
       (change = (chance, _scenario) => chance) =>
       ({ scenario }) =>
         random.float() < change(chances.get(scenario), scenario) ? '✓' : '✗'
-    const baseline = await simulateBaseline(specs, model(), { trials })
-    const gate = (change) => simulateRun(specs, model(change), { baseline })
+    const baseline = await simulateBaseline(specs, model(), { trials, repeats })
+    const gate = (change) => simulateRun(specs, model(change), { baseline, width: 8 })
 
     const same = await gate()
     const cost = 1 + (same.reruns?.length ?? 0) / size
@@ -47,7 +46,7 @@ export async function simulateUpgrades(count, { size = 69, trials = BASELINE_TRI
 }
 
 /** The share of runs on an unchanged server that do not pass, with seven suites in each run. */
-export async function simulateManySuites(count) {
+export async function simulateManySuites(count, repeats = Infinity) {
   const suiteOf = (name, size, fields) => scenarios(size, { suite: name, size, ...fields })
   const repeated = [69, 30, 20, 15, 10].flatMap((size) => suiteOf(`of-${size}`, size))
   const sampled = ['a', 'b'].flatMap((name) => suiteOf(name, 100, { length: 4096 }))
@@ -61,9 +60,11 @@ export async function simulateManySuites(count) {
       })),
     )
     const play = ({ chance }) => (random.float() < chance ? '✓' : '✗')
-    const baseline = await simulateBaseline(specs[0], play)
+    const baseline = await simulateBaseline(specs[0], play, { trials: 1, repeats })
     Object.assign(baseline.cases, (await simulateBaseline(specs[1], play, { trials: 1 })).cases)
-    alarms += Number((await simulateRun(specs.flat(), play, { baseline })).gate.verdict !== 'pass')
+    alarms += Number(
+      (await simulateRun(specs.flat(), play, { baseline, width: 8 })).gate.verdict !== 'pass',
+    )
   }
   return alarms / count
 }

@@ -5,6 +5,7 @@ import { weighPeriods } from '../period.ts'
 import { inOrderExperiment } from '../replay.ts'
 import type { Finding, Study } from '../study.ts'
 import { inconclusive } from './inconclusive.ts'
+import { explainRareByCache, explainRareByCompany, repeatsToShow } from './intermittent.ts'
 import { explainLastingFailure } from './lasting.ts'
 import { explainByPeriod } from './periodic.ts'
 
@@ -12,7 +13,6 @@ import { explainByPeriod } from './periodic.ts'
 const MAX_RUNS = 45
 const MIN_RUNS = 20
 const ENOUGH_FAILURES = 3
-const MAX_REPEATS_IN_COMMAND = 30
 
 /** With no cause found, measures how often the case fails by itself. */
 export async function explainByChance(study: Study): Promise<Finding> {
@@ -24,7 +24,10 @@ export async function explainByChance(study: Study): Promise<Finding> {
   const changed = await explainByChange(study)
   if (changed) return changed
   if (countOf(alone()) === 0) {
-    return inconclusive(study, `Not reproduced: it passed ${alone().length} times alone.`)
+    const crowded = await explainRareByCompany(study)
+    return (
+      crowded ?? inconclusive(study, `Not reproduced: it passed ${alone().length} times alone.`)
+    )
   }
 
   // A long period can slip through the first few runs.
@@ -34,6 +37,8 @@ export async function explainByChance(study: Study): Promise<Finding> {
     if (periodic) return periodic
   }
   study.provisional = flakyFinding(study, alone(), false)
+  const cached = await explainRareByCache(study)
+  if (cached) return cached
   // A fault that strikes anything spares the other failures a diagnosis each.
   const alike = [...inquiry.open].filter((other) => other.victim.cause === victim.cause)
   const strikesAny = control && alike.length > 2 && (await everFails(control, MIN_RUNS))
@@ -59,9 +64,7 @@ function flakyFinding(study: Study, failures: boolean[], strikesAny: boolean): F
   const value = failed / failures.length
   const [low, high] = wilsonInterval(failed, failures.length)
   const percent = (ratio: number): string => `${Math.round(ratio * 100)}%`
-  // As many runs as show the failure 19 times in 20.
-  const needed = Math.ceil(Math.log(0.05) / Math.log(1 - value))
-  const repeats = Math.min(MAX_REPEATS_IN_COMMAND, Math.max(1, needed))
+  const repeats = repeatsToShow(value)
   const finding: Finding = {
     verdict: 'flaky',
     summary:

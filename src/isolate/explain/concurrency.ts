@@ -22,15 +22,19 @@ export async function explainByConcurrency(study: Study): Promise<Finding | unde
   return undefined
 }
 
-function neighboursOf({ lab, victim, position, inquiry }: Study): string[] {
+export function neighboursOf({ lab, victim, position, inquiry }: Study): string[] {
   const others = [...inquiry.history.entries()]
     .filter(([at, { outcome }]) => at !== position && outcome !== 'skipped')
     .sort(([a], [b]) => Math.abs(a - position) - Math.abs(b - position))
   return idsOf(others.slice(0, lab.widthOf(victim.id) - 1).map(([, past]) => past))
 }
 
-function besideExperiment({ lab, victim, design }: Study, neighbours: string[]): Experiment {
-  return design(`beside ${neighbours.length} more at once`, async () => {
+export function besideExperiment(
+  { lab, victim, design }: Study,
+  neighbours: string[],
+  how = 'beside',
+): Experiment {
+  return design(`${how} ${neighbours.length} more at once`, async () => {
     // The case starts last, so that it finds the others in flight. None may outlive a halt.
     const runs = [...neighbours, victim.id].map((id) => lab.run(id, lab.cache))
     await Promise.allSettled(runs)

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Client } from '../../client/client.ts'
 import { InfraError, ifUsable, messageOf } from '../../errors.ts'
 import type { Server } from '../../server/connect.ts'
+import { withSend } from '../../server/with-send.ts'
 import { plural } from '../../text/format.ts'
 import type { Case } from '../case.ts'
 import { readEvidence, type SaveEvidence } from '../evidence-files.ts'
@@ -193,16 +194,6 @@ export function watchServer(options: WatchOptions): ServerWatch {
       if (!final && (pulse.isInDoubt() || (looks && !(await isListening())))) await pulse.check()
       await whenSettled()
       return !final
-    },
-  }
-}
-
-function withSend(server: Server, send: Client['send']): Server {
-  return {
-    ...server,
-    client: { ...server.client, send },
-    get maxTokens() {
-      return server.maxTokens
     },
   }
 }

@@ -6,8 +6,9 @@ const width = field<number | 'auto'>('auto, or a whole number from 1 to 1024', (
 ).describe('auto|N')
 
 export const run = {
-  trials: setting(integer(1, 1000).default(1), {
-    description: 'Times to run each case. A trial changes only the sampling seed.',
+  trials: setting(integer(1, 1000).optional(), {
+    description:
+      'Times to run each case. A trial changes only the sampling seed. By default 1, and with --update as many as teach something.',
     affects: ['resume'],
   }),
   parallel: setting(width.default('auto'), {

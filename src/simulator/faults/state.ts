@@ -7,7 +7,7 @@ import { DEGENERATE_TURN, leakCalls } from './model.ts'
 const BLOCK_TOKENS = 1024
 const LONG_TOKENS = 8192
 
-const isWarm = ({ cachedTokens }: Job): boolean => cachedTokens >= BLOCK_TOKENS
+export const isWarm = ({ cachedTokens }: Job): boolean => cachedTokens >= BLOCK_TOKENS
 
 /** What Qwen's call format looks like once speculation has mangled it past parsing. */
 function mangleCalls(turn: ModelTurn): ModelTurn {
@@ -15,7 +15,7 @@ function mangleCalls(turn: ModelTurn): ModelTurn {
   return call ? { content: `<function=${call.name}>\n<parameter=${call.arguments}` } : turn
 }
 
-function changeDigits({ content, calls }: ModelTurn): ModelTurn {
+export function changeDigits({ content, calls }: ModelTurn): ModelTurn {
   const change = (text: string): string =>
     text.replace(/\d/g, (digit) => String((Number(digit) % 9) + 1))
   return {

@@ -1,0 +1,69 @@
+import { addCounts, groupsOf, type ReplyGroup } from '../run/reply-counts.ts'
+import type { ReplyCounts } from '../run/sections/evidence.ts'
+import { sum } from '../stats/summary.ts'
+import type { Replies } from './tally.ts'
+
+/** One case's replies, over all of its tries, beside those that it had in the baseline. */
+export interface CaseReplies {
+  now: ReplyCounts
+  /** `undefined` when the baseline has none that compare, as for a new or a revised case. */
+  before: ReplyCounts | undefined
+  /** For a baseline without counts: its trials, and the defects that it would have recorded now. */
+  uncounted?: { trials: number; defects: readonly string[] }
+}
+
+/** All that is known of one kind of defect, before and now. */
+export interface Pools {
+  kind: string
+  /** The run's replies, but for those of cases that had the defect in the baseline too. */
+  fresh: Replies
+  /** Those that have a past to be held against, with each case's defects counted once. */
+  cases: Replies
+  pastCases: Replies
+  followUps: Replies
+  pastFollowUps: Replies
+}
+
+export type CasePools = Pick<Pools, 'fresh' | 'cases' | 'pastCases'>
+
+/** About half of the trials of a baseline without counts made a call. None is known to be cached. */
+const UNCOUNTED = { call: 0.5, text: 0.5 }
+
+export function poolCases(all: readonly CaseReplies[], kind: string, isNew: boolean): CasePools {
+  const [fresh, cases, pastCases]: [ReplyCounts[], ReplyCounts[], ReplyCounts[]] = [[], [], []]
+  for (const { now, before, uncounted } of all) {
+    const isKnown = sightingsIn(groupsOf(before), kind) > 0
+    if (!isKnown) fresh.push(now)
+    if (before) {
+      pastCases.push(upToFirst(before, kind))
+      if (!isKnown) cases.push(upToFirst(now, kind))
+    } else if (uncounted && isNew) {
+      const { trials, defects } = uncounted
+      pastCases.push({ call: trials * UNCOUNTED.call, text: trials * UNCOUNTED.text })
+      if (defects.includes(kind) || sightingsIn(groupsOf(now), kind) === 0) {
+        cases.push(upToFirst(now, kind))
+      }
+    }
+  }
+  const pool = (parts: ReplyCounts[]): Replies => groupsOf(addCounts(parts))
+  return { fresh: pool(fresh), cases: pool(cases), pastCases: pool(pastCases) }
+}
+
+export function sightingsIn(replies: readonly ReplyGroup[], kind: string): number {
+  return sum(replies.map(({ defects, count }) => (defects.includes(kind) ? count : 0)))
+}
+
+/**
+ * A case that has gone wrong is rerun and shrunk, and a greedy model repeats itself, so its later
+ * defects are no news. These are the replies that would on average come up to the first.
+ */
+function upToFirst(counts: ReplyCounts, kind: string): ReplyCounts {
+  const groups = groupsOf(counts)
+  const bad = sightingsIn(groups, kind)
+  if (bad === 0) return counts
+  const scaled = Object.entries(counts).map(([key, count], at) => [
+    key,
+    count / (groups[at]?.defects.includes(kind) ? bad : bad + 1),
+  ])
+  return Object.fromEntries(scaled)
+}
