@@ -1,19 +1,18 @@
 import type { Message } from '../../src/client/types.ts'
 import { InfraError } from '../../src/errors.ts'
-import { perRun } from '../../src/memoize.ts'
 import { replyDivergences } from '../../src/probabilities/divergence.ts'
 import { unpackPositions } from '../../src/probabilities/positions.ts'
 import { describePromptChange, differsByDate } from '../../src/probabilities/prompt-change.ts'
-import { estimateShift, type JudgedShift } from '../../src/probabilities/shift.ts'
+import { estimateShift } from '../../src/probabilities/shift.ts'
 import type { CaseSpec, Verdict } from '../../src/run/case.ts'
 import { type Probabilities, probabilitiesSchema } from '../../src/run/sections/probabilities.ts'
 import { cacheBlockOf } from '../../src/server/cache-block.ts'
-import type { Server } from '../../src/server/connect.ts'
-import { formatCount, formatLength } from '../../src/text/format.ts'
+import { formatCount } from '../../src/text/format.ts'
 import { openAsk, type Reading } from './ask.ts'
 import { limitOf } from './defaults.ts'
 import type { DriftContext, DriftSettings } from './definition.ts'
 import { NEARLY, prefixOf, promptTokensAt, type Size, sizeAt, windowFor } from './depth.ts'
+import { toVerdict } from './depth-verdict.ts'
 import { skip, skipByChance } from './early-verdict.ts'
 import { scoreFixedText } from './fixed-text.ts'
 import { inTurn, upTo } from './in-turn.ts'
@@ -21,7 +20,7 @@ import { FIRST_DRAW, judge } from './judge.ts'
 import { mannerOf } from './manner.ts'
 import { allowForNoiseNow, batchNoiseOf, repeatNoise } from './noise.ts'
 import { createPrompts, PROMPT_COUNT } from './prompts.ts'
-import { describeFigures, describeMove, NOTHING_TO_COMPARE, recordJudgement } from './report.ts'
+import { describeFigures, NOTHING_TO_COMPARE, recordJudgement } from './report.ts'
 import { canReplay, readTemplate, writesToday } from './template.ts'
 
 const TOKENS = 6
@@ -208,50 +207,5 @@ async function warnOfGaps(
   const counted = readings[0]?.promptTokens
   if (counted && counted < depth / 2) {
     context.warn(`the server counted only ${formatCount(counted)} tokens, so it may cut prompts`)
-  }
-}
-
-/** By depth, whether it moved. It only words a message, so a case that runs alone ends the same. */
-const movedAt = perRun((_: Server) => new Map<number, boolean>())
-
-function toVerdict(
-  context: DriftContext,
-  depth: number,
-  judgement: JudgedShift,
-  promptChange: string | undefined,
-): Verdict {
-  const known = movedAt(context.server)
-  if (judgement.state !== 'unclear') known.set(depth, judgement.state === 'moved')
-  const figures = describeFigures(judgement)
-  if (judgement.state !== 'moved') {
-    if (promptChange) context.warn(`${promptChange}, but the probabilities held`)
-    return { outcome: 'pass', message: `${figures}.` }
-  }
-  if (promptChange) {
-    return {
-      outcome: 'fail',
-      cause: 'changed-prompt',
-      fault: 'changed-prompt',
-      finding: 'the same text became other tokens',
-      message: `${promptChange}. The model reads another prompt, so its numerics cannot be compared.\n  ${figures}. See what that does to tool calls with --suites tool-calls,protocol.`,
-    }
-  }
-  const held = [...known].flatMap(([other, moved]) => (other < depth && !moved ? other : []))
-  const where = depth === 0 ? 'on short prompts' : `at ${formatLength(depth)} tokens`
-  const upToDepth = Math.max(...held)
-  const unchanged =
-    held.length === 0
-      ? ''
-      : upToDepth === 0
-        ? ' Short prompts are unchanged.'
-        : ` Prompts of up to ${formatLength(upToDepth)} tokens are unchanged.`
-  const suites =
-    depth === 0 ? 'tool-calls' : `ruler --lengths ${formatLength(depth).replace(/,/g, '')}`
-  return {
-    outcome: 'fail',
-    cause: 'changed-probabilities',
-    fault: 'changed-probabilities',
-    finding: 'token probabilities that moved from the baseline',
-    message: `${where} the probabilities ${describeMove(judgement)}.${unchanged}\n  ${figures}. This shows change, not harm: measure that with --suites ${suites}.`,
   }
 }
