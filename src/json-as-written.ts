@@ -25,6 +25,12 @@ export function parseAsWritten(text: string): unknown {
   return value
 }
 
+/** Databases and tracing tools hold JSON as text, and sometimes that text as JSON again. */
+export function parseIfText(value: unknown): unknown {
+  const parsed = typeof value === 'string' && /^\s*[[{"]/.test(value) && parseAsWritten(value)
+  return parsed ? parseIfText(parsed) : value
+}
+
 function noteSpelling(value: unknown, { type, children = [] }: Node, text: string): void {
   if (typeof value !== 'object' || value === null) return
   const members = new Map<string, Node | undefined>(

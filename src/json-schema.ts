@@ -3,7 +3,7 @@ import { messageOf, UsageError } from './errors.ts'
 import { isRecord, listAt, textAt, tryParseJson, valueAt } from './json.ts'
 import { loadNow } from './own-package.ts'
 import { shorten } from './text/format.ts'
-import { testUsersPattern } from './time-limit.ts'
+import { limitPattern } from './time-limit.ts'
 
 /** Says in plain words how a value breaks a schema. A valid value gives an empty list. */
 export type SchemaCheck = (value: unknown) => string[]
@@ -72,9 +72,8 @@ function compile({ $schema, ...schema }: Record<string, unknown>, owner: string)
 function toRegExp(pattern: string): { test(text: string): boolean; toString(): string } {
   for (const flags of ['u', '']) {
     try {
-      const expression = new RegExp(pattern, flags)
       // Ajv tells patterns apart by their text.
-      return { test: (text) => testUsersPattern(expression, text), toString: () => pattern }
+      return { test: limitPattern(new RegExp(pattern, flags)), toString: () => pattern }
     } catch {}
   }
   return /(?:)/

@@ -21,13 +21,17 @@ export function withinTime<T>(milliseconds: number, work: () => T): T | undefine
   }
 }
 
-/** Tests a text against a user's regular expression, and throws if that takes too long. */
-export function testUsersPattern(pattern: RegExp, text: string): boolean {
-  const test = (): boolean | undefined => withinTime(PATTERN_MILLISECONDS, () => pattern.test(text))
-  // A busy machine can use up the time once.
-  const matches = test() ?? test()
-  if (matches !== undefined) return matches
-  throw new UsageError(
-    `The pattern ${quote(pattern.source)} took too long and was stopped. Write it without a repeat inside a repeat.`,
-  )
+/** A test by a user's regular expression, which throws if it takes too long. */
+export function limitPattern(pattern: RegExp): (text: string) => boolean {
+  let tooLong = Number.POSITIVE_INFINITY
+  return (text) => {
+    const test = () => withinTime(PATTERN_MILLISECONDS, () => pattern.test(text))
+    // A busy machine can use up the time once. After that, a text as long is not tried again.
+    const matches = text.length < tooLong ? (test() ?? test()) : undefined
+    if (matches !== undefined) return matches
+    tooLong = Math.min(tooLong, text.length)
+    throw new UsageError(
+      `The pattern ${quote(pattern.source)} took too long and was stopped. Write it without a repeat inside a repeat.`,
+    )
+  }
 }

@@ -1,5 +1,6 @@
 import type { Builder, TestSuite } from 'junit-report-builder'
 import { loadNow } from '../../src/own-package.ts'
+import { publishedRecord } from '../../src/run/published.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import { round, sum } from '../../src/stats/summary.ts'
 import { shorten } from '../../src/text/format.ts'
@@ -12,7 +13,7 @@ import { finishXml, xmlBody } from './xml-text.ts'
 /** JUnit XML that is valid against Jenkins' schema, with a suite for each target and suite. */
 export function renderJUnit(records: readonly RunRecord[]): string {
   const builder = loadNow<Builder>('junit-report-builder').newBuilder().name('vitest-tool-eval')
-  for (const record of records) {
+  for (const record of records.map(publishedRecord)) {
     const excuses = excusesOf(record)
     for (const [index, name] of record.suites.entries()) {
       const results = record.cases.filter(({ suite }) => suite === name)

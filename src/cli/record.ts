@@ -47,12 +47,19 @@ export async function record(recording: Recording, port: number): Promise<void> 
         counts.calls++
         thread.postMessage(call)
       },
+      onWebSocket(path) {
+        console.error(
+          oneLine(
+            `! The WebSocket at ${path} is passed on, but not recorded. To record it, have the client use HTTP.`,
+          ),
+        )
+      },
     })
     const stopped = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal)))
     console.log(proxy.baseUrl)
     console.error(
       `Give your client that address in place of ${publicUrl(baseUrl)}. Stop with Ctrl-C.\n` +
-        `${path} will hold your prompts and the replies, but no key and no header.`,
+        `${path} will hold your prompts and the replies, but no header, and no secret that we recognise.`,
     )
     await stopped
     await proxy.close()

@@ -1,4 +1,5 @@
 import { mergeDeep } from '../json.ts'
+import { stringifyAsWritten } from '../json-as-written.ts'
 import type { Settings } from '../settings/schema.ts'
 import { formatCount } from '../text/format.ts'
 import { type Adaptation, adaptBudget, adaptFields, findBudgetCap } from './adaptations.ts'
@@ -142,7 +143,7 @@ export function createClient(options: ClientOptions): Client {
     )
     // --extra-body may hold a budget of its own, and the reply is judged by the one that was sent.
     request.maxTokens = budgetOf(fields, format) ?? Number.POSITIVE_INFINITY
-    const body = JSON.stringify(fields)
+    const body = own ? stringifyAsWritten(fields) : JSON.stringify(fields)
     const url = new URL(connection.api(format.path))
     if (asked.query) url.search += `${url.search && '&'}${asked.query}`
     sendOptions.onRequest?.({ url, body })

@@ -34,7 +34,7 @@ export function namespaceOf(name: string, body: unknown): string | undefined {
   return textAt(holder, 'name') ?? undefined
 }
 
-function readToolChoice(choice: unknown): ToolChoice | undefined {
+export function readToolChoice(choice: unknown): ToolChoice | undefined {
   const name = textAt(choice, 'function', 'name') ?? textAt(choice, 'name')
   if (name) return { name }
   const mode = textAt(choice) ?? textAt(choice, 'type')

@@ -6,6 +6,7 @@ import { buildRecord } from '../run/build-record.ts'
 import type { Case } from '../run/case.ts'
 import { entriesOfType, readJournal } from '../run/journal.ts'
 import { planCases } from '../run/plan.ts'
+import { withoutQuotes } from '../run/published.ts'
 import { newRunFolder } from '../run/run-folder.ts'
 import { sliceCases } from '../run/slice-cases.ts'
 import type { PlanContext } from '../run/suite.ts'
@@ -88,5 +89,6 @@ function throwUnlessPassed(folder: string): void {
   const standard = entriesOfType(entries, 'standard').at(-1)?.standard
   const gate = record && standard && judgeRun(record, standard).gate
   if (!gate || gate.verdict === 'pass') return
-  throw new PlainError(GATE_FAILURE, printable(`${gate.verdict}: ${gate.reasons.join(' ')}`))
+  const reasons = gate.reasons.map((reason) => withoutQuotes(reason, record.cases))
+  throw new PlainError(GATE_FAILURE, printable(`${gate.verdict}: ${reasons.join(' ')}`))
 }

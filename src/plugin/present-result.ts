@@ -2,6 +2,7 @@ import type { TestContext } from 'vitest'
 import { turnsOf } from '../../reporters/page/turns.ts'
 import { PlainError } from '../errors.ts'
 import type { Standing } from '../gate/confirm-failures.ts'
+import { isPrivate, publishedResult, withoutQuotes } from '../run/published.ts'
 import { rerunOfResult } from '../run/rerun-command.ts'
 import { type CaseResult, isFailure } from '../run/result.ts'
 import { EXCUSES } from '../run/sections/gate.ts'
@@ -14,11 +15,12 @@ const MAX_TURNS_SHOWN = 100
 
 /** Ends a Vitest test the way its case ended. Vitest has no partial or error state of its own. */
 export async function presentResult(
-  result: CaseResult,
+  whole: CaseResult,
   standing: Standing,
   target: Target,
   { task, skip, annotate }: TestContext,
 ): Promise<void> {
+  const result = publishedResult(whole)
   const { outcome, cause, message } = result
   task.meta.toolEval = result
   const failed = isFailure(result, target.settings.strict)
@@ -28,7 +30,10 @@ export async function presentResult(
   }
 
   if (standing.state === 'regressed') {
-    fail(CASE_ERRORS.regression, `${standing.evidence}${message ? `\n${what}` : ''}`)
+    fail(
+      CASE_ERRORS.regression,
+      `${withoutQuotes(standing.evidence, [whole])}${message ? `\n${what}` : ''}`,
+    )
   }
   if (outcome === 'skipped') skip(oneLine(message))
   if (outcome === 'error') fail(CASE_ERRORS.error, what)
@@ -45,7 +50,7 @@ export async function showConversation(
   result: CaseResult,
   { annotate }: TestContext,
 ): Promise<void> {
-  const transcript = readTranscript(folder, result)
+  const transcript = isPrivate(result) ? undefined : readTranscript(folder, result)
   for (const { role, text } of transcript ? turnsOf(transcript).slice(-MAX_TURNS_SHOWN) : []) {
     await annotate(printable(text), role)
   }

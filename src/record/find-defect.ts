@@ -7,7 +7,7 @@ import { quote } from '../text/format.ts'
 /** Clients ask for a token or two to see that a server is up. */
 const PROBE_TOKENS = 16
 /** Calls that are not of a function tool, which a reply is not assembled with. */
-const OTHER_CALL =
+export const OTHER_CALL =
   /"type":\s*"(custom_tool|local_shell|shell|apply_patch)_call"|"function_call":\s*\{/
 
 /** The defect of a reply to a user's own request, by the schemas of that request's tools. */

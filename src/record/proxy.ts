@@ -1,6 +1,7 @@
 import { once } from 'node:events'
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
-import type { AddressInfo } from 'node:net'
+import { createServer, IncomingMessage, ServerResponse } from 'node:http'
+import type { AddressInfo, Socket } from 'node:net'
+import { type Duplex, pipeline } from 'node:stream'
 import type { Dispatcher } from 'undici'
 import { createDispatcher } from '../client/dispatcher.ts'
 import { explainNetworkError } from '../client/network-errors.ts'
@@ -32,6 +33,8 @@ interface ProxyOptions {
   baseUrl: string
   port?: number
   onCall(call: Call): void
+  /** A WebSocket has been opened, whose messages are not seen. */
+  onWebSocket?(path: string): void
 }
 
 /** These describe one connection, and each side has its own. */
@@ -41,21 +44,50 @@ const OWN_HEADER =
 const endToEnd = (headers: Headers): Headers =>
   Object.fromEntries(Object.entries(headers).filter(([name]) => !OWN_HEADER.test(name)))
 
+type OnUpgrade = (headers: Headers, upstream: Duplex) => void
+
+/** Node would hand over every offer of an upgrade, and Java offers HTTP/2 with each plain POST. */
+class UpgradingToWebSocket extends IncomingMessage {
+  get upgrade(): boolean {
+    return this.method === 'GET' && /^websocket$/i.test(this.headers.upgrade ?? '')
+  }
+
+  set upgrade(_: boolean) {}
+}
+
 /** Passes every request on loopback to one server, and each byte of its response straight back. */
 export async function startProxy(options: ProxyOptions) {
   const base = new URL(options.baseUrl)
   const dispatcher = createDispatcher(base)
   const open = new Set<Promise<unknown>>()
+  const sockets = new Set<Socket>()
+  function handle(
+    incoming: IncomingMessage,
+    outgoing: ServerResponse,
+    onUpgrade?: OnUpgrade,
+  ): void {
+    const passing = pass(incoming, outgoing, { base, dispatcher, onUpgrade })
+      .then((call) => call && options.onCall(call))
+      .catch(() => outgoing.destroy())
+      .finally(() => open.delete(passing))
+    open.add(passing)
+  }
   const server = createServer(
-    { requestTimeout: 0, maxHeaderSize: 2 ** 17 },
-    (incoming, outgoing) => {
-      const passing = pass(incoming, outgoing, base, dispatcher)
-        .then((call) => call && options.onCall(call))
-        .catch(() => outgoing.destroy())
-        .finally(() => open.delete(passing))
-      open.add(passing)
-    },
+    { requestTimeout: 0, maxHeaderSize: 2 ** 17, IncomingMessage: UpgradingToWebSocket },
+    handle,
   )
+  server.on('upgrade', (incoming: IncomingMessage, socket: Socket, head: Buffer) => {
+    sockets.add(socket.on('error', () => {}).on('close', () => sockets.delete(socket)))
+    const outgoing = new ServerResponse(incoming).on('finish', () => socket.destroySoon())
+    outgoing.shouldKeepAlive = false
+    outgoing.assignSocket(socket)
+    handle(incoming, outgoing, (headers, upstream) => {
+      outgoing.writeHead(101, headers).flushHeaders()
+      upstream.write(head)
+      pipeline(socket, upstream, socket, () => {})
+      options.onWebSocket?.(String(incoming.url).replace(/\?.*/s, ''))
+    })
+  })
   // A client's pool decides when to let go, so that it never reuses a socket that we are closing.
   server.keepAliveTimeout = 0
   await once(server.listen(options.port ?? 0, '127.0.0.1'), 'listening').catch((error) => {
@@ -67,6 +99,7 @@ export async function startProxy(options: ProxyOptions) {
   async function close(): Promise<void> {
     server.close()
     server.closeAllConnections()
+    for (const socket of sockets) socket.destroy()
     await Promise.all(open)
     await dispatcher.destroy()
   }
@@ -82,16 +115,12 @@ export async function startProxy(options: ProxyOptions) {
 async function pass(
   incoming: IncomingMessage,
   outgoing: ServerResponse,
-  base: URL,
-  dispatcher: Dispatcher,
+  { base, dispatcher, onUpgrade }: { base: URL; dispatcher: Dispatcher; onUpgrade?: OnUpgrade },
 ): Promise<Call | undefined> {
   const { url: path = '/', method = 'GET', headers } = incoming
   const time = new Date().toISOString()
   const pieces: Buffer[] = []
-  await once(
-    incoming.on('data', (piece) => pieces.push(piece)),
-    'end',
-  )
+  if (!onUpgrade) for await (const piece of incoming) pieces.push(piece)
   const bytes = Buffer.concat(pieces)
   const call: Call = { time, path, request: { headers, bytes } }
   const isKept = method === 'POST' && apiOfRoute(path) !== undefined
@@ -104,6 +133,7 @@ async function pass(
     body: bytes.length > 0 ? bytes : undefined,
     // A pooled socket can die idle. Only a TLS handshake costs enough to take that risk.
     reset: base.protocol === 'http:',
+    upgrade: onUpgrade && headers.upgrade,
     headersTimeout: 0,
     bodyTimeout: 0,
   }
@@ -112,6 +142,7 @@ async function pass(
     request,
     outgoing,
     isKept ? MAX_LINE_BYTES : 0,
+    onUpgrade,
   )
   call.response = response
   if (error) {
@@ -133,6 +164,7 @@ function relay(
   request: Dispatcher.DispatchOptions,
   outgoing: ServerResponse,
   keptBytes: number,
+  onUpgrade?: OnUpgrade,
 ): Promise<{ response?: Call['response']; error?: Error }> {
   return new Promise((resolve) => {
     const chunks: Buffer[] = []
@@ -145,6 +177,10 @@ function relay(
         const leave = () => outgoing.writableEnded || controller.abort(new Error('the client left'))
         if (outgoing.destroyed) leave()
         outgoing.once('close', leave).on('drain', () => controller.resume())
+      },
+      onRequestUpgrade(_, __, headers, upstream) {
+        onUpgrade?.(headers, upstream)
+        settle()
       },
       onResponseStart(_, status, headers) {
         if (status < 200) return

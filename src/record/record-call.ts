@@ -5,11 +5,13 @@ import { requestOfBody } from '../client/request-of-body.ts'
 import { leakedThinking, separateThinking } from '../client/thinking.ts'
 import type { Api, Reply } from '../client/types.ts'
 import { messageOf } from '../errors.ts'
-import { isRecord, tryParseJson } from '../json.ts'
+import { isRecord } from '../json.ts'
+import { parseAsWritten } from '../json-as-written.ts'
+import { withStandIns } from '../settings/stand-ins.ts'
 import { findOwnDefect } from './find-defect.ts'
+import { promptSchemaOf } from './formats/requests.ts'
 import type { Call } from './proxy.ts'
 import { replyOfCall, textOfPayload } from './read-call.ts'
-import { promptSchemaOf } from './read-row.ts'
 import { appendRow } from './recording-file.ts'
 import { apiOfRoute, type Body } from './routes.ts'
 import { keyHiders } from './without-keys.ts'
@@ -30,8 +32,8 @@ export interface Report {
   lost?: string
 }
 
-/** Appends a call to the recording, and looks for defects in its reply. */
-export async function recordCall(call: Call, { path, baseUrl }: Recording): Promise<Report> {
+/** Appends a call to the recording. What it gives then looks for defects, which may take a while. */
+export async function recordCall(call: Call, { path, baseUrl }: Recording): Promise<() => Report> {
   const api = apiOfRoute(call.path) ?? 'chat'
   const report: Report = { route: `/v1${WIRE_FORMATS[api].path}`, warnings: [] }
   const { inBody, inReply } = keyHiders(call, baseUrl)
@@ -39,7 +41,7 @@ export async function recordCall(call: Call, { path, baseUrl }: Recording): Prom
   if (error) report.warnings.push(error)
   let body: Body | undefined
   try {
-    const parsed = tryParseJson(textOfPayload(call.request))
+    const parsed = parseAsWritten(textOfPayload(call.request))
     if (!isRecord(parsed) || !promptSchemaOf(api).safeParse(parsed).success) {
       throw new Error('its body is not a request of that API')
     }
@@ -47,11 +49,21 @@ export async function recordCall(call: Call, { path, baseUrl }: Recording): Prom
     const { content, reasoning, calls, finishReason, usage } = reply ?? {}
     const kept = reply && { content, reasoning: reasoning?.text, calls, finishReason, usage }
     const row = { time: call.time, url: report.route, status: call.response?.status }
-    appendRow(path, { ...row, body: inBody(body), ...inReply({ reply: kept, error }) })
+    appendRow(
+      path,
+      withStandIns({ ...row, body: inBody(body), ...inReply({ reply: kept, error }) }),
+    )
   } catch (error) {
     report.lost = messageOf(error)
   }
-  return inReply({ ...report, ...(body && reply && inspect(api, body, reply, raw)) })
+  return () => {
+    try {
+      Object.assign(report, body && reply && inspect(api, body, reply, raw))
+    } catch (error) {
+      report.warnings.push(`its reply could not be checked: ${messageOf(error)}`)
+    }
+    return withStandIns(inReply(report))
+  }
 }
 
 function inspect(api: Api, body: Body, sent: Reply, raw: string): Omit<Report, 'route'> {

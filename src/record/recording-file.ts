@@ -4,6 +4,7 @@ import { messageOf, UsageError } from '../errors.ts'
 import { readBytes } from '../files/read-bytes.ts'
 import { MAX_LINE_BYTES } from '../files/read-lines.ts'
 import { tryParseJson } from '../json.ts'
+import { stringifyAsWritten } from '../json-as-written.ts'
 
 const ROW_START = '{"time":'
 
@@ -47,7 +48,7 @@ export function prepareRecording(path: string): void {
 
 /** Appends a whole row or nothing, so that a disk which fills up leaves the file readable. */
 export function appendRow(path: string, row: { time: string; [field: string]: unknown }): void {
-  const line = Buffer.from(`${JSON.stringify(row)}\n`)
+  const line = Buffer.from(`${stringifyAsWritten(row)}\n`)
   if (line.length > MAX_LINE_BYTES) throw new Error(`it is over ${MAX_LINE_BYTES / 2 ** 20} MB`)
   withFile(path, (descriptor, size) => {
     try {

@@ -1,6 +1,8 @@
 import { ERROR_CAUSES, FAIL_CAUSES } from '../causes.ts'
 import type { Settings } from '../settings/schema.ts'
 import { createRedactor, inEveryString, type Redact } from '../settings/secrets.ts'
+import { withStandIns } from '../settings/stand-ins.ts'
+import { selectedSuites, traitsOf } from '../settings/suite-registry.ts'
 import { ENTRY_TYPES } from './journal.ts'
 import { OUTCOMES } from './result.ts'
 import { VERDICTS } from './sections/diagnosis.ts'
@@ -27,8 +29,11 @@ const OWN_WORDS: readonly string[] = [
  * not take the outcome or the journal line of that name with it.
  */
 export function createRunRedactor(settings: Settings, more?: readonly string[]): Redact {
-  const redact = createRedactor(settings, more)
-  const spared = new Set(OWN_WORDS.filter((word) => redact(word) !== word))
+  const own = createRedactor(settings, more)
+  // A log's secrets are gone before it is sent, but a reply may bring others.
+  const readsLogs = selectedSuites(settings).some((suite) => traitsOf(suite).private)
+  const redact: Redact = readsLogs ? (value) => withStandIns(own(value)) : own
+  const spared = new Set(OWN_WORDS.filter((word) => own(word) !== word))
   if (spared.size === 0) return redact
   return inEveryString((text) => (spared.has(text) ? text : redact(text)))
 }

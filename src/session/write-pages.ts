@@ -6,6 +6,7 @@ import type { RunSource } from '../../reporters/run-source.ts'
 import { ifUsable } from '../errors.ts'
 import { writeFileAtomically } from '../files/write-file.ts'
 import { listAt } from '../json.ts'
+import { publishedRecord } from '../run/published.ts'
 import { RECORD_FILE } from '../run/run-folder.ts'
 import { readRecord, readTranscript, type StoredRun } from '../run/stored-run.ts'
 import { printable } from '../text/printable.ts'
@@ -28,7 +29,7 @@ export function pointToReport(folder: string): string {
 export function publishSummary(runs: readonly StoredRun[]): void {
   const path = process.env.GITHUB_STEP_SUMMARY
   if (!path || runs.length === 0) return
-  appendFileSync(path, `\n${renderJobSummary(runs.map(({ record }) => record))}`)
+  appendFileSync(path, `\n${renderJobSummary(runs.map(({ record }) => publishedRecord(record)))}`)
 }
 
 /** By default the old side is the run that recorded the baseline, if its folder is still there. */

@@ -23,6 +23,8 @@ export interface Traits {
   readsDataset?: boolean
   /** Its requests offer tools, so a server with tool calls turned off is refused at once. */
   needsTools?: boolean
+  /** Its prompts come from a user's logs. What CI publishes holds no text of its cases. */
+  private?: boolean
   /** The longest length that scores above this is reported as the effective one. */
   effectiveAbove?: number
 }

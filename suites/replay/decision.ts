@@ -3,8 +3,9 @@ import { parseArguments } from '../../src/client/defects.ts'
 import type { Exchange } from '../../src/client/types.ts'
 import { digest } from '../../src/digest.ts'
 import { groupBy } from '../../src/group-by.ts'
-import { isRecord } from '../../src/json.ts'
+import { isRecord, stringsIn } from '../../src/json.ts'
 import { quote, shorten } from '../../src/text/format.ts'
+import { createHistorySearch, type Measures, measure, rulesFrom } from './long-text.ts'
 
 /** What a reply decided, part by part. Names and values are hashed, so a baseline may hold it. */
 export const decisionSchema = z.record(z.string(), z.string())
@@ -12,6 +13,11 @@ export type Decision = z.infer<typeof decisionSchema>
 
 /** Any change of kernels rewords a text that is longer than this. */
 const MOST_WORDS = 6
+
+/** Starts the name under which a decision has the measures of a long text. */
+const MEASURES = '~'
+
+const LABEL = /\.(description|explanation|justification|reason)$/
 
 const hash = (salt: string, value: unknown): string => digest([salt, value]).slice(0, 8)
 
@@ -21,11 +27,83 @@ export function decisionOf(exchange: Exchange, salt: string): Decision {
     const values = found.map(({ value }) => JSON.stringify(comparable(value)))
     return [hash(salt, path), hash(salt, values.sort())]
   })
+  const isInHistory = createHistorySearch(exchange.request.body)
+  const measured = [...textsOf(exchange)].map(([path, texts]) => [
+    `${MEASURES}${hash(salt, path)}`,
+    measure(texts, isInHistory).join(),
+  ])
   return {
     calls: names.length > 0 ? 'yes' : 'no',
     tools: names.join(),
-    ...Object.fromEntries(parts),
+    ...Object.fromEntries([...parts, ...measured]),
   }
+}
+
+/** A few words that only label a call for the user are worded anew by any change of kernels. */
+export function withoutLabels(decision: Decision, exchange: Exchange, salt: string): Decision {
+  const labels = [...argumentsOf(exchange)]
+    .filter(
+      ([path, found]) => LABEL.test(path) && found.every(({ value }) => /\S \S/.test(`${value}`)),
+    )
+    .map(([path]) => hash(salt, path))
+  return Object.fromEntries(Object.entries(decision).filter(([name]) => !labels.includes(name)))
+}
+
+const measuresIn = (decision: Decision, name: string): Measures | undefined =>
+  decision[name]?.split(',').map(Number)
+
+/** The rules that the baseline's trials give for each long text, by the name of the part for each. */
+function textRules(kept: readonly Decision[]) {
+  const names = new Set(kept.flatMap(Object.keys).filter((name) => name.startsWith(MEASURES)))
+  return [...names].flatMap((name) => {
+    const trials = kept.map((one) => measuresIn(one, name)).filter((one) => one !== undefined)
+    return rulesFrom(trials).map((rule) => ({ ...rule, of: name, part: `${name} ${rule.name}` }))
+  })
+}
+
+/** Turns a decision's measures into parts that agree or not: one for each rule that its text keeps. */
+export function createComparer(kept: readonly Decision[]): (decision: Decision) => Decision {
+  const rules = textRules(kept)
+  return (decision) => {
+    const plain = Object.entries(decision).filter(([name]) => !name.startsWith(MEASURES))
+    const held = rules.filter(({ of, holds }) => {
+      const measures = measuresIn(decision, of)
+      return measures && holds(measures)
+    })
+    return Object.fromEntries([...plain, ...held.map(({ part }) => [part, 'holds'])])
+  }
+}
+
+/** Says how a long text breaks the rule of this part. It gives nothing for any other part. */
+export function describeDamage(
+  exchange: Exchange,
+  salt: string,
+  part: string,
+  kept: readonly Decision[],
+): { finding: string; message: string } | undefined {
+  const rule = textRules(kept).find((one) => one.part === part)
+  if (!rule) return undefined
+  const measures = measuresIn(decisionOf(exchange, salt), rule.of)
+  const path = [...textsOf(exchange).keys()].find((one) => MEASURES + hash(salt, one) === rule.of)
+  const message =
+    path && measures
+      ? `the argument ${quote(path)} ${rule.describe(measures)}`
+      : 'an argument in which the baseline had a long text is now short or missing'
+  return { finding: 'long arguments are damaged', message }
+}
+
+/** The free texts of the calls, by their argument's path. The items of a list share one. */
+function textsOf({ reply }: Exchange): Map<string, string[]> {
+  const within = (path: string, value: unknown): { path: string; text: string }[] => {
+    if (Array.isArray(value)) return value.flatMap((item) => within(path, item))
+    if (!isRecord(value)) return stringsIn(value).map((text) => ({ path, text }))
+    return Object.entries(value).flatMap(([key, part]) => within(`${path}.${key}`, part))
+  }
+  const all = reply.calls
+    .flatMap((call) => within(call.name, parseArguments(call)))
+    .filter(({ text }) => isFreeText(text.trim()))
+  const groups = [...groupBy(all, ({ path }) => path)]
+  return new Map(groups.map(([path, found]) => [path, found.map(({ text }) => text)]))
 }
 
 /** Says how one part of a reply's decision differs from the baseline's `usual` value of it. */

@@ -5,8 +5,9 @@ import { setting } from '../../src/settings/setting.ts'
 
 const settings = {
   replay: setting(list(text(), /\n/).optional(), {
-    value: 'FILE...',
-    description: 'Make a case of each request in these recordings, batch files or LiteLLM logs.',
+    value: 'PATH...',
+    description:
+      'Replay these files or folders: sessions of agents, recordings, traces or request logs.',
     affects: ['rerun', 'resume'],
     selects: 'instead',
   }),
@@ -22,4 +23,9 @@ const settings = {
 export type ReplaySettings = SettingsWith<typeof settings>
 export type ReplayContext = CaseContext<ReplaySettings>
 
-export default defineSuite({ name: 'replay', settings, load: () => import('./index.ts') })
+export default defineSuite({
+  name: 'replay',
+  traits: { private: true },
+  settings,
+  load: () => import('./index.ts'),
+})

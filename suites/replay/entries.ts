@@ -1,125 +1,136 @@
-import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { globSync } from 'tinyglobby'
-import { requestOfBody } from '../../src/client/request-of-body.ts'
-import { UsageError } from '../../src/errors.ts'
-import type { LinePlace } from '../../src/files/read-lines.ts'
-import { textAt } from '../../src/json.ts'
+import { ifUsable, UsageError } from '../../src/errors.ts'
+import { readBaselineIfAny } from '../../src/gate/baseline-file.ts'
 import { perRun } from '../../src/memoize.ts'
-import { readLog } from '../../src/record/read-log.ts'
-import type { LoggedRequest } from '../../src/record/read-row.ts'
+import type { LoggedRequest } from '../../src/record/log-format.ts'
+import { type LogEntry, NoLogError, readLog, tallyLeftOut } from '../../src/record/read-log.ts'
 import { looseId } from '../../src/run/case-id.ts'
 import { MAX_CASES } from '../../src/run/plan.ts'
 import type { PlanContext } from '../../src/run/suite.ts'
-import { formatCount } from '../../src/text/format.ts'
+import { formatCount, plural } from '../../src/text/format.ts'
+import { oneLine } from '../../src/text/printable.ts'
 import type { ReplaySettings } from './definition.ts'
-import { type Identity, identify, namesCalled, namesCalledBefore, turnsOf } from './identify.ts'
+import { createEntryMaker, type Entry, inOrder } from './entry.ts'
+import { findLogs } from './find-logs.ts'
+import { identify } from './identify.ts'
+import { describePicks, pickTurns } from './pick.ts'
 import { sampleConversations } from './sample.ts'
 
 export const WHAT = 'the log'
 
-/** What is held of one request. Its body stays in the file. */
-export interface Entry {
-  id: string
-  trail: string
-  conversation: string
-  place: LinePlace
-  messages: number
-  /** Rough tokens: of the whole prompt, and of those that no earlier request has. */
-  tokens: number
-  ownTokens: number
-  offered: readonly string[]
-  /** The tools that the log shows the model calling in reply, and in the step before. */
-  called: readonly string[]
-  calledBefore: readonly string[]
+type Context = PlanContext<ReplaySettings>
+
+export interface Selection {
+  entries: Entry[]
+  /** Every row of the logs has a call for its reply, so the agent never takes prose. */
+  alwaysCalls: boolean
 }
 
-const isSystemTurn = (turn: unknown): boolean =>
-  /^(system|developer)$/.test(textAt(turn, 'role') ?? '')
-const tokensIn = (value: unknown): number => Math.round(JSON.stringify(value).length / 4.5)
-
-/** A long log is sampled while it is read, down to the limit and this many more. */
+/** A long log is thinned out while it is read, down to the limit and this many more. */
 const SPARE = 10_000
+/** Without the preset, sessions of up to this many turns are replayed whole. */
+const MOST_TURNS = 500
 
-/** The selected requests, each once, sorted so that it follows the one whose prompt it continues. */
-export const entriesOf = perRun(async (context: PlanContext<ReplaySettings>): Promise<Entry[]> => {
-  const { settings, wanted, warn } = context
+/** The selected requests, each once, in the order that prefills each conversation once. */
+export const selectionOf = perRun(async (context: Context): Promise<Selection> => {
+  const { settings, wanted, warn = () => {} } = context
   const named = (wanted?.map(({ scenario }) => scenario) ?? settings.scenarios)?.map(looseId)
   const only = named && new Set(named)
-  const { limit, seed } = settings
+  const { limit, seed, preset } = settings
+  const recorded = idsInBaseline(context)
   const toEntry = createEntryMaker()
+  const seen = { rows: 0, distinct: 0, turns: 0, alwaysCalls: true }
+  const picks = (): boolean => !limit && (preset !== undefined || seen.turns > MOST_TURNS)
   let byId = new Map<string, Entry>()
-  for (const path of findLogs(context)) {
-    for await (const request of readLog(path, WHAT, { warn, mayGrow: true })) {
-      const identity = identify(request)
-      if (byId.has(identity.id) || (only && !only.has(identity.id))) continue
-      byId.set(identity.id, toEntry(request, identity))
-      if (byId.size <= (limit ? limit + 3 * SPARE : MAX_CASES)) continue
-      if (!limit) {
-        throw new UsageError(
-          `${path} has over ${formatCount(MAX_CASES)} requests. Sample them with --limit N.`,
-        )
-      }
-      const held = sampleConversations(inOrder(byId), limit + SPARE, seed)
-      byId = new Map(held.map((entry) => [entry.id, entry]))
+
+  for await (const request of readLogs(context, (cut) => recorded.has(identify(cut).id))) {
+    const identity = identify(request)
+    seen.rows++
+    if (byId.has(identity.id)) continue
+    const entry = toEntry(request, identity)
+    seen.distinct++
+    if (request.turn) seen.turns++
+    seen.alwaysCalls &&= entry.called.names.length > 0
+    if (!only || only.has(entry.id)) byId.set(entry.id, entry)
+    if (byId.size <= (limit ? limit + 3 * SPARE : MAX_CASES)) continue
+    if (!limit && !picks()) {
+      throw new UsageError(
+        `${request.place.path} has over ${formatCount(MAX_CASES)} requests. Sample them with --limit N.`,
+      )
     }
+    const all = inOrder(byId.values())
+    const held = limit ? sampleConversations(all, limit + SPARE, seed) : pickTurns(all, settings)
+    const needed = [...held, ...all.filter(({ id }) => recorded.has(id))]
+    byId = new Map(needed.map((one) => [one.id, one]))
   }
-  return limit && !only ? sampleConversations(inOrder(byId), limit, seed) : inOrder(byId)
-})
 
-function createEntryMaker() {
-  const lists = new Map<string, string[]>()
-  // A million rows name the same few tools.
-  function shared(names: string[]): string[] {
-    const key = names.join()
-    return lists.get(key) ?? (lists.set(key, names) && names)
-  }
-  return (request: LoggedRequest & { place: LinePlace }, identity: Identity): Entry => {
-    const { api, body, reply, place } = request
-    const { id, trail, conversation } = identity
-    const turns = turnsOf(body)
-    const head = [body.tools, body.system ?? body.instructions, turns.filter(isSystemTurn)]
-    const ownTokens = tokensIn(turns.filter((turn) => !isSystemTurn(turn)))
-    return {
-      id,
-      trail,
-      conversation,
-      place,
-      messages: turns.length,
-      tokens: tokensIn(head) + ownTokens,
-      ownTokens,
-      offered: shared(requestOfBody(api, body, '').tools?.map(({ name }) => name) ?? []),
-      called: shared(namesCalled(reply)),
-      calledBefore: shared(namesCalledBefore(body)),
-    }
-  }
-}
-
-function inOrder(byId: Map<string, Entry>): Entry[] {
-  const entries = [...byId.values()].sort((a, b) =>
-    (a.trail === b.trail ? a.id < b.id : a.trail < b.trail) ? -1 : 1,
-  )
-  for (const [at, entry] of entries.entries()) {
-    const next = entries[at + 1]
-    const isContinued = next && next.messages > entry.messages && next.trail.startsWith(entry.trail)
-    if (isContinued) next.ownTokens = next.tokens - entry.tokens
-    if (isContinued && entry.called.length === 0) entry.called = next.calledBefore
-  }
-  return entries
-}
-
-/** A folder stands for the JSON files in it, since LiteLLM writes one for each request to a bucket. */
-function findLogs({ settings, root }: PlanContext<ReplaySettings>): string[] {
-  if (!settings.replay) {
-    throw new UsageError(
-      'the replay suite needs a log. Add --replay FILE, which `tool-eval record` can write.',
+  const all = inOrder(byId.values())
+  const { rows, distinct, alwaysCalls } = seen
+  if (only) return { entries: all, alwaysCalls }
+  if (distinct < rows) {
+    warn(
+      `The logs' ${formatCount(rows)} requests hold ${formatCount(distinct)} distinct ones. Each is replayed once.`,
     )
   }
-  const paths = settings.replay.flatMap((typed) => {
-    const path = resolve(root, typed)
-    const [cwd, pattern] = existsSync(path) ? [path, '**/*.{json,jsonl,ndjson}'] : [root, typed]
-    const found = globSync(pattern, { cwd, absolute: true }).sort()
-    return found.length > 0 ? found : path
-  })
-  return [...new Set(paths)]
+  // Logs grow every day, and a gate must ask what its baseline asked.
+  const known = all.filter(({ id }) => recorded.has(id))
+  const followsBaseline = known.length > 0 && (picks() || known.length === limit)
+  let entries = followsBaseline ? known : all
+  if (!followsBaseline && limit) entries = sampleConversations(all, limit, seed)
+  if (!followsBaseline && picks()) entries = pickTurns(all, settings)
+  if (picks() && entries.length < distinct) warn(describePicks(entries, distinct, followsBaseline))
+  if (known.length < recorded.size) {
+    warn(
+      `The logs no longer hold ${formatCount(recorded.size - known.length)} of the baseline's ${plural(recorded.size, 'request')}. Agents delete old sessions, so gate on a copy of the logs.`,
+    )
+  }
+  if (entries.every(({ offered }) => offered.length === 0)) {
+    warn('No request of the logs offers a tool, so replaying them does not test tool calls.')
+  }
+  return { entries, alwaysCalls }
+})
+
+async function* readLogs(
+  context: Context,
+  keepsCut: (request: LoggedRequest) => boolean,
+): AsyncGenerator<LogEntry> {
+  const { leaveOut, notes: leftOut } = tallyLeftOut()
+  const options = { leaveOut, keepsCut, mayGrow: true as const, api: context.settings.api }
+  const notes = new Set<string>()
+  const unknown: NoLogError[] = []
+  const logs = findLogs(context)
+  let isEmpty = true
+  for (const [path, isNamed] of logs) {
+    try {
+      for await (const request of readLog(path, WHAT, options)) {
+        isEmpty = false
+        for (const note of request.notes ?? []) notes.add(note)
+        yield request
+      }
+    } catch (error) {
+      if (isNamed || !(error instanceof NoLogError)) throw error
+      unknown.push(error)
+    }
+  }
+  if (unknown[0] && unknown.length === logs.size) throw unknown[0]
+  if (isEmpty) {
+    const names = context.settings.replay?.join(', ')
+    throw new UsageError(`${names} holds no request. ${leftOut().join(' ')}`.trim())
+  }
+  if (unknown[0]) {
+    const first = oneLine(unknown[0].path)
+    notes.add(
+      `Passed over ${plural(unknown.length, 'file')} with no log that we know, such as ${first}.`,
+    )
+  }
+  for (const note of [...notes, ...leftOut()]) context.warn?.(note)
+}
+
+/** The gate itself reports a baseline that cannot be read. */
+function idsInBaseline({ settings: { baseline, update }, root }: Context): Set<string> {
+  const past =
+    baseline && !update ? ifUsable(() => readBaselineIfAny(resolve(root, baseline))) : undefined
+  return new Set(
+    Object.keys(past?.cases ?? {}).flatMap((id) => /^replay\/(\w+)/.exec(id)?.[1] ?? []),
+  )
 }

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
 import { listAt, textAt, valueAt } from '../../src/json.ts'
-import type { LoggedRequest } from '../../src/record/read-row.ts'
+import type { LogEntry } from '../../src/record/read-log.ts'
+import { callsOfReply, type LoggedCall } from '../../src/record/rebuild/read-message.ts'
 import type { Body } from '../../src/record/routes.ts'
 
 export interface Identity {
@@ -23,7 +24,13 @@ const isModelTurn = (turn: unknown): boolean =>
   textAt(turn, 'role') === 'assistant' || /^(reasoning|\w+_call)$/.test(textAt(turn, 'type') ?? '')
 
 /** Depends on the request alone, and not on its place or its neighbours in a log. */
-export function identify({ api, body }: LoggedRequest): Identity {
+export function identify(request: Omit<LogEntry, 'place'>): Identity {
+  if (request.turn) {
+    const { hash, conversation, messages } = request.turn
+    const trail = conversation.slice(0, 12) + String(messages).padStart(6, '0')
+    return { id: hash.slice(0, 12), salt: hash.slice(32), trail, conversation }
+  }
+  const { api, body } = request
   const turns = turnsOf(body)
   const head = [api, body.tools, body.system ?? body.instructions]
   const marks = [head, ...turns.map(asRendered)].map((part) =>
@@ -58,20 +65,10 @@ function withoutCacheMarks(part: unknown): string {
   return JSON.stringify(part).replace(/,"cache_control":\{[^{}]*\}/g, '')
 }
 
-/** The tools that a logged reply or a message calls, in the shape of any API. */
-export function namesCalled(value: unknown): string[] {
-  const message = valueAt(value, 'choices', 0, 'message') ?? value
-  const parts = ['calls', 'tool_calls', 'content', 'output'].flatMap((key) => listAt(message, key))
-  const own = textAt(message, 'type') === 'function_call' ? [message] : []
-  return [...own, ...parts].flatMap(
-    (part) => textAt(part, 'function', 'name') ?? textAt(part, 'name') ?? [],
-  )
-}
-
-/** The tools that the model called in the step before this request. */
-export function namesCalledBefore(body: Body): string[] {
+/** The model's calls in the step before this request. */
+export function callsBefore(body: Body): LoggedCall[] {
   const turns = turnsOf(body)
   const end = turns.findLastIndex(isModelTurn) + 1
   const start = turns.slice(0, end).findLastIndex((turn) => !isModelTurn(turn)) + 1
-  return turns.slice(start, end).flatMap(namesCalled)
+  return callsOfReply(turns.slice(start, end))
 }

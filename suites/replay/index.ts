@@ -1,5 +1,6 @@
 import { basename } from 'node:path'
 import { digest } from '../../src/digest.ts'
+import { groupBy } from '../../src/group-by.ts'
 import { perRun } from '../../src/memoize.ts'
 import type { CaseSpec } from '../../src/run/case.ts'
 import type { PlanContext, Suite } from '../../src/run/suite.ts'
@@ -8,7 +9,8 @@ import type { Server } from '../../src/server/connect.ts'
 import { plural } from '../../src/text/format.ts'
 import { oneLine } from '../../src/text/printable.ts'
 import type { ReplaySettings } from './definition.ts'
-import { entriesOf } from './entries.ts'
+import { selectionOf } from './entries.ts'
+import { type Entry, replyTokensOf } from './entry.ts'
 import { createPlayer } from './player.ts'
 import { runEntry, type Shared } from './run-entry.ts'
 
@@ -19,25 +21,32 @@ const VERSION = 1
 export const suite: Suite<ReplaySettings> = { plan, createPlayer }
 
 async function plan(context: PlanContext<ReplaySettings>): Promise<CaseSpec<ReplaySettings>[]> {
-  const entries = await entriesOf(context)
+  const { entries, alwaysCalls } = await selectionOf(context)
   const sharedOn = perRun(
     (_: Server): Shared => ({
       sightings: { cases: entries.length, changed: new Set(), loners: new Map() },
-      prefills: new Map(),
+      alwaysCalls,
       shrunk: new Set(),
     }),
   )
   const revision = digest(VERSION)
+  const conversations = groupBy(entries, ({ conversation }) => conversation)
+  // A conversation's turns wait for its history to be prefilled. Single requests share only their tools.
+  const prefillOf = ({ conversation, tokens, ownTokens, offered }: Entry): CaseSpec['prefill'] =>
+    conversations.get(conversation)?.length === 1
+      ? { tokens, prefix: offered.join(), own: ownTokens }
+      : { tokens, prefix: digest(conversation) }
   return entries.map((entry) => ({
     scenario: entry.id,
     title: oneLine(
       `${basename(entry.place.path)}:${entry.place.line}, ${plural(entry.messages, 'message')}`,
     ),
     cluster: digest(entry.conversation),
-    revision,
+    revision: entry.setting ? digest([VERSION, entry.setting]) : revision,
+    prefill: prefillOf(entry),
+    output: { tokens: replyTokensOf(entry), thoughts: 1 },
     // How a request is decided may vary while its score does not.
     baselineTrials: MAX_BASELINE_TRIALS,
-    prefill: { tokens: entry.tokens, prefix: entry.offered.join(), own: entry.ownTokens },
     run: (caseContext) => runEntry(entry, sharedOn(caseContext.server), caseContext),
   }))
 }

@@ -1,6 +1,6 @@
 import { digest } from '../../src/digest.ts'
 import { groupBy } from '../../src/group-by.ts'
-import type { Entry } from './entries.ts'
+import type { Entry } from './entry.ts'
 
 /**
  * Takes `limit` requests, in their order: one for each tool, and then whole conversations, whose
@@ -15,11 +15,16 @@ export function sampleConversations(entries: Entry[], limit: number, seed: numbe
 
   const chosen = new Set<Entry>()
   const covered = new Set<string>()
-  for (const use of ['called', 'calledBefore', 'offered'] as const) {
+  const uses: ((entry: Entry) => readonly string[])[] = [
+    ({ called }) => called.names,
+    ({ calledBefore }) => calledBefore.names,
+    ({ offered }) => offered,
+  ]
+  for (const use of uses) {
     for (const entry of conversations.flat()) {
-      if (chosen.size === limit || entry[use].every((name) => covered.has(name))) continue
+      if (chosen.size === limit || use(entry).every((name) => covered.has(name))) continue
       chosen.add(entry)
-      for (const name of entry[use]) covered.add(name)
+      for (const name of use(entry)) covered.add(name)
     }
   }
   const begun = conversations.filter((turns) => turns.some((entry) => chosen.has(entry)))

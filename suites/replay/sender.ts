@@ -5,8 +5,8 @@ import { requestOfBody } from '../../src/client/request-of-body.ts'
 import type { Exchange, Message } from '../../src/client/types.ts'
 import { InfraError } from '../../src/errors.ts'
 import { textAt, valueAt } from '../../src/json.ts'
-import { findOwnDefect } from '../../src/record/find-defect.ts'
-import type { LoggedRequest } from '../../src/record/read-row.ts'
+import { findOwnDefect, OTHER_CALL } from '../../src/record/find-defect.ts'
+import type { LoggedRequest } from '../../src/record/log-format.ts'
 import type { Body } from '../../src/record/routes.ts'
 import type { SentRequest } from '../../src/run/request-log.ts'
 import { formatCount, plural, shorten } from '../../src/text/format.ts'
@@ -18,6 +18,8 @@ import { prepareBody, withBudget } from './prepare-body.ts'
 export interface Answer {
   exchange: Exchange
   defect?: Defect
+  /** It calls a tool that is no function, which `exchange` does not show. */
+  callsOther: boolean
 }
 
 /** Sends one logged request, or a part of it, as often as its case needs. */
@@ -49,7 +51,8 @@ export function createSender(request: LoggedRequest, context: ReplayContext): Se
         },
       },
     )
-    return { exchange, defect: findOwnDefect({ ...exchange, raw }, context.warn) }
+    const defect = findOwnDefect({ ...exchange, raw }, context.warn)
+    return { exchange, defect, callsOther: OTHER_CALL.test(raw) }
   }
 
   const sender: Sender = {

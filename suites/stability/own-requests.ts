@@ -2,9 +2,9 @@ import { basename } from 'node:path'
 import { findDefect } from '../../src/client/defects.ts'
 import { requestOfBody } from '../../src/client/request-of-body.ts'
 import { digest } from '../../src/digest.ts'
-import type { LinePlace } from '../../src/files/read-lines.ts'
-import { readLog, readLogAt } from '../../src/record/read-log.ts'
-import type { LoggedRequest } from '../../src/record/read-row.ts'
+import { UsageError } from '../../src/errors.ts'
+import type { LoggedRequest } from '../../src/record/log-format.ts'
+import { type LogPlace, readLog, readLogAt, tallyLeftOut } from '../../src/record/read-log.ts'
 import { oneLine } from '../../src/text/printable.ts'
 import type { Step } from './traffic.ts'
 
@@ -20,16 +20,19 @@ export async function loadOwnRequests(
   warn?: (message: string) => void,
 ): Promise<Step[]> {
   const steps: Step[] = []
-  for await (const { place, ...request } of readLog(path, WHAT, { warn })) {
+  const { leaveOut, notes } = tallyLeftOut()
+  for await (const { place, ...request } of readLog(path, WHAT, { leaveOut })) {
     const step = toStep(place, fingerprintOf(request))
     // An array may hold all of its rows on one line.
     const sharesLine = steps.at(-1)?.title === step.title
     steps.push(sharesLine ? { ...step, scenario: `${step.scenario}.${steps.length + 1}` } : step)
   }
+  if (steps.length === 0) throw new UsageError(`${path} holds no request. ${notes().join(' ')}`)
+  for (const note of notes()) warn?.(note)
   return steps
 }
 
-function toStep(place: LinePlace, content: string): Step {
+function toStep(place: LogPlace, content: string): Step {
   const title = oneLine(`your request at ${basename(place.path)}:${place.line}`)
   return {
     scenario: `own-${place.line}`,
@@ -46,7 +49,7 @@ function toStep(place: LinePlace, content: string): Step {
       const request = { ...requestOfBody(api, body, `(${title})`), maxTokens: server.maxTokens }
       const defect = findDefect(await send(request))
       warn(NOT_GRADED)
-      if (defect) warn(`the reply to ${title} has the defect ${defect.cause}: ${defect.message}`)
+      if (defect) warn(`the reply to ${title} has the defect ${defect.cause}`)
       return undefined
     },
   }

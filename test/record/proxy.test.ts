@@ -1,12 +1,13 @@
 import { once } from 'node:events'
 import { existsSync, readFileSync, statSync } from 'node:fs'
+import { request as plainRequest } from 'node:http'
 import { gzipSync } from 'node:zlib'
-import { request } from 'undici'
+import { request, upgrade } from 'undici'
 import { expect, it, onTestFinished, vi } from 'vitest'
 import { startProxy } from '../../src/record/proxy.ts'
 import { recordCall } from '../../src/record/record-call.ts'
 import { prepareRecording } from '../../src/record/recording-file.ts'
-import { ask, logFile } from '../support/agent-log.ts'
+import { ask, call, decidingServer, logFile, tool } from '../support/agent-log.ts'
 import { CLI, start } from '../support/project.ts'
 import { outcomesOf, run } from '../support/run.ts'
 import { json, serve, simulator } from '../support/servers.ts'
@@ -24,8 +25,9 @@ const rowsOf = (path) =>
 /** A proxy before a server. `report` waits for the one call that a test makes. */
 async function recording(baseUrl, path = logFile('')) {
   const reports = []
-  const onCall = (call) => reports.push(recordCall(call, { path, baseUrl }))
-  const proxy = await startProxy({ baseUrl, onCall })
+  const onCall = (call) =>
+    reports.push(recordCall(call, { path, baseUrl }).then((check) => check()))
+  const proxy = await startProxy({ baseUrl, onCall, onWebSocket: (at) => reports.push(at) })
   onTestFinished(proxy.close)
   const report = () => vi.waitUntil(() => reports[0], { timeout: 20_000, interval: 5 })
   return { ...proxy, chat: `${proxy.baseUrl}/chat/completions`, path, reports, report }
@@ -175,4 +177,48 @@ it('goes on after a row that a crash tore, and leaves a file of another kind alo
   prepareRecording(torn)
   expect(readFileSync(torn, 'utf8')).toBe('{"time":"1"}\n')
   expect(() => prepareRecording(logFile('[]'))).toThrow(/other than JSON Lines/)
+})
+
+it('passes a WebSocket on and tells of it, as it does a refusal of one', async () => {
+  const { server, baseUrl } = await serve((_, response) => json(response, { ok: true }))
+  server.on('upgrade', ({ url }, socket) => {
+    if (!url.includes('responses'))
+      return socket.end('HTTP/1.1 426 No\r\ncontent-length: 0\r\n\r\n')
+    socket.write('HTTP/1.1 101 Yes\r\nconnection: upgrade\r\nupgrade: websocket\r\n\r\n')
+    socket.pipe(socket)
+  })
+  const proxy = await recording(baseUrl)
+  const { socket } = await upgrade(`${proxy.baseUrl}/responses?key=1`, { protocol: 'websocket' })
+  socket.write('ping')
+  expect([`${await once(socket, 'data')}`, proxy.reports]).toEqual(['ping', ['/v1/responses']])
+  socket.destroy()
+
+  const statusOf = async (url, method, protocol, body) => {
+    const headers = { connection: 'upgrade', upgrade: protocol }
+    const [response] = await once(plainRequest(url, { method, headers }).end(body), 'response')
+    return response.resume().statusCode
+  }
+  expect(await statusOf(`${proxy.baseUrl}/realtime`, 'GET', 'websocket')).toBe(426)
+  // Java offers HTTP/2 with each request.
+  expect(await statusOf(proxy.chat, 'POST', 'h2c', JSON.stringify(ask('Hi')))).toBe(200)
+})
+
+it('writes every row as it was spelled and without its secrets, however slow a check is', async () => {
+  const secret = 'q7Zr2KxW'.repeat(5)
+  const { flags } = await decidingServer(() => [
+    call('read', { path: `${secret}${'a'.repeat(29)}.` }),
+  ])
+  const path = logFile('')
+  const args = [CLI, 'record', '--base-url', flags.baseUrl, '-o', path]
+  const { child, done } = start(process.execPath, args, {})
+  const url = String(await once(child.stdout, 'data')).trim()
+  const tools = [tool('read', { path: { type: 'string', pattern: '^(\\w+\\s?)+$' } })]
+  const sent = ask(`AWS_SECRET_ACCESS_KEY=${secret}`, { tools, temperature: 1 })
+  const body = JSON.stringify(sent).replace('"temperature":1', '"temperature":1.0')
+  for (const _ of Array(20)) await (await post(`${url}/chat/completions`, {}, { body })).body.text()
+  child.kill('SIGINT')
+  expect((await done).stderr).toMatch(/took too long.*Recorded 20 of 20/s)
+  const written = readFileSync(path, 'utf8')
+  expect(written.match(/KEY=\w{40}".*"temperature":1\.0/g)).toHaveLength(20)
+  expect(written).not.toContain(secret)
 })

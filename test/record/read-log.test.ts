@@ -1,17 +1,6 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
-import { readLog, readLogAt } from '../../src/record/read-log.ts'
-import { ask, jsonLines, logFile } from '../support/agent-log.ts'
-
-async function read(content) {
-  const [requests, warnings] = [[], []]
-  const options = { warn: (one) => warnings.push(one), mayGrow: true }
-  for await (const request of readLog(logFile(content), 'the log', options)) {
-    expect((await readLogAt(request.place, 'the log', () => true)).body).toEqual(request.body)
-    requests.push(request)
-  }
-  return { requests, warnings, bodies: requests.map(({ body }) => body) }
-}
+import { ask, jsonLines, readRequests as read, tool } from '../support/agent-log.ts'
 
 const LAYOUTS = [
   jsonLines,
@@ -131,6 +120,23 @@ it.each([
   expect([requests[0].api, bodies]).toEqual([api, [body]])
 })
 
+it.each([
+  [{ messages: {}, proxy_server_request: {} }, /store_prompts_in_spend_logs/],
+  [ask('See [base64_data truncated: 1.2MB]'), /cut an image short/],
+  [{ messages: "[{'role': 'user', 'content': 'Hi...truncated by litellm" }, /logger cut short/],
+  [
+    {
+      proxy_server_request: ask('Hi', {
+        tools: [tool('a... (litellm_truncated skipped 9 chars)')],
+      }),
+    },
+    /MAX_STRING_LENGTH_PROMPT_IN_DB/,
+  ],
+])("leaves out a row of LiteLLM's that is not whole, and says why (%#)", async (row, reason) => {
+  const { bodies, warnings } = await read([{ call_type: 'acompletion', ...row }])
+  expect([bodies, warnings]).toEqual([[], [expect.stringMatching(reason)]])
+})
+
 it('says which rows it left out, such as a last one that is still being written', async () => {
   const others = [{ url: '/v1/embeddings', body: { input: 'a' } }, { call_type: 'aembedding' }]
   const { bodies, warnings } = await read(`${jsonLines([chat, ...others])}{"messages":[{"ro`)
@@ -149,9 +155,14 @@ it.each([
   [`${jsonLines([chat])}oops\n`, /jsonl:2: it is not a JSON object/],
   [`[\n${JSON.stringify(chat)},\n{"prompt": "Hi"}\n]`, /jsonl:3: messages/],
   [`[\n${JSON.stringify(chat)},`, /jsonl:2: the array never ends/],
+  [[{ type: 'note' }], /jsonl:1: it is no log that we know. We can read .*Claude Code.*HAR files/],
+  ['question,answer\n', /jsonl:1: it is not a JSON object.* We can read /],
+  [[{ input: 'Is it raining in Oslo?', tool_name: 'get_weather' }], /test case.*YAML scenarios/],
+  [[{ input: 'Is it raining in Oslo?', output: 'Yes' }], /test case.*"output"/],
+  [[{ ...chat, expected_tool_calls: [] }], /test case/],
   [
-    [{ call_type: 'acompletion', messages: {}, proxy_server_request: {} }],
-    /store_prompts_in_spend_logs/,
+    [ask('Hi', { tools: [tool('read', { path: { $ref: '#/properties/path' } })] })],
+    /jsonl:1: .*\$ref/,
   ],
   [Buffer.from([0x1f, 0x8b, 8]), /gunzip/],
 ])('refuses a bad log by its line (%#)', async (content, message) => {

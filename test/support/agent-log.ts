@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
+import { readLog, readLogAt, tallyLeftOut } from '../../src/record/read-log.ts'
 import { isCompletion, json, serve } from './servers.ts'
 
 export const tool = (name, properties = { path: { type: 'string' } }) => ({
@@ -58,6 +59,39 @@ export function logFile(content) {
   return path
 }
 
+/** The requests of a log, each with its body as it is read again for sending. */
+export async function readRequests(content) {
+  const [requests, bodies] = [[], []]
+  const { leaveOut, notes } = tallyLeftOut()
+  for await (const request of readLog(logFile(content), 'the log', { leaveOut, mayGrow: true })) {
+    requests.push(request)
+    bodies.push((await readLogAt(request.place, 'the log', () => true)).body)
+  }
+  return { requests, bodies, warnings: notes() }
+}
+
+/** A session of Claude Code. Each of `calls` is a reply, as `[name, input, result]`. */
+export function claudeSession(task, calls) {
+  const messages = [
+    { role: 'user', content: task },
+    ...calls.flatMap(([name, input, content = 'Done.'], at) => [
+      {
+        role: 'assistant',
+        id: `m${at}`,
+        content: [{ type: 'tool_use', id: `t${at}`, name, input }],
+      },
+      { role: 'user', content: [{ type: 'tool_result', tool_use_id: `t${at}`, content }] },
+    ]),
+    { role: 'assistant', id: 'last', content: [{ type: 'text', text: 'All done.' }] },
+  ]
+  return messages.map((message, at) => ({
+    parentUuid: at === 0 ? null : `u${at - 1}`,
+    type: message.role,
+    message,
+    uuid: `u${at}`,
+  }))
+}
+
 /** A server whose `decide` gives each reply: a text, or a list of calls. */
 export async function decidingServer(decide) {
   const server = await serve((request, response) => {
@@ -76,6 +110,7 @@ export async function decidingServer(decide) {
   })
   return {
     flags: { baseUrl: server.baseUrl, noWarmup: true },
+    requests: server.requests,
     bodies: () => server.requests.filter(isCompletion).map(({ body }) => body),
   }
 }

@@ -28,7 +28,7 @@ export async function serve(handle) {
   }
   onTestFinished(close)
   const origin = `http://127.0.0.1:${server.address().port}`
-  return { origin, baseUrl: `${origin}/v1`, requests, close }
+  return { server, origin, baseUrl: `${origin}/v1`, requests, close }
 }
 
 export function json(response, body, status = 200) {

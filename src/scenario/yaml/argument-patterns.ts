@@ -1,6 +1,6 @@
 import { isRecord } from '../../json.ts'
 import { type Mentionable, mentions } from '../../matchers/mentions.ts'
-import { testUsersPattern } from '../../time-limit.ts'
+import { limitPattern } from '../../time-limit.ts'
 
 // A pattern is a value in which objects may leave keys out, and { $contains } or { $matches } stands for text.
 
@@ -16,7 +16,7 @@ export function fits(value: unknown, pattern: unknown): boolean {
     const text = typeof value === 'string' ? value : JSON.stringify(value)
     const holds = (part: Mentionable): boolean =>
       (typeof part === 'string' && text.includes(part)) || mentions(text, part)
-    const matches = (source: unknown): boolean => testUsersPattern(new RegExp(String(source)), text)
+    const matches = (source: unknown): boolean => limitPattern(new RegExp(String(source)))(text)
     return partsOf(pattern).every(holds) && (!pattern.$matches || matches(pattern.$matches))
   }
   if (Array.isArray(pattern)) {

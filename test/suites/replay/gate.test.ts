@@ -7,11 +7,16 @@ import { run } from '../../support/run.ts'
 
 const usual = (fields = {}) => [call('read', { path: 'secret-plan.txt', ...fields })]
 
-/** Records a baseline of `count` requests. `gate` then runs against a server that decides anew. */
-async function recorded(count, first) {
+/** Records a baseline of these questions, or of this many. `gate` then runs against a server that decides anew. */
+async function recorded(questions, first) {
   let decide = first
   const { flags, bodies } = await decidingServer(({ messages }) => decide(messages[0].content))
-  const log = logFile(Array.from({ length: count }, (_, at) => ask(`walrus ${at}`)))
+  const log = logFile(
+    (questions.length
+      ? questions
+      : Array.from({ length: questions }, (_, at) => `walrus ${at}`)
+    ).map((one) => ask(one)),
+  )
   const baseline = join(dirname(log), 'baseline.json')
   const target = { ...flags, replay: [log], baseline }
   await run({ ...target, update: true })
@@ -88,4 +93,32 @@ it('excuses a defect that the baseline had, and not a new one', async () => {
   expect((await gate(broken)).verdict).toBe('pass')
   expect((await gate(() => usual())).verdict).toBe('pass')
   expect((await gate(() => [call('read', '{')])).verdict).toBe('regressed')
+})
+
+it('fails long arguments that are cut, escaped or no longer copied, and passes other wording', async () => {
+  const code = (word) => Array.from({ length: 40 }, (_, at) => `\t${word}("line ${at}")\n`).join('')
+  const file = ['if (ready) {', '\tstart(the, engine)', '\twait()', '}']
+  const sound = { path: 'a', content: code('print'), edits: [{ old: file.join('\n') }] }
+  const damages = [
+    { content: sound.content.slice(0, 40) },
+    { content: sound.content.replaceAll('\n', '\\n') },
+    { edits: [{ old: sound.edits[0].old.replaceAll('\t', '') }] },
+    { edits: [{ old: sound.edits[0].old.replace('ready', 'set') }] },
+  ]
+  const shown = file.map((line, at) => `${at + 1}→${line}`).join('\n')
+  const questions = damages.map((_, at) => `${shown}\nwalrus ${at}`)
+  const { gate } = await recorded(questions, () => usual({ ...sound, description: 'Fix it' }))
+  const reworded = { ...sound, content: code('console.log'), description: 'Mend the file' }
+  expect((await gate(() => usual(reworded))).verdict).toBe('pass')
+
+  const { verdict, cases } = await gate((question) =>
+    usual({ ...sound, ...damages[question.at(-1)] }),
+  )
+  expect(verdict).toBe('regressed')
+  expect(cases.map(({ message }) => message.split('\n')[0]).sort()).toEqual([
+    expect.stringMatching(/"read.content" has 40 characters, where the baseline's had about 710/),
+    expect.stringMatching(/"read.content" has lost its line breaks/),
+    expect.stringMatching(/"read.edits.old" has lost its tabs/),
+    expect.stringMatching(/"read.edits.old" is not found in the history/),
+  ])
 })

@@ -1,7 +1,9 @@
-import type { Api } from '../client/types.ts'
-import { isRecord, listAt, textAt, tryParseJson, valueAt } from '../json.ts'
-import type { LoggedRequest } from './read-row.ts'
-import { apiOfBody, type Body } from './routes.ts'
+import type { Api } from '../../client/types.ts'
+import { isRecord, listAt, textAt, valueAt } from '../../json.ts'
+import { keepFields, parseIfText } from '../../json-as-written.ts'
+import type { Found, RequestFormat } from '../log-format.ts'
+import { apiOfBody, type Body } from '../routes.ts'
+import { checkPrompt, isRefusal, REFUSED_THEN } from './requests.ts'
 
 const CALL_TYPES: [RegExp, Api][] = [
   [/^a?completion$/, 'chat'],
@@ -13,23 +15,46 @@ const CALL_TYPES: [RegExp, Api][] = [
 const PROXY_FIELD =
   /^(_.*|litellm_.*|user_api_key.*|api_(key|base|version)|metadata|proxy_server_request|secret_fields|(extra_|provider_specific_)?headers?|(stream_|client_side_|request_)?timeout|(num|max)_retries|tags|ttl|cache|caching|guardrails|(disable_)?fallbacks|drop_params|(session|trace|user)_id|organization|allowed_model_region|(success|failure)_callback|extra_body)$/
 
-/** Database exports hold JSON as text. */
-const parsed = (value: unknown): unknown =>
-  typeof value === 'string' ? (tryParseJson(value) ?? value) : value
+const OWN_FIELDS = [
+  'call_type',
+  'model_parameters',
+  'proxy_server_request',
+  'standard_logging_object',
+]
 
-export function isLiteLlmRow(row: Body): boolean {
-  const marks = ['call_type', 'model_parameters', 'proxy_server_request', 'standard_logging_object']
-  return marks.some((key) => key in row)
+/** What LiteLLM leaves where it cut a text, and why such a row is left out. */
+const CUT_MARKS = Object.entries({
+  '(litellm_truncated skipped':
+    'in which LiteLLM cut a long text short. Raise its MAX_STRING_LENGTH_PROMPT_IN_DB',
+  '[base64_data truncated: ':
+    'in which LiteLLM cut an image short. Raise its MAX_BASE64_LENGTH_FOR_LOGGING',
+  '...truncated by litellm': "whose messages LiteLLM's logger cut short. Use its spend logs",
+})
+
+export function whyCut(texts: readonly string[]): string | undefined {
+  return CUT_MARKS.find(([mark]) => texts.some((text) => text.includes(mark)))?.[1]
 }
 
-/** Reads a spend log, a standard logging payload or a callback's arguments. Text says why not. */
-export function readLiteLlmRow(row: Body): LoggedRequest | string {
+/** A spend log, a standard logging payload or a callback's arguments. */
+export const liteLlm: RequestFormat = {
+  name: "LiteLLM's logs",
+  matches: (row) => OWN_FIELDS.some((key) => key in Object(row.kwargs ?? row)),
+  read(outer, place) {
+    const row: Body = Object(outer.kwargs ?? outer)
+    const status =
+      row.status === 'failure' ? valueAt(row, 'error_information', 'error_code') : row.status
+    const found = isRefusal(status) ? REFUSED_THEN : readRow(row)
+    return [typeof found === 'string' ? found : checkPrompt(found, place)]
+  },
+}
+
+function readRow(row: Body): Found {
   const payload = isRecord(row.standard_logging_object) ? row.standard_logging_object : row
   const callType = textAt(payload, 'call_type')
   const named = CALL_TYPES.find(([pattern]) => pattern.test(callType ?? ''))?.[1]
   if (callType && !named) return 'for another route'
 
-  const received = parsed(
+  const received = parseIfText(
     row.proxy_server_request ?? valueAt(row, 'litellm_params', 'proxy_server_request'),
   )
   const sent = [valueAt(received, 'body'), received].find(
@@ -40,28 +65,25 @@ export function readLiteLlmRow(row: Body): LoggedRequest | string {
   if (!whole || prompt.includes('"redacted-by-litellm"')) {
     return 'with no prompt. LiteLLM keeps prompts with store_prompts_in_spend_logs, and without turn_off_message_logging'
   }
-  const fields = Object.entries({ ...whole, ...Object(whole.extra_body) })
-  const body = Object.fromEntries(
-    fields.filter(
-      ([key, value]) => value !== null && value !== undefined && !PROXY_FIELD.test(key),
-    ),
+  const body = keepFields(
+    { ...whole, ...Object.fromEntries(Object.entries(Object(whole.extra_body))) },
+    (key, value) => value !== null && value !== undefined && !PROXY_FIELD.test(key),
   )
   if (body.stream !== true) delete body.stream_options
   const api = (isRecord(sent) ? named : undefined) ?? apiOfBody(body) ?? named ?? 'chat'
   return {
     api,
     body: api === 'messages' ? liftSystem(body) : body,
-    reply: parsed(payload.response),
-    isCut: prompt.includes('(litellm_truncated '),
+    reply: parseIfText(payload.response),
   }
 }
 
 /** The payload keeps the prompt apart from the other fields, and always calls it `messages`. */
 function rebuild(payload: Body, options: unknown, api: Api | undefined): Body | undefined {
-  const prompt = parsed(payload.messages)
+  const prompt = parseIfText(payload.messages)
   const turns = typeof prompt === 'string' && prompt ? [{ role: 'user', content: prompt }] : prompt
   if (!Array.isArray(turns) || turns.length === 0) return undefined
-  const fields: Body = { ...Object(parsed(payload.model_parameters)), ...Object(options) }
+  const fields: Body = { ...Object(parseIfText(payload.model_parameters)), ...Object(options) }
   if (payload.stream === true) fields.stream = true
   if (!api || api === 'chat' || apiOfBody({ messages: turns }) === 'chat') {
     return { messages: turns, ...fields }
