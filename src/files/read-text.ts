@@ -1,5 +1,5 @@
 import { createReadStream, readFileSync } from 'node:fs'
-import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
+import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js'
 import { UsageError } from '../errors.ts'
 import { readBytes } from './read-bytes.ts'
 import { unreadable } from './unreadable.ts'

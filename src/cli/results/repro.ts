@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { UsageError } from '../../errors.ts'
 import { writeRepro } from '../../repro/write-repro.ts'
+import { isPrivate } from '../../run/published.ts'
 import { plural } from '../../text/format.ts'
 import { oneLine, printable } from '../../text/printable.ts'
 import { shellCommand } from '../../text/shell.ts'
@@ -28,4 +29,10 @@ export async function repro(words: readonly string[], options: ReproOptions): Pr
       : `Another trigger, ${oneLine(written.trigger ?? written.result.id)}: ${command}`
   })
   console.log(printable(lines.join('\n')))
+  if (!isPrivate(result)) return
+  console.error(
+    printable(
+      `Warning: ${options.output} holds text from your log, such as prompts and the files that the agent read. Read it before you share it.`,
+    ),
+  )
 }

@@ -2,7 +2,9 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, it, vi } from 'vitest'
 import { renderJUnit } from '../../../reporters/junit/render-junit.ts'
+import { repro } from '../../../src/cli/results/repro.ts'
 import { presentResult } from '../../../src/plugin/present-result.ts'
+import { writeRecord } from '../../../src/run/run-folder.ts'
 import { resolveWithSuites } from '../../../src/session/resolve-target.ts'
 import { publishSummary } from '../../../src/session/write-pages.ts'
 import { loadSuite } from '../../../suites/index.ts'
@@ -170,6 +172,22 @@ it('writes no secret, and publishes no text of a log, whatever went wrong', asyn
   ].join('\n')
   expect(published).toContain('Tool calls came back as text')
   expect(published.match(/.{0,150}walrus/g)).toBeNull()
+})
+
+it("has repro warn that its folder holds a log's text, which is without the log's key", async () => {
+  const { flags } = await decidingServer(() => [call('read', '{')])
+  const { folder, ...record } = await run({
+    ...flags,
+    replay: [logFile([ask('Hi', { api_key: 'KEY1' })])],
+  })
+  writeRecord(folder, record)
+  const [output, said] = [join(folder, 'out'), []]
+  for (const stream of ['log', 'error'])
+    vi.spyOn(console, stream).mockImplementation((line) => said.push(line))
+  await repro([folder, record.cases[0].id], { output, outputDir: dirname(folder) })
+  vi.restoreAllMocks()
+  expect(said.at(-1)).toMatch(/^Warning: .*out holds text from your log/)
+  expect(filesIn(output)).not.toContain('KEY1')
 })
 
 it('gives up on a pattern that backtracks for hours, and says so', async () => {
