@@ -11,6 +11,7 @@ import type { CaseResult } from '../run/result.ts'
 import type { Diagnosis } from '../run/sections/diagnosis.ts'
 import type { StoredRun } from '../run/stored-run.ts'
 import { describeSigns } from './describe-signs.ts'
+import { findSharedMessages } from './share-messages.ts'
 import { withSigns } from './signs.ts'
 
 export type ScriptRequest = StoredEvidence['requests'][number] & { file: string }
@@ -34,6 +35,8 @@ export interface Reproduction extends Omit<StoredEvidence, 'requests' | 'others'
   lacking: string[]
   /** What the script expects of a sound server, in words. */
   due: string
+  /** The text of the messages that all bodies open with, when it is kept in a file of its own. */
+  shared?: string
   /** The model that the requests name. */
   model: string
   /** The server may die of it, after its last reply. */
@@ -105,6 +108,7 @@ function collect(
     atOnce: replayed !== undefined && diagnosis?.verdict === 'concurrency',
     lacking: replayed || diagnosis?.verdict === 'client-state' ? [] : (diagnosis?.culprits ?? []),
     due: describeSigns(signs) || (notes.expected ?? result.title),
+    shared: findSharedMessages([...files.keys()]),
     model: textAt(tryParseJson(all.at(-1)?.body ?? ''), 'model') ?? '',
     endsServer: signs.some(({ is }) => is === 'broken'),
   }

@@ -73,6 +73,7 @@ function describeSteps(repro: Reproduction): (string | false)[] {
       (atOnce
         ? `The first ${formatCount(before)} go beside the rest, which show the failure.`
         : `The first ${formatCount(before)} set the failure up, and the rest show it.`),
+    repro.shared && 'The long opening that they share is written once, and the script puts it in.',
     omitted && `${formatCount(omitted)} more went before and among them, and were not kept.`,
     lacking.length > 0 && `The requests of ${lacking.join(', ')} must go first, and are not here.`,
   ]

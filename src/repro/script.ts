@@ -2,6 +2,7 @@ import { printable } from '../text/printable.ts'
 import { shellCommand } from '../text/shell.ts'
 import { CHECKER, CHECKER_EXIT } from './checker/index.ts'
 import type { Reproduction, ScriptRequest } from './collect.ts'
+import { SHARED_FILE, SHARED_MARK } from './share-messages.ts'
 import { checkOf } from './signs.ts'
 
 /** Also in the scripts of earlier releases, whose folders may be written over. */
@@ -50,9 +51,10 @@ send() {
   fi
   : >"$reply"
   # A cache salt is made fresh in each round, so that what was cold is cold again.
-  salt=$$-$round- awk '
+  salt=$$-$round- awk -v mark='${SHARED_MARK}' '
     function swap(old, new,   at) { if (at = index($0, old)) $0 = substr($0, 1, at - 1) new substr($0, at + length(old)) }
     { swap("\\"cache_salt\\":\\"", "\\"cache_salt\\":\\"" ENVIRON["salt"]) }
+    index($0, mark) && (getline shared < "${SHARED_FILE}") > 0 { swap(mark, substr(shared, 2, length(shared) - 2)) }
     ENVIRON["MODEL"] != "" { swap("\\"model\\":" ENVIRON["model"], "\\"model\\":\\"" ENVIRON["MODEL"] "\\"") }
     { printf "%s", $0 }' "$file" >"$reply.sent" || { echo 401 0 >"$reply.status"; return; }
   status=$(ask --max-time 1800 "$@" "$base/$route" -H 'Content-Type: application/json' -H 'Expect:' \\

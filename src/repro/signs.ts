@@ -58,6 +58,7 @@ function signsOf(
     case 'context-overflow':
       return refusal ? [refusal] : []
     case 'unreachable':
+    case 'server-crash':
     case 'broken-stream':
       return [{ is: 'broken' }, ...(refusal ? [refusal] : [])]
     case 'timeout':

@@ -15,6 +15,7 @@ import type { StoredRun } from '../run/stored-run.ts'
 import { collectReproductions, type Reproduction } from './collect.ts'
 import { renderIssue } from './issue.ts'
 import { renderScript, SCRIPT_MARK } from './script.ts'
+import { SHARED_FILE, SHARED_MARK } from './share-messages.ts'
 
 const TRIGGER_FOLDER = /^trigger-\d+$/
 
@@ -38,12 +39,17 @@ export function writeRepro(
     const earlier = namesIn(folder).filter((name) => TRIGGER_FOLDER.test(name))
     for (const name of [...earlier, '.']) removeOwnFiles(join(folder, name))
     for (const repro of written) {
+      const { shared } = repro
       const script = join(repro.folder, 'repro.sh')
       writeFileAtomically(script, renderScript(repro))
       chmodSync(script, 0o755)
       for (const { file, body } of repro.steps.flatMap((step) => step.requests)) {
-        writeFileAtomically(join(repro.folder, file), body)
+        writeFileAtomically(
+          join(repro.folder, file),
+          shared ? body.replace(shared, SHARED_MARK) : body,
+        )
       }
+      if (shared) writeFileAtomically(join(repro.folder, SHARED_FILE), `[${shared}]`)
       writeFileAtomically(join(repro.folder, 'ISSUE.md'), renderIssue(stored.record, repro, cause))
     }
   } catch (error) {

@@ -22,6 +22,7 @@ import { allowForNoiseNow, batchNoiseOf, repeatNoise } from './noise.ts'
 import { createPrompts, PROMPT_COUNT } from './prompts.ts'
 import { describeFigures, NOTHING_TO_COMPARE, recordJudgement } from './report.ts'
 import { canReplay, readTemplate, writesToday } from './template.ts'
+import { createWitness } from './witness.ts'
 
 const TOKENS = 6
 /** The question, and what the prefix holds past a common cache block. */
@@ -144,6 +145,7 @@ async function holdAgainst(
   })
 
   const readings: Reading[] = []
+  const witness = createWitness(context)
   const limit = limitOf(context.settings)
   const drawn = await judge({
     allowance: { limit, noise: kept.noise },
@@ -152,6 +154,7 @@ async function holdAgainst(
       inTurn(indices, async (index) => {
         const reading = await read(index)
         readings.push(reading)
+        witness(replies[index], reading)
         return replyDivergences(replies[index], reading)
       }),
     allowForNoise: (shift) =>

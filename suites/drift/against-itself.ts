@@ -11,6 +11,7 @@ import { inTurn, upTo } from './in-turn.ts'
 import { type Experiment, judge } from './judge.ts'
 import { createPrompts, PROMPT_COUNT, type Prompts } from './prompts.ts'
 import { describeFigures, describeMove, recordJudgement } from './report.ts'
+import { createWitness, type Witness } from './witness.ts'
 
 export const SELF_TOKENS = 5
 const NOISE_PROMPTS = 6
@@ -19,6 +20,7 @@ export interface SelfCheckContext {
   context: DriftContext
   prompts: Prompts
   ask: Ask
+  witness: Witness
   /** Cold where the engine has a switch for it. A nonce would make it another prompt. */
   cold: CacheMode
   /** Asks in the plainest way: alone, and cold if that can be had. */
@@ -47,7 +49,14 @@ export async function openSelfCheck(context: DriftContext): Promise<SelfCheckCon
   const cold = context.server.engine.cacheSwitch === 'none' ? 'shared' : 'cold'
   const plain: SelfCheckContext['plain'] = (messages) =>
     ask(messages, { tokens: SELF_TOKENS, cache: cold })
-  return { context, prompts: createPrompts(context.settings.seed), ask, cold, plain }
+  return {
+    context,
+    prompts: createPrompts(context.settings.seed),
+    ask,
+    cold,
+    plain,
+    witness: createWitness(context),
+  }
 }
 
 export async function runSelfCheck(check: SelfCheck, context: DriftContext): Promise<Verdict> {

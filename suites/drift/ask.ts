@@ -4,6 +4,7 @@ import { InfraError } from '../../src/errors.ts'
 import { tryParseJson } from '../../src/json.ts'
 import { packPositions } from '../../src/probabilities/positions.ts'
 import type { CaseContext } from '../../src/run/case.ts'
+import type { SentRequest } from '../../src/run/request-log.ts'
 import type { PackedReply } from '../../src/run/sections/probabilities.ts'
 import { EarlyVerdict } from './early-verdict.ts'
 import { findManner, mannerOf, toRequest } from './manner.ts'
@@ -12,6 +13,7 @@ import { checkSound, explainError } from './soundness.ts'
 
 export interface Reading extends PackedReply {
   reply: Reply
+  sent?: SentRequest
   /** The whole response, for the fields that only some engines have. */
   body(): unknown
 }
@@ -40,14 +42,22 @@ export async function openAsk(context: CaseContext): Promise<Ask> {
     const request = toRequest(context, manner, { messages, tokens, extraBody })
     const format = template ? rawPromptFormat(template) : undefined
     let text = ''
+    let sent: SentRequest | undefined
     const { reply } = await context
-      .send(request, { cache, burst, format, onRaw: (piece) => (text += piece) })
+      .send(request, {
+        cache,
+        burst,
+        format,
+        onRaw: (piece) => (text += piece),
+        onRequest: (own) => (sent = own),
+      })
       .catch(explainError)
     const logprobs = checkSound(reply.logprobs ?? [])
     if (logprobs.length === 0) await findManner(context).catch(explainError).catch(refuseLoss)
     const positions = packPositions(logprobs)
     return {
       reply,
+      sent,
       positions,
       promptTokens: reply.usage.promptTokens,
       body: () => tryParseJson(text),

@@ -13,7 +13,7 @@ export const batchCheck: SelfCheck = {
   advice:
     'Try another attention back end, or no speculation. This shows change, not harm: measure that with --suites tool-calls --parallel 8.',
   cost: { prefill: { tokens: 1500 }, output: { tokens: 2 * FIRST_DRAW * SELF_TOKENS } },
-  start: async ({ context: { server, settings, signal }, prompts, ask, plain, cold }) => ({
+  start: async ({ context: { server, settings, signal }, prompts, ask, plain, cold, witness }) => ({
     async draw(indices) {
       const batch = indices.map((index): Message[] => [
         prompts.notes,
@@ -29,6 +29,14 @@ export const batchCheck: SelfCheck = {
       // No request may outlive its case.
       await Promise.allSettled(sent)
       const together = await Promise.all(sent)
+      for (const [at, reading] of together.entries()) {
+        const others = together.flatMap(({ sent }, other) => (sent && other !== at ? sent : []))
+        witness(
+          alone[at],
+          reading,
+          others.map((request) => ({ ...request, beside: true })),
+        )
+      }
       return alone.map(({ positions }, at) => divergences(positions, together[at]?.positions ?? ''))
     },
     whyUntested: async () =>

@@ -22,7 +22,7 @@ export const cacheCheck: SelfCheck = {
     prefill: { tokens: FIRST_DRAW * USUAL_TOKENS },
     output: { tokens: 2 * FIRST_DRAW * SELF_TOKENS },
   },
-  async start({ context, prompts, ask }) {
+  async start({ context, prompts, ask, witness }) {
     const { server, settings, signal, baseline } = context
     const { metricsUrl } = settings
     const room = promptTokensAt(server.facts.contextSize ?? Number.POSITIVE_INFINITY)
@@ -54,6 +54,7 @@ export const cacheCheck: SelfCheck = {
       const warm = await withCacheHit(server, { signal, metricsUrl }, () =>
         ask(messages, { tokens, cache: second }),
       )
+      if (cold.sent) witness(cold, warm, [cold.sent])
       hits.push(warm.hit)
       isInUsage ||= warm.reply.usage.cachedTokens !== null
       // Two cold replies would only dilute the mean.

@@ -66,6 +66,7 @@ export async function findDamageByTraffic(
   if (!isWorse(count(after), count(before))) return undefined
   const shaky = failingProbes(before)
   const lost = after.filter(({ probe }) => !shaky.includes(probe))
+  prefix.leaveRepro(lost, 'traffic')
   const change = `${tally(before)} warm probes passed before tool traffic on their prefix, and ${tally(after)} after it.`
   for (const probe of failingProbes(lost).slice(0, COLD_CONTROLS)) {
     if ((await prefix.ask(probe, 'cold')).defect) continue
@@ -110,5 +111,6 @@ export async function findDamageByCache(
     askColdThenWarm,
   )
   const story = `a prefix cache hit breaks the reply: ${tally(cold)} probes passed cold, and ${tally(warm)} when they were sent again.`
+  if (worse) prefix.leaveRepro(warm, 'itself')
   return worse && explain(warm, story, ADVICE)
 }

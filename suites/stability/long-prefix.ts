@@ -1,4 +1,4 @@
-import type { Defect } from '../../src/causes.ts'
+import { type Defect, isModelCause } from '../../src/causes.ts'
 import type { CacheMode } from '../../src/client/cache-mode.ts'
 import type { ChatRequest, Exchange, Message, Usage } from '../../src/client/types.ts'
 import { InfraError } from '../../src/errors.ts'
@@ -6,16 +6,19 @@ import { refuseTruncatedPrompt } from '../../src/pressure/check-size.ts'
 import { createOutputBudget } from '../../src/pressure/output-budget.ts'
 import { createRandom } from '../../src/random.ts'
 import type { CaseContext, CaseSpec } from '../../src/run/case.ts'
+import type { SentRequest } from '../../src/run/request-log.ts'
+import type { Sign } from '../../src/run/sign.ts'
 import { holdConversation } from '../../src/scenario/hold-conversation.ts'
 import { cacheBlockOf } from '../../src/server/cache-block.ts'
 import { sharedLength, sizeLongPrompt } from './long-prompt.ts'
-import { findFlood, judge, type Probe, SHORT_REPLY, SHORT_REPLY_TOKENS } from './probe.ts'
+import { findFlood, gravest, judge, type Probe, SHORT_REPLY, SHORT_REPLY_TOKENS } from './probe.ts'
 import { ASK, briefing, drawCode, TOOLS } from './warehouse.ts'
 
 export interface Observation {
   probe: Probe
   defect: Defect | undefined
   usage: Usage
+  sent: SentRequest | undefined
 }
 
 /** One long opening, with the probes and the traffic that share it. */
@@ -25,6 +28,8 @@ export interface LongPrefix {
   ask(probe: Probe, cache: CacheMode): Promise<Observation>
   /** Agent-like conversations that branch off the prefix, and one request that extends it far. */
   sendTraffic(cache: CacheMode): Promise<void>
+  /** Leaves `repro` a probe that failed, after the traffic or else after itself. */
+  leaveRepro(seen: readonly Observation[], after: 'traffic' | 'itself'): void
   /** Of every reply so far. */
   floods: Defect[]
 }
@@ -63,8 +68,10 @@ export async function buildLongPrefix(context: CaseContext): Promise<LongPrefix>
   const opening = [system, ...filler]
   const floods: Defect[] = []
 
-  async function send(request: ChatRequest, cache: CacheMode): Promise<Exchange> {
-    const exchange = await context.send(request, { cache })
+  const traffic: SentRequest[] = []
+
+  async function send(request: ChatRequest, cache: CacheMode, log = traffic): Promise<Exchange> {
+    const exchange = await context.send(request, { cache, onRequest: (sent) => log.push(sent) })
     refuseTruncatedPrompt(tokens, exchange.reply.usage.promptTokens)
     const flood = findFlood(exchange)
     if (flood) floods.push(flood)
@@ -114,8 +121,31 @@ export async function buildLongPrefix(context: CaseContext): Promise<LongPrefix>
     })),
     async ask(probe, cache) {
       const maxTokens = createOutputBudget(server, tokens + PADDED_REPLY_TOKENS).next(probe.request)
-      const exchange = await send({ ...probe.request, maxTokens }, cache)
-      return { probe, defect: judge(probe, exchange), usage: exchange.reply.usage }
+      const log: SentRequest[] = []
+      const exchange = await send({ ...probe.request, maxTokens }, cache, log)
+      return {
+        probe,
+        defect: judge(probe, exchange),
+        usage: exchange.reply.usage,
+        sent: log.at(-1),
+      }
+    },
+    leaveRepro(seen, after) {
+      const worst = gravest(seen.map(({ defect }) => defect))
+      const { probe, sent } = seen.find(({ defect }) => defect === worst) ?? {}
+      if (!worst || !probe || !sent) return
+      const tries = seen.filter((one) => one.probe === probe)
+      const signs: Sign[] = [
+        { is: 'defect', kind: worst.cause },
+        ...(isModelCause(worst.cause) ? [{ is: 'lacks' as const, texts: [probe.code] }] : []),
+      ]
+      context.leaveRepro({
+        requests: [...(after === 'traffic' ? traffic : [sent]), { ...sent, signs }],
+        // Two tries of one probe would overstate it, so the other probes have a say.
+        rate: Math.min(
+          ...[tries, seen].map((some) => some.filter(({ defect }) => defect).length / some.length),
+        ),
+      })
     },
     async sendTraffic(cache) {
       for (let count = 0; count < CONVERSATIONS; count++) await converse(cache)

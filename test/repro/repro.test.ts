@@ -70,6 +70,21 @@ it.each([
   },
 )
 
+it.each([
+  ['mtp-cache-after', { cases: 'stability/warm-cache' }, 15],
+  ['kl-cached=0.1', { cases: 'drift/cache' }, 1],
+  ['kl=0.1', { suites: 'drift', scenarios: 'short', baseline: true }, 1],
+  ['other-template', { suites: 'drift', scenarios: 'short', baseline: true }, 1],
+])('keeps of the many requests behind %s only those that show it', async (fault, flags, most) => {
+  const baseline = flags.baseline && join(createProject({}, { bare: true }).dir, 'baseline.json')
+  if (baseline) await run({ simulator: true, ...flags, baseline, update: true })
+  const { send, bodies } = repro(await run({ simulator: true, fault, ...flags, baseline }))
+  expect(bodies.map((body) => JSON.parse(body)).length).toBeLessThanOrEqual(most)
+  expect(bodies.join('').length).toBeLessThan(100_000)
+  expect(await send((await simulator({ faults: [fault] })).baseUrl)).toMatchObject({ code: 1 })
+  expect(await send((await simulator()).baseUrl)).toMatchObject({ code: 0, stderr: '' })
+})
+
 it('exits with 125 when the server is down, refuses for another reason, or is not named', async () => {
   const { send } = repro(await run({ simulator: true, fault: 'leak', scenarios: 'TC-01' }))
   const gone = await serve(() => {})

@@ -1,0 +1,55 @@
+import { join } from 'node:path'
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest'
+import { writeRepro } from '../../src/repro/write-repro.ts'
+import { startLlamaServer } from '../live/llama-server.ts'
+import { modelFile } from '../live/provision.ts'
+import { createProject } from '../support/project.ts'
+import { run } from '../support/run.ts'
+import { simulator } from '../support/servers.ts'
+
+const startGranite = (...args) =>
+  startLlamaServer({ model: modelFile('granite'), template: null, args: ['-t', '1', ...args] })
+
+let llama
+beforeAll(async () => {
+  llama = await startGranite()
+})
+afterAll(() => llama?.stop())
+
+/** Runs a case on one server, and gives the exit codes of each of its scripts there and on another. */
+async function exitCodes(flags, bad, sound) {
+  const record = await run({ baseUrl: bad.baseUrl, maxTokens: 64, parallel: 1, ...flags })
+  const { dir, shell } = createProject({}, { bare: true })
+  const result = record.cases.find(({ outcome }) => outcome === 'fail' || outcome === 'error')
+  expect(result, JSON.stringify(record.cases)).toBeDefined()
+  const codes = []
+  for (const { folder } of writeRepro({ ...record, record }, result, join(dir, 'out'))) {
+    const there = await shell(`sh '${folder}/repro.sh' ${bad.baseUrl}`)
+    const elsewhere = await shell(`sh '${folder}/repro.sh' ${sound.baseUrl}`, {
+      MODEL: 'simulated',
+    })
+    console.log(there.output, elsewhere.output)
+    codes.push(`${there.code} ${elsewhere.code}`)
+  }
+  return [...new Set(codes)]
+}
+
+// No build of llama.cpp that we can install is free of these, so the simulator is the sound server.
+it.each([
+  ['a named tool_choice is ignored', 'protocol/chat/choice-named'],
+  ['the response format is ignored on Messages', 'protocol/messages/structured-output'],
+  ['Responses calls a cut reply completed', 'protocol/responses/max-tokens'],
+  ['the schema true is refused', 'fuzz/chat/schemas-4'],
+])('tells that %s', async (_, cases) => {
+  expect(await exitCodes({ cases }, llama, await simulator())).toEqual(['1 0'])
+})
+
+it.each([
+  ['leaks its calls', ['--skip-chat-parsing'], { cases: 'protocol/chat/booleans' }],
+  ['cuts replies off', ['-n', '4'], { cases: 'protocol/chat/booleans' }],
+  ['refuses tools', ['--no-jinja'], { cases: 'protocol/chat/booleans' }],
+])('tells a llama-server that %s from one that does not', async (_, args, flags) => {
+  const bad = await startGranite(...args)
+  onTestFinished(bad.stop)
+  expect(await exitCodes(flags, bad, llama)).toEqual(['1 0'])
+})
