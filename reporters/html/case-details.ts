@@ -3,7 +3,7 @@ import { rerunOfResult } from '../../src/run/rerun-command.ts'
 import type { CaseResult } from '../../src/run/result.ts'
 import type { Transcript } from '../../src/run/transcript.ts'
 import { formatCount, formatDuration, plural, shorten } from '../../src/text/format.ts'
-import type { Turn } from '../page/turns.ts'
+import { baselineTurnsOf, type Turn } from '../page/turns.ts'
 import { html, type Markup } from './markup.ts'
 import { htmlTurns, shortTurnsOf } from './transcript.ts'
 
@@ -37,8 +37,13 @@ export function caseDetails(entry: ListedCase, around: Surroundings): Markup {
     regressed && 'regressed',
     known && 'known failure',
   ].filter(Boolean)
-  const body = old
-    ? html`<div class="sides">${side('Old', old, oldTurns, turns)}${side('New', result, turns, oldTurns)}</div>`
+  const kept = oldTurns ? undefined : baselineTurnsOf(around.record, result)
+  const before = old
+    ? side('Old', old, oldTurns ?? kept, turns)
+    : kept &&
+      html`<div><div><h3>Old</h3><p class="note">What the model said, as the baseline keeps it.</p></div><div>${htmlTurns(kept, turns)}</div></div>`
+  const body = before
+    ? html`<div class="sides">${before}${side('New', result, turns, oldTurns ?? kept)}</div>`
     : side(undefined, result, turns)
   const rerun = result.outcome !== 'pass' && result.outcome !== 'skipped'
   return html`<details class="case" id="${around.anchor}" data-tags="${around.tags}"><summary>${badge(result)}

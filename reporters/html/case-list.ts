@@ -35,7 +35,7 @@ export function caseList(run: RunSource, old?: RunSource): { body: Markup; ancho
     room -= item.text.length
     return item
   })
-  const unmatched = old && listed.every((entry) => !entry.old)
+  const unmatched = old && !run.record.gate?.baselineSaid && listed.every((entry) => !entry.old)
   const notes = [
     old && `Old is the run ${old.record.id}${old.record.simulated ? ' (simulated)' : ''}.`,
     unmatched && 'It has none of these cases on the same seed, data and revision.',

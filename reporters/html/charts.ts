@@ -8,7 +8,7 @@ const MAX_SERIES = 8
 const [WIDTH, HEIGHT] = [640, 280]
 const PLOT = { left: 52, right: WIDTH - 16, top: 12, bottom: HEIGHT - 46 }
 
-export function lineChart({ title, xTitle, steps, axis, series }: LineChart): Markup {
+export function lineChart({ title, xTitle, steps, axis, shaded, series }: LineChart): Markup {
   const x = (step: number): number =>
     round(PLOT.left + ((step + 0.5) / steps.length) * (PLOT.right - PLOT.left), 1)
   const y = (value: number): number =>
@@ -21,6 +21,12 @@ export function lineChart({ title, xTitle, steps, axis, series }: LineChart): Ma
       value,
     ) => html`<line class="grid" x1="${PLOT.left}" x2="${PLOT.right}" y1="${y(value)}" y2="${y(value)}"/>
       <text x="${PLOT.left - 8}" y="${y(value) + 4}" text-anchor="end">${axis?.[value / 25] ?? value}</text>`,
+  )
+  const band = round((PLOT.right - PLOT.left) / steps.length, 1)
+  const bands = shaded?.map(
+    (isShaded, at) =>
+      isShaded &&
+      html`<rect class="shaded" x="${x(at) - band / 2}" y="${PLOT.top}" width="${band}" height="${PLOT.bottom - PLOT.top}"/>`,
   )
   const ticks = steps.map(
     (step, at) =>
@@ -41,7 +47,7 @@ export function lineChart({ title, xTitle, steps, axis, series }: LineChart): Ma
   })
   // The first line is the whole, so it is drawn last, on top of its parts.
   return html`<figure><figcaption>${title}</figcaption>
-    <svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="${title}">${grid}${ticks}
+    <svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="${title}">${bands}${grid}${ticks}
     <text x="${(PLOT.left + PLOT.right) / 2}" y="${HEIGHT - 6}" text-anchor="middle">${xTitle}</text>
     ${lines.toReversed()}</svg>
     ${shown.length > 1 && html`<ul class="legend">${shown.map(({ name }, index) => html`<li class="s${index}"><span>${name}</span></li>`)}</ul>`}

@@ -93,6 +93,7 @@ figure { margin: .75rem 0 }
 figcaption { color: var(--muted); font-size: .875rem }
 svg { display: block; width: 100%; max-width: 46rem }
 svg text { fill: var(--muted); font-size: 13px }
+.shaded { fill: var(--fail); opacity: .12 }
 .grid { stroke: var(--line) }
 .series path { fill: none; stroke: currentColor; stroke-width: 1.5 }
 .series.s0 path { stroke-width: 3 }

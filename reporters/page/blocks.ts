@@ -41,6 +41,8 @@ export interface LineChart {
   steps: string[]
   /** What 0, 25, 50, 75 and 100 stand for, when the values are places on another scale. */
   axis?: string[]
+  /** The steps that stand out from the rest. */
+  shaded?: boolean[]
   series: { name: string; values: (number | null)[]; texts?: string[] }[]
 }
 

@@ -1,22 +1,22 @@
+import { describeSinceFirst } from '../../src/gate/first-baseline.ts'
 import { groupBy } from '../../src/group-by.ts'
 import { untrialledId } from '../../src/run/case-id.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import { sum } from '../../src/stats/summary.ts'
 import { plural, shorten } from '../../src/text/format.ts'
 import { describeChange, nameSome } from '../facts.ts'
-import { note, type Section, section } from './blocks.ts'
+import { type Block, blocksOf, note, type Section, section } from './blocks.ts'
 
 /** What the run was held against. The gate's reasons are in the verdict, and its regressions are findings. */
-export function gateSection({ gate, reruns = [], followUps = [] }: RunRecord): Section[] {
+export function gateSection(record: RunRecord, brief = false): Section[] {
+  const { gate, reruns = [], followUps = [] } = record
   if (!gate) return []
   const { knownFailures, unconfirmed = [], baselineRun, smallestDetectableDrop: drop } = gate
   const excused = (what: string, ids: string[]): string | false =>
     ids.length > 0 && `${what}: ${nameSome([...new Set(ids.map(untrialledId))], 12)}`
-  const changes = gate.changes.map((change) => shorten(describeChange(change), 400))
   return section(
     `Gate: ${gate.verdict}`,
-    changes.length > 0 && 'Changed since the baseline:',
-    { type: 'list', items: changes },
+    ...(brief ? changeBlocks(record) : []),
     excused('Known failures', knownFailures),
     excused("Failed within the baseline's noise", unconfirmed),
     baselineRun !== null &&
@@ -30,6 +30,16 @@ export function gateSection({ gate, reruns = [], followUps = [] }: RunRecord): S
           drop < 100 &&
           `Wrong answers scattered over the cases would show once they cost ${drop} points.`,
       ),
+  )
+}
+
+/** How the server differs from the baseline's, and what has added up since the first one. */
+export function changeBlocks({ gate }: RunRecord): Block[] {
+  const changes = (gate?.changes ?? []).map((change) => shorten(describeChange(change), 400))
+  return blocksOf(
+    changes.length > 0 && 'Changed since the baseline:',
+    { type: 'list', items: changes },
+    describeSinceFirst(gate?.sinceFirst),
   )
 }
 

@@ -1,3 +1,6 @@
+import { untrialledId } from '../../src/run/case-id.ts'
+import type { RunRecord } from '../../src/run/record.ts'
+import type { CaseResult } from '../../src/run/result.ts'
 import type { Transcript, TranscriptEntry } from '../../src/run/transcript.ts'
 
 export interface Turn {
@@ -8,6 +11,15 @@ export interface Turn {
 /** A transcript as who said what, with each call and each piece of reasoning apart. */
 export function turnsOf({ entries }: Transcript): Turn[] {
   return entries.flatMap(toTurns)
+}
+
+/** What the model said in the baseline, as far as that kept it. */
+export function baselineTurnsOf({ gate }: RunRecord, { id }: CaseResult): Turn[] | undefined {
+  const said = new Map(Object.entries(gate?.baselineSaid ?? {})).get(untrialledId(id))
+  return said?.map((line) => {
+    const [, role = 'assistant', text = line] = /^(assistant|call): (.*)/s.exec(line) ?? []
+    return { role, text }
+  })
 }
 
 function toTurns(entry: TranscriptEntry): Turn[] {

@@ -16,7 +16,7 @@ import {
   formatShare,
 } from '../facts.ts'
 import { type Block, blocksOf, note } from './blocks.ts'
-import { describeUpdate } from './gate.ts'
+import { changeBlocks, describeUpdate } from './gate.ts'
 import type { Finding } from './group-findings.ts'
 import { unsafeActs } from './problems.ts'
 import { describeSweep, sweepMisleads } from './sweep.ts'
@@ -82,6 +82,7 @@ export function verdictBlocks(
   const scores = record.scores.map(({ suite, score }) => `${suite} ${formatScore(score)}`)
   return blocksOf(
     { type: 'list', items: findings.flatMap((finding) => finding || []) },
+    ...(brief ? [] : changeBlocks(record)),
     brief && gate && rows.length > 2
       ? `Scores: ${scores.join(', ')}.`
       : { type: 'table', head: ['', ''], left: 2, rows },

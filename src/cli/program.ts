@@ -7,7 +7,12 @@ import { addMonitorCommand } from './commands/monitor.ts'
 import { addRecordCommand } from './commands/record.ts'
 import { addRunAction } from './commands/run.ts'
 import { addSimulateCommand } from './commands/simulate.ts'
-import { addIsolateCommand, addReproCommand, addResultCommands } from './commands/stored-runs.ts'
+import {
+  addAcceptCommand,
+  addIsolateCommand,
+  addReproCommand,
+  addResultCommands,
+} from './commands/stored-runs.ts'
 import { loadTargets, type RunRequest } from './run-targets.ts'
 import { addShortHelp } from './short-help.ts'
 
@@ -50,6 +55,7 @@ export function createProgram(): Command {
     .exitOverride()
   addSimulateCommand(program)
   addRecordCommand(program)
+  addAcceptCommand(program)
   addIsolateCommand(program)
   addReproCommand(program)
   addBisectCommand(program)

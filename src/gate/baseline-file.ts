@@ -7,7 +7,9 @@ import { readVersioned } from '../run/read-versioned.ts'
 import type { RunRecord } from '../run/record.ts'
 import { BASELINE_FORMAT_VERSION, type Baseline, baselineSchema } from '../run/sections/baseline.ts'
 import type { Target } from '../settings/target.ts'
-import type { KeptData } from './kept-data.ts'
+import { firstOf } from './first-baseline.ts'
+import { collectKeptData, type Tried } from './kept-data.ts'
+import { repliesToKeep } from './kept-replies.ts'
 import { toBaseline, whyNotBeside } from './record-baseline.ts'
 
 export function readBaseline(path: string): Baseline {
@@ -41,18 +43,24 @@ export function updateBaseline(
   path: string,
   record: RunRecord,
   filtered: boolean,
-  data: KeptData,
+  tries: readonly Tried[],
 ): void {
   const old = readBaselineIfAny(path)
   const kept = filtered ? old : undefined
   const ids = record.cases.map(({ id }) => id)
   const conflict = kept && whyNotBeside(kept, record, ids)
   if (conflict) throw new UsageError(conflict)
-  writeFileAtomically(path, formatBaseline(toBaseline(record, kept, data)))
+  const next = toBaseline(record, kept, collectKeptData(tries))
+  const said = repliesToKeep(next, tries, kept, (id) => next.cases[id] === kept?.cases[id])
+  writeBaseline(path, { ...next, first: firstOf(old, next), said })
+}
+
+export function writeBaseline(path: string, baseline: Baseline): void {
+  writeFileAtomically(path, formatBaseline(baseline))
 }
 
 /** JSON with one line for each case and speed, so that a pull request shows what changed. */
-function formatBaseline({ cases, speed, followUps, ...head }: Baseline): string {
+function formatBaseline({ cases, speed, followUps, said, first, ...head }: Baseline): string {
   const inline = (value: unknown): string =>
     JSON.stringify(value, null, 1)
       .replace(/(?<=\[)\n *|\n *(?=\])/g, '')
@@ -65,5 +73,10 @@ function formatBaseline({ cases, speed, followUps, ...head }: Baseline): string 
   const figures = speed?.map((figure) => `    ${inline(figure)}`).join(',\n')
   const speeds = figures ? `,\n  "speed": [\n${figures}\n  ]` : ''
   const counts = followUps ? `,\n  "followUps": ${inline(followUps)}` : ''
-  return `${JSON.stringify(head, null, 2).slice(0, -2)}${speeds}${counts},\n  "cases": {\n${lines.join(',\n')}\n  }\n}\n`
+  const replies = Object.entries(said ?? {}).map(([id, one]) => `    ${inline(id)}: ${inline(one)}`)
+  const ending = [
+    said && `,\n  "said": {\n${replies.join(',\n')}\n  }`,
+    first && `,\n  "first": ${JSON.stringify(first)}`,
+  ].join('')
+  return `${JSON.stringify(head, null, 2).slice(0, -2)}${speeds}${counts},\n  "cases": {\n${lines.join(',\n')}\n  }${ending}\n}\n`
 }

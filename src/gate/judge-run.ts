@@ -11,6 +11,8 @@ import { listSome } from '../text/list-some.ts'
 import { type BaselineLookup, createBaselineLookup } from './baseline-lookup.ts'
 import { type Comparison, compareRun } from './compare-run.ts'
 import { describeCoverage, describeUntested, describeUntried, findCoverage } from './coverage.ts'
+import { sinceFirst } from './first-baseline.ts'
+import { repliesOfBaseline } from './kept-replies.ts'
 import { isKnown } from './known-failure.ts'
 import { faultOfRegression } from './name-regression.ts'
 import { whatChanged } from './what-changed.ts'
@@ -67,6 +69,8 @@ export function judgeRun(
     changes: lookup ? whatChanged(record, lookup) : [],
     smallestDetectableDrop: detectable === null ? null : round(detectable, 1),
     baselineRun: baseline?.run ?? null,
+    baselineSaid: lookup && repliesOfBaseline(record, lookup, evidence),
+    sinceFirst: baseline && !lookup?.mismatch ? sinceFirst(record, baseline) : undefined,
   }
   const { raised = [], caught } = compared?.replies ?? {}
   const found = { raised: raised.length > 0 ? raised : undefined, caught }

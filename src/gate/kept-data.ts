@@ -11,9 +11,14 @@ import { createBaselineLookup } from './baseline-lookup.ts'
 /** What cases keep in a baseline, by their id without the trial. */
 export type KeptData = ReadonlyMap<string, BaselineCase['kept']>
 
-export function collectKeptData(
-  entries: readonly { result: CaseResult; kept?: unknown }[],
-): KeptData {
+/** One try of a case, as its journal has it. */
+export interface Tried {
+  result: CaseResult
+  kept?: unknown
+  said?: string[]
+}
+
+export function collectKeptData(entries: readonly Tried[]): KeptData {
   const keeping = entries.filter(({ kept }) => kept !== undefined)
   return new Map(
     [...groupBy(keeping, ({ result }) => untrialledId(result.id))].map(([id, trials]) => {

@@ -60,7 +60,7 @@ export interface CaseBaseline {
   kept: readonly unknown[]
   /** The speeds of the baseline, whichever case measured them. Empty whenever they do not compare. */
   speed: readonly SpeedFigure[]
-  /** Keeps compact JSON for later runs. It does nothing unless this run records the baseline. */
+  /** Keeps compact JSON for later runs. It reaches the baseline if this run records it or is accepted. */
   keep(value: unknown): void
   /**
    * Fails the gate with no rerun, for a case that has allowed for noise itself. Any other case just

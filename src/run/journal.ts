@@ -18,10 +18,11 @@ export function journalPath(folder: string): string {
   return join(folder, 'journal.jsonl')
 }
 
-/** `kept` is for the baseline. Neither it nor `served` is copied into the record. */
+/** `kept` and `said` are for the baseline. Neither they nor `served` are copied into the record. */
 const measured = {
   result: caseResultSchema,
   kept: z.unknown().optional(),
+  said: z.array(z.string()).optional(),
   served: servedSchema.optional(),
 }
 

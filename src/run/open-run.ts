@@ -20,6 +20,7 @@ import { type CaseResult, resultOf, UNTRIED } from './result.ts'
 import { type CaseEnvironment, verdictOfError } from './run-case.ts'
 import { addFile } from './run-folder.ts'
 import { createRunRedactor } from './run-redactor.ts'
+import { saidIn } from './said.ts'
 import { refuseOtherRun, refuseOtherServer } from './same-run.ts'
 import { sealRun } from './seal.ts'
 import { createSpentJournal } from './spent-journal.ts'
@@ -178,7 +179,10 @@ export async function openRun(options: RunOptions): Promise<Run> {
       result.warnings.push(`the transcript could not be saved (${reason})`)
     }
     journalSpent()
-    writer.write({ type, result, kept, served })
+    // A baseline is committed, so it holds no reply to the user's own cases or data.
+    const isBuiltIn = !testCase.file && !Object.hasOwn(header.datasets, testCase.suite)
+    const said = isBuiltIn ? saidIn(transcript.entries) : undefined
+    writer.write({ type, result, kept, said, served })
     ended[type].push(result)
     return result
   }

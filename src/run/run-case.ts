@@ -32,7 +32,7 @@ export interface CaseRun {
   sent: Evidence
   /** Set when the case did not pass. */
   evidence?: Evidence
-  /** For the baseline that this run records. */
+  /** For a baseline, whether this run records one or is accepted later. */
   kept?: unknown
   served: Served
 }
@@ -84,7 +84,7 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
       speed: testCase.pastSpeed ?? [],
       keep(value) {
         // Copied now, so that a value that JSON cannot hold is the error of its own case.
-        if (settings.update) kept = JSON.parse(JSON.stringify(value ?? null))
+        kept = JSON.parse(JSON.stringify(value ?? null))
       },
       regressed(evidence) {
         regression = evidence

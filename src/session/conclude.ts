@@ -4,7 +4,6 @@ import { isUsageError, messageOf } from '../errors.ts'
 import { writeFileAtomically } from '../files/write-file.ts'
 import { updateBaseline } from '../gate/baseline-file.ts'
 import { judgeRun } from '../gate/judge-run.ts'
-import { collectKeptData } from '../gate/kept-data.ts'
 import { groupBy } from '../group-by.ts'
 import { analyseSweep } from '../pressure/analyse-sweep.ts'
 import { buildRecord } from '../run/build-record.ts'
@@ -44,7 +43,7 @@ export function saveBaseline({ target, folder, record }: FinishedRun): void {
     const journalled = entriesOfType(readJournal(folder), 'case')
     if (journalled.length < record.cases.length) throw new Error("the run's journal is not whole")
     const path = resolve(target.root, update.file)
-    updateBaseline(path, record, update.filtered, collectKeptData(journalled))
+    updateBaseline(path, record, update.filtered, journalled)
   } catch (error) {
     update.refusal = isUsageError(error)
       ? error.message

@@ -24,5 +24,7 @@ it("prints a conversation once up to where the baseline's run parts from it, and
   )
   expect(text.match(/user: /g)).toHaveLength(1)
   rmSync(old.folder, { recursive: true })
-  expect(await shown('TC-01')).toMatch(/I do not know.*is not beside this one/s)
+  expect(await shown('TC-01')).toMatch(
+    /^[^\n]*\n +✗ wrong-behaviour.*In the baseline, the model said\n +call: get_weather.*I do not know/s,
+  )
 })

@@ -33,12 +33,28 @@ export function addIsolateCommand(program: Command): void {
 
 export function addReproCommand(program: Command): void {
   const command = addCaseArguments(program.command('repro'))
-    .summary('Write a bug report with a curl script.')
-    .description("Write a failed case's exact requests, a curl script and a bug report.")
+    .summary('Write a bug report that checks itself.')
+    .description(
+      "Write a failed case's exact requests, a script that checks for the bug, and a bug report.",
+    )
     .usage('[RUN] CASE -o DIR')
     .option('-o, --output <DIR>', 'The folder to write.', 'repro')
   addLibraryFlags(command).action(async () =>
     (await import('../results/repro.ts')).repro(command.args, command.opts()),
+  )
+}
+
+export function addAcceptCommand(program: Command): void {
+  const command = program
+    .command('accept')
+    .summary('Make a finished run the baseline.')
+    .description(
+      'Make a finished run the baseline, with whatever got worse. It contacts no server.',
+    )
+    .argument('[RUN]', RUN, 'latest')
+    .option('--baseline <FILE>', "The file to write. By default the baseline of the run's target.")
+  addLibraryFlags(command).action(async (name, options) =>
+    (await import('../results/accept.ts')).accept(name, options),
   )
 }
 
@@ -72,10 +88,12 @@ function addCompareCommand(program: Command): void {
 function addHistoryCommand(program: Command): void {
   const command = program
     .command('history')
-    .description('List stored runs, newest first.')
+    .summary('Show the trend of stored runs.')
+    .description("Show each run's verdict, scores, speed and defect rates, and when each changed.")
     .argument('[TARGET]', "Only this target's runs.")
     .option('--last <N>', 'How many runs to list.', '20')
     .option('--json', 'Print each run as one line of JSON.')
+  addOutputFlags(command, 'terminal, markdown, html, json')
   addLibraryFlags(command).action(async (target, options) =>
     (await import('../results/history.ts')).history(target, options),
   )
@@ -102,7 +120,7 @@ function addReportCommand(program: Command): void {
 function addShowCommand(program: Command): void {
   const command = addCaseArguments(program.command('show'))
     .summary("Print a case's conversation.")
-    .description("Print a case's conversation, and the baseline run's where it differs.")
+    .description("Print a case's conversation, after its failure and beside the baseline's reply.")
     .usage('[RUN] CASE')
   addLibraryFlags(command).action(async () =>
     (await import('../results/show.ts')).show(command.args, command.opts()),

@@ -1,12 +1,18 @@
 import { basename } from 'node:path'
-import { renderHistory } from '../../../reporters/terminal/history.ts'
+import { defectsOf, driftOf, imageOf } from '../../../reporters/history/measures.ts'
+import { trendPage } from '../../../reporters/history/trend-page.ts'
+import { htmlPage } from '../../../reporters/html/html-page.ts'
+import { markdownPage } from '../../../reporters/markdown/markdown-page.ts'
+import type { Page } from '../../../reporters/page/blocks.ts'
 import { optionsFor } from '../../../reporters/terminal/style.ts'
+import { terminalPage } from '../../../reporters/terminal/terminal-page.ts'
 import { UsageError } from '../../errors.ts'
+import type { StoredRun } from '../../run/stored-run.ts'
 import { targetOfRunId } from '../../run/stored-run.ts'
 import { integer } from '../../settings/fields.ts'
 import { plural } from '../../text/format.ts'
 import { didYouMean } from '../../text/nearest.ts'
-import { deliver } from './deliver.ts'
+import { chooseFormat, deliver, type OutputOptions } from './deliver.ts'
 import {
   foldersOfTarget,
   type LibraryOptions,
@@ -15,7 +21,7 @@ import {
   openLibrary,
 } from './run-library.ts'
 
-interface HistoryOptions extends LibraryOptions {
+interface HistoryOptions extends LibraryOptions, OutputOptions {
   last: string
   json?: true
 }
@@ -23,6 +29,9 @@ interface HistoryOptions extends LibraryOptions {
 export async function history(target: string | undefined, options: HistoryOptions): Promise<void> {
   const last = integer(1, 100_000).safeParse(options.last).data
   if (last === undefined) throw new UsageError('--last must be a whole number from 1 to 100000.')
+  const format = options.json
+    ? 'json'
+    : chooseFormat(options, ['terminal', 'markdown', 'html', 'json'])
   const library = await openLibrary(options)
   const folders = target === undefined ? library.folders : foldersOfTarget(library, target)
   if (library.folders.length === 0) return console.error(noRuns(library).message)
@@ -33,17 +42,31 @@ export async function history(target: string | undefined, options: HistoryOption
   }
 
   const runs = folders.slice(0, last).flatMap((folder) => openIfReadable(folder) ?? [])
-  const lines = runs.map(({ folder, record }) => {
-    const { id, target, startedAt, status, simulated, server, score, scores, gate } = record
-    const line = { id, target, startedAt, status, simulated, server, score, scores, folder }
-    return `${JSON.stringify({ ...line, gate: gate?.verdict, label: record.settings.label })}\n`
-  })
-  const records = runs.map(({ record }) => record)
-  const table = (): string => `${renderHistory(records, optionsFor(process.stdout))}\n`
-  deliver(options.json ? lines.join('') : table())
+  const page = (): Page => trendPage(runs.map(({ record }) => record))
+  const renderers = {
+    terminal: () => `${terminalPage(page(), options.output ? {} : optionsFor(process.stdout))}\n`,
+    markdown: () => markdownPage(page()),
+    html: () => htmlPage(page()),
+    json: () => runs.map(jsonLine).join(''),
+  }
+  deliver(renderers[format](), options.output)
   if (folders.length > last) {
     console.error(
       `${plural(folders.length - last, 'older run')} not shown. Raise --last to see more.`,
     )
   }
+}
+
+function jsonLine({ folder, record }: StoredRun): string {
+  const { id, target, startedAt, status, simulated, server, score, scores, speed, gate } = record
+  const { replies, bad } = defectsOf(record)
+  const trend = {
+    image: imageOf(record),
+    speed,
+    kl: driftOf(record),
+    replies,
+    defects: Object.fromEntries(bad),
+  }
+  const line = { id, target, startedAt, status, simulated, server, score, scores, folder, ...trend }
+  return `${JSON.stringify({ ...line, gate: gate?.verdict, label: record.settings.label })}\n`
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { replyCountsSchema } from './evidence.ts'
+import { probabilitiesSchema } from './probabilities.ts'
 import { speedFigureSchema } from './speed.ts'
 
 export const BASELINE_FORMAT_VERSION = 1
@@ -47,6 +48,18 @@ export const baselineSchema = z.object({
   followUps: replyCountsSchema.optional(),
   /** By case id, without the trial. */
   cases: z.record(z.string(), caseSchema),
+  /** By built-in case: the first calls and answers of its best trial. */
+  said: z.record(z.string(), z.array(z.string())).optional(),
+  /** The runs whose trials it holds besides the last one's, oldest first. */
+  earlierRuns: z.array(z.string()).optional(),
+  /** What later baselines have replaced of the first one, so that small losses can be added up. */
+  first: z
+    .object({
+      run: z.string(),
+      speed: z.array(speedFigureSchema).optional(),
+      probabilities: z.record(z.string(), probabilitiesSchema).optional(),
+    })
+    .optional(),
 })
 
 export type Baseline = z.infer<typeof baselineSchema>

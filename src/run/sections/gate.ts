@@ -1,4 +1,15 @@
 import { z } from 'zod'
+import { judgedFigureSchema } from './speed.ts'
+
+/** Speed and drift against the first baseline, once later ones have replaced it. */
+const sinceFirstSchema = z.object({
+  run: z.string(),
+  speed: z.array(judgedFigureSchema),
+  /** The largest mean KL at any depth. */
+  kl: z.number().optional(),
+})
+
+export type SinceFirst = z.infer<typeof sinceFirstSchema>
 
 export const gateSchema = z.object({
   verdict: z.enum(['pass', 'regressed', 'inconclusive']),
@@ -28,6 +39,9 @@ export const gateSchema = z.object({
   smallestDetectableDrop: z.number().nullable(),
   /** The id of the run that recorded the baseline. */
   baselineRun: z.string().nullable(),
+  /** By case id without the trial: what the model said in the baseline, for those that did not pass. */
+  baselineSaid: z.record(z.string(), z.array(z.string())).optional(),
+  sinceFirst: sinceFirstSchema.optional(),
 })
 
 export type Gate = z.infer<typeof gateSchema>
