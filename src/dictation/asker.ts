@@ -39,6 +39,8 @@ export interface Asker {
   checkServes(): Promise<void>
 }
 
+const ODD_TRIES = 4
+
 const memoOf = perRun((_: Server) => createMemo<unknown>())
 
 /** Gives the HTTP status instead when the server lacks the sample's API. */
@@ -50,10 +52,15 @@ export async function createAsker(context: CaseContext, sample: Sample): Promise
     trial,
     isSettled,
     async ask(each, expected) {
-      const answered = await asker.send(build(each))
-      const isOdd = flawIn(answered) && !(expected && findAlike(answered, expected))
-      // A fault of batching may have struck it, which would mislead every search that shares it.
-      return isOdd && answered.exchange?.timing.company ? asker.send(answered.built) : answered
+      // A fault of batching may strike a control, and so mislead every search that shares it. An odd
+      // reply that had company stands only once it has come twice.
+      const odd = new Set<string>()
+      for (;;) {
+        const answered = await asker.send(build(each))
+        const flaw = expected && findAlike(answered, expected) ? undefined : flawIn(answered)
+        if (!flaw || !answered.exchange?.timing.company) return answered
+        if (odd.has(flaw.detail) || odd.add(flaw.detail).size === ODD_TRIES) return answered
+      }
     },
     submit(each, padded) {
       const { maxTokens } = server.client.complete({

@@ -55,6 +55,13 @@ export async function* diagnoseAll(
     if (!earlier && diagnosis.blame === 'server') explained.push(diagnosis)
     yield diagnosis
 
+    // A fault of batching that struck once would otherwise hide whatever this request sets off.
+    const wasStray =
+      !diagnosis.smallest && diagnosis.blame !== 'model' && answered.exchange?.timing.company
+    if (wasStray && steps.length === 1 && !lost) {
+      steps.push(await examine(asker, sample, { own }))
+      continue
+    }
     const features = withoutTrigger(answered.built, diagnosis, symptom.suspect)
     if (features.length === sample.features.length && !lost) done.add(symptom.kind)
     else if (earlier || features.length === sample.features.length || features.length === 0) return

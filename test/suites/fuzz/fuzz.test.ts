@@ -21,10 +21,13 @@ const controlsFor = (cases) =>
   cases.reduce((total, { metrics }) => total + (metrics.controlRequests ?? 0), 0)
 const built = ({ sample }) => build(sample)
 
-/** The first fixed case whose body holds this text. */
-const caseWith = (text) =>
-  planFixed('chat', 42, true).find((planned) => JSON.stringify(built(planned).body).includes(text))
-    .id
+/** The fixed cases whose bodies hold this text. */
+const casesWith = (text) => FIXED.filter(({ body }) => body.includes(text)).map(({ id }) => id)
+const caseWith = (text) => casesWith(text)[0]
+const FIXED = planFixed('chat', 42, true).map((planned) => ({
+  id: planned.id,
+  body: JSON.stringify(built(planned).body),
+}))
 
 async function behind(bug, flags) {
   const gateway = await startGateway((await simulator()).baseUrl, bug)
@@ -284,9 +287,10 @@ describe('a model that miscopies', () => {
     })
     const record = await fuzz({
       baseUrl: server.baseUrl,
-      scenarios: caseWith('0.30000000000000004'),
+      scenarios: casesWith('0.30000000000000004'),
     })
-    expect(outcomesOf(record)).toEqual(['skipped'])
+    expect(outcomesOf(record)).toContain('skipped')
+    expect(failuresOf(record)).toEqual([])
   })
 
   it('is skipped when it miscopies plain text too, and is partial when nothing tells', async () => {

@@ -20,6 +20,8 @@ it('tells seven public bugs apart on one server', { timeout: 120_000 }, async ()
     api: 'chat',
     contextSize: 16_384,
     soakRequests: 13,
+    // In a batch, stale replies strike by timing, and spoil other requests in each run.
+    parallel: 1,
   })
   const missed = Object.entries(BUGS).filter(
     ([, [cause, words]]) =>
