@@ -19,7 +19,19 @@ it('tells seven public bugs apart on one server', { timeout: 120_000 }, async ()
     suites: ['protocol', 'fuzz', 'stability'],
     api: 'chat',
     contextSize: 16_384,
-    soakRequests: 13,
+    scenarios: [
+      ...[
+        'no-arguments',
+        'quotes',
+        'markup-2',
+        'replies-1',
+        'histories-1',
+        'schemas-1',
+        'schemas-2',
+        'schemas-3',
+      ].map((id) => `chat/${id}`),
+      'soak-1',
+    ],
     // In a batch, stale replies strike by timing, and spoil other requests in each run.
     parallel: 1,
   })

@@ -47,24 +47,15 @@ describe('isolating what the stability suite found', () => {
     expect(diagnoses).toMatchObject([{ verdict: 'stuck', firstBad: 'stability/canary-1#1' }])
   })
 
-  it('puts a failure of the warm cache case down to the cache', async () => {
-    const { diagnoses } = await run({
-      simulator: true,
-      fault: ['mtp-cache'],
-      contextSize: 2400,
-      repeatAndIsolate: true,
-      cases: ['stability/canary-0', 'stability/warm-cache'],
-    })
-    expect(diagnoses).toMatchObject([{ case: 'stability/warm-cache#1', verdict: 'cache' }])
-  })
-
-  it('states about what the warm cache case will cost', async () => {
+  it('puts a failure of the warm cache case down to the cache, and states the cost', async () => {
     const cases = ['stability/canary-0', 'stability/warm-cache']
     const flags = { simulator: true, fault: ['mtp-cache'], contextSize: 8192, cases }
     const {
       folder,
+      diagnoses,
       cases: [, { totals }],
     } = await run({ ...flags, repeatAndIsolate: true })
+    expect(diagnoses).toMatchObject([{ case: 'stability/warm-cache#1', verdict: 'cache' }])
     const { text } = readJournal(folder).find(({ text }) => text?.includes('expect about'))
     const stated = Number(/about ([\d,]+)/.exec(text)[1].replaceAll(',', ''))
     expect(stated / (totals.promptTokens - totals.cachedTokens)).toBeCloseTo(2, 0)
