@@ -28,8 +28,8 @@ export interface Selection {
 
 /** A long log is thinned out while it is read, down to the limit and this many more. */
 const SPARE = 10_000
-/** Without the preset, sessions of up to this many turns are replayed whole. */
-const MOST_TURNS = 500
+/** Without the preset, one session is replayed whole, and so are several with up to this many turns. */
+const MOST_TURNS = 100
 
 /** The selected requests, each once, in the order that prefills each conversation once. */
 export const selectionOf = perRun(async (context: Context): Promise<Selection> => {
@@ -40,7 +40,9 @@ export const selectionOf = perRun(async (context: Context): Promise<Selection> =
   const recorded = idsInBaseline(context)
   const toEntry = createEntryMaker()
   const seen = { rows: 0, distinct: 0, turns: 0, alwaysCalls: true }
-  const picks = (): boolean => !limit && (preset !== undefined || seen.turns > MOST_TURNS)
+  const sessions = new Set<string>()
+  const picks = (): boolean =>
+    !limit && (preset !== undefined || (sessions.size > 1 && seen.turns > MOST_TURNS))
   let byId = new Map<string, Entry>()
 
   for await (const request of readLogs(context, (cut) => recorded.has(identify(cut).id))) {
@@ -49,7 +51,10 @@ export const selectionOf = perRun(async (context: Context): Promise<Selection> =
     if (byId.has(identity.id)) continue
     const entry = toEntry(request, identity)
     seen.distinct++
-    if (request.turn) seen.turns++
+    if (request.turn) {
+      seen.turns++
+      sessions.add(request.place.path)
+    }
     seen.alwaysCalls &&= entry.called.names.length > 0
     if (!only || only.has(entry.id)) byId.set(entry.id, entry)
     if (byId.size <= (limit ? limit + 3 * SPARE : MAX_CASES)) continue
@@ -69,7 +74,7 @@ export const selectionOf = perRun(async (context: Context): Promise<Selection> =
   if (only) return { entries: all, alwaysCalls }
   if (distinct < rows) {
     warn(
-      `The logs' ${formatCount(rows)} requests hold ${formatCount(distinct)} distinct ones. Each is replayed once.`,
+      `The logs' ${formatCount(rows)} rows hold ${plural(distinct, 'distinct request')}. Repeats are left out.`,
     )
   }
   // Logs grow every day, and a gate must ask what its baseline asked.

@@ -117,7 +117,7 @@ it('takes interleaved conversations one at a time, drops duplicates, and keeps i
   const mixed = tides.flatMap((row, at) => [row, bees[at], { ...row, model: 'other', user: 'u' }])
   const { flags, bodies } = await decidingServer(() => 'Done.')
   const before = await run({ ...flags, replay: [logFile(mixed)], parallel: 1 })
-  expect(before.warnings).toEqual([expect.stringMatching(/9 requests hold 6 distinct/)])
+  expect(before.warnings).toEqual([expect.stringMatching(/9 rows hold 6 distinct/)])
   expect(bodies().map(({ messages }) => messages.length)).toEqual([2, 4, 6, 2, 4, 6])
   expect(
     new Set(
