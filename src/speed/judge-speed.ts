@@ -23,6 +23,11 @@ export interface Measurement extends Omit<SpeedFigure, 'value' | 'samples'> {
   looks: number
 }
 
+/** A sample of the second look, with the time that this process was busy meanwhile. */
+interface Look extends Sample {
+  ownMs: number
+}
+
 /** A loss beyond the first fails the gate. A change beyond the second is reported. */
 const [REGRESSED, NOTABLE] = [0.2, 0.08]
 /** These confirm a change that is only reported. */
@@ -31,6 +36,8 @@ const LOOKS_TO_REPORT = 2
 const BUSY_MACHINE = 0.25
 /** Other people's work comes and goes. A server that is slow by itself stays this near its best. */
 const STEADY = 0.9
+/** On a busy machine, a gateway and the server's front end are held up as much as we are. */
+const PROCESSES_ON_THE_WAY = 3
 /** Noise comes in spells, so a second look pauses for a few samples' time between two. */
 const PAUSE = { samples: 4, leastMs: 100, mostMs: 5000 }
 
@@ -45,7 +52,7 @@ export async function judgeSpeed(
   const { kind, depth, width, samples } = measurement
   if (samples.length === 0) return undefined
   const past = pastFigure(context, measurement)
-  const judged = past && (await compare(context, measurement, noiseOf(past, context)))
+  const judged = past && (await compare(context, measurement, past))
   const values = (judged?.samples ?? samples).map(({ value }) => Number(value.toPrecision(4)))
   const value = Number(percentile(values, 50)?.toPrecision(4))
   const figure = { kind, depth, width, value, samples: values }
@@ -88,12 +95,15 @@ function noiseOf(past: SpeedFigure, { baseline }: CaseContext): Noise {
 async function compare(
   context: CaseContext,
   measurement: Measurement,
-  usual: Noise,
+  past: SpeedFigure,
 ): Promise<{ change: JudgedFigure['change']; samples: readonly Sample[] }> {
   const { samples: first, again, looks } = measurement
+  const usual = noiseOf(past, context)
   const areWorse = (samples: readonly Sample[], share: number, noise = usual): boolean =>
     samples.every(({ value }) => isSlower(value, noise, 'higher', share))
-  if (first.every(({ value }) => isSlower(value, usual, 'lower', NOTABLE))) {
+  // One sample of the baseline may itself have been slowed.
+  const gain = past.samples.length > 1 || !isTimed(past) ? NOTABLE : 2 * REGRESSED
+  if (first.every(({ value }) => isSlower(value, usual, 'lower', gain))) {
     return { change: 'better', samples: first }
   }
   const unjudged = (why: string, samples: readonly Sample[]) => {
@@ -111,33 +121,45 @@ async function compare(
     return { change: 'worse', samples: first }
   }
 
-  const second: Sample[] = []
+  const second: Look[] = []
   const seen: Interference[] = []
   while (second.length < (areWorse(second, REGRESSED) ? looks : LOOKS_TO_REPORT)) {
     const pause = PAUSE.samples * ((second.at(-1) ?? first.at(-1))?.ms ?? 0)
     seen.push(await watchIdle(context, Math.min(PAUSE.mostMs, Math.max(PAUSE.leastMs, pause))))
     if (seen.at(-1)?.hasOthers) return unjudged('the server was serving others', first)
+    const own = performance.eventLoopUtilization()
     const sample = await again()
     if (!sample) return unjudged('could not be measured again', first)
     if (!areWorse([sample], NOTABLE)) return { change: 'same', samples: [sample] }
-    second.push(sample)
+    second.push({ ...sample, ownMs: performance.eventLoopUtilization(own).active })
   }
   const samples = second.length > LOOKS_TO_REPORT ? second : [...first, ...second]
-  const excuse = isTimed(measurement) && findExcuse(context, samples, seen)
+  const excuse = isTimed(measurement) && findExcuse(context, { samples, second, seen, usual })
   const isLoss = areWorse([...first, ...second], REGRESSED)
   if (excuse && isLoss) return unjudged(excuse, samples)
   return { change: isLoss ? 'regressed' : 'worse', samples }
 }
 
+interface SecondLook {
+  samples: readonly Sample[]
+  second: readonly Look[]
+  seen: readonly Interference[]
+  usual: Noise
+}
+
 function findExcuse(
   { server }: CaseContext,
-  samples: readonly Sample[],
-  seen: readonly Interference[],
+  { samples, second, seen, usual }: SecondLook,
 ): string | false {
   const values = samples.map(({ value }) => value)
   const isSteady = (percentile(values, 50) ?? 0) >= STEADY * Math.max(...values)
   const isBusy = (mean(seen.map(({ machineLoad }) => machineLoad)) ?? 0) >= BUSY_MACHINE
   if (isBusy && (!isSteady || server.engine.mayRunOnCpu)) return 'this machine was busy'
+  const isOurDoing = ({ value, ms, ownMs }: Look): boolean => {
+    const share = ms ? (ownMs * (isBusy ? PROCESSES_ON_THE_WAY : 1)) / ms : 0
+    return share >= 1 || !isSlower(value / (1 - share), usual, 'higher', REGRESSED)
+  }
+  if (second.length > 0 && second.every(isOurDoing)) return 'much of its time was our own'
   const isBlind = seen.some(({ hasOthers }) => hasOthers === undefined)
   return isBlind && !isSteady && 'unsteadily, as if the server were serving others'
 }

@@ -8,7 +8,7 @@ vi.mock('../../src/speed/interference.ts')
 
 const WHAT = { kind: 'decode', depth: 0, width: 8 }
 
-async function judge(values, { past = [60, 61, 61, 61, 62], engine = {}, ...seen } = {}) {
+async function judge(values, { past = [60, 61, 61, 61, 62], engine = {}, ms, ...seen } = {}) {
   vi.mocked(watchIdle).mockResolvedValue({ hasOthers: false, machineLoad: 0, ...seen })
   const said = []
   const context = {
@@ -19,7 +19,7 @@ async function judge(values, { past = [60, 61, 61, 61, 62], engine = {}, ...seen
     baseline: { speed: past ? [{ ...WHAT, value: 61, samples: past }] : [], regressed: vi.fn() },
   }
   let taken = 0
-  const again = async () => ({ value: values[taken++ % values.length] })
+  const again = async () => ({ value: values[taken++ % values.length], ms })
   const figure = await judgeSpeed(context, { ...WHAT, samples: [await again()], again, looks: 5 })
   return { ...figure, said, taken, verdict: verdictOfSpeed(context, [figure]) }
 }
@@ -51,6 +51,7 @@ it.each([
   [[30, 40, 20], { machineLoad: 0.9 }, 'this machine was busy'],
   [[30], { machineLoad: 0.9, engine: { mayRunOnCpu: true } }, 'this machine was busy'],
   [[30, 40, 20], { hasOthers: undefined }, 'as if the server were serving others'],
+  [[30], { ms: 1e-6 }, 'much of its time was our own'],
   [[40], { past: [30, 45, 61, 75, 90] }, "the baseline's own figures vary as much"],
 ])('does not judge %j with %j', async (values, surroundings, why) => {
   const { change, said, verdict } = await judge(values, surroundings)

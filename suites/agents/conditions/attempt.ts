@@ -102,8 +102,9 @@ export function blame(context: CaseContext, found: Blame): Verdict {
   if (workedBefore) context.baseline.regressed('it worked in the baseline, and now fails each time')
   context.leaveRepro({ requests, got: trouble.message })
   if (!trigger || verdict.fault === 'cross-talk') return verdict
-  // A fault that has a trigger is its own finding, whatever else shows the same defect.
-  return { ...verdict, fault: undefined, finding: `${effect} ${trigger}` }
+  // It was measured, and so is a failure that a baseline can hold, even where it came as an error.
+  const cause = verdict.outcome === 'fail' ? verdict.cause : 'protocol-violation'
+  return { outcome: 'fail', cause, message: verdict.message, finding: `${effect} ${trigger}` }
 }
 
 /** The request as evidence, with what in its reply shows the trouble. */

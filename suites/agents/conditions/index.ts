@@ -16,8 +16,8 @@ export { playConditions } from './questions.ts'
 
 /** Raise it when a prompt, a rule or the way that a speed is measured changes. */
 const VERSION = 1
-/** What an estimate assumes when the window is not given. */
-const USUAL_WINDOW = 262_144
+/** An estimate cuts a prompt that has a `prefix` down to the real window. */
+const ANY_WINDOW = 2 ** 20
 
 type Condition = Omit<CaseSpec, 'revision'>
 
@@ -81,7 +81,7 @@ function conditionsFor(window: number): Condition[] {
       title: 'one conversation that grows to the end of the window',
       ...HARSH,
       output: { tokens: 10 * rungs.length + 100 + 2 * SAMPLE_TOKENS },
-      prefill: { tokens: rungs.at(-1)?.tokens ?? 0, requests: rungs.length + 10 },
+      prefill: { tokens: window, prefix: 'depth', requests: rungs.length + 10 },
       run: runDepth,
     },
     {
@@ -122,12 +122,12 @@ function conditionsFor(window: number): Condition[] {
 export async function planConditions({
   settings,
 }: PlanContext<AgentsSettings>): Promise<CaseSpec[]> {
-  return conditionsFor(settings.contextSize ?? USUAL_WINDOW).map((condition) => ({
+  return conditionsFor(settings.contextSize ?? ANY_WINDOW).map((condition) => ({
     ...condition,
     category: 'conditions',
     revision: digest([VERSION]),
     // Each repeats what it must by itself, and another climb of the window would cost minutes.
     singleTrial: true,
-    selfChecked: { reruns: 0 },
+    selfChecked: { reruns: 0, judgesBlame: true },
   }))
 }

@@ -1,5 +1,6 @@
 import type { SendOptions } from '../../../src/client/client.ts'
 import type { ChatRequest, Exchange } from '../../../src/client/types.ts'
+import { InfraError } from '../../../src/errors.ts'
 import { acceptanceFromCounters, acceptanceFromReplies } from '../../../src/load/acceptance.ts'
 import { createMemo, perRun } from '../../../src/memoize.ts'
 import type { CaseContext } from '../../../src/run/case.ts'
@@ -74,16 +75,22 @@ export function sendForTime(
   options?: SendOptions,
 ): Promise<Exchange> {
   const extraBody = server.engine.takesIgnoreEos ? { ignore_eos: true } : undefined
-  return server.client.send(
-    { ...request, maxTokens, extraBody },
-    { cache: 'shared', burst: true, allowLoops: true, signal, ...options },
-  )
+  const send = (): Promise<Exchange> =>
+    server.client.send(
+      { ...request, maxTokens, extraBody: { ...request.extraBody, ...extraBody } },
+      { cache: 'shared', burst: true, allowLoops: true, signal, ...options },
+    )
+  // One dropped request spoils a sample, which the others make up for.
+  return send().catch((error: unknown) => {
+    if (error instanceof InfraError && error.code !== 'timeout') return send()
+    throw error
+  })
 }
 
 export async function timeLatency(
   context: CaseContext,
   request: ChatRequest,
-  { tries = 3, options }: { tries?: number; options?: SendOptions } = {},
+  { tries = 5, options }: { tries?: number; options?: SendOptions } = {},
 ): Promise<number> {
   const times: number[] = []
   while (times.length < tries)
@@ -119,9 +126,13 @@ async function measurePace(context: CaseContext): Promise<Pace | string> {
   const first = await take(3, SAMPLE_TOKENS)
   if (first.length === 0) return 'the model stops too soon, or the server counts no tokens'
   const msPerToken = 1000 / Math.max(...first.map(({ value }) => value))
-  if (msPerToken < FASTEST.msPerToken) return 'the server is so fast that we would time ourselves'
   // Going by the baseline, so that both sides time the same text.
   const usual = pastFigure(context, { kind: 'decode', depth: 0, width: 1 })?.value
+  // A server that could be timed before has not become too fast because of one lucky sample.
+  const slowest = 1000 / Math.min(...first.map(({ value }) => value))
+  if ((usual ? slowest : msPerToken) < FASTEST.msPerToken) {
+    return 'the server is so fast that we would time ourselves'
+  }
   const isBrief = SAMPLE_TOKENS * (usual ? 1000 / usual : msPerToken) < CAREFUL_MS
   const carefulTokens = isBrief ? 4 * SAMPLE_TOKENS : SAMPLE_TOKENS
   const alone = context.baseline.recording ? await take(5, carefulTokens) : first
