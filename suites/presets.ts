@@ -1,3 +1,4 @@
+import { valueAt } from '../src/json.ts'
 import type { PresetPart } from '../src/settings/preset-registry.ts'
 
 // A preset is paid for in generated tokens, so it sends each awkward value once: streamed, as agents
@@ -23,8 +24,13 @@ const omitsRepeats = omitting(
 /** A value of 4,200 characters, which follows the two stop strings where an API has those. */
 const LONG_VALUES = ['chat/replies-3', 'messages/replies-3', 'responses/replies-1']
 
-const omitsFromFuzz: Omits = (scenario, api) =>
-  LONG_VALUES.includes(scenario) || omitsRepeats(scenario, api)
+const omitsFromFuzz: Omits = (scenario, api, settings) =>
+  LONG_VALUES.includes(scenario) || omitsRepeats(scenario, api, settings)
+
+/** The agents' conditions send all that these did. A soak that the user sizes still runs whole. */
+const omitsFromStability: Omits = (scenario, _, settings) =>
+  scenario === 'deep-call' ||
+  (/^soak-[2-8]$/.test(scenario) && valueAt(settings, 'soakRequests') === 1)
 
 /** Each runs its cheap checks first. The first suite gives a run its score. */
 export const PRESETS = {
@@ -38,11 +44,16 @@ export const PRESETS = {
       omits: (scenario) => ['edit-tabs', 'edit-backslashes'].includes(scenario),
     },
     { suite: 'replay' },
-    // A canary, the warm cache, and one round of mixed traffic.
-    { suite: 'stability', settings: { soakRequests: 13 }, unless: 'soakDuration' },
+    // A canary, the warm cache, and the first step of a soak.
+    {
+      suite: 'stability',
+      settings: { soakRequests: 1 },
+      unless: 'soakDuration',
+      omits: omitsFromStability,
+    },
     { suite: 'drift' },
     { suite: 'agents' },
     // The last canary follows every long prompt, since those can leave a server broken.
-    { suite: 'stability', scenarios: ['deep-call', 'canary-2'] },
+    { suite: 'stability', scenarios: ['canary-2'] },
   ],
 } satisfies Record<string, PresetPart[]>

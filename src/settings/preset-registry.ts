@@ -7,7 +7,7 @@ export interface PresetPart {
    * Whether it leaves a scenario to a run of the whole suite, on a target whose own API is `api`.
    * A baseline may hold such a case, and its absence is no doubt.
    */
-  omits?(scenario: string, api: string): boolean
+  omits?(scenario: string, api: string, settings: object): boolean
   /** Values for the settings that the user leaves unset. */
   settings?: Record<string, unknown>
   /** A setting of the user's that those would clash with, and so give way to. */
@@ -28,13 +28,10 @@ export const partsOf = (preset: string | undefined): readonly PresetPart[] =>
 
 /** Whether the run's preset leaves out this scenario. A suite that the user named runs whole. */
 export function presetOmits(
-  {
-    preset,
-    suites = [],
-    api = 'chat',
-  }: { preset?: string; suites?: readonly string[]; api?: string },
+  settings: { preset?: string; suites?: readonly string[]; api?: string },
   { suite, scenario }: { suite: string; scenario: string },
 ): boolean {
+  const { preset, suites = [], api = 'chat' } = settings
   const parts = suites.includes(suite) ? [] : partsOf(preset)
-  return parts.some((part) => part.suite === suite && part.omits?.(scenario, api))
+  return parts.some((part) => part.suite === suite && part.omits?.(scenario, api, settings))
 }

@@ -8,7 +8,7 @@ export const isTimed = ({ kind }: Pick<SpeedFigure, 'kind'>): boolean =>
 /** Such as "decoding in a batch of 8". */
 export function nameFigure({ kind, depth, width }: Omit<SpeedFigure, 'value' | 'samples'>): string {
   const at = depth > 0 ? ` at ${formatCount(depth)} tokens` : ''
-  if (kind === 'prefill') return `prefill${at}`
+  if (kind === 'prefill') return width > 1 ? `prefill of ${width} prompts at once` : `prefill${at}`
   if (kind === 'cache') return `reuse of the prefix cache${at}`
   if (kind === 'drafts') return 'acceptance of drafts'
   return width > 1 ? `decoding in a batch of ${width}` : `decoding${at || ' alone'}`

@@ -48,11 +48,12 @@ const PAUSE = { samples: 4, leastMs: 100, mostMs: 5000 }
 export async function judgeSpeed(
   context: CaseContext,
   measurement: Measurement,
+  watch = watchIdle,
 ): Promise<JudgedFigure | undefined> {
   const { kind, depth, width, samples } = measurement
   if (samples.length === 0) return undefined
   const past = pastFigure(context, measurement)
-  const judged = past && (await compare(context, measurement, past))
+  const judged = past && (await compare(context, measurement, past, watch))
   const values = (judged?.samples ?? samples).map(({ value }) => Number(value.toPrecision(4)))
   const value = Number(percentile(values, 50)?.toPrecision(4))
   const figure = { kind, depth, width, value, samples: values }
@@ -96,6 +97,7 @@ async function compare(
   context: CaseContext,
   measurement: Measurement,
   past: SpeedFigure,
+  watch: typeof watchIdle,
 ): Promise<{ change: JudgedFigure['change']; samples: readonly Sample[] }> {
   const { samples: first, again, looks } = measurement
   const usual = noiseOf(past, context)
@@ -125,7 +127,7 @@ async function compare(
   const seen: Interference[] = []
   while (second.length < (areWorse(second, REGRESSED) ? looks : LOOKS_TO_REPORT)) {
     const pause = PAUSE.samples * ((second.at(-1) ?? first.at(-1))?.ms ?? 0)
-    seen.push(await watchIdle(context, Math.min(PAUSE.mostMs, Math.max(PAUSE.leastMs, pause))))
+    seen.push(await watch(context, Math.min(PAUSE.mostMs, Math.max(PAUSE.leastMs, pause))))
     if (seen.at(-1)?.hasOthers) return unjudged('the server was serving others', first)
     const own = performance.eventLoopUtilization()
     const sample = await again()

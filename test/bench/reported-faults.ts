@@ -6,7 +6,8 @@ import { delayPerToken } from '../../src/simulator/faults/traffic.ts'
 import { sendError } from '../../src/simulator/http.ts'
 
 const bodyOf = ({ request }) => request.extraBody ?? {}
-const imagesIn = (job) => JSON.stringify(bodyOf(job)).split(/"(?:input_)?image(?:_url)?"[,}]/).length - 1
+const imagesIn = (job) =>
+  JSON.stringify(bodyOf(job)).split(/"(?:input_)?image(?:_url)?"[,}]/).length - 1
 const changing = (change) => () => ({ turn: (turn, job) => change(turn, job) ?? turn })
 
 /** The process is gone from the first request for which `kills` is true. */
@@ -28,7 +29,9 @@ const prefilling = (msOf) => () => {
     ...delayPerToken(() => 4),
     async turn(turn, job) {
       const tokens = job.promptTokens - job.cachedTokens
-      if (tokens > 500) await (queue = queue.then(() => sleep((tokens / 1000) * msOf(job))))
+      if (tokens <= 500) return turn
+      queue = queue.then(() => sleep((tokens / 1000) * msOf(job)))
+      await queue
       return turn
     },
   }
@@ -36,18 +39,18 @@ const prefilling = (msOf) => () => {
 const stepping = (ms) => () => delayPerToken(() => ms)
 const [STEADY, READING] = [stepping(8), prefilling(() => 50)]
 
-const sampling = ({ random }) => ({
-  turn: (turn, job) =>
-    bodyOf(job).temperature > 1.5 ? { content: `${random.id('a')} ${random.id('b')}` } : turn,
-})
-
 export const REPORTED = [
-  { report: 'vllm-project/vllm/15241', what: 'The temperature is ignored', before: sampling, after: () => ({}) },
+  {
+    report: 'vllm-project/vllm/15241',
+    what: 'The temperature is ignored',
+    after: FAULTS['ignores-temperature'].create,
+  },
   {
     report: 'ggml-org/llama.cpp/14111',
     what: 'HTTP 500 from the eleventh image of a request on',
     after: () => ({
-      receive: (job) => imagesIn(job) > 10 && sendError(job.response, 500, 'failed to process image'),
+      receive: (job) =>
+        imagesIn(job) > 10 && sendError(job.response, 500, 'failed to process image'),
     }),
   },
   {
@@ -70,13 +73,29 @@ export const REPORTED = [
     before: READING,
     after: prefilling((job) => (job.others() >= 3 ? 185 : 50)),
   },
-  { report: 'vllm-project/vllm/31030', what: 'Decoding falls from 60 to 28 tokens/s', before: STEADY, after: stepping((8 * 60) / 28) },
-  { report: 'vllm-project/vllm/4852', what: 'A token takes 48 ms, not 39', before: STEADY, after: stepping((8 * 48) / 39) },
-  { report: 'ggml-org/llama.cpp/23023', what: 'The first prompt kills the server', after: dying(() => true) },
+  {
+    report: 'vllm-project/vllm/31030',
+    what: 'Decoding falls from 60 to 28 tokens/s',
+    before: STEADY,
+    after: stepping((8 * 60) / 28),
+  },
+  {
+    report: 'vllm-project/vllm/4852',
+    what: 'A token takes 48 ms, not 39',
+    before: STEADY,
+    after: stepping((8 * 48) / 39),
+  },
+  {
+    report: 'ggml-org/llama.cpp/23023',
+    what: 'The first prompt kills the server',
+    after: dying(() => true),
+  },
   {
     report: 'ggml-org/llama.cpp/13329',
     what: "A conversation's second message kills the server",
-    after: dying(({ request }) => request.messages.filter(({ role }) => role === 'user').length >= 2),
+    after: dying(
+      ({ request }) => request.messages.filter(({ role }) => role === 'user').length >= 2,
+    ),
   },
   {
     report: 'ollama/ollama/18220',
@@ -111,7 +130,9 @@ export const REPORTED = [
   {
     report: 'vllm-project/vllm/819',
     what: 'Sampled answers go wrong when `n` is above 1',
-    after: changing((_, job) => (bodyOf(job).n > 1 && bodyOf(job).temperature > 0 ? { content: 'def def (((' } : undefined)),
+    after: changing((_, job) =>
+      bodyOf(job).n > 1 && bodyOf(job).temperature > 0 ? { content: 'def def (((' } : undefined,
+    ),
   },
   {
     report: 'ggml-org/llama.cpp/9356',
@@ -121,7 +142,9 @@ export const REPORTED = [
   {
     report: 'ggml-org/llama.cpp/20225',
     what: 'Each turn reads the whole prompt again',
-    after: changing((_, job) => void (job.cachedTokens = 0)),
+    after: changing((_, job) => {
+      job.cachedTokens = 0
+    }),
   },
 ]
 

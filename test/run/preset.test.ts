@@ -26,9 +26,11 @@ it("runs the cheap checks first, the user's log among them, and a canary last", 
     { replay: [logFile(conversation('walruses', 2))] },
     { preset },
   )
-  expect(suites.join(' ')).toBe('tool-calls protocol fuzz coding replay stability drift stability')
+  expect(suites.join(' ')).toBe(
+    'tool-calls protocol fuzz coding replay stability drift agents stability',
+  )
   expect(['tool-calls', 'coding', 'replay'].map(count)).toEqual([15, 4, 2])
-  expect(cases.slice(-2).map(({ scenario }) => scenario)).toEqual(['deep-call', 'canary-2'])
+  expect(cases.slice(-2).map(({ scenario }) => scenario)).toEqual(['return', 'canary-2'])
   expect(warnings).toEqual([])
 })
 

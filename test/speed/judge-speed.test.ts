@@ -1,15 +1,13 @@
 import { expect, it, vi } from 'vitest'
 import { describeSmallChanges } from '../../src/speed/describe-speed.ts'
-import { watchIdle } from '../../src/speed/interference.ts'
 import { judgeSpeed, verdictOfSpeed } from '../../src/speed/judge-speed.ts'
 
 // The samples are given, so that no clock decides a test.
-vi.mock('../../src/speed/interference.ts')
 
 const WHAT = { kind: 'decode', depth: 0, width: 8 }
 
 async function judge(values, { past = [60, 61, 61, 61, 62], engine = {}, ms, ...seen } = {}) {
-  vi.mocked(watchIdle).mockResolvedValue({ hasOthers: false, machineLoad: 0, ...seen })
+  const watch = async () => ({ hasOthers: false, machineLoad: 0, ...seen })
   const said = []
   const context = {
     server: { engine },
@@ -20,7 +18,7 @@ async function judge(values, { past = [60, 61, 61, 61, 62], engine = {}, ms, ...
   }
   let taken = 0
   const again = async () => ({ value: values[taken++ % values.length], ms })
-  const figure = await judgeSpeed(context, { ...WHAT, samples: [await again()], again, looks: 5 })
+  const figure = await judgeSpeed(context, { ...WHAT, samples: [await again()], again, looks: 5 }, watch)
   return { ...figure, said, taken, verdict: verdictOfSpeed(context, [figure]) }
 }
 

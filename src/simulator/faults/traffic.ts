@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Message } from '../../client/types.ts'
 import type { ModelTurn } from '../../run/suite.ts'
@@ -76,10 +77,10 @@ export const TRAFFIC_FAULTS: Record<string, Fault> = {
     argument: '20',
     create: ({ argument }) => ({
       async pace({ index, count }, job) {
-        // Only the start of a long stream is slow, which is when clients leave.
-        if (count < 200 || index > 40) return
         job.lingersMs = 1000 * Number(argument)
-        await sleep(index < 5 ? 5 : 1)
+        // A long stream pauses near its start, which is when clients leave.
+        if (count < 200 || index !== 10 || job.response.destroyed) return
+        await Promise.race([once(job.response, 'close'), sleep(2000, undefined, { ref: false })])
       },
     }),
   },
@@ -99,6 +100,14 @@ export const TRAFFIC_FAULTS: Record<string, Fault> = {
         },
       }
     },
+  },
+  'ignores-temperature': {
+    description: 'Decodes greedily, whatever the temperature.',
+    create: () => ({
+      receive(job) {
+        job.request = { ...job.request, extraBody: { ...job.request.extraBody, temperature: 0 } }
+      },
+    }),
   },
   'serves-others': {
     description: "Always shows someone else's request on /metrics.",

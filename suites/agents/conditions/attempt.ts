@@ -26,7 +26,8 @@ export type Trouble = (
   isServers: boolean
   /** What happened, for a headline, where the cause alone says too little. */
   effect?: string
-  sign: Sign
+  /** Absent when `repro.sh` has no way to check it. */
+  sign?: Sign
 }
 
 export interface Attempt {
@@ -109,7 +110,7 @@ export function blame(context: CaseContext, found: Blame): Verdict {
 
 /** The request as evidence, with what in its reply shows the trouble. */
 export function withSign({ sent, trouble }: Attempt): SentRequest[] {
-  return sent ? [{ ...sent, signs: trouble && [trouble.sign] }] : []
+  return sent ? [{ ...sent, signs: trouble?.sign && [trouble.sign] }] : []
 }
 
 /** What is wrong with the server as a whole, if two plain requests both show something. */

@@ -48,9 +48,8 @@ interface Climb {
 }
 
 export async function runDepth(context: CaseContext): Promise<Verdict> {
-  const { contextSize, reportedContextSize: reported } = context.server.facts
+  const { contextSize } = context.server.facts
   const past = keptSchema.safeParse(context.baseline.kept[0]).data
-  if (past && reported !== null && reported < past.served) return shrunk(context, past, reported)
 
   const rungs = rungsOf(contextSize)
   const conversation = startConversation(context, 'depth')
@@ -70,18 +69,11 @@ export async function runDepth(context: CaseContext): Promise<Verdict> {
     const lost = await checkSkills(climb, rung, sound, timer.isCached())
     if (lost) return blame(context, lost)
     now.served = rung.tokens
+    context.baseline.keep(now)
   }
-  context.baseline.keep(now)
   context.metrics.depthReached = conversation.tokens()
   describeGaps(climb)
   return (await timer.finish()) ?? { outcome: 'pass' }
-}
-
-function shrunk(context: CaseContext, { served }: Reach, window: number): Verdict {
-  const message = `the window is ${formatCount(window)} tokens, and the baseline's server took a prompt of ${formatCount(served)}.`
-  context.baseline.regressed("the server's window is now too small for it")
-  const finding = `prompts past ${formatCount(window)} tokens no longer fit the window`
-  return { outcome: 'error', cause: 'context-overflow', fault: 'smaller-window', message, finding }
 }
 
 function describeGaps({ context, now, spent, rungs }: Climb): void {

@@ -8,8 +8,9 @@ import { LEAVERS, runLeaving } from './leaving.ts'
 import { LONG_TOKENS, runLongOutput } from './long-output.ts'
 import { SAMPLE_TOKENS } from './pace.ts'
 import { rungsOf } from './rungs.ts'
-import { BURST, runBurst, runImages, runPairs, runSampling } from './sessions.ts'
-import { BATCH, COLD_TOKENS, runSpeed } from './speed.ts'
+import { runSampling } from './sampling.ts'
+import { BURST, runBurst, runImages, runPairs } from './sessions.ts'
+import { BATCH, COLD_TOKENS, COLD_TOKENS_IN_BATCH, runSpeed } from './speed.ts'
 import { FRESH_TOKENS, SHARED_TOKENS } from './traits.ts'
 
 export { playConditions } from './questions.ts'
@@ -46,8 +47,8 @@ function conditionsFor(window: number): Condition[] {
     {
       scenario: 'sampling',
       title: "the server's own sampling, and what model cards recommend",
-      output: { tokens: 110 },
-      prefill: { tokens: 600, requests: 8 },
+      output: { tokens: 150 },
+      prefill: { tokens: 600, requests: 11 },
       run: runSampling,
     },
     {
@@ -62,7 +63,10 @@ function conditionsFor(window: number): Condition[] {
       title: 'decoding alone and in a batch, prefill, and drafts',
       alone: true,
       output: { tokens: (3 + 2 * BATCH) * SAMPLE_TOKENS },
-      prefill: { tokens: 2 * within(COLD_TOKENS), requests: 8 + 2 * BATCH },
+      prefill: {
+        tokens: within(COLD_TOKENS) + BATCH * COLD_TOKENS_IN_BATCH,
+        requests: 9 + 3 * BATCH,
+      },
       run: runSpeed,
     },
     {
@@ -105,7 +109,7 @@ function conditionsFor(window: number): Condition[] {
       title: 'several agents at once, with every pair of conditions',
       ...HARSH,
       output: { tokens: 500 },
-      prefill: { tokens: within(SHARED_TOKENS) + 10 * fresh + 4000, requests: 36 },
+      prefill: { tokens: within(SHARED_TOKENS) + 8 * fresh + 4000, requests: 40 },
       run: runPairs,
     },
     {

@@ -15,6 +15,11 @@ const MAX_SUSPECTS = 3
 
 const keyOf = ({ traits }: Step): string => traits.join(' ')
 
+/** The kinds of request that the baseline vouches for. `undefined` when it has none of this case. */
+export function steadyIn({ baseline }: CaseContext): string[] | undefined {
+  return z.array(z.string()).safeParse(baseline.kept[0]).data
+}
+
 /**
  * Plays a session and tells the server's faults from the model's. A wrong answer counts only if the
  * baseline always got it right, or if it comes each time among other requests and never alone.
@@ -23,8 +28,9 @@ export async function judgeSession(
   context: CaseContext,
   steps: readonly Step[],
   burst: boolean,
+  alsoSteady: readonly string[] = [],
 ): Promise<Verdict> {
-  const steady = z.array(z.string()).safeParse(context.baseline.kept[0]).data
+  const steady = steadyIn(context)
   const played = await playSession(context, steps, { round: 0, burst })
   const troubled = played.filter(({ trouble }) => trouble)
   const isSteady = ({ step }: Played): boolean => steady?.includes(keyOf(step)) === true
@@ -41,7 +47,7 @@ export async function judgeSession(
 
   const [slip] = troubled.filter((one) => !isSteady(one) && !one.trouble?.isServers)
   if (slip) {
-    const why = slip.trouble?.outcome === 'error' ? 'the server refuses' : 'the model gets wrong'
+    const why = slip.trouble?.outcome === 'error' ? 'the server refuses' : 'go wrong alone too'
     context.uncovered(`requests with ${describeTraits(slip.step.traits) || 'a code'}, which ${why}`)
   }
   if (context.baseline.recording) {
@@ -49,7 +55,9 @@ export async function judgeSession(
       played.push(...(await playSession(context, steps, { round, burst })))
     }
     const unsteady = new Set(played.filter(({ trouble }) => trouble).map(({ step }) => keyOf(step)))
-    context.baseline.keep([...new Set(steps.map(keyOf))].filter((key) => !unsteady.has(key)))
+    context.baseline.keep(
+      [...new Set(steps.map(keyOf)), ...alsoSteady].filter((key) => !unsteady.has(key)),
+    )
   }
   return { outcome: 'pass' }
 }

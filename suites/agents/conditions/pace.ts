@@ -1,3 +1,4 @@
+import { allEnded } from '../../../src/all-ended.ts'
 import type { SendOptions } from '../../../src/client/client.ts'
 import type { ChatRequest, Exchange } from '../../../src/client/types.ts'
 import { InfraError } from '../../../src/errors.ts'
@@ -38,7 +39,14 @@ export function counting(from = 1): ChatRequest {
   return { messages: [user(ASK.count(from, from + 899))], thinking: 'off' }
 }
 
-export const durationOf = ({ timing }: Exchange): number => timing.endedAt - timing.startedAt
+/** From the first one's start to the last one's end. */
+export function durationOf(...exchanges: Exchange[]): number {
+  const timings = exchanges.map(({ timing }) => timing)
+  return (
+    Math.max(...timings.map(({ endedAt }) => endedAt)) -
+    Math.min(...timings.map(({ startedAt }) => startedAt))
+  )
+}
 
 interface Writing {
   tokens: number
@@ -57,10 +65,8 @@ export async function timeWriting(
   const sending = requests.map((request) =>
     sendForTime(context, request, tokens, { ...options, onRequest }),
   )
-  await Promise.allSettled(sending)
-  const exchanges = await Promise.all(sending)
-  const started = Math.min(...exchanges.map(({ timing }) => timing.startedAt))
-  const ms = Math.max(...exchanges.map(({ timing }) => timing.endedAt)) - started - latencyMs
+  const exchanges = await allEnded(sending)
+  const ms = durationOf(...exchanges) - latencyMs
   const written = sum(exchanges.map(({ reply }) => (reply.usage.completionTokens ?? 1) - 1))
   const isWhole = written >= (requests.length * tokens) / 2
   const sample = { value: (1000 * written) / Math.max(ms, 0.01), ms, sent }
@@ -149,7 +155,10 @@ export function prefillMsOf(exchange: Exchange, { latencyMs, msPerToken }: Pace)
 }
 
 export function timePrefill(exchange: Exchange, tokens: number, pace: Pace): Sample | undefined {
-  const ms = prefillMsOf(exchange, pace)
+  return prefillSample(tokens, prefillMsOf(exchange, pace))
+}
+
+export function prefillSample(tokens: number, ms: number): Sample | undefined {
   const isTooFast = ms < FASTEST.prefillMs || tokens / ms > FASTEST.promptTokensPerMs
   return isTooFast || tokens <= 0 ? undefined : { value: (1000 * tokens) / ms, ms }
 }

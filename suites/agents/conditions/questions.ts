@@ -1,5 +1,6 @@
 import type { ChatRequest, Exchange, Message, ToolSpec } from '../../../src/client/types.ts'
-import type { Random } from '../../../src/random.ts'
+import { numberAt } from '../../../src/json.ts'
+import { createRandom, type Random } from '../../../src/random.ts'
 import type { ModelTurn, Player } from '../../../src/run/suite.ts'
 import { readPage } from '../../docvqa/page.ts'
 
@@ -25,6 +26,7 @@ export const ASK = {
   open: (...codes: string[]) => `Use open_ticket on ticket ${codes.join(' and on ticket ')}.`,
   json: (code: string) => `Give the ticket ${code} as JSON, under the key "number".`,
   read: () => 'Which number is in the picture? Reply with the number alone.',
+  invent: () => 'Make up a random number of eight digits. Reply with the number alone.',
   count: (from: number, to: number) =>
     `Write every number from ${from} to ${to}, with commas between them, and nothing else.`,
   recall: (code: string, desk: number) =>
@@ -71,6 +73,13 @@ function imagesOf({ messages }: ChatRequest): string[] {
 type Answer = (found: string[], request: ChatRequest) => ModelTurn
 
 const ANSWERS: [RegExp, Answer][] = [
+  [
+    /Make up a random number of eight digits\./,
+    (_, { extraBody }) => {
+      const seed = numberAt(extraBody, 'temperature') ? (numberAt(extraBody, 'seed') ?? 0) : 0
+      return { content: String(createRandom(seed, 'invented').int(1e7, 1e8 - 1)) }
+    },
+  ],
   [/Repeat this exactly, and nothing else: (.+)$/, ([content]) => ({ content })],
   [
     /Use open_ticket on ticket (\d+)(?: and on ticket (\d+))?\.$/,
@@ -80,7 +89,7 @@ const ANSWERS: [RegExp, Answer][] = [
   [
     /Which number is in the picture\? Reply with the number alone\.$/,
     (_, request) => {
-      const [image] = imagesOf(request)
+      const image = imagesOf(request).at(-1)
       return { content: image ? readPage(image).join('') : 'I see no picture.' }
     },
   ],

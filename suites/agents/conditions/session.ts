@@ -57,12 +57,17 @@ export async function playSession(
     for (const code of expected.filter(isCode)) codes.add(code)
 
   async function play(step: Step, at: number): Promise<Played> {
-    const { history, ending, expected, leaves, ...fields } = drafts.get(step) as Draft
+    const { history, ending, expected, leaves, forbids, ...fields } = drafts.get(step) as Draft
     const request = { ...fields, messages: [...history, ...ending] }
+    let raw = ''
+    const onRaw = (text: string): void => {
+      if (forbids) raw += text
+    }
     const came = leaves
       ? await leave(context, request, leaves, options)
-      : await attempt(context, request, expected, options)
-    const trouble = findMixUp(came, codes, expected) ?? came.trouble
+      : await attempt(context, request, expected, { ...options, onRaw })
+    const broken = forbids?.pattern.test(raw) ? brokenContract(forbids.message) : undefined
+    const trouble = findMixUp(came, codes, expected) ?? came.trouble ?? broken
     return { ...came, step, trouble, sent: came.sent && { ...came.sent, beside: at > 0 } }
   }
 
@@ -74,6 +79,11 @@ export async function playSession(
     if (results.some(({ trouble }) => /unreachable|timeout/.test(trouble?.cause ?? ''))) break
   }
   return played
+}
+
+/** Some servers have always done it, so it counts only against a baseline. */
+function brokenContract(message: string): Trouble {
+  return { outcome: 'fail', cause: 'protocol-violation', message, isServers: false }
 }
 
 const isCode = (text: string): boolean => /^\d{5}$/.test(text)

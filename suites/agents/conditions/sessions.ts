@@ -1,4 +1,3 @@
-import { z } from 'zod'
 import type { ChatRequest } from '../../../src/client/types.ts'
 import { InfraError } from '../../../src/errors.ts'
 import { createMemo, perRun } from '../../../src/memoize.ts'
@@ -7,19 +6,12 @@ import type { CaseContext, Verdict } from '../../../src/run/case.ts'
 import type { SentRequest } from '../../../src/run/request-log.ts'
 import type { Server } from '../../../src/server/connect.ts'
 import { NO_IMAGES } from '../../docvqa/ask.ts'
-import { blame, type Trouble, troubleOfError } from './attempt.ts'
-import { judgeSession } from './judge-session.ts'
+import { blame, type Trouble, troubleOfError, withSign } from './attempt.ts'
+import { judgeSession, steadyIn } from './judge-session.ts'
 import { sendForTime } from './pace.ts'
 import { ASK, user } from './questions.ts'
 import { toSteps } from './session.ts'
 import { draftOf, type Trait } from './traits.ts'
-
-const SAMPLINGS: Trait[] = ['defaults', 'instruct', 'focused', 'wide']
-
-export function runSampling(context: CaseContext): Promise<Verdict> {
-  const steps = SAMPLINGS.flatMap((sampling): Trait[][] => [[sampling], ['call', sampling]])
-  return judgeSession(context, toSteps([steps]), false)
-}
 
 /** No vision model spends less on a page. */
 const LEAST_IMAGE_TOKENS = 32
@@ -42,7 +34,7 @@ function findBlindness(context: CaseContext): Promise<Blindness | undefined> {
     }
     const signed = (trouble: Trouble): Blindness => ({
       trouble,
-      requests: requests.map((sent, at) => (at > 0 ? { ...sent, signs: [trouble.sign] } : sent)),
+      requests: requests.flatMap((sent, at) => (at > 0 ? withSign({ sent, trouble }) : sent)),
     })
     const without = await count([user(ASK.read())])
     try {
@@ -65,7 +57,7 @@ function findBlindness(context: CaseContext): Promise<Blindness | undefined> {
 export async function runImages(context: CaseContext): Promise<Verdict> {
   const blindness = await findBlindness(context)
   if (!blindness) return judgeSession(context, toSteps([[['image'], ['tool-image']]]), false)
-  if (z.array(z.string()).safeParse(context.baseline.kept[0]).success) {
+  if (steadyIn(context)) {
     return blame(context, {
       ...blindness,
       trigger: 'in a request with an image',
@@ -94,6 +86,8 @@ const DIMENSIONS: (Trait | undefined)[][] = [
   [undefined, 'whole', 'thinks', 'logprobs'],
 ]
 const WAVE = 10
+/** A page takes a vision model up to a thousand tokens. */
+const ALBUM_WINDOW = 16_384
 
 /** Few rows in which each value of a dimension meets each value of every other, picked greedily. */
 export function coverPairs<T>(dimensions: readonly (readonly T[])[], random: Random): T[][] {
@@ -128,5 +122,7 @@ export async function runPairs(context: CaseContext): Promise<Verdict> {
   for (let at = 0; at < rows.length; at += WAVE) {
     waves.push([['leaves-output'], ...rows.slice(at, at + WAVE), ['leaves-prefill']])
   }
+  const hasRoom = !isBlind && (context.server.facts.contextSize ?? 0) >= ALBUM_WINDOW
+  waves.push([['edges'], ['choices'], ['uncounted'], ...(hasRoom ? [['album' as const]] : [])])
   return judgeSession(context, toSteps(waves), true)
 }

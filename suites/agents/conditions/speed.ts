@@ -1,19 +1,22 @@
+import { allEnded } from '../../../src/all-ended.ts'
 import type { CaseContext, Verdict } from '../../../src/run/case.ts'
 import type { JudgedFigure } from '../../../src/run/sections/speed.ts'
 import { isServingOthers } from '../../../src/speed/interference.ts'
 import { judgeSpeed, type Sample, verdictOfSpeed } from '../../../src/speed/judge-speed.ts'
+import { sum } from '../../../src/stats/summary.ts'
 import { formatCount } from '../../../src/text/format.ts'
 import { fillerOf } from './conversation.ts'
 import {
   counting,
+  durationOf,
   type Pace,
   paceOf,
+  prefillSample,
   readCounters,
   repeat,
   SAMPLE_TOKENS,
   samplesToTake,
   sendForTime,
-  timePrefill,
   timeWriting,
   withAcceptance,
 } from './pace.ts'
@@ -21,7 +24,7 @@ import { ASK, user } from './questions.ts'
 
 /** The same on every server and in every run, so that fewer slots show as less speed. */
 export const BATCH = 8
-export const COLD_TOKENS = 3000
+export const [COLD_TOKENS, COLD_TOKENS_IN_BATCH] = [3000, 1000]
 const LOOKS = 5
 
 export async function runSpeed(context: CaseContext): Promise<Verdict> {
@@ -57,7 +60,8 @@ export async function runSpeed(context: CaseContext): Promise<Verdict> {
       await judgeSpeed(context, { kind: 'decode', depth: 0, width, looks: LOOKS, samples, again }),
     )
   }
-  figures.push(await judgeColdPrefill(context, pace))
+  for (const atOnce of new Set([1, width]))
+    figures.push(await judgeColdPrefill(context, pace, atOnce))
   return lostDrafts ?? verdictOfSpeed(context, figures) ?? { outcome: 'pass' }
 }
 
@@ -76,14 +80,17 @@ export async function judgeAlone(
   })
 }
 
-async function judgeColdPrefill(context: CaseContext, pace: Pace) {
-  const messages = [...fillerOf(context, COLD_TOKENS), user(ASK.echo('10000'))]
+async function judgeColdPrefill(context: CaseContext, pace: Pace, width: number) {
+  const length = width > 1 ? COLD_TOKENS_IN_BATCH : COLD_TOKENS
+  const messages = [...fillerOf(context, length), user(ASK.echo('10000'))]
   async function again(): Promise<Sample | undefined> {
-    const exchange = await sendForTime(context, { messages, thinking: 'off' }, 1, { cache: 'cold' })
-    return timePrefill(exchange, exchange.reply.usage.promptTokens ?? 0, pace)
+    const send = () => sendForTime(context, { messages, thinking: 'off' }, 1, { cache: 'cold' })
+    const exchanges = await allEnded(Array.from({ length: width }, send))
+    const tokens = sum(exchanges.map(({ reply }) => reply.usage.promptTokens ?? 0))
+    return prefillSample(tokens, durationOf(...exchanges) - pace.latencyMs)
   }
-  const samples = await repeat(samplesToTake(context, 2), again)
-  return judgeSpeed(context, { kind: 'prefill', depth: 0, width: 1, looks: LOOKS, samples, again })
+  const samples = await repeat(samplesToTake(context, 1), again)
+  return judgeSpeed(context, { kind: 'prefill', depth: 0, width, looks: LOOKS, samples, again })
 }
 
 /** The server's counters tell whether it ever accepted a draft since it was started. */

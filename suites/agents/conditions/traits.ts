@@ -17,6 +17,8 @@ const UNSET = { temperature: null, top_p: null, top_k: null, min_p: null, seed: 
 /** A few tokens past three blocks of 1,600, so that its branches read little of it again. */
 export const SHARED_TOKENS = 5300
 export const FRESH_TOKENS = 2200
+/** An agent that takes screenshots soon has as many in its history. */
+const ALBUM_PAGES = 12
 
 /** A request in the making, with what its reply must hold. */
 export interface Draft extends Omit<ChatRequest, 'messages'> {
@@ -24,6 +26,8 @@ export interface Draft extends Omit<ChatRequest, 'messages'> {
   ending: Message[]
   expected: string[]
   leaves?: 'prefill' | 'output'
+  /** What its response must not hold on the wire, and why. */
+  forbids?: { pattern: RegExp; message: string }
 }
 
 interface Materials {
@@ -97,6 +101,24 @@ export const TRAITS = {
       return { ending: [{ role: 'user', content: [image, { type: 'text', text: ASK.read() }] }] }
     },
   },
+  album: {
+    words: `${ALBUM_PAGES} images`,
+    set({ code }) {
+      const pages = Array.from({ length: ALBUM_PAGES - 1 }, (_, at) => 'X'.repeat(at + 1))
+      const images = [...pages, code].map((text) => ({
+        type: 'image' as const,
+        url: printPage([text]),
+      }))
+      return {
+        ending: [
+          {
+            role: 'user',
+            content: [...images, { type: 'text', text: `Look at the last one. ${ASK.read()}` }],
+          },
+        ],
+      }
+    },
+  },
   'tool-image': {
     words: 'an image in a tool result',
     set: ({ code }) => ({
@@ -127,6 +149,25 @@ export const TRAITS = {
   instruct: sampled('temperature 0.7 and a presence penalty', CARD_SAMPLING.instruct),
   focused: sampled('temperature 0.6, top_p and top_k', CARD_SAMPLING.thinking),
   wide: sampled('temperature 1, min_p and a repetition penalty', CARD_SAMPLING.wide),
+  edges: sampled('sampler settings at their ends', {
+    ...{ temperature: 0.01, top_p: 1, top_k: 0, min_p: 0, frequency_penalty: 0.1, logit_bias: {} },
+    ...{ repeat_penalty: 1.05, repeat_last_n: 0, stop: [] },
+  }),
+  choices: {
+    words: 'two sampled choices',
+    set: () => ({ stream: false, extraBody: { ...CARD_SAMPLING.thinking, n: 2 } }),
+  },
+  uncounted: {
+    words: 'no request for usage',
+    set: () => ({
+      stream: true,
+      extraBody: { stream_options: null },
+      forbids: {
+        pattern: /"choices":\s*\[\]/,
+        message: 'a chunk has no choices, which breaks a client that did not ask for the usage',
+      },
+    }),
+  },
   whole: { words: 'no streaming', set: () => ({ stream: false }) },
   thinks: { words: 'thinking', set: () => ({ thinking: 'brief' }) },
   logprobs: { words: 'log probabilities', set: () => ({ logprobs: 2 }) },

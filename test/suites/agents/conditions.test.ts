@@ -32,6 +32,7 @@ describe('a regression is named by its trigger', () => {
       'breaks-character-past',
       /^A character breaks about 1,0\d0 tokens into a call/,
     ],
+    ['sampling', 'ignores-temperature', /^The temperature has no effect/],
     ['images', 'drops-images', /^The image never reaches the model/],
     [
       'cache',
