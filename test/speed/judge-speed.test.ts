@@ -18,7 +18,11 @@ async function judge(values, { past = [60, 61, 61, 61, 62], engine = {}, ms, ...
   }
   let taken = 0
   const again = async () => ({ value: values[taken++ % values.length], ms })
-  const figure = await judgeSpeed(context, { ...WHAT, samples: [await again()], again, looks: 5 }, watch)
+  const figure = await judgeSpeed(
+    context,
+    { ...WHAT, samples: [await again()], again, looks: 5 },
+    watch,
+  )
   return { ...figure, said, taken, verdict: verdictOfSpeed(context, [figure]) }
 }
 
