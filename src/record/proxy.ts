@@ -185,10 +185,12 @@ function relay(
       onResponseStart(_, status, headers) {
         if (status < 200) return
         head = { status, headers }
-        // Headers that came with the first token share its packet.
-        outgoing.cork()
+        // Headers that came with the first token share its packet. The socket is corked, since
+        // Node 24 loses the body of a corked response that ends in the same tick.
+        const { socket } = outgoing
+        socket?.cork()
         outgoing.writeHead(status, endToEnd(headers)).flushHeaders()
-        process.nextTick(() => outgoing.uncork())
+        process.nextTick(() => socket?.uncork())
       },
       onResponseData(controller, chunk) {
         if (!outgoing.write(chunk)) controller.pause()
