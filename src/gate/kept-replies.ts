@@ -1,5 +1,6 @@
 import { groupBy } from '../group-by.ts'
 import { untrialledId } from '../run/case-id.ts'
+import { isPrivate } from '../run/published.ts'
 import type { RunRecord } from '../run/record.ts'
 import type { Baseline } from '../run/sections/baseline.ts'
 import type { BaselineLookup } from './baseline-lookup.ts'
@@ -15,7 +16,9 @@ export function repliesToKeep(
   old: Baseline | undefined,
   stays: (id: string) => boolean,
 ): Baseline['said'] {
-  const scored = tries.filter(({ result, said }) => result.score !== null && said?.length)
+  const scored = tries.filter(
+    ({ result, said }) => result.score !== null && said?.length && !isPrivate(result),
+  )
   const byCase = groupBy(scored, ({ result }) => untrialledId(result.id))
   const before = new Map(Object.entries(old?.said ?? {}))
   const entries = Object.keys(next.cases).flatMap((id) => {
