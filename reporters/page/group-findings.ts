@@ -26,6 +26,8 @@ interface Member {
   /** Its kind of fault, by the gate if that knows better than the case. */
   fault?: string
   isRegression: boolean
+  /** The run's counts of replies have found the conditions of its defect. */
+  isRaised: boolean
   diagnosis?: Diagnosis
 }
 
@@ -35,6 +37,7 @@ const GRAVITY = { error: 0, fail: 1, pass: 2, partial: 3, skipped: 4 }
 export function findingsOf(record: RunRecord): Finding[] {
   const { cases, gate, diagnoses = [], setupFailure } = record
   if (setupFailure) return []
+  const raised = record.evidence?.raised ?? []
   const excused = excusesOf(record)
   const byCase = new Map(diagnoses.map((diagnosis) => [diagnosis.case, diagnosis]))
   const members = cases.flatMap((result): Member | [] => {
@@ -42,7 +45,8 @@ export function findingsOf(record: RunRecord): Finding[] {
     const isRegression = Boolean(gate?.evidence?.[id])
     if (!isRegression && (outcome === 'pass' || untried || excused.has(id))) return []
     const fault = gate?.faults?.[id] ?? result.fault
-    return { result, fault, isRegression, diagnosis: byCase.get(id) }
+    const isRaised = raised.some(({ kind, conditions }) => kind === result.cause && conditions[0])
+    return { result, fault, isRegression, isRaised, diagnosis: byCase.get(id) }
   })
 
   // Experiments outrank appearances: they part cases that look alike, and join others that do not.
@@ -67,7 +71,9 @@ export function findingsOf(record: RunRecord): Finding[] {
     )
 }
 
-const keyOf = ({ result, fault }: Member): string => findingKey({ ...result, fault })
+function keyOf({ result, fault, isRaised }: Member): string {
+  return findingKey({ ...result, fault, finding: isRaised ? undefined : result.finding })
+}
 
 /** A fault in the server's state is one, however its victims fail. A server has only one cache. */
 function keyOfDiagnosis(diagnosis: Diagnosis | undefined): string | undefined {
@@ -119,11 +125,12 @@ function toFinding(lead: Member, members: readonly Member[]): Finding {
   }
 }
 
-function conclude({ result, fault, diagnosis, isRegression }: Member): string {
+function conclude({ result, fault, diagnosis, isRegression, isRaised }: Member): string {
   const { outcome, cause, finding, title, message } = result
   const stateFault = diagnosis && STATE_FAULTS[diagnosis.verdict]
   if (stateFault) return stateFault
-  if (finding && fault === result.fault) return capitalise(finding)
+  // One case can take a fault that comes and goes for the work of whatever its request held.
+  if (finding && fault === result.fault && !isRaised) return capitalise(finding)
   const what = shorten(firstLine(message), 140).replace(/[.:]$/, '')
   const isVague = !cause || cause === 'wrong-behaviour' || cause === 'protocol-violation'
   const isRefusal = cause === 'http-error' || fault?.startsWith('HTTP ')
@@ -132,6 +139,7 @@ function conclude({ result, fault, diagnosis, isRegression }: Member): string {
     const trigger = `"${shorten(title, 100)}"`
     if (isRefusal) return `Refused${fault ? ` with ${fault}` : ''}, in the check ${trigger}`
     const loss = outcome === 'skipped' ? 'Can no longer run' : 'No longer passes'
+    if (outcome === 'pass' && result.regression) return capitalise(shorten(result.regression, 200))
     if (outcome === 'pass') return `Worse than before in the check ${trigger}`
     return `${loss} the check ${trigger}${what && `: ${what}`}`
   }

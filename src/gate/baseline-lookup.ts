@@ -27,6 +27,8 @@ export interface Reference extends BaselineCase {
 /** A baseline, made ready to judge one run. */
 export interface BaselineLookup {
   baseline: Baseline
+  /** Those of the run. */
+  settings: RunHeader['settings']
   /** Why no case at all can be compared. */
   mismatch: string | undefined
   /** The case's past, or in words why it has none that compares. */
@@ -82,6 +84,7 @@ export function createBaselineLookup(
 
   return {
     baseline,
+    settings,
     mismatch,
     referenceOf,
     isNewDefect: (kind) => !knownDefects.has(kind),

@@ -10,27 +10,28 @@ import { listSome } from '../text/list-some.ts'
 import type { BaselineLookup, Reference } from './baseline-lookup.ts'
 import { findBatchNoise } from './batch-noise.ts'
 import { failsByDefect } from './defect-kinds.ts'
-import { judgeCase, metricValues } from './judge-case.ts'
+import { judgeCase } from './judge-case.ts'
 import { type Compared, judgeSuite } from './judge-suite.ts'
 import { isKnown } from './known-failure.ts'
 import { findWindowLoss } from './name-regression.ts'
 import { createFaultTally } from './one-fault.ts'
+import { type Doubt, RECORD_AGAIN, type Standing, standingOf } from './standing.ts'
 import { type ReplyFindings, weighReplies } from './weigh-replies.ts'
 
 export interface Comparison extends Findings {
   /** By case id: how it is worse. */
   evidence: Map<string, string>
+  /** How each failure stands by itself. `evidence` has the last word. */
+  standings: Map<CaseResult, Standing>
   /** The ids, without the trial, of cases that could be neither cleared nor blamed. */
   doubtful: Set<string>
   detectable: number | null
   replies: ReplyFindings
 }
 
-const RECORD_AGAIN = 'If the server is sound, record the baseline again with --update.'
-
 /** Holds each case against its past, and then each suite. A shard leaves the suites to the merge. */
 export function compareRun(record: RunRecord, lookup: BaselineLookup): Comparison {
-  const { evidence, doubts, held, confirmed } = compareCases(record, lookup)
+  const { evidence, standings, doubts, held, confirmed } = compareCases(record, lookup)
   const losses = [
     findWindowLoss(lookup) ?? [],
     describeConfirmed(confirmed, held, record),
@@ -66,58 +67,54 @@ export function compareRun(record: RunRecord, lookup: BaselineLookup): Compariso
     )
   }
   const doubtful = new Set(doubts.map(({ id }) => id))
-  return { evidence, losses, detectable, replies, doubtful, doubts: sentences }
+  return { evidence, standings, losses, detectable, replies, doubtful, doubts: sentences }
 }
 
 function compareCases(record: RunRecord, lookup: BaselineLookup) {
   const evidence = new Map<string, string>()
-  const doubts: { what: string; id: string; advice?: string }[] = []
+  const standings = new Map<CaseResult, Standing>()
+  const doubts: (Doubt & { id: string })[] = []
   const held: Compared[] = []
   const confirmed: Compared[] = []
-  const reruns = groupBy(record.reruns ?? [], ({ id }) => untrialledId(id))
+  const rerunsById = groupBy(record.reruns ?? [], ({ id }) => untrialledId(id))
   const faults = createFaultTally(lookup)
 
-  const judged = [...groupBy(record.cases, ({ id }) => untrialledId(id))].flatMap(
-    ([id, results]) => {
-      const reference = lookup.referenceOf(results[0] as CaseResult)
-      if (typeof reference === 'string') {
-        if (!lookup.mismatch) doubts.push({ what: reference, id })
-        return []
-      }
-      const tries = [...results, ...(reruns.get(id) ?? [])]
-      const finding = judgeCase(tries, reference, lookup)
-      faults.count(tries, finding)
-      return { id, results, reference, tries, finding }
-    },
-  )
+  const cases = [...groupBy(record.cases, ({ id }) => untrialledId(id))].map(([id, trials]) => {
+    const reruns = rerunsById.get(id) ?? []
+    const tries = [...trials, ...reruns]
+    const reference = lookup.referenceOf(trials[0])
+    if (typeof reference === 'object') faults.count(tries, judgeCase(tries, reference, lookup))
+    return { id, trials, reruns, tries, reference }
+  })
 
-  for (const { id, results, reference, tries, finding } of judged) {
-    const doubt = (what: string, advice?: string): void => void doubts.push({ what, id, advice })
-    const worse = faults.evidenceAgainst(tries, finding) ?? needsCompany(results, reference, record)
+  for (const { id, trials, reruns, tries, reference } of cases) {
+    const judge = (result: CaseResult): Standing =>
+      standingOf(result, { trials, reruns }, lookup, faults)
+    for (const result of trials) {
+      if (isFailure(result, record.settings.strict)) standings.set(result, judge(result))
+    }
+    const standing = judge(trials[0])
+    const isComparable = typeof reference === 'object'
+    const worse =
+      standing.state === 'regressed'
+        ? standing.evidence
+        : isComparable && needsCompany(trials, reference, record)
+    if (!worse && standing.state === 'doubtful') {
+      doubts.push(...standing.doubts.map((doubt) => ({ ...doubt, id })))
+    }
+    if (!isComparable) continue
     if (worse) {
-      for (const result of results) evidence.set(result.id, worse)
-      confirmed.push({ results, reference })
-    } else if (reference.scores.length === 0) {
-      const fails = results.some((result) => isFailure(result, record.settings.strict))
-      if (fails && !reference.newInPreset) {
-        const past = reference.added ? 'not in the baseline' : 'skipped in the baseline'
-        doubt(`failing, and ${past}`, RECORD_AGAIN)
-      }
-    } else {
-      const isUntold = (rerun: CaseResult): boolean => rerun.score === null && !blamesModel(rerun)
-      if (finding.state === 'suspect' || reruns.get(id)?.some(isUntold)) {
-        doubt('worse at first try, and no rerun could confirm it')
-      }
-      const scored = results.filter(({ score, missedLimit }) => score !== null && !missedLimit)
-      for (const name of Object.keys(reference.metrics ?? {})) {
-        if (metricValues(scored, name).length < scored.length) doubt(`without ${name}`)
-      }
+      for (const result of trials) evidence.set(result.id, worse)
+      confirmed.push({ results: trials, reference })
+    } else if (reference.scores.length > 0) {
       const noise = findBatchNoise(tries, reference)
-      const telling = scored.filter((result) => !noise.includes(result))
-      if (telling.length > 0) held.push({ results: telling, reference })
+      const results = trials.filter(
+        (result) => result.score !== null && !result.missedLimit && !noise.includes(result),
+      )
+      if (results.length > 0) held.push({ results, reference })
     }
   }
-  return { evidence, doubts, held, confirmed }
+  return { evidence, standings, doubts, held, confirmed }
 }
 
 /** Fewer cases than this can all turn on near ties. */

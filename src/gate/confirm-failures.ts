@@ -4,18 +4,13 @@ import { untrialledId } from '../run/case-id.ts'
 import type { Placing } from '../run/execute/executor.ts'
 import { toCase } from '../run/plan.ts'
 import type { CaseResult } from '../run/result.ts'
-import type { EXCUSES } from '../run/sections/gate.ts'
 import type { BaselineLookup, Reference } from './baseline-lookup.ts'
 import { judgeCase } from './judge-case.ts'
-import { isKnown } from './known-failure.ts'
 import { createFaultTally } from './one-fault.ts'
+import { type Standing, standingOf } from './standing.ts'
 
 /** A batch of reruns is at most this many times the tries before it. */
 const GROWTH = 4
-
-/** How one result stands against the baseline, before the suites are judged as wholes. */
-export type Standing =
-  { state: 'regressed'; evidence: string } | { state: keyof typeof EXCUSES | 'incomparable' }
 
 interface ConfirmerOptions {
   lookup: BaselineLookup
@@ -100,15 +95,10 @@ export function createFailureConfirmer({
       await confirm(testCase, tries, reference)
     },
     standingOf(result) {
-      const reference = lookup.referenceOf(result)
-      if (typeof reference === 'string') return { state: 'incomparable' }
       const tries = seen.get(keyOf(result)) ?? [result]
-      const finding = judgeCase(tries, reference, lookup)
-      const evidence = faults.evidenceAgainst(tries, finding)
-      if (evidence) return { state: 'regressed', evidence }
-      if (reference.newInPreset) return { state: 'unrecorded' }
-      if (reference.scores.length === 0) return { state: 'incomparable' }
-      return { state: isKnown(result, reference) ? 'known' : 'unconfirmed' }
+      const count = planned.get(keyOf(result))?.length ?? 1
+      const own = { trials: tries.slice(0, count), reruns: tries.slice(count) }
+      return standingOf(result, own, lookup, faults)
     },
   }
 }

@@ -8,8 +8,8 @@ import { addCounts, groupsOf } from '../run/reply-counts.ts'
 import type { CaseResult } from '../run/result.ts'
 import { sum } from '../stats/summary.ts'
 import type { BaselineLookup } from './baseline-lookup.ts'
-import type { Standing } from './confirm-failures.ts'
 import { defectKinds } from './defect-kinds.ts'
+import type { Standing } from './standing.ts'
 import { openLedger } from './weigh-replies.ts'
 
 /** With the cases' own, enough calls on a cached prefix to meet a fault in one of ten 99 times in 100. */

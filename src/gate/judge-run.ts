@@ -3,18 +3,18 @@ import type { RunRecord } from '../run/record.ts'
 import { isFailure } from '../run/result.ts'
 import type { Standard } from '../run/sections/baseline.ts'
 import type { EXCUSES, Gate } from '../run/sections/gate.ts'
-import { decideVerdict, missesLimit } from '../run/verdict.ts'
+import { decideVerdict } from '../run/verdict.ts'
 import { describeSmallChanges } from '../speed/describe-speed.ts'
 import { round } from '../stats/summary.ts'
 import { plural } from '../text/format.ts'
 import { listSome } from '../text/list-some.ts'
-import { type BaselineLookup, createBaselineLookup } from './baseline-lookup.ts'
+import { createBaselineLookup } from './baseline-lookup.ts'
 import { type Comparison, compareRun } from './compare-run.ts'
 import { describeCoverage, describeUntested, describeUntried, findCoverage } from './coverage.ts'
 import { sinceFirst } from './first-baseline.ts'
 import { repliesOfBaseline } from './kept-replies.ts'
-import { isKnown } from './known-failure.ts'
 import { faultOfRegression } from './name-regression.ts'
+import { isExcused } from './standing.ts'
 import { whatChanged } from './what-changed.ts'
 import { whatGotWorse } from './what-got-worse.ts'
 
@@ -46,7 +46,7 @@ export function judgeRun(
   })
 
   const evidence = compared?.evidence ?? new Map<string, string>()
-  const excused = lookup && compared ? findExcused(record, lookup, compared) : undefined
+  const excused = compared && findExcused(compared)
   const detectable = compared?.detectable ?? null
   const reasons =
     verdict === 'pass' ? describePass(record, standard, excused) : [...losses, ...doubts]
@@ -79,20 +79,10 @@ export function judgeRun(
 
 type Excused = Record<keyof typeof EXCUSES, string[]>
 
-function findExcused(
-  { cases, settings }: RunRecord,
-  { referenceOf }: BaselineLookup,
-  { evidence, doubtful }: Comparison,
-): Excused {
+function findExcused({ standings, evidence }: Comparison): Excused {
   const excused: Excused = { known: [], unconfirmed: [], unrecorded: [] }
-  for (const result of cases) {
-    const { id } = result
-    if (!isFailure(result, settings.strict) || missesLimit(result, settings) || evidence.has(id))
-      continue
-    const reference = referenceOf(result)
-    if (typeof reference === 'string' || doubtful.has(untrialledId(id))) continue
-    const standing = isKnown(result, reference) ? 'known' : 'unconfirmed'
-    excused[reference.newInPreset ? 'unrecorded' : standing].push(id)
+  for (const [{ id }, standing] of standings) {
+    if (isExcused(standing) && !evidence.has(id)) excused[standing.state].push(id)
   }
   return excused
 }

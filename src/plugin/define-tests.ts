@@ -1,10 +1,8 @@
 import { afterAll, beforeAll, describe, inject, test } from 'vitest'
 import { loadSuite } from '../../suites/index.ts'
 import { PlainError } from '../errors.ts'
-import { judgeRun } from '../gate/judge-run.ts'
-import { buildRecord } from '../run/build-record.ts'
 import type { Case } from '../run/case.ts'
-import { entriesOfType, readJournal } from '../run/journal.ts'
+import { readJournal } from '../run/journal.ts'
 import { planCases } from '../run/plan.ts'
 import { withoutQuotes } from '../run/published.ts'
 import { newRunFolder } from '../run/run-folder.ts'
@@ -13,6 +11,7 @@ import type { PlanContext } from '../run/suite.ts'
 import { printable } from '../text/printable.ts'
 import { tagsOf } from './tags.ts'
 import './channel.ts'
+import { concludeRecord } from '../session/conclude.ts'
 import { type Session, startSession } from '../session/session.ts'
 import { presentResult, showConversation } from './present-result.ts'
 import { GATE_FAILURE } from './unrecorded-failures.ts'
@@ -84,10 +83,7 @@ export async function defineTargetTests(importFile: PlanContext['importFile']): 
 
 /** A gate can fail with no test failing, and Vitest's own reports must not then be all green. */
 function throwUnlessPassed(folder: string): void {
-  const entries = readJournal(folder)
-  const record = buildRecord(entries, false)
-  const standard = entriesOfType(entries, 'standard').at(-1)?.standard
-  const gate = record && standard && judgeRun(record, standard).gate
+  const gate = concludeRecord(readJournal(folder), false)?.gate
   if (!gate || gate.verdict === 'pass') return
   const reasons = gate.reasons.map((reason) => withoutQuotes(reason, record.cases))
   throw new PlainError(GATE_FAILURE, printable(`${gate.verdict}: ${reasons.join(' ')}`))

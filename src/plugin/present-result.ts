@@ -1,7 +1,7 @@
 import type { TestContext } from 'vitest'
 import { turnsOf } from '../../reporters/page/turns.ts'
 import { PlainError } from '../errors.ts'
-import type { Standing } from '../gate/confirm-failures.ts'
+import { isExcused, type Standing } from '../gate/standing.ts'
 import { isPrivate, publishedResult, withoutQuotes } from '../run/published.ts'
 import { rerunOfResult } from '../run/rerun-command.ts'
 import { type CaseResult, isFailure } from '../run/result.ts'
@@ -37,7 +37,7 @@ export async function presentResult(
   }
   if (outcome === 'skipped') skip(oneLine(message))
   if (outcome === 'error') fail(CASE_ERRORS.error, what)
-  if (failed && standing.state !== 'regressed' && standing.state !== 'incomparable') {
+  if (failed && isExcused(standing)) {
     skip(oneLine(`${EXCUSES[standing.state]}: ${what}`))
   }
   if (failed) fail(CASE_ERRORS.failure, what)

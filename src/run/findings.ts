@@ -19,9 +19,9 @@ export function findingKey({ title, outcome, cause, message, fault, finding }: F
   return cause ?? outcome
 }
 
-/** Whether a result is a wrong answer, with no word on what brought it about. */
+/** Whether a result is a wrong answer, or merely worse, with no word on what brought that about. */
 export function isUnexplainedAnswer({ outcome, cause, fault, finding }: Fault): boolean {
-  return !fault && !finding && (isModelCause(cause) || outcome === 'partial')
+  return !fault && !finding && (isModelCause(cause) || outcome === 'partial' || outcome === 'pass')
 }
 
 export function firstLine(message: string): string {

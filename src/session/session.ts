@@ -1,16 +1,13 @@
 import { isModelCause } from '../causes.ts'
 import { messageOf, PlainError, UsageError } from '../errors.ts'
 import { type BaselineLookup, createBaselineLookup } from '../gate/baseline-lookup.ts'
-import {
-  createFailureConfirmer,
-  type FailureConfirmer,
-  type Standing,
-} from '../gate/confirm-failures.ts'
+import { createFailureConfirmer, type FailureConfirmer } from '../gate/confirm-failures.ts'
 import { followSuspicions } from '../gate/follow-suspicions.ts'
 import { withKeptData } from '../gate/kept-data.ts'
 import { openGate } from '../gate/open-gate.ts'
 import { repeatForBaseline } from '../gate/repeat-for-baseline.ts'
 import { createSettler } from '../gate/settle.ts'
+import type { Standing } from '../gate/standing.ts'
 import { groupBy } from '../group-by.ts'
 import { checkCompany } from '../isolate/check-company.ts'
 import { untrialledId } from '../run/case-id.ts'
@@ -21,7 +18,6 @@ import type { Shard } from '../run/record.ts'
 import type { CaseResult } from '../run/result.ts'
 import { findRunToResume } from '../run/resume.ts'
 import type { Baseline } from '../run/sections/baseline.ts'
-import { missesLimit } from '../run/verdict.ts'
 import { createRedactor, publicSettings } from '../settings/secrets.ts'
 import { printable } from '../text/printable.ts'
 import { describeEstimate, estimateOn } from './estimate-run.ts'
@@ -91,12 +87,8 @@ export async function startSession(options: SessionOptions): Promise<Session> {
     if (gated) await journalEstimate(run, standard?.baseline ?? standard?.update?.previous)
     const lookup = standard?.baseline && lookupFor(run, standard.baseline, options)
     const confirmer = lookup && confirmerFor(run, lookup)
-    const standingOf: Session['standingOf'] = (result) => {
-      if (standard?.update) return { state: 'known' }
-      const standing = confirmer?.standingOf(result)
-      const isInexcusable = standing?.state !== 'regressed' && missesLimit(result, target.settings)
-      return standing && !isInexcusable ? standing : { state: 'incomparable' }
-    }
+    const standingOf: Session['standingOf'] = (result) =>
+      confirmer?.standingOf(result) ?? { state: standard?.update ? 'known' : 'incomparable' }
     const isKnown = (result: CaseResult): boolean =>
       result.outcome !== 'error' && standingOf(result).state === 'known'
     return {
@@ -114,7 +106,7 @@ export async function startSession(options: SessionOptions): Promise<Session> {
         const needsCause = (result: CaseResult): boolean => {
           const { state } = standingOf(result)
           if (state === 'known' || state === 'unrecorded') return result.outcome === 'error'
-          return state !== 'unconfirmed' || !isModelCause(result.cause)
+          return !(state === 'unconfirmed' || state === 'doubtful') || !isModelCause(result.cause)
         }
         if (gated && isUp) await checkCompany(run, run.results.filter(needsCause))
       },
