@@ -1,12 +1,13 @@
 import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { exitCodeOf } from '../../src/run/exit-code.ts'
 import { TASKS } from '../../suites/coding/catalogue.ts'
 import { ask, call, jsonLines } from '../support/agent-log.ts'
-import { changingServer, refuse, say } from '../support/changing-server.ts'
+import { changingServer, forward, refuse, say } from '../support/changing-server.ts'
 import { createProject, ROOT } from '../support/project.ts'
-import { run } from '../support/run.ts'
+import { run, runIn } from '../support/run.ts'
 import { isCompletion, json, proxy, simulator } from '../support/servers.ts'
 
 // TEST_GATE_RUNS=300 searches far longer than `npm test` can afford to.
@@ -142,4 +143,39 @@ it.each([
       expect(fault in OUTAGES ? [3] : [1, 3], `${fault}`).toContain(exitCodeOf(await run(mode)))
     }
   }
+})
+
+it('exits 3 when the server dies, and on a resume 1 only if the same request kills it again', {
+  timeout: 60_000 + 10_000 * numRuns,
+}, async () => {
+  const runs = fc.record({
+    suite: fc.constantFrom(...Object.keys(SUITES)),
+    mode: fc.constantFrom('plain', 'min-score', 'baseline'),
+    death: fc.constantFrom('500', '502', 'reset'),
+    share: fc.double({ min: 0, max: 0.99, noNaN: true }),
+    diesAgain: fc.boolean(),
+  })
+  const holds = fc.asyncProperty(runs, async ({ suite, mode, death, share, diesAgain }) => {
+    const server = await changingServer()
+    const { dir } = createProject({}, { bare: true })
+    const plain = { ...SUITES[suite], baseUrl: server.baseUrl, noWarmup: true }
+    const flags = { ...plain, ...MODES[mode]('b.json') }
+    await runIn(dir, mode === 'baseline' ? { ...flags, update: true, trials: 1 } : flags)
+    // A recording sends more than a gate does, so only its first requests are sure to come again.
+    const sure = mode === 'baseline' ? 2 : server.completions()
+    const killers = []
+    server.after(Math.floor(share * sure), (request, response) => {
+      killers.push(request.body)
+      FAULTS[death](request, response)
+    })
+    expect(exitCodeOf(await runIn(dir, flags))).toBe(3)
+
+    let isDead = false
+    server.after(0, (request, response) => {
+      isDead ||= diesAgain && isDeepStrictEqual(request.body, killers[0])
+      return (isDead ? FAULTS[death] : forward(server.sound))(request, response)
+    })
+    expect(exitCodeOf(await runIn(dir, { ...flags, resume: true }))).toBe(diesAgain ? 1 : 0)
+  })
+  await fc.assert(holds, { seed: 1, numRuns: Math.ceil(numRuns / 2), endOnFailure: true })
 })
