@@ -83,7 +83,8 @@ export async function defineTargetTests(importFile: PlanContext['importFile']): 
 
 /** A gate can fail with no test failing, and Vitest's own reports must not then be all green. */
 function throwUnlessPassed(folder: string): void {
-  const gate = concludeRecord(readJournal(folder), false)?.gate
+  const record = concludeRecord(readJournal(folder), false)
+  const gate = record?.gate
   if (!gate || gate.verdict === 'pass') return
   const reasons = gate.reasons.map((reason) => withoutQuotes(reason, record.cases))
   throw new PlainError(GATE_FAILURE, printable(`${gate.verdict}: ${reasons.join(' ')}`))
