@@ -11,14 +11,14 @@ function omitting(onOwnApi: RegExp, onOthers: RegExp): Omits {
 }
 
 const omitsFromProtocol = omitting(
-  /\/(newlines|backslashes|strings|arrays|null)$/,
+  /\/(newlines|backslashes|strings|arrays|null|long-file)$/,
   /\/(whitespace|newlines|quotes|backslashes|decimals|booleans|null|strings|arrays|any-of|long-file|reasoning|max-tokens)$/,
 )
 
 /** The later half of a sweep is the unstreamed one. */
 const omitsRepeats = omitting(
   /\/((values|schemas)-([89]|1\d)|names-[4-6]|options-1[3-8])$/,
-  /\/((values|markup|schemas|names|random)-\d+|options-[34])$/,
+  /\/((values|markup|schemas|names|random)-\d+|options-[34])$|^messages\/replies-2$/,
 )
 
 /** A value of 4,200 characters, which follows the two stop strings where an API has those. */

@@ -52,16 +52,17 @@ export function findCoverage(
     const [suite = '', ...scenario] = id.split('/')
     return presetOmits(record.settings, { suite, scenario: scenario.join('/') })
   }
+  const lacking = absent.filter((id) => !isOmitted(id))
   const doubts: string[] = []
   if (!record.shard && absent.length === known.length) {
     doubts.push(
       'None of the selected cases is in the baseline. Name another, or record this selection with --update.',
     )
-  } else if (absent.length > 0 && (filtered || absent.every(isOmitted))) {
+  } else if (absent.length > 0 && (filtered || lacking.length === 0)) {
     lists.leftOut = absent
   } else if (absent.length > 0) {
     doubts.push(
-      `The run leaves out ${plural(absent.length, 'case')} of the baseline: ${listSome(absent)}. ` +
+      `The run leaves out ${plural(lacking.length, 'case')} of the baseline: ${listSome(lacking)}. ` +
         'Select them too, or record this selection with --update.',
     )
   }

@@ -43,6 +43,9 @@ export async function runSample(sample: Sample, context: CaseContext): Promise<V
       if (isUnsupported(diagnosis))
         refused.push(diagnosis.smallest?.sample.features[0]?.title ?? '')
       else found.push(await holdToBaseline(asker, diagnosis, first, known))
+      // The sooner a case that has regressed ends, the sooner the gate stops.
+      const proven = found.filter(({ blame }) => blame === 'server').length
+      if (proven >= (context.isSettled() ? 1 : known?.outcome === 'pass' ? 2 : MAX_DIAGNOSES)) break
     }
   } catch (error) {
     if (!(error instanceof InfraError)) throw error

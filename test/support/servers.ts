@@ -40,7 +40,10 @@ export function proxy({ baseUrl }, intercept = (_request, _response) => false) {
   return serve(async (request, response) => {
     if (await intercept(request, response)) return
     const { path, method, raw } = request
-    const upstream = await fetch(new URL(path, baseUrl), { method, body: raw || undefined })
+    const sent = fetch(new URL(path, baseUrl), { method, body: raw || undefined })
+    // A test may end, and close its server, while a poll of the metrics is on its way.
+    const upstream = await sent.catch(() => undefined)
+    if (!upstream) return response.destroy()
     response.writeHead(upstream.status, { 'content-type': upstream.headers.get('content-type') })
     response.end(await upstream.text())
   })
