@@ -4,13 +4,23 @@ import { APIS } from '../../src/client/formats.ts'
 import type { Api } from '../../src/client/types.ts'
 import { digest } from '../../src/digest.ts'
 import { InfraError } from '../../src/errors.ts'
+import { createMemo, perRun } from '../../src/memoize.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
+import type { Server } from '../../src/server/connect.ts'
 import { type Attempt, attempt, type Mode } from './attempt.ts'
 import { renderBugReport } from './bug-report.ts'
 import type { Opinion } from './consult.ts'
 import { listAttempts, nameOf, type Problem, passed, pointAtServer, worstOf } from './explain.ts'
 import { leaveRepro } from './leave-repro.ts'
 import type { Probe } from './probe.ts'
+
+interface Inquiry {
+  controls: Attempt[]
+  pointer?: string
+  opinion?: Opinion
+}
+
+const inquiries = perRun((_: Server) => createMemo<Inquiry>())
 
 /** Runs a probe streamed and not. When both fail, the other APIs serve as controls. */
 export async function runProbe(probe: Probe, api: Api, context: CaseContext): Promise<Verdict> {
@@ -43,14 +53,18 @@ export async function runProbe(probe: Probe, api: Api, context: CaseContext): Pr
     worst.outcome === 'fail' && worst.cause !== 'truncated' && !probe.client && !own.some(passed)
   const others = needsControls && !isAsKnown ? APIS.filter((other) => other !== api) : []
   const modes = others.map((other) => ({ api: other, stream: failed?.stream ?? true }))
-  const controls = await runControls(probe, modes, context)
-
   const sampled = settings.serverSampling || settings.temperature > 0
-  const pointer = pointAtServer(worst, own, controls, { sampled, client: probe.client })
-  const opinion =
-    failed && !isAsKnown
-      ? await secondOpinion(probe, worst, failed, pointer !== undefined, context)
-      : undefined
+  // The gate reruns a failure many times, and the same one needs no new explanation.
+  const { controls, pointer, opinion } = await inquiries(context.server)(
+    `${api}/${probe.id} ${damage}`,
+    async () => {
+      const controls = await runControls(probe, modes, context)
+      const pointer = pointAtServer(worst, own, controls, { sampled, client: probe.client })
+      if (!failed || isAsKnown) return { controls, pointer }
+      const opinion = await secondOpinion(probe, worst, failed, pointer !== undefined, context)
+      return { controls, pointer, opinion }
+    },
+  )
   const blame = isAsKnown ? known.blame : (opinion?.blame ?? (pointer && 'server'))
   const { finding, fault } = (isAsKnown ? known : opinion) ?? {}
   context.baseline.keep({ damage, blame, finding, fault })
