@@ -73,7 +73,9 @@ export function describeRate({ kind, conditions, now, baseline }: Rate): string 
     return `${share(tally)} ${words[at]?.[1]} ${tally.bad > 1 ? 'do' : 'does'}`
   })
   const past = `${share(baseline)} in the baseline${opposites.length > 0 ? '' : ' did'}`
-  const controls = [...opposites, ...(baseline.tries > 0 ? [past] : [])].join(', and ')
+  const controls = [...opposites, ...(baseline.tries > 0 ? [past] : [])]
+    .map((clause, at, all) => (at > 0 && at === all.length - 1 ? `and ${clause}` : clause))
+    .join(', ')
   return [
     `${headline}${where ? `, only${where}` : ''}.`,
     `${seen}${where} ${VERBS[kind] ?? 'show it'}.`,

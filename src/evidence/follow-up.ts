@@ -1,7 +1,7 @@
 import { createRandom } from '../random.ts'
 import { costOf } from '../run/cost.ts'
 import type { Run } from '../run/open-run.ts'
-import { type Conditions, DEEP_TOKENS } from '../run/reply-conditions.ts'
+import { type Conditions, DEEP_TOKENS, type Dimension } from '../run/reply-conditions.ts'
 import { groupsOf } from '../run/reply-counts.ts'
 import { rateOf, repeatUntilClear, weigh } from '../stats/worse.ts'
 import { compareRates } from './compare-rates.ts'
@@ -19,13 +19,16 @@ import { suspectedConditions, tallyUnder } from './tally.ts'
 
 const ROUND = 24
 /** The most probes that go into one suspicion. */
-export const MAX_PROBES = 400
-/** In generated tokens, for each stage of a follow-up: about four minutes of a DGX Spark. */
-const MAX_COST = 15_000
+export const MAX_PROBES = 480
+/** In generated tokens, for each stage of a follow-up: about five minutes of a DGX Spark. */
+const MAX_COST = 18_000
 /** What the rest of the batch could have written while one probe ran alone. */
 const IDLE_COST = 130
 /** A defect that this many probes do not show needs something that they lack. */
 const FRUITLESS_PROBES = 72
+/** A long cold prompt is dear, and a request alone dearer, so these wait until the others are decided. */
+const DEAR: Dimension[] = ['cache', 'batch']
+const ENOUGH_SIGHTINGS = 10
 const MAX_DEPTH = 48_000
 
 /** Cheap requests that a run sends after its cases, to measure how often a defect comes. */
@@ -128,9 +131,14 @@ export function createFollowUp(run: Run, probe: Prober = createProber(run)): Fol
             stage.sent < FRUITLESS_PROBES ? likeProbes(ROUND / 2, suspicion, choices) : []
           return stage.send(probes, text)
         }
-        for (const { dimension } of open) asked.set(dimension, (asked.get(dimension) ?? 0) + 1)
-        const alike = likeProbes(rateOf(after) > 0.5 ? 4 : ROUND, suspicion, choices)
-        return stage.send([...alike, ...oppositeProbes(open, suspicion, choices)], text)
+        const turnOf = ({ dimension }: Contrast): number => DEAR.indexOf(dimension)
+        const due = open.filter((one) => turnOf(one) === Math.min(...open.map(turnOf)))
+        for (const { dimension } of due) asked.set(dimension, (asked.get(dimension) ?? 0) + 1)
+        const opposite = oppositeProbes(due, suspicion, choices)
+        // These are the cheap side of every contrast, so they are kept well ahead of the other.
+        const isAhead = after.bad >= ENOUGH_SIGHTINGS && due.every(({ before }) => 2 * before.tries < after.tries)
+        const count = isAhead ? 0 : rateOf(after) > 0.5 ? ROUND / 4 : ROUND
+        return stage.send([...likeProbes(count, suspicion, choices), ...opposite], text)
       })
     },
   }

@@ -93,14 +93,14 @@ export function oppositeProbes(
   return open.flatMap(({ dimension, after }) => {
     const others = choices.othersOf(dimension, like.conditions[dimension])
     // As many as would show the defect about once, were the condition beside the point.
-    const count = Math.max(4, Math.min(12, Math.ceil(1 / rateOf(after))))
+    const count = Math.max(4, Math.min(12, Math.ceil(0.8 / rateOf(after))))
     return Array.from({ length: count }, (_, at) => {
       const conditions = { ...like.conditions, [dimension]: others[at % others.length] }
       if (conditions.depth === 'deep') return { conditions, tokens: like.tokens }
       // Short cold prompts are cheap. Long ones rule out that it is the length and not the cache.
       return {
         conditions,
-        tokens: dimension === 'cache' && at % 2 === 0 ? CACHED_TOKENS : undefined,
+        tokens: dimension === 'cache' && at % 3 === 0 ? CACHED_TOKENS : undefined,
       }
     })
   })

@@ -1,4 +1,4 @@
-import { addCounts, groupsOf, type ReplyGroup } from '../run/reply-counts.ts'
+import { addCounts, groupsOf, keyOfReply, type ReplyGroup } from '../run/reply-counts.ts'
 import type { ReplyCounts } from '../run/sections/evidence.ts'
 import { sum } from '../stats/summary.ts'
 import type { Replies } from './tally.ts'
@@ -8,8 +8,8 @@ export interface CaseReplies {
   now: ReplyCounts
   /** `undefined` when the baseline has none that compare, as for a new or a revised case. */
   before: ReplyCounts | undefined
-  /** For a baseline without counts: its trials, and the defects that it would have recorded now. */
-  uncounted?: { trials: number; defects: readonly string[] }
+  /** For a baseline without counts: its trials over ours, and the defects that it would have recorded now. */
+  uncounted?: { share: number; defects: readonly string[] }
 }
 
 /** All that is known of one kind of defect, before and now. */
@@ -26,27 +26,31 @@ export interface Pools {
 
 export type CasePools = Pick<Pools, 'fresh' | 'cases' | 'pastCases'>
 
-/** About half of the trials of a baseline without counts made a call. None is known to be cached. */
-const UNCOUNTED = { call: 0.5, text: 0.5 }
-
 export function poolCases(all: readonly CaseReplies[], kind: string, isNew: boolean): CasePools {
   const [fresh, cases, pastCases]: [ReplyCounts[], ReplyCounts[], ReplyCounts[]] = [[], [], []]
   for (const { now, before, uncounted } of all) {
-    const isKnown = sightingsIn(groupsOf(before), kind) > 0
+    const isKnown = shows(before, kind)
     if (!isKnown) fresh.push(now)
     if (before) {
       pastCases.push(upToFirst(before, kind))
       if (!isKnown) cases.push(upToFirst(now, kind))
     } else if (uncounted && isNew) {
-      const { trials, defects } = uncounted
-      pastCases.push({ call: trials * UNCOUNTED.call, text: trials * UNCOUNTED.text })
-      if (defects.includes(kind) || sightingsIn(groupsOf(now), kind) === 0) {
+      const { share, defects } = uncounted
+      // Each of the baseline's trials will have had about the replies of one of ours, all sound.
+      for (const { conditions, count } of groupsOf(now)) {
+        pastCases.push({ [keyOfReply({ conditions, defects: [] })]: count * share })
+      }
+      if (defects.includes(kind) || !shows(now, kind)) {
         cases.push(upToFirst(now, kind))
       }
     }
   }
   const pool = (parts: ReplyCounts[]): Replies => groupsOf(addCounts(parts))
   return { fresh: pool(fresh), cases: pool(cases), pastCases: pool(pastCases) }
+}
+
+function shows(counts: ReplyCounts | undefined, kind: string): boolean {
+  return Object.keys(counts ?? {}).some((key) => key.includes(':')) && sightingsIn(groupsOf(counts), kind) > 0
 }
 
 export function sightingsIn(replies: readonly ReplyGroup[], kind: string): number {
@@ -58,9 +62,9 @@ export function sightingsIn(replies: readonly ReplyGroup[], kind: string): numbe
  * defects are no news. These are the replies that would on average come up to the first.
  */
 function upToFirst(counts: ReplyCounts, kind: string): ReplyCounts {
+  if (!shows(counts, kind)) return counts
   const groups = groupsOf(counts)
   const bad = sightingsIn(groups, kind)
-  if (bad === 0) return counts
   const scaled = Object.entries(counts).map(([key, count], at) => [
     key,
     count / (groups[at]?.defects.includes(kind) ? bad : bad + 1),

@@ -5,6 +5,7 @@ import {
   type Conditions,
   DIMENSIONS,
   type Dimension,
+  maskOf,
 } from '../run/reply-conditions.ts'
 import type { ReplyGroup } from '../run/reply-counts.ts'
 import { rateOf, type Tally } from '../stats/worse.ts'
@@ -18,10 +19,10 @@ export const isCallDefect = (kind: string): boolean => CALL_DEFECTS.includes(kin
 
 /** How many of the replies under these conditions had the defect, of those that could have. */
 export function tallyUnder(replies: Replies, kind: string, under: Conditions = {}): Tally {
-  const wanted = [...Object.values(under), ...(isCallDefect(kind) ? ['call'] : [])]
+  const wanted = maskOf([...Object.values(under), ...(isCallDefect(kind) ? ['call'] : [])])
   let [bad, tries] = [0, 0]
-  for (const { conditions, defects, count } of replies) {
-    if (!wanted.every((condition) => conditions.includes(condition))) continue
+  for (const { mask, defects, count } of replies) {
+    if ((mask & wanted) !== wanted) continue
     tries += count
     if (defects.includes(kind)) bad += count
   }

@@ -9,10 +9,10 @@ import { failsByDefect } from './defect-kinds.ts'
  */
 export function findBatchNoise(tries: readonly CaseResult[], reference: Reference): CaseResult[] {
   const { replies, scores, sampled } = reference
-  const hadCompany = groupsOf(replies).some(({ conditions }) => conditions.includes('company'))
-  if (hadCompany || sampled || tries[0]?.selfChecked) return []
+  if (sampled || tries[0]?.selfChecked) return []
   const best = Math.max(...scores)
   const short = tries.filter(({ score }) => score !== null && score < best)
-  if (short.some(({ company }) => !company)) return []
+  if (short.length === 0 || short.some(({ company }) => !company)) return []
+  if (groupsOf(replies).some(({ conditions }) => conditions.includes('company'))) return []
   return short.filter((result) => !failsByDefect(result))
 }

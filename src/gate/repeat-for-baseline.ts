@@ -12,7 +12,7 @@ import { isRepeatable, MAX_BASELINE_TRIALS } from '../run/trial-count.ts'
 import { sum } from '../stats/summary.ts'
 
 /** With none of these spoilt, a gate can tell a rate of 3% from the baseline's. */
-const MAX_PROBES = 320
+const MAX_PROBES = 384
 /** A run with fewer calls than this tests no tools to speak of. */
 const LEAST_CALLS = 30
 const PROBES_PER_CALL = 3

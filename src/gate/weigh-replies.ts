@@ -5,7 +5,7 @@ import { type CasePools, type CaseReplies, type Pools, poolCases } from '../evid
 import { groupBy } from '../group-by.ts'
 import { untrialledId } from '../run/case-id.ts'
 import type { RunRecord } from '../run/record.ts'
-import { addCounts, groupsOf } from '../run/reply-counts.ts'
+import { addCounts, groupsOf, type ReplyGroup } from '../run/reply-counts.ts'
 import type { CaseResult } from '../run/result.ts'
 import type { RaisedRate, ReplyCounts, RunEvidence } from '../run/sections/evidence.ts'
 import type { BaselineLookup } from './baseline-lookup.ts'
@@ -41,7 +41,7 @@ export function openLedger(
       const { replies, revised, scores } = reference
       // An older baseline kept no defect that such a case laid at the model's door.
       const isUncounted = !replies && !first.selfChecked
-      const uncounted = { trials: scores.length, defects: own.flatMap(defectKinds) }
+      const uncounted = { share: scores.length / own.length, defects: own.flatMap(defectKinds) }
       const hasPast = isUncounted && scores.length > 0
       return { now, before: revised ? undefined : replies, ...(hasPast && { uncounted }) }
     },
@@ -51,14 +51,20 @@ export function openLedger(
   const isNew = (kind: string): boolean => isNewDefect(kind) && !known.has(kind)
   const inCases = kindsIn(addCounts(cases.map(({ now }) => now)))
   const pooled = new Map<string, CasePools>()
+  const pastFollowUps = groupsOf(baseline.followUps)
+  const rounds = new Map<CaseResult, ReplyGroup[]>()
+  function groupsOfRound(round: CaseResult): ReplyGroup[] {
+    const groups = rounds.get(round) ?? groupsOf(round.replies)
+    rounds.set(round, groups)
+    return groups
+  }
   return {
     isNew,
     kinds: (followUps) => [...new Set([...inCases, ...kindsIn(countsOf(followUps))])],
     poolsOf(kind, followUps) {
       const own = pooled.get(kind) ?? poolCases(cases, kind, isNew(kind))
       pooled.set(kind, own)
-      const pastFollowUps = groupsOf(baseline.followUps)
-      return { kind, ...own, followUps: groupsOf(countsOf(followUps)), pastFollowUps }
+      return { kind, ...own, followUps: followUps.flatMap(groupsOfRound), pastFollowUps }
     },
   }
 }

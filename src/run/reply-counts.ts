@@ -1,20 +1,24 @@
+import { maskOf } from './reply-conditions.ts'
 import type { ReplyCounts } from './sections/evidence.ts'
 
 /** Replies that are alike in their conditions and their defects. */
 export interface ReplyGroup {
   conditions: readonly string[]
+  /** The same as bits, since a follow-up searches its counts thousands of times. */
+  mask: number
   defects: readonly string[]
   count: number
 }
 
-export function keyOfReply({ conditions, defects }: Omit<ReplyGroup, 'count'>): string {
+export function keyOfReply({ conditions, defects }: Pick<ReplyGroup, 'conditions' | 'defects'>): string {
   return conditions.join(' ') + (defects.length > 0 ? `: ${defects.join(' ')}` : '')
 }
 
 export function groupsOf(counts: ReplyCounts = {}): ReplyGroup[] {
   return Object.entries(counts).map(([key, count]) => {
-    const [conditions = '', defects] = key.split(': ')
-    return { conditions: conditions.split(' '), defects: defects?.split(' ') ?? [], count }
+    const [words = '', defects] = key.split(': ')
+    const conditions = words.split(' ')
+    return { conditions, mask: maskOf(conditions), defects: defects?.split(' ') ?? [], count }
   })
 }
 
