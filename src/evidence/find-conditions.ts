@@ -1,6 +1,6 @@
 import type { Conditions, Dimension } from '../run/reply-conditions.ts'
 import { chanceOfWorse, type Limits, rateOf, type Sides, weigh } from '../stats/worse.ts'
-import type { Pools } from './pools.ts'
+import { type Pools, restsOnContrast } from './pools.ts'
 import {
   addTallies,
   CONTRAST,
@@ -28,7 +28,7 @@ export interface Contrast extends Sides, Limits {
 
 /** The suspected conditions that follow-ups have not cleared, each against its opposites. */
 export function contrastConditions(pools: Pools): { suspected: Conditions; contrasts: Contrast[] } {
-  const { kind, fresh, followUps, pastFollowUps } = pools
+  const { kind, fresh, followUps } = pools
   let suspected = suspectedConditions([...fresh, ...followUps], kind)
   // Cases differ in many things at once, so they make innocent conditions look guilty.
   for (;;) {
@@ -42,7 +42,7 @@ export function contrastConditions(pools: Pools): { suspected: Conditions; contr
     const probed = tallyOpposite(followUps, kind, suspected, dimension)
     // Cases may finish what the probes have begun, unless the verdict itself rests on the contrast.
     const isBegun = probed.tries * rateOf(after) >= EXPECTED_BY_PROBES
-    const takesCases = isBegun && kind !== WRONG_VALUE && pastFollowUps.length > 0
+    const takesCases = isBegun && kind !== WRONG_VALUE && !restsOnContrast(pools)
     const cases = takesCases ? [tallyOpposite(fresh, kind, suspected, dimension)] : []
     const before = addTallies([probed, ...cases])
     return { dimension, before, after, level: LEVEL, most: { before: before.tries + ROOM, after: after.tries + ROOM } }

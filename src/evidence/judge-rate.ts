@@ -3,7 +3,7 @@ import { chanceOfWorse } from '../stats/worse.ts'
 import { compareRates } from './compare-rates.ts'
 import { describeRate } from './describe-rate.ts'
 import { findConditions } from './find-conditions.ts'
-import type { Pools } from './pools.ts'
+import { type Pools, restsOnContrast } from './pools.ts'
 import { suspectedConditions, tallyUnder, WRONG_VALUE } from './tally.ts'
 
 /** Whether the counts alone show that a defect has become more common. */
@@ -25,8 +25,7 @@ export function judgeRate(
   // Batching moves a model's answers, and a baseline that ran one at a time never met that.
   const mayNeedCompany = suspectedConditions(followUps, kind).batch === 'company'
   if (kind === WRONG_VALUE && mayNeedCompany && !hadCompany) return undefined
-  // Where the baseline had no follow-ups, the cold ones stand in for it: no model minds the cache.
-  const isCacheFault = isNew && pastFollowUps.length === 0 && conditions.cache === 'cached'
+  const isCacheFault = isNew && restsOnContrast(pools) && conditions.cache === 'cached'
   const isExplained = isConfirmed && Object.keys(conditions).length > 0
   if (!isRaised(pools) && !isCacheFault && !isExplained) return undefined
 

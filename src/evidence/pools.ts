@@ -53,6 +53,14 @@ function shows(counts: ReplyCounts | undefined, kind: string): boolean {
   return Object.keys(counts ?? {}).some((key) => key.includes(':')) && sightingsIn(groupsOf(counts), kind) > 0
 }
 
+/** Fewer of the baseline's follow-ups than this are too few to hold a rate of one in ten against. */
+const ENOUGH_FOLLOW_UPS = 150
+
+/** Then the cold probes stand in for the baseline's, since no model minds whether it is cached. */
+export function restsOnContrast({ pastFollowUps }: Pools): boolean {
+  return sum(pastFollowUps.map(({ count }) => count)) < ENOUGH_FOLLOW_UPS
+}
+
 export function sightingsIn(replies: readonly ReplyGroup[], kind: string): number {
   return sum(replies.map(({ defects, count }) => (defects.includes(kind) ? count : 0)))
 }

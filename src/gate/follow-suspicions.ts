@@ -1,7 +1,7 @@
 import { isModelCause } from '../causes.ts'
 import { createFollowUp, type FollowUp } from '../evidence/follow-up.ts'
 import { isRaised } from '../evidence/judge-rate.ts'
-import { sightingsIn } from '../evidence/pools.ts'
+import { restsOnContrast, sightingsIn } from '../evidence/pools.ts'
 import { suspectedConditions, WRONG_VALUE } from '../evidence/tally.ts'
 import type { Run } from '../run/open-run.ts'
 import { addCounts, groupsOf } from '../run/reply-counts.ts'
@@ -63,11 +63,10 @@ export async function followSuspicions(
   for (const kind of kinds) {
     const poolsNow = poolsOf(kind)
     if (regressions.length === 0 && explained === 0) await followUp.establish(poolsNow)
-    const { followUps: probed, pastFollowUps } = poolsNow()
-    // Against a baseline without follow-ups, only their contrast can show that the cache is at fault.
+    const pools = poolsNow()
     const needsContrast =
-      pastFollowUps.length === 0 && ledger.isNew(kind) && sightingsIn(probed, kind) > 0
-    if (!isLarge || !(confirmed.has(kind) || isRaised(poolsNow()) || needsContrast)) continue
+      restsOnContrast(pools) && ledger.isNew(kind) && sightingsIn(pools.followUps, kind) > 0
+    if (!isLarge || !(confirmed.has(kind) || isRaised(pools) || needsContrast)) continue
     await followUp.explain(poolsNow)
     if (++explained === MAX_KINDS) return
   }

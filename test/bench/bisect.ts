@@ -6,17 +6,19 @@ const seeds = Number(process.argv[2] ?? 500)
 console.log(
   '| Cases broken | At a rate of | Noise | Right | No answer | Wrong |\n|--:|--:|--:|--:|--:|--:|',
 )
-for (const [broken, rate] of [
+for (const [broken, rate, cause] of [
   [0, 0],
   [1, 1],
   [1, 0.5],
   [11, 1],
   [11, 0.3],
+  [11, 0.1, 'leaked-tool-call'],
 ]) {
-  for (const noise of [0, 0.3]) {
+  // The noise is a model's own, so a defect of the server is planted without it.
+  for (const noise of cause ? [0] : [0, 0.3]) {
     const counts = [0, 0, 0]
     for (let seed = 0; seed < seeds; seed++) {
-      const states = await judgePair({ seed, broken, rate, noise })
+      const states = await judgePair({ seed, broken, rate, noise, cause })
       const isRight = broken === 0 ? !states : states === 'good,bad'
       counts[isRight ? 0 : !states || states.includes('untested') ? 1 : 2]++
     }

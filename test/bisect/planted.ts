@@ -7,12 +7,12 @@ import { resultOf } from '../../src/run/result.ts'
 const CASES = Array.from({ length: 15 }, (_, at) => `case-${at}`)
 
 /** A model of one boot, with no socket. `fails` sees every case run in order. */
-export function roundOf(fails) {
+export function roundOf(fails, cause = 'wrong-behaviour') {
   return async (ids, inOrder) => {
     const last = CASES.findLastIndex((id) => ids.includes(id))
     return CASES.filter((id, at) => (inOrder ? at <= last : ids.includes(id)))
       .map((id) => {
-        const failure = { outcome: 'fail', cause: 'wrong-behaviour', message: '' }
+        const failure = { outcome: 'fail', cause, message: '' }
         return resultOf({ id }, fails(id) ? failure : { outcome: 'pass' })
       })
       .filter(({ id }) => ids.includes(id))
@@ -23,14 +23,14 @@ export function roundOf(fails) {
  * Every server fails one case always and three at the rate `noise`. A bad one also fails `broken`
  * other cases at `rate`. It gives the verdicts on a good and a bad server, or nothing with no signal.
  */
-export async function judgePair({ seed, broken, rate, noise }) {
+export async function judgePair({ seed, broken, rate, noise, cause }) {
   const random = createRandom('bisect', seed)
   const server = (isBad) =>
     roundOf((id) => {
       const at = CASES.indexOf(id)
       if (at < 4) return at === 0 || random.float() < noise
       return isBad && at < 4 + broken && random.float() < rate
-    })
+    }, cause)
   const tries = []
   for (let pass = 0; pass < PASSES; pass++) tries.push(...(await server(false)(CASES)))
   const good = measureBy(tries)

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest'
 import { didNotPass } from '../../src/isolate/experiment.ts'
 import { investigate } from '../../src/isolate/investigate.ts'
+import { createRandom } from '../../src/random.ts'
 
 /** Holds a run of the cases a to e on `behave`, which gives an outcome, and diagnoses it. */
 async function diagnose(behave, { cachedTokens = null, ...lab } = {}) {
@@ -20,6 +21,17 @@ async function diagnose(behave, { cachedTokens = null, ...lab } = {}) {
   })
   return diagnoses
 }
+
+it('traces a failure of one run in eight to the warm cache', async () => {
+  const random = createRandom('rare')
+  let isFirst = true
+  const [diagnosis] = await diagnose((id, cache) => {
+    const strikes = id === 'c' && (isFirst || (cache !== 'cold' && random.float() < 0.125))
+    isFirst &&= id !== 'c'
+    return strikes ? 'fail' : 'pass'
+  })
+  expect(diagnosis).toMatchObject({ verdict: 'cache', summary: expect.stringContaining('at times') })
+})
 
 it('calls a prefill that only a cached prompt survives consistent', async () => {
   let cached = false

@@ -98,6 +98,11 @@ it.each([
   expect(outcomesOf(await runSuite(`plan: one(${body})`))).toEqual([outcome])
 })
 
+it('fails a case on a `!!!!` reply that it does not look for', async () => {
+  const body = `plan: one(({ send }) => ask(send).then(() => ({ outcome: 'pass' })))`
+  expect(outcomesOf(await runSuite(body, { fault: ['degenerate'] }))).toEqual(['degenerate-output'])
+})
+
 it('does not let a case score an outage that it caught', async () => {
   const body = `plan: one(({ send }) => send({ messages: [{ role: 'user', content: 'word '.repeat(9000) }] })
     .then(() => ({ outcome: 'pass' }), () => ({ outcome: 'fail' })))`
