@@ -35,7 +35,10 @@ export function contrastConditions(pools: Pools): { suspected: Conditions; contr
     const dimensions = dimensionsOf(suspected)
     const cleared = dimensions.find((dimension) => isCleared(pools, suspected, dimension))
     if (!cleared) break
-    suspected = pickConditions(suspected, dimensions.filter((dimension) => dimension !== cleared))
+    suspected = pickConditions(
+      suspected,
+      dimensions.filter((dimension) => dimension !== cleared),
+    )
   }
   const after = tallyUnder(followUps, kind, suspected)
   const contrasts = dimensionsOf(suspected).map((dimension) => {
@@ -45,7 +48,13 @@ export function contrastConditions(pools: Pools): { suspected: Conditions; contr
     const takesCases = isBegun && kind !== WRONG_VALUE && !restsOnContrast(pools)
     const cases = takesCases ? [tallyOpposite(fresh, kind, suspected, dimension)] : []
     const before = addTallies([probed, ...cases])
-    return { dimension, before, after, level: LEVEL, most: { before: before.tries + ROOM, after: after.tries + ROOM } }
+    return {
+      dimension,
+      before,
+      after,
+      level: LEVEL,
+      most: { before: before.tries + ROOM, after: after.tries + ROOM },
+    }
   })
   contrasts.sort((a, b) => chanceOfWorse(a) - chanceOfWorse(b))
   const levelled = contrasts.map((one, at) => (at === 0 ? one : { ...one, level: FURTHER_LEVEL }))
@@ -53,7 +62,11 @@ export function contrastConditions(pools: Pools): { suspected: Conditions; contr
 }
 
 /** Whether the defect comes without this condition too. One late sighting may be the model's own. */
-function isCleared({ kind, followUps }: Pools, suspected: Conditions, dimension: Dimension): boolean {
+function isCleared(
+  { kind, followUps }: Pools,
+  suspected: Conditions,
+  dimension: Dimension,
+): boolean {
   const rate = rateOf(tallyUnder(followUps, kind, suspected))
   const without = tallyOpposite(followUps, kind, suspected, dimension)
   if (without.bad === 1) return without.tries * rate < 2

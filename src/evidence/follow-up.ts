@@ -136,7 +136,8 @@ export function createFollowUp(run: Run, probe: Prober = createProber(run)): Fol
         for (const { dimension } of due) asked.set(dimension, (asked.get(dimension) ?? 0) + 1)
         const opposite = oppositeProbes(due, suspicion, choices)
         // These are the cheap side of every contrast, so they are kept well ahead of the other.
-        const isAhead = after.bad >= ENOUGH_SIGHTINGS && due.every(({ before }) => 2 * before.tries < after.tries)
+        const isAhead =
+          after.bad >= ENOUGH_SIGHTINGS && due.every(({ before }) => 2 * before.tries < after.tries)
         const count = isAhead ? 0 : rateOf(after) > 0.5 ? ROUND / 4 : ROUND
         return stage.send([...likeProbes(count, suspicion, choices), ...opposite], text)
       })

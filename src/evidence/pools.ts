@@ -50,7 +50,10 @@ export function poolCases(all: readonly CaseReplies[], kind: string, isNew: bool
 }
 
 function shows(counts: ReplyCounts | undefined, kind: string): boolean {
-  return Object.keys(counts ?? {}).some((key) => key.includes(':')) && sightingsIn(groupsOf(counts), kind) > 0
+  return (
+    Object.keys(counts ?? {}).some((key) => key.includes(':')) &&
+    sightingsIn(groupsOf(counts), kind) > 0
+  )
 }
 
 /** Fewer of the baseline's follow-ups than this are too few to hold a rate of one in ten against. */

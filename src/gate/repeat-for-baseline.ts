@@ -9,6 +9,7 @@ import { toCase } from '../run/plan.ts'
 import { addCounts, groupsOf } from '../run/reply-counts.ts'
 import type { CaseResult } from '../run/result.ts'
 import { isRepeatable, MAX_BASELINE_TRIALS } from '../run/trial-count.ts'
+import type { Settings } from '../settings/schema.ts'
 import { sum } from '../stats/summary.ts'
 
 /** With none of these spoilt, a gate can tell a rate of 3% from the baseline's. */
@@ -18,8 +19,22 @@ const LEAST_CALLS = 30
 const PROBES_PER_CALL = 3
 /** Of the first pass's cost: what a preset's probes may add to it, and what those and the repeats may. */
 const [PROBE_SHARE, EXTRA_SHARE] = [0.4, 0.75]
+/** What they come to, as a share of the first pass's time, since they keep the batch full. */
+const USUAL_EXTRA = 0.5
 /** A suite that has not varied in this many results, or in three trials, is taken for steady. */
 const [STEADY_RESULTS, STEADY_TRIALS] = [150, 3]
+
+/** Roughly how many times its plan a run takes, with the repeats that a recording adds. */
+export function recordingFactor(
+  cases: readonly Case[],
+  { update, trials, preset }: Settings,
+): number {
+  if (!update || trials !== undefined || cases.length === 0) return 1
+  // A dataset's cases have a length or come by the hundred, and are not repeated either way.
+  const repeated = cases.filter((testCase) => isRepeatable(testCase, {})).length
+  const each = Math.min(STEADY_TRIALS, Math.ceil(STEADY_RESULTS / Math.max(1, repeated)))
+  return preset ? 1 + USUAL_EXTRA : 1 + ((each - 1) * repeated) / cases.length
+}
 
 /** A case of the run, with all of its results so far. */
 export interface Tried {

@@ -24,7 +24,11 @@ export type Condition = (typeof CONDITIONS)[Dimension][number]
 export type Conditions = { [Key in Dimension]?: (typeof CONDITIONS)[Key][number] }
 
 export const DIMENSIONS = Object.keys(CONDITIONS) as Dimension[]
-const BITS = new Map<string, number>(Object.values(CONDITIONS).flat().map((name, at) => [name, 1 << at]))
+const BITS = new Map<string, number>(
+  Object.values(CONDITIONS)
+    .flat()
+    .map((name, at) => [name, 1 << at]),
+)
 
 export function maskOf(conditions: readonly string[]): number {
   return conditions.reduce((mask, condition) => mask | (BITS.get(condition) ?? 0), 0)

@@ -10,7 +10,10 @@ export interface ReplyGroup {
   count: number
 }
 
-export function keyOfReply({ conditions, defects }: Pick<ReplyGroup, 'conditions' | 'defects'>): string {
+export function keyOfReply({
+  conditions,
+  defects,
+}: Pick<ReplyGroup, 'conditions' | 'defects'>): string {
   return conditions.join(' ') + (defects.length > 0 ? `: ${defects.join(' ')}` : '')
 }
 

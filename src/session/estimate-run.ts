@@ -1,3 +1,4 @@
+import { recordingFactor } from '../gate/repeat-for-baseline.ts'
 import { secondsByBaseline } from '../gate/time-by-suite.ts'
 import type { Case } from '../run/case.ts'
 import { ASSUMED_WINDOW, estimateSeconds } from '../run/estimate.ts'
@@ -25,10 +26,14 @@ interface Planned {
 /** It contacts no server. */
 export function estimateOffline({ cases, settings, baseline }: Planned, known?: number): Estimate {
   const seconds = secondsByBaseline(cases, baseline)
-  if (seconds !== undefined) return { seconds, source: 'baseline' }
+  const factor = recordingFactor(cases, settings)
+  if (seconds !== undefined) return { seconds: factor * seconds, source: 'baseline' }
   const window =
     known ?? settings.contextSize ?? (Number(baseline?.server.window) || ASSUMED_WINDOW)
-  return { seconds: estimateSeconds(cases, settings, window, SPARK_PACE), source: 'reference' }
+  return {
+    seconds: factor * estimateSeconds(cases, settings, window, SPARK_PACE),
+    source: 'reference',
+  }
 }
 
 /** By the baseline's times, or else by a few requests. `undefined` when neither tells. */
@@ -45,7 +50,10 @@ export async function estimateOn(
   const mayAsk = !settings.noWarmup && !settings.cases && server.facts.url !== ''
   if (!mayAsk || offline.seconds < WORTH_MEASURING_SECONDS) return undefined
   const pace = await measurePace(server, signal)
-  return pace && { seconds: estimateSeconds(cases, settings, window, pace), source: 'warm-up' }
+  const factor = recordingFactor(cases, settings)
+  return (
+    pace && { seconds: factor * estimateSeconds(cases, settings, window, pace), source: 'warm-up' }
+  )
 }
 
 const SOURCES = {

@@ -22,7 +22,8 @@ const { values } = parseArgs({
 })
 
 async function runPreset() {
-  if (values.template && existsSync(values.template)) return JSON.parse(readFileSync(values.template))
+  if (values.template && existsSync(values.template))
+    return JSON.parse(readFileSync(values.template))
   const root = mkdtempSync(join(tmpdir(), 'tool-eval-'))
   const { cases } = await runIn(root, { simulator: true, preset: 'upgrade' })
   rmSync(root, { recursive: true })
@@ -40,17 +41,38 @@ const ROWS = [
   { name: 'Nothing' },
   { name: 'Nothing; the model leaks 1% of its calls', before: [OWN] },
   { name: 'The same, recorded with `--trials 1`', before: [OWN], trials: 1 },
-  { name: 'Nothing; 5% of calls leak and 5% are wrong', before: [leak(0.05), fault('wrong-value', 0.05, 'call')] },
+  {
+    name: 'Nothing; 5% of calls leak and 5% are wrong',
+    before: [leak(0.05), fault('wrong-value', 0.05, 'call')],
+  },
   { name: 'Nothing; 10% of cached calls leak in the baseline too', before: [leak(0.1, 'cached')] },
   { name: '10% of cached calls leak', adds: leak(0.1, 'cached'), least: 0.95 },
   { name: '3% of all calls leak', adds: leak(0.03), least: 0.9 },
-  { name: '10% of cached calls leak, on a model that leaks 1%', before: [OWN], adds: leak(0.1, 'cached') },
-  { name: '10% of cached calls leak, against a baseline without counts', adds: leak(0.1, 'cached'), isOld: true },
-  { name: '3% of all calls leak, against a baseline without counts', adds: leak(0.03), isOld: true },
-  { name: '10% of cached calls have a wrong value', adds: fault('wrong-value', 0.1, 'call', 'cached') },
+  {
+    name: '10% of cached calls leak, on a model that leaks 1%',
+    before: [OWN],
+    adds: leak(0.1, 'cached'),
+  },
+  {
+    name: '10% of cached calls leak, against a baseline without counts',
+    adds: leak(0.1, 'cached'),
+    isOld: true,
+  },
+  {
+    name: '3% of all calls leak, against a baseline without counts',
+    adds: leak(0.03),
+    isOld: true,
+  },
+  {
+    name: '10% of cached calls have a wrong value',
+    adds: fault('wrong-value', 0.1, 'call', 'cached'),
+  },
   { name: '3% of all calls have a wrong value', adds: fault('wrong-value', 0.03, 'call') },
   { name: '10% of deep replies are `!!!!`', adds: fault('degenerate-output', 0.1, 'deep') },
-  { name: '10% of calls in company have broken arguments', adds: fault('malformed-arguments', 0.1, 'call', 'company') },
+  {
+    name: '10% of calls in company have broken arguments',
+    adds: fault('malformed-arguments', 0.1, 'call', 'company'),
+  },
   { name: '20% of calls after a tool result leak', adds: leak(0.2, 'after-tool') },
   { name: '10% of replies on Responses are empty', adds: fault('empty-answer', 0.1, 'responses') },
   { name: '20% of sampled, streamed calls leak', adds: leak(0.2, 'sampled', 'streamed') },
@@ -61,7 +83,10 @@ function minutesOf(followUps = []) {
   const costs = followUps.map(({ totals, replies }) => {
     const alone = groupsOf(replies).filter(({ conditions }) => conditions.includes('alone'))
     const idle = (sum(alone.map(({ count }) => count)) / totals.requests) * (61 / 8 - 1)
-    return costOf({ generatedTokens: totals.completionTokens * (1 + idle), uncachedTokens: totals.promptTokens })
+    return costOf({
+      generatedTokens: totals.completionTokens * (1 + idle),
+      uncachedTokens: totals.promptTokens,
+    })
   })
   return sum(costs) / 61 / 60
 }
@@ -69,12 +94,18 @@ function minutesOf(followUps = []) {
 const template = await runPreset()
 const replies = template.flatMap((result) => groupsOf(result.replies))
 const countOf = (...wanted) =>
-  sum(replies.map(({ conditions, count }) => (wanted.every((one) => conditions.includes(one)) ? count : 0)))
+  sum(
+    replies.map(({ conditions, count }) =>
+      wanted.every((one) => conditions.includes(one)) ? count : 0,
+    ),
+  )
 console.log(
   `${values.gates} gates a row. The preset has ${template.length} cases and ${countOf()} replies, ` +
     `of which ${countOf('call')} are calls and ${countOf('call', 'cached')} cached calls.\n`,
 )
-console.log('| What is wrong | No pass | Conditions named rightly | Follow-up minutes, mean and 95th percentile |')
+console.log(
+  '| What is wrong | No pass | Conditions named rightly | Follow-up minutes, mean and 95th percentile |',
+)
 console.log('|---|--:|--:|--:|')
 const percent = (share) => `${(100 * share).toFixed(1)}%`
 
@@ -85,11 +116,21 @@ for (const { name, before = [], adds, least, trials, isOld } of ROWS) {
   for (let seed = 0; seed < Number(values.gates); seed++) {
     const random = createRandom('intermittent', name, seed)
     // Nothing is drawn for the baseline of a sound model, so one serves every gate.
-    if (!baseline || before.length > 0) baseline = await modelBaseline(template, before, random, { trials })
+    if (!baseline || before.length > 0)
+      baseline = await modelBaseline(template, before, random, { trials })
     const against = isOld ? withoutCounts(baseline, template) : baseline
-    const { gate, evidence, followUps } = await modelGate(template, [adds ?? [], before].flat(), random, against)
+    const { gate, evidence, followUps } = await modelGate(
+      template,
+      [adds ?? [], before].flat(),
+      random,
+      against,
+    )
     const named = evidence.raised?.find(({ kind }) => kind === adds?.kind)?.conditions
-    const needs = (conditions) => conditions?.filter((one) => one !== 'call').toSorted().join()
+    const needs = (conditions) =>
+      conditions
+        ?.filter((one) => one !== 'call')
+        .toSorted()
+        .join()
     const isRight = named !== undefined && needs(named) === needs(adds.when)
     if (!adds && gate.verdict !== 'pass') console.error(`  seed ${seed}: ${gate.reasons[0]}`)
     gates.push({ isRed: gate.verdict !== 'pass', isRight, minutes: minutesOf(followUps) })

@@ -15,7 +15,10 @@ const TEMPLATE = scenarios(60).map((spec, at) => {
   const totals = { requests: 3, promptTokens: 900, cachedTokens: 0, completionTokens: 400 }
   const rest = 'shallow company streamed chat thinking greedy'
   const cache = at % 10 === 0 ? 'cached' : 'cold'
-  const replies = { [`call ${cache} ${rest} after-user`]: 2, [`call ${cache} ${rest} after-tool`]: 1 }
+  const replies = {
+    [`call ${cache} ${rest} after-user`]: 2,
+    [`call ${cache} ${rest} after-tool`]: 1,
+  }
   return { ...result, totals, replies, company: 7 }
 })
 
@@ -58,7 +61,9 @@ it.each([
 
 it('says in a pass what it could have missed, and spends 40 small requests on it', async () => {
   const { gate, followUps } = await upgrade([], [])
-  expect(gate.reasons[1]).toMatch(/spoils [2-5]% of tool calls, or \d+% of those on a cached prefix/)
+  expect(gate.reasons[1]).toMatch(
+    /spoils [2-5]% of tool calls, or \d+% of those on a cached prefix/,
+  )
   expect(followUps.map(({ totals }) => totals.requests)).toEqual([40])
 })
 
@@ -76,24 +81,33 @@ it('keeps the counts and trials of both runs when one is added to a baseline', a
   const next = toBaseline(await modelGate(TEMPLATE, [], random, old))
   const { cases, followUps } = addToBaseline(old, next)
   const total = (counts) => Object.values(counts).reduce((a, b) => a + b)
-  expect([cases['tool-calls/S0'].scores, total(cases['tool-calls/S0'].replies)]).toEqual([[1, 1], 6])
+  expect([cases['tool-calls/S0'].scores, total(cases['tool-calls/S0'].replies)]).toEqual([
+    [1, 1],
+    6,
+  ])
   expect(total(followUps)).toBe(total(old.followUps) + 40)
 })
 
 it.each([
   ['passes alone', '✓', 'pass'],
   ['fails alone too', '✗', 'regressed'],
-])('judges wrong answers in company by a try that %s, where the baseline ran alone', async (_, mark, verdict) => {
-  const specs = scenarios(15)
-  const baseline = await simulateBaseline(specs, () => '✓')
-  const play = (_, placing) => (placing?.alone ? mark : { mark: '✗', company: 7 })
-  expect((await simulateRun(specs, play, { baseline, width: 8 })).gate.verdict).toBe(verdict)
-})
+])(
+  'judges wrong answers in company by a try that %s, where the baseline ran alone',
+  async (_, mark, verdict) => {
+    const specs = scenarios(15)
+    const baseline = await simulateBaseline(specs, () => '✓')
+    const play = (_, placing) => (placing?.alone ? mark : { mark: '✗', company: 7 })
+    expect((await simulateRun(specs, play, { baseline, width: 8 })).gate.verdict).toBe(verdict)
+  },
+)
 
 it('repeats a case in a baseline only while that teaches something', async () => {
   const trialsOf = async (size, marks) => {
     const play = ({ scenario, trial }) => marks[scenario]?.[trial - 1] ?? '✓'
-    const { cases } = await simulateBaseline(scenarios(size), play, { trials: 1, repeats: Infinity })
+    const { cases } = await simulateBaseline(scenarios(size), play, {
+      trials: 1,
+      repeats: Infinity,
+    })
     return ['S0', 'S1'].map((id) => cases[`tool-calls/${id}`].scores.length)
   }
   expect(await trialsOf(160, {})).toEqual([1, 1])

@@ -30,7 +30,10 @@ it('traces a failure of one run in eight to the warm cache', async () => {
     isFirst &&= id !== 'c'
     return strikes ? 'fail' : 'pass'
   })
-  expect(diagnosis).toMatchObject({ verdict: 'cache', summary: expect.stringContaining('at times') })
+  expect(diagnosis).toMatchObject({
+    verdict: 'cache',
+    summary: expect.stringContaining('at times'),
+  })
 })
 
 it('calls a prefill that only a cached prompt survives consistent', async () => {

@@ -11,19 +11,25 @@ import { createRandom } from '../../src/random.ts'
 
 const WARM_TOKENS = 1024
 
-const eventsOf = (text) => [...text.matchAll(/^data: (\{.*)$/gm)].map(([, data]) => JSON.parse(data))
+const eventsOf = (text) =>
+  [...text.matchAll(/^data: (\{.*)$/gm)].map(([, data]) => JSON.parse(data))
 
 function isWarmCall(parts) {
-  const cached = parts.map(({ usage, timings }) => usage?.prompt_tokens_details?.cached_tokens ?? timings?.cache_n ?? 0)
-  const calls = parts.some(({ choices: [one] = [] }) => (one?.delta ?? one?.message)?.tool_calls?.length)
+  const cached = parts.map(
+    ({ usage, timings }) => usage?.prompt_tokens_details?.cached_tokens ?? timings?.cache_n ?? 0,
+  )
+  const calls = parts.some(
+    ({ choices: [one] = [] }) => (one?.delta ?? one?.message)?.tool_calls?.length,
+  )
   return calls && Math.max(...cached) >= WARM_TOKENS
 }
 
 function leak(part) {
   for (const choice of part.choices ?? []) {
     const message = choice.delta ?? choice.message ?? {}
-    const written = (message.tool_calls ?? []).map(({ function: { name, arguments: args = '' } }) =>
-      name ? `<function=${name}>\n<parameter=${args}` : args,
+    const written = (message.tool_calls ?? []).map(
+      ({ function: { name, arguments: args = '' } }) =>
+        name ? `<function=${name}>\n<parameter=${args}` : args,
     )
     if (written.length > 0) message.content = (message.content ?? '') + written.join('')
     delete message.tool_calls
@@ -62,10 +68,14 @@ export async function startSpoilingProxy(upstream, { rate = 0.1, port = 0, seed 
     if (random.float() >= rate) return response.end(text)
     counts.spoilt++
     const spoilt = parts.map(leak)
-    response.end(isStream ? [...spoilt, '[DONE]'].map((data) => `data: ${data}\n\n`).join('') : spoilt[0])
+    response.end(
+      isStream ? [...spoilt, '[DONE]'].map((data) => `data: ${data}\n\n`).join('') : spoilt[0],
+    )
   }
 
-  const server = createServer((incoming, response) => serve(incoming, response).catch(() => response.destroy()))
+  const server = createServer((incoming, response) =>
+    serve(incoming, response).catch(() => response.destroy()),
+  )
   await once(server.listen(port, '127.0.0.1'), 'listening')
   return {
     baseUrl: `http://127.0.0.1:${server.address().port}/v1`,
@@ -79,5 +89,7 @@ export async function startSpoilingProxy(upstream, { rate = 0.1, port = 0, seed 
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const [upstream, rate = 0.1, port = 0] = process.argv.slice(2)
-  console.log((await startSpoilingProxy(upstream, { rate: Number(rate), port: Number(port) })).baseUrl)
+  console.log(
+    (await startSpoilingProxy(upstream, { rate: Number(rate), port: Number(port) })).baseUrl,
+  )
 }

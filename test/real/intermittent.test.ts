@@ -21,7 +21,8 @@ vi.setConfig({ testTimeout: 3_600_000, hookTimeout: 3_600_000 })
 let server
 beforeAll(async () => {
   const { TEST_UPSTREAM: origin } = process.env
-  const start = () => startLlamaServer({ model: modelFile('granite'), template: null, args: ['-c', '4096'] })
+  const start = () =>
+    startLlamaServer({ model: modelFile('granite'), template: null, args: ['-c', '4096'] })
   server = origin ? { origin } : await start()
 })
 afterAll(() => server?.stop?.())
@@ -31,7 +32,13 @@ async function gate(rate, ...flags) {
   onTestFinished(proxy.close)
   const file = join(KEPT_RUNS, 'granite-intermittent-run.json')
   const places = ['--base-url', proxy.baseUrl, '--baseline', baseline, '--output-dir', KEPT_RUNS]
-  const { code, output } = await createProject().cli([...places, '--json-file', file, ...flags, ...SELECTION])
+  const { code, output } = await createProject().cli([
+    ...places,
+    '--json-file',
+    file,
+    ...flags,
+    ...SELECTION,
+  ])
   console.log(output, proxy.counts)
   return { code, record: JSON.parse(readFileSync(file, 'utf8')) }
 }
@@ -48,5 +55,7 @@ it('passes the same server', async () => {
 it('catches a proxy that spoils one warm call in ten, and names the cache', async () => {
   const { code, record } = await gate(0.1)
   expect(code).toBe(1)
-  expect(record.evidence.raised).toMatchObject([{ kind: 'leaked-tool-call', conditions: ['cached'] }])
+  expect(record.evidence.raised).toMatchObject([
+    { kind: 'leaked-tool-call', conditions: ['cached'] },
+  ])
 })

@@ -25,13 +25,19 @@ const [PROBE_TOKENS, THOUGHT_TOKENS] = [28, 8]
 
 async function modelRun(template, faults, random, { baseline, trials }) {
   const settings = { ...SETTINGS, update: !baseline, trials }
-  const cases = template.map((result) => toCase(result.suite, { ...result, sound: result, groups: groupsOf(result.replies) }, 1))
+  const cases = template.map((result) =>
+    toCase(result.suite, { ...result, sound: result, groups: groupsOf(result.replies) }, 1),
+  )
   const ended = { case: [], rerun: [], 'follow-up': [] }
   const spent = { requests: 0, uncachedTokens: 0, generatedTokens: 0 }
   const header = { formatVersion: 1, id: 'run', startedAt: '2026-01-01T00:00:00Z', settings }
   const suites = [...new Set(cases.map(({ suite }) => suite))]
   const entries = [
-    { type: 'start', header: { ...header, datasets: {}, suites }, planned: cases.map(({ id }) => id) },
+    {
+      type: 'start',
+      header: { ...header, datasets: {}, suites },
+      planned: cases.map(({ id }) => id),
+    },
     ...(baseline ? [{ type: 'standard', standard: { baseline } }] : []),
   ]
 
@@ -71,14 +77,28 @@ async function modelRun(template, faults, random, { baseline, trials }) {
 
   async function probe(probes) {
     const replies = {}
-    const totals = { requests: probes.length, promptTokens: 0, cachedTokens: 0, completionTokens: 0 }
+    const totals = {
+      requests: probes.length,
+      promptTokens: 0,
+      cachedTokens: 0,
+      completionTokens: 0,
+    }
     for (const { conditions, tokens } of probes) {
-      draw(replies, DIMENSIONS.flatMap((dimension) => conditions[dimension] ?? []), true)
+      draw(
+        replies,
+        DIMENSIONS.flatMap((dimension) => conditions[dimension] ?? []),
+        true,
+      )
       const cold = tokens ?? (conditions.depth === 'deep' ? 9600 : 150)
       totals.promptTokens += conditions.cache === 'cold' ? cold : 64
-      totals.completionTokens += PROBE_TOKENS + (conditions.reasoning === 'thinking' ? THOUGHT_TOKENS : 0)
+      totals.completionTokens +=
+        PROBE_TOKENS + (conditions.reasoning === 'thinking' ? THOUGHT_TOKENS : 0)
     }
-    return end('follow-up', { ...resultOf({ id: 'follow-up' }, { outcome: 'pass' }), replies, totals })
+    return end('follow-up', {
+      ...resultOf({ id: 'follow-up' }, { outcome: 'pass' }),
+      replies,
+      totals,
+    })
   }
 
   const run = {
