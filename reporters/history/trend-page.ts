@@ -101,11 +101,7 @@ function sectionsOf(records: RunRecord[]): Section[] {
       ...charts('Speed, as a share of the first run that measured it', records, relative),
       table(speeds),
     ),
-    ...section(
-      'Drift',
-      ...charts('KL of the token probabilities from the first baseline', records, drift),
-      table(drift),
-    ),
+    ...section('Drift', ...charts('Token probabilities', records, drift), table(drift)),
     ...section(
       'Defect rates',
       ...charts('Replies with each defect', records, defects),
@@ -119,9 +115,12 @@ function sectionsOf(records: RunRecord[]): Section[] {
   ]
 }
 
-function measuresOf(
-  records: RunRecord[],
-): Record<'scores' | 'speeds' | 'drift' | 'defects', Measure[]> {
+function measuresOf(records: RunRecord[]): {
+  scores: Measure[]
+  speeds: Measure[]
+  drift: Measure[]
+  defects: Measure[]
+} {
   const measure = (
     name: string,
     read: (record: RunRecord) => number | undefined,
@@ -186,8 +185,14 @@ function charts(
   measures: Measure[],
   most?: number,
 ): LineChart[] {
-  const days = records.map(({ startedAt }) => startedAt.slice(5, 10))
-  const isDaily = new Set(days).size === days.length
+  const labellings = {
+    Day: records.map(({ startedAt }) => startedAt.slice(5, 10)),
+    Image: records.map(imageOf),
+  }
+  const [axis, steps] = Object.entries(labellings).find(
+    ([, labels]) =>
+      new Set(labels).size === labels.length && labels.every(({ length }) => length <= 9),
+  ) ?? ['Run', records.map(({ id }) => id.slice(-6))]
   return [...groupBy(measures.entries(), ([at]) => Math.floor(at / MAX_LINES)).values()].map(
     (part) => {
       const shown = part.map(([, measure]) => measure)
@@ -196,9 +201,9 @@ function charts(
         roundAbove(Math.max(...shown.flatMap(({ values }) => values.map((value) => value ?? 0))))
       return {
         type: 'lines',
-        title,
-        xTitle: `${isDaily ? 'Day' : 'Run'}, oldest first. A shaded run regressed.`,
-        steps: isDaily ? days : records.map(({ id }) => id.slice(-6)),
+        title: shown.length === 1 ? `${title} (${part[0][1].name})` : title,
+        xTitle: `${axis}, oldest first. A shaded run regressed.`,
+        steps,
         shaded: records.map((record) => verdictOf(record).tone === 'fail'),
         axis: [0, 1, 2, 3, 4].map((step) => part[0][1].format((step * top) / 4)),
         series: shown.map(({ name, values, format }) => ({

@@ -1,16 +1,14 @@
 import { findingsOf } from '../../reporters/page/group-findings.ts'
 import { ifUsable, UsageError } from '../errors.ts'
 import { firstOfEach } from '../group-by.ts'
-import { didNotPass } from '../isolate/experiment.ts'
 import { textAt, tryParseJson } from '../json.ts'
-import { untrialledId } from '../run/case-id.ts'
 import { readEvidence, type StoredEvidence } from '../run/evidence-files.ts'
-import type { RunRecord } from '../run/record.ts'
 import { rerunCommand } from '../run/rerun-command.ts'
 import type { CaseResult } from '../run/result.ts'
 import type { Diagnosis } from '../run/sections/diagnosis.ts'
 import type { StoredRun } from '../run/stored-run.ts'
 import { describeSigns } from './describe-signs.ts'
+import { estimateRate, roundsFor } from './rate.ts'
 import { findSharedMessages } from './share-messages.ts'
 import { withSigns } from './signs.ts'
 
@@ -96,7 +94,7 @@ function collect(
       return { ...request, file }
     }),
   }))
-  const rate = notes.rate ?? diagnosis?.rate?.value ?? rateOfTries(record, result)
+  const rate = notes.rate ?? diagnosis?.rate?.value ?? estimateRate(record, result, requests)
   const signs = all.flatMap((request) => request.signs ?? [])
   return {
     ...notes,
@@ -117,21 +115,6 @@ function collect(
 /** A failure that met the prefix cache may need it, and a fresh server has it in the second round. */
 function warmUps({ cachedTokens }: CaseResult): number {
   return cachedTokens ? 2 : 1
-}
-
-/** `undefined` when every try failed. One more pass is counted, since few tries overstate a rate. */
-function rateOfTries({ cases, reruns = [] }: RunRecord, { id }: CaseResult): number | undefined {
-  const tries = [...cases, ...reruns].filter((one) => untrialledId(one.id) === untrialledId(id))
-  const passed = tries.filter(({ outcome }) => outcome === 'pass').length
-  return passed > 0 ? tries.filter(didNotPass).length / (tries.length + 1) : undefined
-}
-
-const CHANCE_OF_MISSING = 0.01
-const MAX_ROUNDS = 2000
-
-function roundsFor(rate = 1): number {
-  if (rate <= 0) return MAX_ROUNDS
-  return Math.min(MAX_ROUNDS, Math.ceil(Math.log(CHANCE_OF_MISSING) / Math.log(1 - rate)))
 }
 
 function noRequests({ record }: StoredRun, { id, totals, message }: CaseResult): UsageError {

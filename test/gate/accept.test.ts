@@ -53,7 +53,7 @@ it('plays ten weeks, with good images, a bad one, an accepted loss and a slow cr
   // Each image accepts fewer drafts, and its probabilities move a little further.
   const image = (week, ...faults) => ({
     label: { image: `v${week}` },
-    fault: [`speculation=${0.9 - 0.025 * week}`, `kl=${0.0005 * week}`, ...faults],
+    fault: [`speculation=${0.98 - 0.015 * week}`, `kl=${0.0005 * week}`, ...faults],
   })
   const weeks = [await box.play({ ...image(0), update: true })]
   const accepted = []

@@ -24,7 +24,7 @@ it('records a steady case three times, on one sorted line, with no key or addres
   const { baseUrl } = await simulator()
   const record = await update({ baseUrl, trials: undefined, apiKey: 'sk-planted-secret' })
   expect(exitCodeOf(record)).toBe(0)
-  expect(text().match(/^ {4}"tool-calls.*\[.*?\]/gm)).toEqual([
+  expect(text().match(/^ {4}"tool-calls.*"scores": \[.*?\]/gm)).toEqual([
     '    "tool-calls/TC-01": { "scores": [1, 1, 1]',
     '    "tool-calls/TC-10": { "scores": [1, 1, 1]',
   ])

@@ -1,13 +1,15 @@
 import { describe, expect, it } from 'vitest'
 import { COMPARISON_RENDERERS } from '../../reporters/compare/render-comparison.ts'
+import { trendPage } from '../../reporters/history/trend-page.ts'
 import { renderCsv, renderHtml, renderMarkdown } from '../../reporters/index.ts'
 import { renderJobSummary } from '../../reporters/markdown/render-markdown.ts'
-import { renderHistory } from '../../reporters/terminal/history.ts'
 import { renderTargets } from '../../reporters/terminal/report.ts'
+import { terminalPage } from '../../reporters/terminal/terminal-page.ts'
 import { compareRuns } from '../../src/compare/compare-runs.ts'
 import { recordOf, result, sweepOf } from '../support/records.ts'
 import { MARKUP, recordSaying } from './hostile-record.ts'
 
+const renderHistory = (records) => terminalPage(trendPage(records))
 const runOf = (marks) => recordOf([...marks].map((mark, at) => result(`S${at + 1}`, mark)))
 const gate = (verdict, rest = {}) => ({
   ...{ verdict, regressions: [], knownFailures: [], reasons: [], changes: [] },

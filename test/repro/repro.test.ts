@@ -112,6 +112,13 @@ it('tries a bug that comes and goes as often as its rate needs', async () => {
   expect([bad.code, bad.stdout]).toEqual([1, expect.stringContaining('in round 4 of 21')])
 })
 
+it("takes the rate from the run's other replies when the case failed at its only try", async () => {
+  const fault = 'strike=leak:0.2'
+  const { send, issue } = repro(await run({ simulator: true, fault, short: true, parallel: 1 }))
+  expect(issue).toMatch(/up to \d\d times over/)
+  expect((await send((await simulator({ faults: [fault] })).baseUrl)).code).toBe(1)
+})
+
 it('writes a script for each trigger of a finding, and runs no text of the run', async () => {
   const record = await run({ simulator: true, fault: 'leak', scenarios: 'TC-01' })
   const file = join(record.folder, record.cases[0].requests)

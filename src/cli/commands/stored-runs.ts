@@ -37,7 +37,7 @@ export function addReproCommand(program: Command): void {
     .description(
       "Write a failed case's exact requests, a script that checks for the bug, and a bug report.",
     )
-    .usage('[RUN] CASE -o DIR')
+    .usage('[[RUN] CASE] -o DIR')
     .option('-o, --output <DIR>', 'The folder to write.', 'repro')
   addLibraryFlags(command).action(async () =>
     (await import('../results/repro.ts')).repro(command.args, command.opts()),
