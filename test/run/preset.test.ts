@@ -29,7 +29,7 @@ it("runs the cheap checks first, the user's log among them, and a canary last", 
   expect(suites.join(' ')).toBe(
     'tool-calls protocol fuzz coding replay stability drift agents stability',
   )
-  expect(['tool-calls', 'coding', 'replay'].map(count)).toEqual([15, 4, 2])
+  expect(['tool-calls', 'coding', 'replay'].map(count)).toEqual([15, 2, 2])
   expect(cases.slice(-2).map(({ scenario }) => scenario)).toEqual(['return', 'canary-2'])
   expect(warnings).toEqual([])
 })

@@ -20,7 +20,7 @@ function withoutImages(message: Message): Message {
   return { role: 'user', content: message.content.filter(({ type }) => type === 'text') }
 }
 
-/** Holds a whole reply back for so many milliseconds a token, once its company has arrived. */
+/** Holds a whole reply back for so many milliseconds a token. */
 export function delayPerToken(msOf: (job: Job) => number): Hooks {
   const tokens = new WeakMap<Job, number>()
   return {
@@ -31,15 +31,13 @@ export function delayPerToken(msOf: (job: Job) => number): Hooks {
     async pace({ index }, job) {
       if (index > 0) return
       const written = Math.min(tokens.get(job) ?? 0, MOST_PACED_TOKENS)
-      const startedAt = performance.now()
-      await sleep(written * STEP_MS * 0.5)
-      await sleep(Math.max(0, startedAt + written * msOf(job) - performance.now()))
+      await sleep(written * msOf(job))
     },
   }
 }
 
 /** A token's time when nothing slows it. Longer replies take no longer, which keeps a run short. */
-export const [STEP_MS, MOST_PACED_TOKENS] = [1, 128]
+const [STEP_MS, MOST_PACED_TOKENS] = [5, 128]
 
 /** Regressions that only depth, length, load or a client's leaving sets off. */
 export const TRAFFIC_FAULTS: Record<string, Fault> = {
@@ -124,10 +122,10 @@ export const TRAFFIC_FAULTS: Record<string, Fault> = {
     create: ({ argument }) => delayPerToken(() => Number(argument)),
   },
   'slow-under-load': {
-    description: `Takes ${STEP_MS} ms a token, and this many times as long beside four or more requests.`,
+    description: 'Makes step-time this many times as long beside three or more other requests.',
     argument: '5',
     create: ({ argument }) =>
-      delayPerToken((job) => STEP_MS * (job.others() >= 4 ? Number(argument) : 1)),
+      delayPerToken((job) => (job.others() >= 3 ? STEP_MS * (Number(argument) - 1) : 0)),
   },
   'misses-by-length': {
     description:

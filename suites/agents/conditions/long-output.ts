@@ -76,7 +76,9 @@ export async function runLongOutput(context: CaseContext, form: Form): Promise<V
   context.metrics.linesCopied = first.share
   const workedBefore = Number(context.baseline.kept[0]) >= GOOD && first.share < RUINED
   const lostAt = (first.firstLost ?? count) * perLine
-  const isSuspect = workedBefore || first.trouble?.isServers || lostAt >= EARLY_TOKENS
+  const isCutByUs = (first.exchange?.reply.usage.completionTokens ?? 0) >= budget
+  const isSuspect =
+    workedBefore || first.trouble?.isServers || (lostAt >= EARLY_TOKENS && !isCutByUs)
   if (first.firstLost !== undefined && isSuspect) {
     const { firstLost } = first
     const short = await copy(first.lines.slice(Math.max(0, firstLost - 1), firstLost + 2))
@@ -103,13 +105,21 @@ export async function runLongOutput(context: CaseContext, form: Form): Promise<V
     }
   }
 
+  if (!first.exchange && first.trouble?.isServers) {
+    return blame(context, {
+      trouble: first.trouble,
+      workedBefore: false,
+      requests: withSign(first),
+    })
+  }
   context.baseline.keep(first.share)
   const reached = first.share >= GOOD ? tokens : Math.min(tokens, lostAt)
   if (reached < LONG_TOKENS) {
-    const why =
-      reached < tokens ? 'the model loses its place' : 'the window or --max-tokens ends them'
+    const stop = first.exchange ? 'the model loses its place' : 'the server refuses the request'
+    const why = reached < tokens ? stop : 'the window or --max-tokens ends them'
     const what = form === 'reply' ? 'replies' : 'arguments'
-    context.uncovered(`${what} past ${formatCount(reached)} tokens, where ${why}`)
+    const which = reached > 0 ? `${what} past ${formatCount(reached)} tokens` : `long ${what}`
+    context.uncovered(`${which}, where ${why}`)
   }
   return { outcome: 'pass' }
 }

@@ -32,6 +32,9 @@ const CAREFUL_MS = 250
 /** Beyond these, most of the time is our own and the network's. */
 const FASTEST = { msPerToken: 0.5, promptTokensPerMs: 500, prefillMs: 15 }
 
+/** So it is when this process was busy for more than this share of the time. */
+const MOST_OWN_SHARE = 0.6
+
 export const samplesToTake = ({ baseline }: CaseContext, inGate: number): number =>
   baseline.recording ? 5 : inGate
 
@@ -129,14 +132,16 @@ async function measurePace(context: CaseContext): Promise<Pace | string> {
       times,
       async () => (await timeWriting(context, [counting()], { tokens, latencyMs })).sample,
     )
+  const own = performance.eventLoopUtilization()
   const first = await take(3, SAMPLE_TOKENS)
+  const isOurTime = performance.eventLoopUtilization(own).utilization > MOST_OWN_SHARE
   if (first.length === 0) return 'the model stops too soon, or the server counts no tokens'
   const msPerToken = 1000 / Math.max(...first.map(({ value }) => value))
   // Going by the baseline, so that both sides time the same text.
   const usual = pastFigure(context, { kind: 'decode', depth: 0, width: 1 })?.value
   // A server that could be timed before has not become too fast because of one lucky sample.
   const slowest = 1000 / Math.min(...first.map(({ value }) => value))
-  if ((usual ? slowest : msPerToken) < FASTEST.msPerToken) {
+  if (isOurTime || (usual ? slowest : msPerToken) < FASTEST.msPerToken) {
     return 'the server is so fast that we would time ourselves'
   }
   const isBrief = SAMPLE_TOKENS * (usual ? 1000 / usual : msPerToken) < CAREFUL_MS
