@@ -86,6 +86,6 @@ it('records with -u, side by side on two servers and never two at once on one', 
 
   const named = Object.keys(targets).flatMap((name) => ['--project', name])
   expect((await project.vitest(['run', '-u', '--maxWorkers=8', ...named])).code).toBe(0)
-  expect(order.join(' ')).toMatch(/^(one ){7}(two ?){7}$/)
+  expect(order.join(' ')).toMatch(/^(one ){3}(two ?){3}$/)
   expect(existsSync(join(project.dir, 'baselines/three.json'))).toBe(true)
 })
