@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { startLlamaServer } from '../live/llama-server.ts'
 import { exec } from '../live/provision.ts'
@@ -56,10 +57,9 @@ describe.skipIf(!SHARED_DATA)("agents' real logs", { timeout: 900_000 }, () => {
   it('give requests that llama.cpp accepts', async () => {
     // Prefilling these with a trained model would take a CPU many minutes.
     const model = join(dirname(logFile('')), 'tiny.gguf')
-    exec(rigPython().python, [sharedFile('../tools/tiny-gguf.py'), model])
-    // Without the second, llama.cpp can build no grammar for a required call on this vocabulary.
-    const overrides = 'llama.context_length=int:98304,tokenizer.ggml.add_space_prefix=bool:false'
-    const args = ['-c', '98304', '-t', '1', '--override-kv', overrides]
+    const { python, tokenizer } = rigPython()
+    exec(python, [fileURLToPath(new URL('random-model.py', import.meta.url)), tokenizer, model])
+    const args = ['-c', '32768', '-t', '1']
     await expectAccepted(await startLlamaServer({ model, template: templateFile('qwen3_6'), args }))
   })
 })
