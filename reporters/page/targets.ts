@@ -6,7 +6,7 @@ import { type Cell, note, type Section, section, type Table } from './blocks.ts'
 import { speedFigures } from './speed-figures.ts'
 import { verdictOf } from './verdict.ts'
 
-/** Verdict, load time, speed and score, with a column for each target. One target has no such section. */
+/** Load time, speed and score, with a column for each target. One target has no such section. */
 export function targetsSection(records: readonly RunRecord[]): Section[] {
   if (records.length < 2) return []
   const row = (label: string, cellOf: (record: RunRecord) => Cell): Cell[] => [
@@ -35,13 +35,13 @@ export function targetsSection(records: readonly RunRecord[]): Section[] {
       ...records.map(({ target, simulated }) => `${target}${simulated ? ' (simulated)' : ''}`),
     ],
     rows: [
+      ...(records.some(({ launch }) => launch?.loadTimeMs) ? [loadTimes] : []),
+      ...speeds,
+      ...scores,
       row('verdict', (record) => {
         const { word, tone } = verdictOf(record)
         return { text: word, tone }
       }),
-      ...(records.some(({ launch }) => launch?.loadTimeMs) ? [loadTimes] : []),
-      ...speeds,
-      ...scores,
     ],
   }
   return section('Targets', table, note('For differences with intervals: npx tool-eval compare'))

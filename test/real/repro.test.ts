@@ -34,14 +34,22 @@ async function exitCodes(flags, bad, sound) {
   return [...new Set(codes)]
 }
 
+const TAKES_ANYTHING = { name: 'save', parameters: { type: 'object', properties: { value: true } } }
+
 // No build of llama.cpp that we can install is free of these, so the simulator is the sound server.
 it.each([
-  ['a named tool_choice is ignored', 'protocol/chat/choice-named'],
-  ['the response format is ignored on Messages', 'protocol/messages/structured-output'],
-  ['Responses calls a cut reply completed', 'protocol/responses/max-tokens'],
-  ['the schema true is refused', 'fuzz/chat/schemas-4'],
-])('tells that %s', async (_, cases) => {
-  expect(await exitCodes({ cases }, llama, await simulator())).toEqual(['1 0'])
+  ['a named tool_choice is ignored', 'chat/choice-named'],
+  ['the response format is ignored on Messages', 'messages/structured-output'],
+  ['the model gives up a long task', 'responses/max-tokens'],
+  ['Responses calls a cut reply completed', 'responses/max-tokens', { max_output_tokens: 16 }],
+  [
+    'the schema true is refused',
+    'chat/answer',
+    { tools: [{ type: 'function', function: TAKES_ANYTHING }] },
+  ],
+])('tells that %s', async (_, probe, extraBody = undefined) => {
+  const flags = { cases: `protocol/${probe}`, extraBody, noWarmup: true }
+  expect(await exitCodes(flags, llama, await simulator())).toEqual(['1 0'])
 })
 
 it.each([

@@ -141,7 +141,7 @@ describe('a run of several targets', () => {
 
   it('opens the job summary with that table', () => {
     expect(renderJobSummary(records)).toMatch(
-      /^## Targets[\s\S]*\| load time \| 2\.5s \| 0\.9s \|[\s\S]*f16: passed[\s\S]*q4: failed/,
+      /^## Targets .{1,2}f16: passed, q4: failed[\s\S]*\| load time \| 2\.5s \| 0\.9s \|[\s\S]*f16: passed[\s\S]*q4: failed/,
     )
   })
 })
