@@ -16,7 +16,7 @@ const marginAt = (tokens: number): number => Math.max(160, Math.round(0.015 * to
 export function rungsOf(window: number | null | undefined): Rung[] {
   const top = window ? Math.floor(0.99 * window - Math.min(window / 6, 2048)) : BLIND_TOP
   const rungs: Rung[] = []
-  for (let power = FIRST_POWER; power + 4 * marginAt(power) < top; power *= 2) {
+  for (let power = FIRST_POWER; power + 2 * marginAt(power) < top; power *= 2) {
     const margin = marginAt(power)
     rungs.push({ tokens: power - margin }, { tokens: power + margin, past: power })
   }

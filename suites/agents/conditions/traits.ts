@@ -59,6 +59,7 @@ function endless({ context: { server } }: Materials): Partial<Draft> {
   return {
     ...{ ending: [user(ASK.count(1, 2000))], expected: [], stream: true },
     maxTokens: Math.min(2000, server.maxTokens),
+    answerTokens: undefined,
     extraBody: server.engine.takesIgnoreEos ? { ignore_eos: true } : undefined,
   }
 }
