@@ -23,7 +23,7 @@ export function checklistSections({ cases }: RunRecord): Section[] {
   })
 }
 
-/** A part has a row only where it went wrong while the whole did not. */
+/** A part has a row only where it went wrong, and otherwise than the whole. */
 function rowsOf([row, results]: [string, CaseResult[]]): Cell[][] {
   const gravest = [...groupBy(results, ({ checklist }) => checklist?.part).values()].flatMap(
     (trials) =>
@@ -32,12 +32,13 @@ function rowsOf([row, results]: [string, CaseResult[]]): Cell[][] {
         .slice(0, 1),
   )
   const whole = gravest.find(({ checklist }) => !checklist?.part)
-  const isNews = ({ outcome, finding }: CaseResult): boolean =>
+  const sayingOf = ({ finding, message }: CaseResult): string => finding ?? message
+  const isNews = (part: CaseResult): boolean =>
     !whole ||
-    (outcome !== 'pass' && outcome !== 'skipped' && !(finding && finding === whole.finding))
+    (part.outcome !== 'pass' && part.outcome !== 'skipped' && sayingOf(part) !== sayingOf(whole))
   const parts = gravest.filter((result) => result !== whole && isNews(result))
   return [
-    [row, whole ? cellOf(whole) : ''],
+    [row, whole ? cellOf(whole) : `${MARKS.skipped} not tried`],
     ...parts.map((result) => [
       { text: result.checklist?.part ?? '', indent: true },
       cellOf(result),

@@ -73,5 +73,7 @@ export interface SideRequest {
   title: string
   /** The whole body but for the model. `question` asks for what it `expects`. */
   body(question: string): Body
-  expects: { is: 'title' | 'answer' } | { is: 'call'; tool: AgentTool; args: Body }
+  expects:
+    | { is: 'title' | 'answer' }
+    | { is: 'call'; tool: AgentTool; args: Body; question: string }
 }

@@ -82,7 +82,9 @@ export async function runSample(sample: Sample, context: CaseContext): Promise<V
     .toSorted((one, other) => Number(other.blame === 'server') - Number(one.blame === 'server'))
     .map(nameOf)
   baseline.keep(toKnown(verdict, steps, { triggers, refused }))
-  return verdict
+  if (!dropped || verdict.outcome === 'fail') return verdict
+  const finding = `the server refuses ${dropped}`
+  return { outcome: 'fail', cause: 'protocol-violation', finding, message: `refused: ${dropped}` }
 }
 
 function sizeOf({ answered: { built, exchange } }: Examined): number | undefined {

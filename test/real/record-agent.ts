@@ -120,7 +120,7 @@ try {
   const running = promisify(execFile)(join(modules, program), args, {
     cwd: join(home, 'work'),
     env: { HOME: home, PATH: `${dirname(node)}:/usr/bin:/bin`, DO_NOT_TRACK: '1', ...env },
-    timeout: 120_000,
+    timeout: 600_000,
   })
   running.child.stdin.end()
   await running

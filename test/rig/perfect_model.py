@@ -43,11 +43,16 @@ def ask_simulator(path: str, body: dict) -> dict:
         "reasoning": text("reasoning_text", "thinking"),
         "content": text("output_text", "text"),
         "calls": [
-            {"name": part["name"], "arguments": part.get("arguments") or json.dumps(part["input"])}
+            {"name": shown_name(part), "arguments": part.get("arguments") or json.dumps(part["input"])}
             for part in parts
             if part["type"] in ("function_call", "tool_use")
         ],
     }
+
+
+def shown_name(call: dict) -> str:
+    """vLLM shows the model a namespace's function under both names."""
+    return "__".join(filter(None, [call.get("namespace"), call["name"]]))
 
 
 def write_turn(turn: dict, tokenizer, thinks: bool) -> str:

@@ -210,7 +210,13 @@ export const codex: AgentProfile = {
         ...open(SYSTEM, question),
         tools: encodeTools('responses', [EXEC, TICKET], LOOSE),
       }),
-      expects: { is: 'call', tool: TICKET, args: { number: 4821 } },
+      // A server may show the model the tool under a longer name, so the question gives none.
+      expects: {
+        is: 'call',
+        tool: TICKET,
+        args: { number: 4821 },
+        question: 'Use the tool for tickets to find ticket 4821.',
+      },
     },
     {
       id: 'gpt-tools',

@@ -66,7 +66,12 @@ export const pi: AgentProfile = {
         tools: encodeTools('chat', [STRICT], { strict: true }),
         tool_choice: 'auto',
       }),
-      expects: { is: 'call', tool: STRICT, args: { label: 'tea', seconds: 180 } },
+      expects: {
+        is: 'call',
+        tool: STRICT,
+        args: { label: 'tea', seconds: 180 },
+        question: 'Set a timer of 180 seconds with the label "tea".',
+      },
     },
   ],
 }

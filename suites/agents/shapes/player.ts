@@ -5,6 +5,9 @@ import type { ModelTurn, Player } from '../../../src/run/suite.ts'
 import { readArguments, TITLE_QUESTION, taskOf } from './scripts.ts'
 
 const TASKS = Object.values(PROFILES).map((agent) => ({ agent, task: taskOf(agent) }))
+const SIDE_CALLS = Object.values(PROFILES)
+  .flatMap(({ sideRequests }) => sideRequests)
+  .flatMap(({ expects }) => (expects.is === 'call' ? expects : []))
 /** No conversation of an agent's is longer. */
 const MAX_MESSAGES = 16
 const TITLE = 'Blank login page'
@@ -22,6 +25,8 @@ export const playShapes: Player = (request) => {
   if (asked.includes(TITLE_QUESTION)) {
     return { content: responseFormat ? JSON.stringify({ title: TITLE }) : TITLE }
   }
+  const side = SIDE_CALLS.find(({ question }) => asked.includes(question))
+  if (side) return call(side.tool.name, side.args)
   const { agent } = TASKS.find(({ task }) => asked.includes(task)) ?? {}
   if (!agent) return obey(request)
 

@@ -3,7 +3,7 @@ import type { AgentProfile, SideRequest, Step } from '../../../src/agents/profil
 import { PROJECT } from '../../../src/agents/words.ts'
 import { asSent } from '../../../src/client/thinking.ts'
 import type { ChatRequest, Message, RawCall } from '../../../src/client/types.ts'
-import { dictateCall, dictateText } from '../../../src/dictation/instructions.ts'
+import { dictateText } from '../../../src/dictation/instructions.ts'
 import { isRecord, listAt, textAt, valueAt } from '../../../src/json.ts'
 import { createRandom } from '../../../src/random.ts'
 import type { CaseContext } from '../../../src/run/case.ts'
@@ -129,11 +129,7 @@ export function sideQuestion(agent: AgentProfile, side: SideRequest, mark = ''):
   const { expects } = side
   const call = expects.is === 'call' ? expects : undefined
   const word = expects.is === 'answer' ? 'Ready' : undefined
-  const text = call
-    ? dictateCall(call.tool.name, call.args)
-    : word
-      ? dictateText(word)
-      : TITLE_QUESTION
+  const text = call?.question ?? (word ? dictateText(word) : TITLE_QUESTION)
   const body = side.body(mark + text)
   const format = valueAt(body, 'output_config', 'format', 'schema')
   return {

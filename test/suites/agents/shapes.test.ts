@@ -181,6 +181,19 @@ describe('against a baseline', () => {
     }
   })
 
+  it('gives one finding when fuzz meets the same refusal', async () => {
+    const { folder } = await runOn(sound, ['opencode/title'])
+    const flags = {
+      suites: ['agents', 'fuzz'],
+      baseline: join(folder, 'baseline.json'),
+    }
+    const both = ['codex/mcp-tool', 'responses/agents-1']
+    await runOn(sound, both, { ...flags, update: true })
+    const { cases } = await runOn(await simulator({ faults: ['refuses-other-tools'] }), both, flags)
+    const findings = cases.filter(({ untried }) => !untried).map(({ finding }) => finding)
+    expect([...new Set(findings)]).toEqual(['the server refuses a tool that is no function'])
+  })
+
   it('passes a server that has always refused an agent, whether or not the baseline has its case', async () => {
     const server = await simulator({ faults: ['refuses-other-tools'] })
     const baseline = await record(server)
