@@ -5,6 +5,7 @@ import type { Placing } from '../run/execute/executor.ts'
 import { toCase } from '../run/plan.ts'
 import type { CaseResult } from '../run/result.ts'
 import type { BaselineLookup, Reference } from './baseline-lookup.ts'
+import { defectKinds } from './defect-kinds.ts'
 import { judgeCase } from './judge-case.ts'
 import { createFaultTally } from './one-fault.ts'
 import { type Standing, standingOf } from './standing.ts'
@@ -48,6 +49,8 @@ export function createFailureConfirmer({
   const faults = createFaultTally(lookup)
   /** By symptom: the last case that is in line for a batch of reruns. */
   const lines = new Map<string, Promise<void>>()
+  /** A new defect in a second case is seldom a stray, so that case gets its batch at once. */
+  const newDefects = new Set<string>()
 
   /** Adds reruns to `tries`, `most` at once, and tells whether it added any. */
   async function rerunOnce(
@@ -73,9 +76,12 @@ export function createFailureConfirmer({
   async function confirm(testCase: Case, tries: CaseResult[], reference: Reference): Promise<void> {
     const findingNow = () => judgeCase(tries, reference, lookup)
     const first = findingNow()
-    if (first.state === 'suspect' && !first.alone) await rerunOnce(testCase, tries, reference, 1)
-    if (findingNow().state !== 'suspect') return faults.count(tries, findingNow())
     const symptom = faults.symptomOf(tries)
+    if (first.state === 'suspect' && !first.alone && !newDefects.has(symptom)) {
+      if (defectKinds(tries[0] as CaseResult).some(lookup.isNewDefect)) newDefects.add(symptom)
+      await rerunOnce(testCase, tries, reference, 1)
+    }
+    if (findingNow().state !== 'suspect') return faults.count(tries, findingNow())
     const turn = Promise.resolve(lines.get(symptom)).then(async () => {
       while (await rerunOnce(testCase, tries, reference, Math.min(width(), GROWTH * tries.length)));
       faults.count(tries, findingNow())
