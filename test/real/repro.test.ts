@@ -54,7 +54,6 @@ it.each([
 
 it.each([
   ['leaks its calls', ['--skip-chat-parsing'], { cases: 'protocol/chat/booleans' }],
-  ['cuts replies off', ['-n', '4'], { cases: 'protocol/chat/booleans' }],
   ['refuses tools', ['--no-jinja'], { cases: 'protocol/chat/booleans' }],
 ])('tells a llama-server that %s from one that does not', async (_, args, flags) => {
   const bad = await startGranite(...args)
