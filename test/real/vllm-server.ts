@@ -29,7 +29,7 @@ export async function startVllm() {
     ...['nice', '-n', '15', python, '-m', 'vllm.entrypoints.openai.api_server', '--model', model],
     ...['--served-model-name', 'granite', '--host', '127.0.0.1', '--port', String(port)],
     ...'--dtype float32 --enforce-eager --max-model-len 4096 --max-num-seqs 16'.split(' '),
-    ...'--enable-auto-tool-choice --tool-call-parser hermes --reasoning-parser qwen3'.split(' '),
+    ...'--enable-auto-tool-choice --tool-call-parser granite4 --reasoning-parser qwen3'.split(' '),
     ...['--default-chat-template-kwargs', '{"enable_thinking": false}'],
     ...['--chat-template', template, '--enable-prefix-caching'],
   ]
