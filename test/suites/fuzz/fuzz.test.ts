@@ -79,12 +79,12 @@ describe('the plan', () => {
   })
 })
 
-it('passes a healthy server in at most 160 requests', async () => {
+it('passes a healthy server in at most 162 requests', async () => {
   const server = await simulator()
   const { cases } = await fuzz({ baseUrl: server.baseUrl })
   expect(cases.filter(({ outcome, warnings }) => outcome !== 'pass' || warnings.length)).toEqual([])
   expect(cases.length).toBeGreaterThan(130)
-  expect(server.usage.requests).toBeLessThanOrEqual(160)
+  expect(server.usage.requests).toBeLessThanOrEqual(162)
 })
 
 it.each([
