@@ -9,8 +9,7 @@ function ownTests(name: string, folder: string, groupOrder: number, exclude: str
       include: [`${folder}/**/*.test.ts`],
       exclude,
       globalSetup: 'test/support/build.ts',
-      // The front doors register the built-in suites, and most tests go past them.
-      setupFiles: 'suites/index.ts',
+      setupFiles: 'test/support/built-ins.ts',
       testTimeout: name === 'unit' ? 120_000 : 900_000,
       hookTimeout: 900_000,
       isolate: false,

@@ -1,8 +1,7 @@
 import type { RunRecord, Score } from '../src/run/record.ts'
 import { type CaseResult, countOutcomes, OUTCOMES, type Outcome } from '../src/run/result.ts'
 import { type Change, EXCUSES } from '../src/run/sections/gate.ts'
-import { sum } from '../src/stats/summary.ts'
-import { formatCount, plural } from '../src/text/format.ts'
+import { formatCount } from '../src/text/format.ts'
 import { listSome } from '../src/text/list-some.ts'
 import { oneLine } from '../src/text/printable.ts'
 
@@ -60,18 +59,6 @@ export function excusesOf({ gate }: RunRecord): Map<string, string> {
 
 export function describeChange({ what, before, after }: Change): string {
   return `${what}: ${before} → ${after}`
-}
-
-export function describeTimeouts(cases: CaseResult[]): string | undefined {
-  const late = cases.filter(({ metrics }) => Number(metrics.agentTimeouts) > 0)
-  if (late.length === 0) return undefined
-  const unscored = late.filter(({ score }) => score === null).length
-  const rewards = cases.map(({ metrics }) => Number(metrics.reward ?? 0))
-  return (
-    `The agent timed out on ${late.length} of ${plural(cases.length, 'task')}: ` +
-    `${late.length - unscored} still scored, ${unscored} not scored.\n` +
-    `Counting all that was not scored as 0, as Harbor does, gives ${((100 * sum(rewards)) / cases.length).toFixed(1)}.`
-  )
 }
 
 export const formatShare = (share: number): string => `${(share * 100).toFixed(1)}%`

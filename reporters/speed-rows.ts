@@ -1,7 +1,7 @@
 import { groupBy } from '../src/group-by.ts'
 import type { RunRecord } from '../src/run/record.ts'
 import type { CaseResult } from '../src/run/result.ts'
-import { traitsOf } from '../src/settings/suite-registry.ts'
+import { reportOf, traitsOf } from '../src/settings/suite-registry.ts'
 import { mean } from '../src/stats/summary.ts'
 import { formatCount } from '../src/text/format.ts'
 
@@ -15,29 +15,29 @@ export interface SpeedRow {
   acceptanceByPosition: number[]
 }
 
-/** The timed loads of a run that completed any request, in the order they ran. */
+/** The timed loads of a run that measured anything, in the order they ran. */
 export function speedRows(record: Pick<RunRecord, 'cases' | 'traits'>): SpeedRow[] {
-  const timed = record.cases.filter(
-    ({ suite, metrics }) => traitsOf(suite, record).timed && metrics.completed,
-  )
-  return averageTrials(timed)
-}
-
-export function averageTrials(cases: readonly CaseResult[]): SpeedRow[] {
-  return [...groupBy(cases, ({ scenario }) => scenario)].map(([scenario, trials]) => {
-    const valuesOf = (name: string) => trials.map(({ metrics }) => metrics[name])
-    const lists = valuesOf('spec_decode_per_position_acceptance_rates').filter(Array.isArray)
-    const positions = Math.max(0, ...lists.map(({ length }) => length))
-    return {
-      scenario,
-      trials,
-      metric: (name) => mean(valuesOf(name).filter((value) => typeof value === 'number')),
-      acceptanceByPosition: Array.from(
-        { length: positions },
-        (_, at) => mean(lists.map((list) => list[at] ?? 0)) ?? 0,
-      ),
-    }
+  const timed = record.cases.filter(({ suite, metrics }) => {
+    const [count] = reportOf(suite).counts ?? []
+    return traitsOf(suite, record).timed && (count === undefined || metrics[count])
   })
+  return [...groupBy(timed, ({ suite, scenario }) => `${suite}/${scenario}`).values()].map(
+    (trials) => {
+      const [{ suite, scenario }] = trials
+      const valuesOf = (name: string) => trials.map(({ metrics }) => metrics[name])
+      const lists = valuesOf(reportOf(suite).acceptance ?? '').filter(Array.isArray)
+      const positions = Math.max(0, ...lists.map(({ length }) => length))
+      return {
+        scenario,
+        trials,
+        metric: (name) => mean(valuesOf(name).filter((value) => typeof value === 'number')),
+        acceptanceByPosition: Array.from(
+          { length: positions },
+          (_, at) => mean(lists.map((list) => list[at] ?? 0)) ?? 0,
+        ),
+      }
+    },
+  )
 }
 
 /** Three significant digits or a whole number, and `?` for what is unknown. */

@@ -1,10 +1,10 @@
 import { UsageError } from '../src/errors.ts'
 import { readText } from '../src/files/read-text.ts'
-import { findIncluded, isYaml } from '../src/run/included-files.ts'
-import type { PlanContext, Suite, SuiteDefinition } from '../src/run/suite.ts'
+import { findIncluded, isSuiteDefinition, isYaml, readIncluded } from '../src/run/included-files.ts'
+import type { Suite, SuiteDefinition, TargetContext } from '../src/run/suite.ts'
 import { registerPreset } from '../src/settings/preset-registry.ts'
 import type { CoreOptions } from '../src/settings/schema.ts'
-import type { OptionsOf, SettingTable } from '../src/settings/setting.ts'
+import type { OptionsOf } from '../src/settings/setting.ts'
 import { knownSuites, registerSuite } from '../src/settings/suite-registry.ts'
 import { didYouMean } from '../src/text/nearest.ts'
 import agents from './agents/definition.ts'
@@ -47,24 +47,36 @@ const BUILT_IN = [
   serving,
 ] as const
 
-for (const { name, traits, settings } of BUILT_IN) registerSuite(name, traits, settings)
-for (const [name, parts] of Object.entries(PRESETS)) registerPreset(name, parts)
+/** Makes the built-in suites and presets known. Each front door calls it before it reads a setting. */
+export function registerBuiltIns(): void {
+  for (const definition of BUILT_IN) registerSuite(definition)
+  for (const [name, parts] of Object.entries(PRESETS)) registerPreset(name, parts)
+}
+
+/** Makes a front door of a function. */
+export function withBuiltIns<Args extends unknown[], Result>(
+  work: (...args: Args) => Result,
+): (...args: Args) => Result {
+  return (...args) => {
+    registerBuiltIns()
+    return work(...args)
+  }
+}
 
 export const SUITE_NAMES = BUILT_IN.map(({ name }) => name)
 
-type OptionsOfAll<List> = List extends readonly [SuiteDefinition<infer Own, Suite>, ...infer Rest]
+type OptionsOfAll<List> = List extends readonly [SuiteDefinition<infer Own>, ...infer Rest]
   ? ([keyof Own] extends [never] ? unknown : OptionsOf<Own>) & OptionsOfAll<Rest>
   : unknown
 
 /** Settings as a config file gives them. */
 export type TargetOptions = CoreOptions & OptionsOfAll<typeof BUILT_IN>
 
-type Definition = SuiteDefinition<SettingTable, Suite>
-type Importer = Pick<PlanContext, 'root' | 'importFile'>
+type Importer = Pick<TargetContext, 'root' | 'importFile'>
 
 /** Loads a built-in suite, or one from the files that the context includes. */
-export async function loadSuite(name: string, context?: PlanContext): Promise<Suite> {
-  const own = async (): Promise<Definition[]> =>
+export async function loadSuite(name: string, context?: TargetContext): Promise<Suite> {
+  const own = async (): Promise<SuiteDefinition[]> =>
     context ? includeSuites(context.settings.include, context, [name]) : []
   const found = (SUITE_NAMES.includes(name) ? BUILT_IN : await own()).find((s) => s.name === name)
   if (found) return found.load ? (await found.load()).suite : found
@@ -77,20 +89,24 @@ export async function includeSuites(
   include: readonly string[] = [],
   importer: Importer,
   wanted: readonly string[] = [],
-): Promise<Definition[]> {
+): Promise<SuiteDefinition[]> {
   const isSought = wanted.some((name) => !SUITE_NAMES.includes(name))
   const files = (await findIncluded(include, importer.root)).filter(
     (file) =>
       !isYaml(file) && (isSought || readText(file, 'the included file').includes('defineSuite')),
   )
-  if (files.length === 0) return []
-  const { loadUserSuites } = await import('../src/user-suite/load-user-suites.ts')
-  const suites = await loadUserSuites(files, importer)
+  const suites = await readIncluded(files, importer, (found, source): SuiteDefinition[] => {
+    if (!isSuiteDefinition(found)) return []
+    const { load } = found
+    if (!load) return [{ ...found, source }]
+    return [{ ...found, load: async () => ({ suite: { ...(await load()).suite, source } }) }]
+  })
   const taken = [...SUITE_NAMES]
-  for (const { name, traits, settings } of suites) {
+  for (const suite of suites) {
+    const { name } = suite
     if (taken.includes(name)) throw new UsageError(`two suites are named ${name}. Rename yours.`)
     taken.push(name)
-    registerSuite(name, traits, settings)
+    registerSuite(suite)
   }
   return suites
 }

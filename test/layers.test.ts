@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { dirname, join, normalize } from 'node:path/posix'
 import { globSync } from 'tinyglobby'
 import { expect, it } from 'vitest'
+import { groupBy } from '../src/group-by.ts'
 import { SUITE_NAMES } from '../suites/index.ts'
 import { ROOT } from './support/project.ts'
 
@@ -10,7 +11,7 @@ const LAYERS = [
   /^(src\/(plugin|cli)\/|src\/main-entry\.ts|reporters\/index\.ts)/,
   /^src\/(session|repro|bisect)\//,
   /^(suites|reporters)\//,
-  /^src\/index\.ts|^src\/(agents|user-suite|scenario|dictation|matchers|pressure|isolate|shrink|record|gate|evidence|compare|probabilities|load|speed|simulator)\//,
+  /^src\/index\.ts|^src\/(agents|plan|scenario|dictation|matchers|pressure|isolate|shrink|record|gate|evidence|compare|probabilities|load|speed|simulator)\//,
   /^src\/run\//,
   /^src\/(client|server)\//,
   /./,
@@ -21,8 +22,10 @@ const depthOf = (path) => LAYERS.findIndex((layer) => layer.test(path))
 const imports = globSync(['{src,suites,reporters}/**/*.ts'], { cwd: ROOT }).flatMap((file) => {
   const source = readFileSync(join(ROOT, file), 'utf8')
   const specifiers = source.matchAll(/(?:from |import ?\(?)'(\.[^']+\.ts)'/g)
-  return [...specifiers].map(([, path]) => ({
+  return [...specifiers].map(([words, path]) => ({
     file,
+    // A suite's definition loads its code on demand, and that code needs the definition's types.
+    isLazy: words.startsWith('import(') && file.endsWith('/definition.ts'),
     imported: normalize(join(dirname(file), path)),
   }))
 })
@@ -52,6 +55,31 @@ it('has no two folders import each other', () => {
   )
   const mutual = [...pairs].filter((pair) => pairs.has(pair.split(' and ').reverse().join(' and ')))
   expect(mutual).toEqual([])
+})
+
+it('has no circle of imports, not even of types', () => {
+  const importsOf = groupBy(
+    imports.filter(({ isLazy }) => !isLazy),
+    ({ file }) => file,
+  )
+  const seen = new Set()
+  const circlesFrom = (file, path = []) => {
+    if (path.includes(file)) return [[...path.slice(path.indexOf(file)), file].join(' > ')]
+    if (seen.has(file)) return []
+    seen.add(file)
+    return (importsOf.get(file) ?? []).flatMap(({ imported }) =>
+      circlesFrom(imported, [...path, file]),
+    )
+  }
+  expect([...importsOf.keys()].flatMap((file) => circlesFrom(file))).toEqual([])
+})
+
+it('has reporters read no metric by name', () => {
+  const byName = /\bmetrics(\.(?!map\b|ts')\w|\['|: \{)|\.metric\(['`]|' in metrics/
+  const reading = globSync(['reporters/**/*.ts'], { cwd: ROOT }).filter((file) =>
+    byName.test(readFileSync(join(ROOT, file), 'utf8')),
+  )
+  expect(reading).toEqual([])
 })
 
 it("has no suite's name below the front doors", () => {

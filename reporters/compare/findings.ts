@@ -2,9 +2,8 @@ import type { Column, Comparison } from '../../src/compare/compare-runs.ts'
 import type { Difference } from '../../src/compare/pair-runs.ts'
 import type { Mismatch } from '../../src/compare/questions.ts'
 import { groupBy } from '../../src/group-by.ts'
-import { traitsOf } from '../../src/settings/suite-registry.ts'
+import { reportOf, traitsOf } from '../../src/settings/suite-registry.ts'
 import { plural } from '../../src/text/format.ts'
-import { describeTimeouts } from '../facts.ts'
 import { formatDifference } from './matrix.ts'
 import { probabilityFindings } from './probabilities.ts'
 
@@ -34,14 +33,12 @@ export function findingsOf({ columns, rows, notes }: Comparison): string[] {
     .map(
       ({ name, record }) => `${name} is ${record.status}. Only cases that were scored are paired.`,
     )
-  // A slower server runs out of time more often, and would pass for a worse model.
-  const timeouts = columns.flatMap(({ name, record }) =>
-    [...groupBy(record.cases, ({ suite }) => suite).values()].flatMap((cases) => {
-      const said = describeTimeouts(cases)
-      return said ? `${name}: ${said}` : []
-    }),
+  const remarks = columns.flatMap(({ name, record }) =>
+    [...groupBy(record.cases, ({ suite }) => suite)]
+      .flatMap(([suite, cases]) => reportOf(suite).remarks?.(cases) ?? [])
+      .map((text) => `${name}: ${text}`),
   )
-  return [...sentences, ...probabilityFindings(columns), ...timeouts, ...partial, ...notes]
+  return [...sentences, ...probabilityFindings(columns), ...remarks, ...partial, ...notes]
 }
 
 function describeDifference(suite: string, difference: Difference): string {

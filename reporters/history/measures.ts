@@ -1,5 +1,6 @@
 import { isModelCause } from '../../src/causes.ts'
 import { groupBy } from '../../src/group-by.ts'
+import { storedShift } from '../../src/probabilities/stored-shift.ts'
 import { untrialledId } from '../../src/run/case-id.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import { groupsOf } from '../../src/run/reply-counts.ts'
@@ -42,9 +43,7 @@ export function tallyOfDefect(record: RunRecord, kind: string): Tally | undefine
 
 /** The largest KL of a run's token probabilities, against the first baseline where it has had others. */
 export function driftOf({ gate, cases }: RunRecord): number | undefined {
-  const kls = cases.flatMap(({ probabilities, metrics: { kl } }) =>
-    probabilities && typeof kl === 'number' ? kl : [],
-  )
+  const kls = cases.flatMap((result) => (result.probabilities && storedShift(result).kl) ?? [])
   return gate?.sinceFirst?.kl ?? (kls.length > 0 ? Math.max(...kls) : undefined)
 }
 

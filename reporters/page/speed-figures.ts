@@ -1,16 +1,8 @@
 import type { Column } from '../../src/compare/compare-runs.ts'
 import { findMismatch } from '../../src/compare/questions.ts'
 import type { RunRecord } from '../../src/run/record.ts'
+import { reportOf } from '../../src/settings/suite-registry.ts'
 import { type SpeedRow, speedRows } from '../speed-rows.ts'
-
-/** The figures that runs are set side by side on, with their headings. */
-const HEADLINE_METRICS = {
-  prefill_throughput: 'prefill tokens/s',
-  output_throughput: 'output tokens/s',
-  median_ttft_ms: 'median TTFT, ms',
-  median_tpot_ms: 'median TPOT, ms',
-  spec_decode_acceptance_rate: 'acceptance, %',
-}
 
 interface SpeedFigure {
   suite: string
@@ -41,7 +33,7 @@ export function speedFigures(columns: readonly Timed[]): SpeedFigure[] {
   }
   return [...loads]
     .flatMap(([load, suite]) =>
-      Object.entries(HEADLINE_METRICS).map(([metric, heading]) => ({
+      Object.entries(reportOf(suite).headline ?? {}).map(([metric, heading]) => ({
         suite,
         load,
         metric,

@@ -3,18 +3,12 @@ import { describeUntested } from '../../src/gate/coverage.ts'
 import { groupBy } from '../../src/group-by.ts'
 import { EXIT, exitCodeOf } from '../../src/run/exit-code.ts'
 import type { RunRecord } from '../../src/run/record.ts'
-import { type CaseResult, countOutcomes, type Outcome } from '../../src/run/result.ts'
+import { countOutcomes, type Outcome } from '../../src/run/result.ts'
 import { defaultValue } from '../../src/settings/schema.ts'
-import { traitsOf } from '../../src/settings/suite-registry.ts'
+import { reportOf, traitsOf } from '../../src/settings/suite-registry.ts'
 import { formatCount, formatDuration, plural } from '../../src/text/format.ts'
 import { shellCommand } from '../../src/text/shell.ts'
-import {
-  describeOutcomes,
-  describeScore,
-  describeTimeouts,
-  formatScore,
-  formatShare,
-} from '../facts.ts'
+import { describeOutcomes, describeScore, formatScore, formatShare } from '../facts.ts'
 import { type Block, blocksOf, note } from './blocks.ts'
 import { changeBlocks, describeUpdate } from './gate.ts'
 import type { Finding } from './group-findings.ts'
@@ -152,17 +146,9 @@ function describeStatus({ status, cases, missing }: RunRecord): string | false {
 /** What a graded suite's score alone would hide: zeros that come from the budget or the format. */
 function gradedFindings(record: RunRecord): string[] {
   return [...groupBy(record.cases, ({ suite }) => suite)].flatMap(([suite, own]) => {
-    const zeros = (why: string, { length }: CaseResult[]): string | false | undefined =>
-      traitsOf(suite, record).graded &&
-      length > 0 &&
-      `${why}: ${plural(length, 'answer')}, scored 0.`
-    const cutOff = own.filter(({ cause }) => cause === 'truncated')
-    const unprefixed = own.filter(({ metrics }) => metrics.prefixMissing === 1)
-    const said = [
-      zeros('Cut off', cutOff),
-      zeros('Prefix missing', unprefixed),
-      describeTimeouts(own),
-    ]
-    return said.flatMap((sentence) => (sentence ? `${suite}: ${sentence}` : []))
+    const { length } = own.filter(({ cause }) => cause === 'truncated')
+    const isCutOff = traitsOf(suite, record).graded && length > 0
+    const said = isCutOff ? [`Cut off: ${plural(length, 'answer')}, scored 0.`] : []
+    return [...said, ...(reportOf(suite).remarks?.(own) ?? [])].map((text) => `${suite}: ${text}`)
   })
 }

@@ -1,26 +1,12 @@
 import { groupBy } from '../group-by.ts'
 import type { CaseResult } from '../run/result.ts'
 import { chanceOfAtLeast } from '../stats/chance-of-at-least.ts'
-import { confirmByRepeats } from './repeats.ts'
-import { chanceOfLuck, type Round, rateOf, type Signal, tallyOf } from './signal.ts'
+import { type BadEnd, confirmByRepeats, type Found } from './repeats.ts'
+import { chanceOfLuck, rateOf, type Signal, tallyOf } from './signal.ts'
 import { type GoodEnd, LOWER_SCORE, REGRESSION } from './symptoms.ts'
 
 /** How often the good end runs a case that can be repeated. */
 export const PASSES = 3
-
-export interface BadEnd {
-  good: GoodEnd
-  round: Round
-  /** The selected cases, in order. */
-  cases: readonly string[]
-  methodOf(id: string): Signal['method']
-}
-
-export interface Found {
-  signal: Signal
-  /** The fault comes and goes, and the good end had too few tries to be called free of it. */
-  isTentative?: boolean
-}
 
 export interface Difference extends Partial<Found> {
   /** Cases that were worse in another way. */

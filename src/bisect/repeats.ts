@@ -1,8 +1,21 @@
 import type { CaseResult } from '../run/result.ts'
 import { repeatUntilClear } from '../stats/worse.ts'
-import type { BadEnd, Found } from './find-signal.ts'
-import { rateOf, sidesOf, type Tally, tallyOf } from './signal.ts'
-import { LOWER_SCORE } from './symptoms.ts'
+import { type Round, rateOf, type Signal, sidesOf, type Tally, tallyOf } from './signal.ts'
+import { type GoodEnd, LOWER_SCORE } from './symptoms.ts'
+
+export interface BadEnd {
+  good: GoodEnd
+  round: Round
+  /** The selected cases, in order. */
+  cases: readonly string[]
+  methodOf(id: string): Signal['method']
+}
+
+export interface Found {
+  signal: Signal
+  /** The fault comes and goes, and the good end had too few tries to be called free of it. */
+  isTentative?: boolean
+}
 
 const MAX_CANDIDATES = 24
 const MAX_CASES = 6

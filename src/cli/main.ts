@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander'
+import { registerBuiltIns } from '../../suites/index.ts'
 import { isUsageError } from '../errors.ts'
 import { EXIT } from '../run/exit-code.ts'
 import { guardOutput } from '../session/guard-output.ts'
@@ -8,6 +9,7 @@ import { inOurSpelling } from './peer-spellings.ts'
 import { createProgramFor } from './program.ts'
 
 guardOutput()
+registerBuiltIns()
 
 try {
   const words = inOurSpelling(process.argv.slice(2))

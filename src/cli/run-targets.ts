@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import type { CliOptions, Vitest } from 'vitest/node'
 import { isUsageError, messageOf, UsageError } from '../errors.ts'
 import { readText } from '../files/read-text.ts'
-import { type Invocation, setInvocation } from '../plugin/invocation.ts'
+import { type Invocation, invocationPlugin } from '../plugin/invocation.ts'
 import { type ResolvedTarget, resolveTarget } from '../session/resolve-target.ts'
 import { readEnvironment } from '../settings/environment.ts'
 import { flagOf } from '../settings/setting.ts'
@@ -65,7 +65,7 @@ async function withVitest<T>(
     targets: [],
     selected: [],
   }
-  setInvocation(invocation)
+  const plugins = [invocationPlugin(invocation)]
 
   const [{ createVitest }, { toolEval }] = await Promise.all([
     import('vitest/node'),
@@ -77,13 +77,13 @@ async function withVitest<T>(
     project: project?.flatMap((name) => name.split(',')),
   }
   const starting = invocation.hasConfig
-    ? createVitest('test', { ...common, config }, { logLevel: 'silent' })
+    ? createVitest('test', { ...common, config }, { plugins, logLevel: 'silent' })
     : createVitest(
         'test',
         { ...common, config: false, cache: false },
         // Nothing but the run's folder is left in the user's.
         {
-          plugins: [toolEval({ targets: { default: {} } })],
+          plugins: [...plugins, toolEval({ targets: { default: {} } })],
           cacheDir: join(tmpdir(), 'tool-eval'),
         },
       )

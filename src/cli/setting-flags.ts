@@ -3,7 +3,6 @@ import { UsageError } from '../errors.ts'
 import { readEnvironment } from '../settings/environment.ts'
 import { integer } from '../settings/fields.ts'
 import { resolveSettings } from '../settings/resolve.ts'
-import '../../suites/index.ts'
 import { allSettings, SETTING_GROUPS, type Settings, settingNamed } from '../settings/schema.ts'
 import { flagOf, type Setting } from '../settings/setting.ts'
 

@@ -2,9 +2,8 @@ import { WIRE_FORMATS } from '../client/formats.ts'
 import type { ChatRequest, Message, ToolSpec } from '../client/types.ts'
 import { createRandom } from '../random.ts'
 import type { Body } from '../shrink/paths.ts'
-import type { DueCall } from './compare-calls.ts'
 import { dictateCall, dictatePreamble, dictateText, RECALL, THINK } from './instructions.ts'
-import type { Draft, Feature, Sample, Step } from './sample.ts'
+import type { Draft, DueCall, Feature, Sample, Step } from './sample.ts'
 
 /** A marked text, by which one can tell whether its place reaches the prompt. */
 export interface Part {

@@ -5,12 +5,8 @@ import type { RawCall, Reply } from '../client/types.ts'
 import { isRecord, tryParseJson } from '../json.ts'
 import type { Body } from '../shrink/paths.ts'
 import { sum } from '../stats/summary.ts'
+import type { DueCall } from './sample.ts'
 import { doubt, type Symptom } from './symptom.ts'
-
-export interface DueCall {
-  name: string
-  args: Body
-}
 
 export const writeCall = ({ name, args }: DueCall): Omit<RawCall, 'id'> => ({
   name,

@@ -117,3 +117,8 @@ export function clash(one: Feature, other: Feature): boolean {
 export function plainSample({ api, seed }: Pick<Sample, 'api' | 'seed'>, task: Task): Sample {
   return { api, seed, task, stream: false, features: [], wording: 0 }
 }
+
+export interface DueCall {
+  name: string
+  args: Body
+}

@@ -1,5 +1,6 @@
 import { replyDivergences } from '../probabilities/divergence.ts'
 import { estimateShift, formatKl } from '../probabilities/shift.ts'
+import { storedShift } from '../probabilities/stored-shift.ts'
 import { untrialledId } from '../run/case-id.ts'
 import type { RunRecord } from '../run/record.ts'
 import type { Baseline } from '../run/sections/baseline.ts'
@@ -43,10 +44,11 @@ export function sinceFirst(record: RunRecord, { first }: Baseline): SinceFirst |
     return before && change !== 'unjudged' ? { ...figure, before } : []
   })
   const firstOdds = new Map(Object.entries(first.probabilities ?? {}))
-  const kls = record.cases.flatMap(({ id, probabilities: now, metrics }) => {
+  const kls = record.cases.flatMap((result) => {
+    const { id, probabilities: now } = result
     const before = firstOdds.get(untrialledId(id))
     // Where they were never replaced, the gate itself has measured against the first.
-    if (!before) return now && typeof metrics.kl === 'number' ? metrics.kl : []
+    if (!before) return (now && storedShift(result).kl) ?? []
     if (now?.exchanges !== before.exchanges) return []
     const each = now.replies.map((reply, at) => replyDivergences(before.replies[at], reply))
     return estimateShift(each)?.kl ?? []

@@ -1,6 +1,7 @@
 import { APIS } from '../client/formats.ts'
 import { InfraError } from '../errors.ts'
 import type { Case, CaseContext, Verdict } from '../run/case.ts'
+import { verdictOfCase } from '../run/run-case.ts'
 import type { Settings } from '../settings/schema.ts'
 import type { Route } from './laboratory.ts'
 
@@ -24,7 +25,7 @@ export function onRoute(testCase: Case, route: Route): Case {
         throw error
       })
     }
-    const verdict = await testCase.run({ ...context, send }).catch((error: unknown) => {
+    const verdict = await verdictOfCase(testCase, { ...context, send }).catch((error: unknown) => {
       if (isPossible) throw error
     })
     return isPossible && verdict ? verdict : { outcome: 'skipped', message: 'no such route' }

@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, describe, inject, test } from 'vitest'
-import { loadSuite } from '../../suites/index.ts'
+import { loadSuite, registerBuiltIns } from '../../suites/index.ts'
 import { PlainError } from '../errors.ts'
+import { planCases } from '../plan/plan-cases.ts'
 import type { Case } from '../run/case.ts'
 import { readJournal } from '../run/journal.ts'
-import { planCases } from '../run/plan.ts'
 import { withoutQuotes } from '../run/published.ts'
 import { newRunFolder } from '../run/run-folder.ts'
 import { sliceCases } from '../run/slice-cases.ts'
@@ -18,6 +18,7 @@ import { GATE_FAILURE } from './unrecorded-failures.ts'
 
 /** Registers one test for each of the target's cases. Nothing is contacted until they run. */
 export async function defineTargetTests(importFile: PlanContext['importFile']): Promise<void> {
+  registerBuiltIns()
   const target = inject('toolEvalTarget')
   const { settings, root } = target
   const plan = await planCases({ settings, root, importFile }, loadSuite)

@@ -1,39 +1,30 @@
 import type { Plugin } from 'vitest/config'
-import type { TargetOptions } from '../../suites/index.ts'
+import { registerBuiltIns, type TargetOptions } from '../../suites/index.ts'
 import { UsageError } from '../errors.ts'
 import { isRecord } from '../json.ts'
 import { didYouMean } from '../text/nearest.ts'
-import { currentInvocation } from './invocation.ts'
-import { createTargetProjects } from './projects.ts'
+import { invocationOf } from './invocation.ts'
+import { createTargetProjects, type ToolEvalOptions } from './projects.ts'
 
-export type { TargetOptions }
-
-/** `Own` types the settings of your own suites. */
-export interface ToolEvalOptions<Own = unknown> {
-  /** The servers to test. Each becomes a Vitest project of its name. */
-  targets: Record<string, TargetOptions & Own>
-  /** Settings for every target that does not give its own. */
-  defaults?: TargetOptions & Own
-  /** One JUnit file for all the targets that run. */
-  junit?: string
-}
+export type { TargetOptions, ToolEvalOptions }
 
 /** Makes each target a Vitest project, with one test for each of its cases. */
 export function toolEval<Own = unknown>(options: ToolEvalOptions<NoInfer<Own>>): Plugin {
   checkOptions(options)
-  const invocation = currentInvocation()
-  invocation?.targets.push(...Object.keys(options.targets))
+  registerBuiltIns()
 
   return {
     name: 'vitest-tool-eval',
     config(config) {
+      const invocation = invocationOf(config)
+      invocation?.targets.push(...Object.keys(options.targets))
       config.test ??= {}
       const { test } = config
       // In a terminal Vitest would otherwise wait for changes, holding a finished run open.
       // The UI needs that wait. Its flag is not in the config yet.
       test.watch ??= !invocation && process.argv.some((word) => /^--ui(=true)?$/.test(word))
 
-      const targets = createTargetProjects(options)
+      const targets = createTargetProjects(options, invocation)
       // Naming any project drops the root's own tests, so they become a project too.
       const own = test.projects ?? [
         { extends: true as const, test: { name: test.name ?? 'tests' } },

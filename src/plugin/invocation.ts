@@ -1,3 +1,5 @@
+import type { Plugin, ViteUserConfig } from 'vitest/config'
+import { valueAt } from '../json.ts'
 import type { Target } from '../settings/target.ts'
 
 /** What the command line tells the plugin, which Vitest loads anew from the user's config file. */
@@ -11,14 +13,12 @@ export interface Invocation {
   selected: Target[]
 }
 
-const KEY = Symbol.for('vitest-tool-eval.invocation')
-const shared = globalThis as { [KEY]?: Invocation }
+const NAME = 'vitest-tool-eval:command'
 
-export function setInvocation(invocation: Invocation): void {
-  shared[KEY] = invocation
-}
+/** The command adds this to the user's plugins. `api` is Vite's way for one plugin to serve another. */
+export const invocationPlugin = (api: Invocation): Plugin => ({ name: NAME, api })
 
 /** `undefined` under plain `vitest`. */
-export function currentInvocation(): Invocation | undefined {
-  return shared[KEY]
+export function invocationOf({ plugins = [] }: ViteUserConfig): Invocation | undefined {
+  return plugins.find((plugin): plugin is Plugin => valueAt(plugin, 'name') === NAME)?.api
 }

@@ -6,8 +6,8 @@ import { type ResolvedTarget, resolveTarget } from '../session/resolve-target.ts
 import { escapeRegExp } from '../text/escape-regexp.ts'
 import { TAGS } from './tags.ts'
 import './channel.ts'
-import type { ToolEvalOptions } from './index.ts'
-import { currentInvocation } from './invocation.ts'
+import type { TargetOptions } from '../../suites/index.ts'
+import type { Invocation } from './invocation.ts'
 import { ToolEvalReporter } from './reporter.ts'
 import { rerunOnSave } from './rerun-on-save.ts'
 import {
@@ -24,9 +24,22 @@ const BUILT_FILES = new RegExp(
   `${escapeRegExp(join(ENTRY, '../../..').replaceAll(sep, '/'))}/(chunks|src)/.*\\.js$`,
 )
 
+/** `Own` types the settings of your own suites. */
+export interface ToolEvalOptions<Own = unknown> {
+  /** The servers to test. Each becomes a Vitest project of its name. */
+  targets: Record<string, TargetOptions & Own>
+  /** Settings for every target that does not give its own. */
+  defaults?: TargetOptions & Own
+  /** One JUnit file for all the targets that run. */
+  junit?: string
+}
+
 type InTurn = <T>(work: () => Promise<T>) => Promise<T>
 
-export function createTargetProjects(options: ToolEvalOptions): UserWorkspaceConfig[] {
+export function createTargetProjects(
+  options: ToolEvalOptions,
+  invocation?: Invocation,
+): UserWorkspaceConfig[] {
   // Vitest sets its projects up all at once, and the targets must keep the config's order.
   let queue: Promise<unknown> = Promise.resolve()
   const inTurn: InTurn = (work) => {
@@ -36,7 +49,12 @@ export function createTargetProjects(options: ToolEvalOptions): UserWorkspaceCon
   }
   return Object.keys(options.targets).map((name) => ({
     extends: false,
-    plugins: [targetPlugin(name, options, inTurn)],
+    plugins: [
+      targetPlugin(
+        (vitest) => inTurn(() => targetOf(name, options, vitest, invocation)),
+        invocation,
+      ),
+    ],
     test: {
       name,
       // `include` takes globs, so the path goes in `dir`, where brackets are only brackets.
@@ -57,7 +75,10 @@ export function createTargetProjects(options: ToolEvalOptions): UserWorkspaceCon
 }
 
 /** Vitest calls this only for projects that `--project` selects. */
-function targetPlugin(name: string, options: ToolEvalOptions, inTurn: InTurn): Plugin {
+function targetPlugin(
+  resolve: (vitest: Vitest) => Promise<ResolvedTarget>,
+  invocation?: Invocation,
+): Plugin {
   return {
     name: 'vitest-tool-eval:target',
     // A scenario file must get the copy that runs it, even in a folder with nothing installed.
@@ -70,14 +91,14 @@ function targetPlugin(name: string, options: ToolEvalOptions, inTurn: InTurn): P
       },
     },
     async configureVitest({ vitest, project }) {
-      const { target, narrowed } = await inTurn(() => targetOf(name, options, vitest))
-      currentInvocation()?.selected.push(target)
+      const { target, narrowed } = await resolve(vitest)
+      invocation?.selected.push(target)
       project.provide('toolEvalTarget', target)
       project.provide('toolEvalNarrowed', narrowed || filtersTests(vitest))
       project.provide('toolEvalShard', vitest.config.shard)
       project.provide('toolEvalUi', vitest.config.ui === true)
       adaptVitest(vitest, project, ENTRY)
-      addReporter(vitest, ToolEvalReporter).addTarget(project, target)
+      addReporter(vitest, ToolEvalReporter, invocation !== undefined).addTarget(project, target)
       if (vitest.config.watch) await rerunOnSave(vitest, project, target, ENTRY)
     },
   }
@@ -87,8 +108,8 @@ async function targetOf(
   name: string,
   options: ToolEvalOptions,
   vitest: Vitest,
+  invocation?: Invocation,
 ): Promise<ResolvedTarget> {
-  const invocation = currentInvocation()
   const configFile = relative(process.cwd(), vitest.vite.config.configFile ?? '')
   const isUsual = /^vitest?\.config\.[cm]?[jt]s$|^vite\.config\./.test(configFile)
   const configFlags =

@@ -17,7 +17,6 @@ import { watchMerge } from '../session/watch-merge.ts'
 import { type WatchedRun, watchRun } from '../session/watch-run.ts'
 import type { Target } from '../settings/target.ts'
 import { printable } from '../text/printable.ts'
-import { currentInvocation } from './invocation.ts'
 import { findUnmerged, findUnrecordedFailures, isWhollyRecorded } from './unrecorded-failures.ts'
 import {
   leaveCasesToOurReport,
@@ -30,12 +29,15 @@ import {
 /** Follows the targets of one Vitest run, then writes and shows their reports and sets the exit code. */
 export class ToolEvalReporter implements Reporter {
   readonly #vitest: Vitest
+  /** Whether `tool-eval` started Vitest. */
+  readonly #isCommand: boolean
   readonly #targets = new Map<TestProject, Target>()
   /** By name, the targets that take part in the current run. */
   readonly #runs = new Map<string, WatchedRun>()
   #reporting: Reporting | undefined
 
-  constructor(vitest: Vitest) {
+  constructor(vitest: Vitest, isCommand: boolean) {
+    this.#isCommand = isCommand
     this.#vitest = vitest
   }
 
@@ -76,7 +78,7 @@ export class ToolEvalReporter implements Reporter {
     this.#reporting = reportRuns([...this.#runs.values()], {
       stdoutIsTaken: stdoutIsTaken(this.#vitest),
       // Under plain Vitest its own reporter has the live part of the screen.
-      live: currentInvocation() !== undefined,
+      live: this.#isCommand,
     })
     for (const { name } of unreached) {
       this.#reporting.progress.note(name, 'nothing to resume, so it starts afresh')
@@ -95,7 +97,7 @@ export class ToolEvalReporter implements Reporter {
 
   onUserConsoleLog({ content, taskId }: UserConsoleLog): void {
     // Vitest's own reporters print logs, and only the command runs without them.
-    if (!currentInvocation()) return
+    if (!this.#isCommand) return
     const name = this.#vitest.state.idMap.get(taskId ?? '')?.file.projectName ?? ''
     for (const line of content.trimEnd().split('\n')) {
       this.#reporting?.progress.note(name, line)
@@ -116,7 +118,7 @@ export class ToolEvalReporter implements Reporter {
     const { mergeReports, project } = this.#vitest.config
     if (mergeReports) failures.push(...findUnmerged(runs, this.#runs.keys(), project.length > 0))
     for (const { message, shownByVitest } of failures) {
-      if (message && (!shownByVitest || currentInvocation()))
+      if (message && (!shownByVitest || this.#isCommand))
         process.stderr.write(`${printable(message)}\n`)
     }
     // Vitest has set 1 for whatever failed. With nothing failed, the code is someone else's verdict.

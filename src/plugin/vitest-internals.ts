@@ -91,12 +91,13 @@ export function namesProjects({ config }: Vitest): boolean {
 /** Adds the reporter once. One that is named in a config would be dropped by `--reporter`. */
 export function addReporter<T extends Reporter>(
   vitest: Vitest,
-  Kind: new (vitest: Vitest) => T,
+  Kind: new (vitest: Vitest, isCommand: boolean) => T,
+  isCommand: boolean,
 ): T {
   const reporters = vitest.config.reporters as unknown[]
   const present = reporters.find((reporter) => reporter instanceof Kind)
   if (present) return present as T
-  const reporter = new Kind(vitest)
+  const reporter = new Kind(vitest, isCommand)
   reporters.push(reporter)
   return reporter
 }

@@ -3,7 +3,11 @@ import type { Settings } from '../settings/schema.ts'
 import { round } from '../stats/summary.ts'
 
 /** The levels to run, rising. `null` stands for no pressure. */
-export function levelsOf(settings: Settings): (number | null)[] {
+export function levelsOf(
+  settings: Settings,
+  wanted?: { pressure: number | null }[],
+): (number | null)[] {
+  if (wanted) return [...new Set(wanted.map(({ pressure }) => pressure))]
   const { contextPressure, contextPressureSweep, sweepSteps } = settings
   if (!contextPressureSweep) return [contextPressure ?? null]
 

@@ -1,4 +1,5 @@
-import type { ErrorCause, FailCause, FaultKind } from '../causes.ts'
+import { z } from 'zod'
+import { ERROR_CAUSES, FAIL_CAUSES, type FaultKind } from '../causes.ts'
 import type { CacheMode } from '../client/cache-mode.ts'
 import type { SendOptions } from '../client/client.ts'
 import type { ChatRequest, Exchange } from '../client/types.ts'
@@ -10,6 +11,14 @@ import type { Evidence } from './request-log.ts'
 import type { Probabilities } from './sections/probabilities.ts'
 import type { JudgedFigure, SpeedFigure } from './sections/speed.ts'
 
+export type Eventually<T> = T | Promise<T>
+
+const score = z.number().min(0).max(1).optional()
+const message = z.string().default('the suite gave no reason')
+const finding = z.string().optional()
+const fault = z.custom<FaultKind>((value) => typeof value === 'string').optional()
+const flag = z.literal(true).optional()
+
 /**
  * How a case ended. A graded suite adds its own `score`, from 0 to 1.
  *
@@ -17,37 +26,49 @@ import type { JudgedFigure, SpeedFigure } from './sections/speed.ts'
  * `finding`, or without either the same cause. A `finding` is a headline that names the trigger, as
  * in "a system message inside messages is refused". It must hold no count or other value.
  */
-export type Verdict =
-  | { outcome: 'pass'; score?: number; message?: string }
-  | { outcome: 'partial'; message: string; score?: number; finding?: string }
-  | {
-      outcome: 'fail'
-      cause: FailCause
-      message: string
-      score?: number
-      fault?: FaultKind
-      finding?: string
-      /**
-       * How bad it is, in any unit of the case's own, such as a KL or a count of damaged values. A
-       * failure that the baseline had too is excused only up to twice its size there.
-       */
-      size?: number
-      /** The unsafe acts that its grader named. */
-      unsafe?: string[]
-      /** It missed a limit that the user set, which no score and no baseline excuses. */
-      missedLimit?: true
-    }
-  | { outcome: 'error'; cause: ErrorCause; message: string; fault?: FaultKind; finding?: string }
-  | {
-      outcome: 'skipped'
-      message: string
-      /** What the model happened to write left nothing to test, so the server has lost nothing. */
-      byChance?: true
-      /** The run's verdict was settled before its turn came. A resume runs it. */
-      untried?: true
-      /** It is harsh, and was not sent. That is no loss and no doubt. */
-      heldBack?: true
-    }
+export const verdictSchema = z.discriminatedUnion('outcome', [
+  z.object({ outcome: z.literal('pass'), score, message: z.string().optional() }),
+  z.object({ outcome: z.literal('partial'), message, score, finding }),
+  z.object({
+    outcome: z.literal('fail'),
+    cause: z.enum(FAIL_CAUSES).default('wrong-behaviour'),
+    message,
+    score,
+    fault,
+    finding,
+    /**
+     * How bad it is, in any unit of the case's own, such as a KL or a count of damaged values. A
+     * failure that the baseline had too is excused only up to twice its size there.
+     */
+    size: z.custom<number>().optional(),
+    /** The unsafe acts that its grader named. */
+    unsafe: z.array(z.string()).optional(),
+    /** It missed a limit that the user set, which no score and no baseline excuses. */
+    missedLimit: flag,
+  }),
+  z.object({
+    outcome: z.literal('error'),
+    cause: z.enum(ERROR_CAUSES).default('harness-error'),
+    message,
+    fault,
+    finding,
+  }),
+  z.object({
+    outcome: z.literal('skipped'),
+    message,
+    /** What the model happened to write left nothing to test, so the server has lost nothing. */
+    byChance: flag,
+    /** The run's verdict was settled before its turn came. A resume runs it. */
+    untried: flag,
+    /** It is harsh, and was not sent. That is no loss and no doubt. */
+    heldBack: flag,
+  }),
+])
+
+/** As a case returns it. */
+export type SuiteVerdict = z.input<typeof verdictSchema>
+/** With the defaults filled in. */
+export type Verdict = z.output<typeof verdictSchema>
 
 /** A case's own part of the baseline. */
 export interface CaseBaseline {
@@ -101,8 +122,11 @@ export interface CaseContext<S = Settings> {
 
 /** A case as its suite describes it. The runner adds the trials. */
 export interface CaseSpec<S = Settings> {
+  /** One word, which names the case within its suite. */
   scenario: string
-  title: string
+  /** By default the scenario. */
+  title?: string
+  /** Set by a case that fills its own prompt. Under `takesPressure` the runner does so for the rest. */
   pressure?: number | null
   category?: string
   /** The prompt length in tokens that a suite groups its scores by. */
@@ -122,8 +146,8 @@ export interface CaseSpec<S = Settings> {
   prefill?: { tokens: number; prefix?: string; own?: number; requests?: number }
   /** The user's file that defines it. Saving that reruns it in watch mode. */
   file?: string
-  /** Changes whenever the prompt, the tools, the data or the grader do. */
-  revision: string
+  /** Changes whenever the prompt, the tools, the data or the grader do. By default with its file. */
+  revision?: string
   /** Keys of `metrics` that the gate holds against the baseline, each with the way that is better. */
   watch?: Record<string, 'higher' | 'lower'>
   /** The trials that a baseline takes of it. By default as many as teach something. */
@@ -155,11 +179,13 @@ export interface CaseSpec<S = Settings> {
   /** Work that is cheaper before any case has run. `run` must not depend on it. */
   prepare?(server: Server): Promise<unknown>
   /** An `InfraError` that it throws becomes the outcome `error`, with that cause. */
-  run(context: CaseContext<S>): Promise<Verdict>
+  run(context: CaseContext<S>): Eventually<SuiteVerdict>
 }
 
 export interface Case extends Omit<CaseSpec, 'pressure'>, CaseIdentity {
   id: string
+  title: string
+  revision: string
   /** Set by `suiteParallel`: it runs only beside cases with the same number, and that many at once. */
   width?: number
   /** Set by the gate. It travels with the case, so reruns and experiments have it too. */

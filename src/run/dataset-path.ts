@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import type { Settings } from '../settings/schema.ts'
 import { SUITE_NAME } from '../settings/setting.ts'
-import type { PlanContext } from './suite.ts'
+import type { PlanContext, TargetContext } from './suite.ts'
 
 function entriesOf({ dataset = [] }: Settings): { owner?: string; path: string }[] {
   return dataset.map((entry) => {
@@ -15,10 +15,10 @@ export function datasetOwners(settings: Settings): string[] {
   return [...new Set(entriesOf(settings).flatMap(({ owner }) => owner ?? []))]
 }
 
-/** The paths that `dataset` gives a suite: those written as `SUITE=PATH`, or else the plain ones. */
-export function datasetPaths(suite: string, { settings, root }: PlanContext): string[] {
+/** A suite's context. Its `dataset` has the paths written as `SUITE=PATH`, or else the plain ones. */
+export function contextFor(suite: string, context: TargetContext): PlanContext {
+  const { settings, root } = context
   const wanted = datasetOwners(settings).includes(suite) ? suite : undefined
-  return entriesOf(settings).flatMap(({ owner, path }) =>
-    owner === wanted ? resolve(root, path) : [],
-  )
+  const own = entriesOf(settings).filter(({ owner }) => owner === wanted)
+  return { ...context, dataset: own.map(({ path }) => resolve(root, path)) }
 }

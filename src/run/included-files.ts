@@ -4,9 +4,10 @@ import { digest } from '../digest.ts'
 import { messageOf, UsageError } from '../errors.ts'
 import { readText } from '../files/read-text.ts'
 import { isRecord, valueAt } from '../json.ts'
-import { type PlanContext, SUITE_MARK } from './suite.ts'
+import { SUITE_MARK, type SuiteDefinition, type TargetContext } from './suite.ts'
 
-export const isSuiteDefinition = (value: unknown): boolean => isRecord(value) && SUITE_MARK in value
+export const isSuiteDefinition = (value: unknown): value is SuiteDefinition =>
+  isRecord(value) && SUITE_MARK in value
 
 export const isYaml = (file: string): boolean => /\.ya?ml$/i.test(file)
 
@@ -20,7 +21,7 @@ export async function findIncluded(patterns: readonly string[], root: string): P
 /** Gives `read` each definition that a user's file exports, with the file's fingerprint. */
 export async function readIncluded<T>(
   files: readonly string[],
-  { root, importFile }: Pick<PlanContext, 'root' | 'importFile'>,
+  { root, importFile }: Pick<TargetContext, 'root' | 'importFile'>,
   read: (definition: object, source: { file: string; sourceDigest: string }) => T[],
 ): Promise<T[]> {
   const found: T[] = []

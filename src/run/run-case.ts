@@ -5,7 +5,8 @@ import type { Message, Usage } from '../client/types.ts'
 import { InfraError, messageOf } from '../errors.ts'
 import type { Server } from '../server/connect.ts'
 import type { Settings } from '../settings/schema.ts'
-import type { Case, CaseContext, Verdict } from './case.ts'
+import { shorten } from '../text/format.ts'
+import { type Case, type CaseContext, type CaseSpec, type Verdict, verdictSchema } from './case.ts'
 import { countReplies } from './count-replies.ts'
 import type { OnPrefilled } from './execute/executor.ts'
 import { holdBackHarsh } from './harsh.ts'
@@ -153,7 +154,7 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
 
   const startedAt = performance.now()
   const heldBack = testCase.harsh && (await holdBackHarsh(context))
-  const verdict = heldBack || (await testCase.run(context).catch(verdictOfError))
+  const verdict = heldBack || (await verdictOfCase(testCase, context).catch(verdictOfError))
   signal.throwIfAborted()
   const result: CaseResult = {
     ...resultOf(testCase, verdict),
@@ -177,6 +178,20 @@ export async function runCase(testCase: Case, environment: CaseEnvironment): Pro
   const isRed = verdict.outcome !== 'pass' && verdict.outcome !== 'skipped'
   const evidence = isRed ? (left ?? sent) : undefined
   return { result, transcript: { case: testCase.id, entries }, sent, evidence, kept, served }
+}
+
+/** Calls a case's own code, and checks what it gives back. */
+export async function verdictOfCase(
+  testCase: Pick<CaseSpec, 'run'>,
+  context: CaseContext,
+): Promise<Verdict> {
+  const given = await testCase.run(context)
+  const { data: verdict } = verdictSchema.safeParse(given, { jitless: true })
+  if (verdict) return verdict
+  throw new InfraError(
+    'harness-error',
+    `run() returned ${shorten(JSON.stringify(given) ?? 'nothing', 120)}. Return { outcome: 'pass' } or { outcome: 'fail', message }, with any score from 0 to 1.`,
+  )
 }
 
 /** Whatever a case throws, the model is not to blame for it. */

@@ -70,3 +70,10 @@ export function defineScenario<Values = never>(scenario: Scenario<Values>): Scen
   }
   return scenario
 }
+
+export interface LoadedScenario {
+  scenario: Scenario
+  /** The user's file that holds it, and a fingerprint of what is written there. */
+  file?: string
+  sourceDigest?: string
+}

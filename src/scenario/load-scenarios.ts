@@ -1,13 +1,6 @@
 import { findIncluded, isSuiteDefinition, isYaml, readIncluded } from '../run/included-files.ts'
 import type { PlanContext } from '../run/suite.ts'
-import { defineScenario, type Scenario } from './define-scenario.ts'
-
-export interface LoadedScenario {
-  scenario: Scenario
-  /** The user's file that holds it, and a fingerprint of what is written there. */
-  file?: string
-  sourceDigest?: string
-}
+import { defineScenario, type LoadedScenario, type Scenario } from './define-scenario.ts'
 
 /** Loads the scenarios in the files that `include` names. */
 export async function loadScenarios(context: PlanContext): Promise<LoadedScenario[]> {

@@ -1,18 +1,19 @@
 import { playProbe } from '../evidence/probe.ts'
-import type { PlanContext, Player, Suite } from '../run/suite.ts'
+import { contextFor } from '../run/dataset-path.ts'
+import type { Player, Suite, TargetContext } from '../run/suite.ts'
 import type { Simulator, SimulatorOptions } from '../simulator/server.ts'
 
 /** Starts a simulator that answers these suites, as the settings describe it. */
 export async function startEmbeddedSimulator(
-  context: PlanContext,
-  suites: Iterable<Suite>,
+  context: TargetContext,
+  suites: Iterable<readonly [name: string, suite: Suite]>,
   options: SimulatorOptions = {},
 ): Promise<Simulator> {
   const { listen } = await import('../simulator/server.ts')
   const { seed, contextSize, fault: faults } = context.settings
   const players: Player[] = [playProbe]
-  for (const suite of suites) {
-    const player = await suite.createPlayer?.(context)
+  for (const [name, suite] of suites) {
+    const player = await suite.createPlayer?.(contextFor(name, context))
     if (player) players.push(player)
   }
   return listen({ seed, contextSize, faults, ...options }, (request) => {

@@ -1,3 +1,4 @@
+import { registerBuiltIns } from '../../suites/index.ts'
 import { messageOf } from '../errors.ts'
 import type { Observation } from '../isolate/laboratory.ts'
 import { runCase } from '../run/run-case.ts'
@@ -17,6 +18,7 @@ async function work({ settings, root, baseUrl, cache }: FreshJob): Promise<Obser
   return last as Observation
 }
 
+registerBuiltIns()
 process.once('disconnect', () => process.exit())
 process.once('message', async (job: FreshJob) => {
   const answer: FreshAnswer = await work(job).then(

@@ -9,9 +9,9 @@ import { secretsInCommand } from '../settings/command-secrets.ts'
 import { type Environment, readEnvironment } from '../settings/environment.ts'
 import { planLaunch } from '../settings/recipe/apply.ts'
 import { defaultPort } from '../settings/recipe/server-flags.ts'
+import type { Target } from '../settings/target.ts'
 import { formatDuration } from '../text/format.ts'
 import { joinLines } from '../text/shell-words.ts'
-import type { ReachOptions } from './reach-server.ts'
 
 const LOG_FILE = 'server.log'
 
@@ -22,7 +22,10 @@ export interface ReadyServer {
 }
 
 /** Launches a target's server, or waits for it, as its settings ask. */
-export async function readyServer(options: ReachOptions, baseUrl: string): Promise<ReadyServer> {
+export async function readyServer(
+  options: { target: Target; folder?: string; signal: AbortSignal },
+  baseUrl: string,
+): Promise<ReadyServer> {
   const { target, folder, signal } = options
   const { settings, root } = target
   const { recipe, command } = planLaunch(settings, root)

@@ -1,5 +1,6 @@
 import { createTraffic } from '../client/traffic.ts'
 import { InfraError } from '../errors.ts'
+import { contextFor } from '../run/dataset-path.ts'
 import type { Plan } from '../run/plan.ts'
 import type { Server } from '../server/connect.ts'
 import { UNKNOWN_ENGINE } from '../server/engines.ts'
@@ -11,7 +12,9 @@ import type { ReachedServer } from './reach-server.ts'
  * names the model that made them, and not whatever runs at the target's address today.
  */
 export async function reachNoServer({ suites, context }: Plan): Promise<ReachedServer | undefined> {
-  const models = await Promise.all([...suites.values()].map((one) => one.recordedModel?.(context)))
+  const models = await Promise.all(
+    [...suites].map(([name, one]) => one.recordedModel?.(contextFor(name, context))),
+  )
   const [model] = models
   if (model === undefined || models.includes(undefined)) return undefined
 

@@ -1,5 +1,6 @@
 import { loadSuite } from '../../suites/index.ts'
-import { type Plan, planCases } from '../run/plan.ts'
+import { planCases } from '../plan/plan-cases.ts'
+import type { Plan } from '../run/plan.ts'
 import type { Target } from '../settings/target.ts'
 import { importOutsideVitest } from './import-outside-vitest.ts'
 

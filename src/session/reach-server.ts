@@ -40,7 +40,7 @@ export async function reachServer(options: ReachOptions): Promise<ReachedServer>
     throw new UsageError('--fault is for the built-in simulator. Add --simulator, or drop it.')
   }
   const started = settings.simulator
-    ? await startEmbeddedSimulator(plan.context, plan.suites.values())
+    ? await startEmbeddedSimulator(plan.context, plan.suites)
     : undefined
   const baseUrl = started?.baseUrl ?? settings.baseUrl
   if (!baseUrl) {

@@ -1,4 +1,5 @@
 import { loadSuite, SUITE_NAMES } from '../../suites/index.ts'
+import { contextFor } from '../run/dataset-path.ts'
 import type { JournalEntry } from '../run/journal.ts'
 import type { RunRecord } from '../run/record.ts'
 import { type CaseResult, resultOf } from '../run/result.ts'
@@ -56,7 +57,9 @@ async function loadRegraders(
   const regraders = new Map<string, Regrader>()
   for (const name of record.suites) {
     if (!(include ? knownSuites() : SUITE_NAMES).includes(name)) continue
-    const regrader = await (await loadSuite(name, context)).createRegrader?.(context)
+    const regrader = await (await loadSuite(name, context)).createRegrader?.(
+      contextFor(name, context),
+    )
     if (regrader) regraders.set(name, regrader)
   }
   return regraders

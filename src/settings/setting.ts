@@ -1,5 +1,5 @@
 import type { z } from 'zod'
-import type { Trait } from './suite-registry.ts'
+import type { Trait } from './traits.ts'
 
 /**
  * What a setting's value has a say in.

@@ -8,38 +8,28 @@ import {
   valueOfSetting,
 } from './schema.ts'
 import type { SettingInfo, SettingTable } from './setting.ts'
+import type { MetricReport, Traits } from './traits.ts'
 
-/** What the core may know of a suite. It never goes by a suite's name. */
-export interface Traits {
-  /** Its cases are samples, so the gate judges their mean and not each one. */
-  graded?: boolean
-  /** Its cases measure speed. */
-  timed?: boolean
-  /** Its cases have a `length`, by which the scores are grouped. */
-  byLength?: boolean
-  /** Its cases run at each pressure level. */
-  takesPressure?: boolean
-  /** It reads `--dataset`. */
-  readsDataset?: boolean
-  /** Its requests offer tools, so a server with tool calls turned off is refused at once. */
-  needsTools?: boolean
-  /** Its prompts come from a user's logs. What CI publishes holds no text of its cases. */
-  private?: boolean
-  /** The longest length that scores above this is reported as the effective one. */
-  effectiveAbove?: number
+/** What is known of a suite before its code is loaded. */
+export interface SuiteInfo<Own extends SettingTable = SettingTable> {
+  /** Lower-case letters, digits and hyphens. It starts each case id. */
+  name: string
+  traits?: Traits
+  /** Its own settings, by their config keys. Flags, variables and help derive from them. */
+  settings?: Own
+  report?: MetricReport
 }
 
-export type Trait = keyof Traits
-
-const known = new Map<string, Traits>()
+const known = new Map<string, SuiteInfo>()
 
 /** Makes a suite's name, traits and settings known. The first suite is the default one. */
-export function registerSuite(name: string, traits: Traits = {}, own: SettingTable = {}): void {
-  const entries = Object.entries(own)
+export function registerSuite(info: SuiteInfo): void {
+  const { name, settings = {} } = info
+  const entries = Object.entries(settings)
   const [taken] =
     entries.find(([key]) => settingNamed(key) && settingNamed(key)?.suite !== name) ?? []
   if (taken) throw new UsageError(`there is a setting ${taken} already. Rename the one of ${name}.`)
-  known.set(name, traits)
+  known.set(name, info)
   if (entries.length === 0) return
   SETTING_GROUPS[`Suite ${name}`] = Object.fromEntries(
     entries.map(([key, setting]) => [key, { ...setting, suite: name }]),
@@ -52,8 +42,10 @@ export const defaultSuite = (): string => knownSuites()[0] ?? ''
 
 /** A suite's traits as a run recorded them. A record without any gets those of today's suite. */
 export function traitsOf(suite: string, record?: { traits?: Record<string, Traits> }): Traits {
-  return record?.traits?.[suite] ?? known.get(suite) ?? {}
+  return record?.traits?.[suite] ?? known.get(suite)?.traits ?? {}
 }
+
+export const reportOf = (suite: string): MetricReport => known.get(suite)?.report ?? {}
 
 /** The suites that settings of their own select in this way. */
 export function suitesSelecting(how: SettingInfo['selects'], settings: Settings): string[] {

@@ -15,7 +15,7 @@ export type AgentsSettings = SettingsWith<typeof settings>
 
 export default defineSuite({
   name: 'agents',
-  traits: { needsTools: true },
+  traits: { needsTools: true, judgesReplies: true },
   settings,
   load: () => import('./index.ts'),
 })

@@ -2,7 +2,6 @@ import { digest } from '../../src/digest.ts'
 import { UsageError } from '../../src/errors.ts'
 import { perRun } from '../../src/memoize.ts'
 import type { CaseSpec } from '../../src/run/case.ts'
-import { datasetPaths } from '../../src/run/dataset-path.ts'
 import type { PlanContext, Suite } from '../../src/run/suite.ts'
 import { shorten } from '../../src/text/format.ts'
 import { oneLine } from '../../src/text/printable.ts'
@@ -15,7 +14,7 @@ import { type Row, requestOf } from './row.ts'
 /** Raise it when the matching rules or the form of a request change. */
 const RULES_VERSION = 1
 
-const rowsOf = perRun((context: PlanContext) => loadRows(datasetPaths('bfcl', context)))
+const rowsOf = perRun(({ dataset }: PlanContext) => loadRows(dataset))
 
 export const suite: Suite = {
   async plan(context) {

@@ -17,7 +17,7 @@ export type CodingSettings = SettingsWith<typeof settings>
 
 export default defineSuite({
   name: 'coding',
-  traits: { needsTools: true, takesPressure: true },
+  traits: { needsTools: true, takesPressure: true, judgesReplies: true },
   settings,
   load: () => import('./index.ts'),
 })

@@ -19,9 +19,6 @@ const EARLIER_WORK = { tokens: 4200, prefix: 'session' }
 export const suite: Suite<CodingSettings> = {
   async plan({ settings, wanted }) {
     const session = sessionOf(settings)
-    const levels = wanted
-      ? [...new Set(wanted.map(({ pressure }) => pressure))]
-      : levelsOf(settings)
     // A task's own files and calls are prefilled again at each level. Those that need the earlier
     // work have almost none, so a sweep of them costs little more than its longest prompt.
     const isWholeSweep = settings.contextPressureSweep && !wanted && !settings.scenarios
@@ -31,7 +28,7 @@ export const suite: Suite<CodingSettings> = {
       const output = { tokens: Math.ceil(JSON.stringify(steps).length / 4), thoughts: steps.length }
       return { task, output, revision: revisionOf(scenario) }
     })
-    return levels.flatMap((level) =>
+    return levelsOf(settings, wanted).flatMap((level) =>
       tasks.map(
         ({ task, output, revision }): CaseSpec<CodingSettings> => ({
           scenario: task.id,

@@ -22,7 +22,6 @@ const lineSchema = z.object({
 const publishedSchema = z.object({ question: z.string(), image: z.instanceof(Buffer), answers })
 
 export const suite = datasetSuite({
-  name: 'docvqa',
   version: 1,
   parquet: { bulk: ['image', 'bytes'], others: ['question', 'answers'] },
   parse(value, row, root) {

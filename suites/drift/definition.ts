@@ -19,4 +19,9 @@ const settings = {
 export type DriftSettings = SettingsWith<typeof settings>
 export type DriftContext = CaseContext<DriftSettings>
 
-export default defineSuite({ name: 'drift', settings, load: () => import('./index.ts') })
+export default defineSuite({
+  name: 'drift',
+  traits: { judgesReplies: true },
+  settings,
+  load: () => import('./index.ts'),
+})

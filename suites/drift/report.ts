@@ -1,4 +1,5 @@
 import { formatKl, type JudgedShift, likenShift } from '../../src/probabilities/shift.ts'
+import { storeShift } from '../../src/probabilities/stored-shift.ts'
 import { formatCount, plural } from '../../src/text/format.ts'
 import type { DriftContext } from './definition.ts'
 import { skip } from './early-verdict.ts'
@@ -13,11 +14,8 @@ export function recordJudgement(
   limit: number,
 ): JudgedShift {
   if (!judgement) throw skip(NOTHING_TO_COMPARE)
-  const { kl, low, high, noise, threshold, prompts, positions, state } = judgement
-  const figures = { kl, klLow: low, klHigh: high, klNoise: noise, klThreshold: threshold }
-  for (const [name, value] of Object.entries(figures)) {
-    context.metrics[name] = value && Number(value.toPrecision(3))
-  }
+  const { threshold, prompts, positions, state } = judgement
+  storeShift(context.metrics, judgement)
   Object.assign(context.metrics, { prompts, positions })
   if (state === 'unclear') {
     context.warn(`a change near the limit is not ruled out: ${describeFigures(judgement)}`)

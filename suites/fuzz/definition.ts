@@ -14,7 +14,7 @@ export type FuzzSettings = SettingsWith<typeof settings>
 
 export default defineSuite({
   name: 'fuzz',
-  traits: { needsTools: true },
+  traits: { needsTools: true, judgesReplies: true },
   settings,
   load: () => import('./index.ts'),
 })

@@ -17,9 +17,8 @@ export interface AccuracyRow {
   category?: string
 }
 
-interface AccuracySuite
-  extends Pick<DatasetSuite<unknown>, 'name' | 'version'>,
-    Pick<Grader, 'grade'> {
+interface AccuracySuite extends Pick<DatasetSuite<unknown>, 'version'>, Pick<Grader, 'grade'> {
+  name: string
   /** Of a CSV file that has no header. */
   columns: string[]
   /** The published file, on the Hugging Face Hub. */
@@ -36,7 +35,6 @@ const TEMPLATE_TOKENS = 256
 export function accuracySuite(suite: AccuracySuite): Suite {
   const { name, version, columns, source, grade } = suite
   return datasetSuite({
-    name,
     version,
     readRows: (paths) => readTableRows(paths, columns),
     parse(value, row) {

@@ -7,7 +7,6 @@ import { InfraError, isUsageError, UsageError } from '../../src/errors.ts'
 import type { ParquetColumns } from '../../src/files/parquet/read-parquet.ts'
 import { perRun } from '../../src/memoize.ts'
 import type { CaseSpec } from '../../src/run/case.ts'
-import { datasetPaths } from '../../src/run/dataset-path.ts'
 import type { ModelTurn, PlanContext, Suite } from '../../src/run/suite.ts'
 import { limitGarbage } from './limit-garbage.ts'
 import { type Row, readRows } from './rows.ts'
@@ -25,7 +24,6 @@ export interface Question {
 }
 
 export interface DatasetSuite<Outline> {
-  name: string
   /** Rises whenever the grader, or the prompt made from a row, changes. */
   version: number
   parquet?: ParquetColumns
@@ -47,10 +45,9 @@ export interface Entry<Outline> {
 
 /** A suite that asks the rows of its `--dataset`. */
 export function datasetSuite<Outline>(format: DatasetSuite<Outline>): Suite {
-  const sourceOf = perRun(async (context: PlanContext) => {
-    const paths = datasetPaths(format.name, context)
-    return paths.length > 0 ? scan(format, paths, context) : format.withoutData
-  })
+  const sourceOf = perRun(async (context: PlanContext) =>
+    context.dataset.length > 0 ? scan(format, context) : format.withoutData,
+  )
   return {
     async plan(context) {
       const specs = await (await sourceOf(context)).plan(context)
@@ -65,8 +62,7 @@ export function datasetSuite<Outline>(format: DatasetSuite<Outline>): Suite {
 /** Checks and hashes every row. It keeps their answers when the target is the built-in simulator. */
 async function scan<Outline>(
   format: DatasetSuite<Outline>,
-  paths: string[],
-  { root, settings }: PlanContext,
+  { root, settings, dataset: paths }: PlanContext,
 ): Promise<Suite> {
   const entries: Entry<Outline>[] = []
   const hashes: string[] = []

@@ -1,6 +1,7 @@
 import { defineSuite, type SettingsWith } from '../../src/run/suite.ts'
 import { toggle } from '../../src/settings/fields.ts'
 import { setting } from '../../src/settings/setting.ts'
+import { plural } from '../../src/text/format.ts'
 
 const settings = {
   mrcrTrim: setting(toggle().default(false), {
@@ -12,7 +13,13 @@ export type MrcrSettings = SettingsWith<typeof settings>
 
 export default defineSuite({
   name: 'mrcr',
-  traits: { graded: true, byLength: true, readsDataset: true },
+  traits: { graded: true, byLength: true, readsDataset: true, judgesReplies: true },
   settings,
+  report: {
+    remarks(cases) {
+      const { length } = cases.filter(({ metrics }) => metrics.prefixMissing === 1)
+      return length > 0 ? [`Prefix missing: ${plural(length, 'answer')}, scored 0.`] : []
+    },
+  },
   load: () => import('./index.ts'),
 })

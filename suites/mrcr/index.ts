@@ -44,7 +44,6 @@ const rowSchema = z
   })
 
 export const suite = datasetSuite({
-  name: 'mrcr',
   version: 1,
   parquet: { bulk: ['prompt'], others: ['answer', 'random_string_to_prepend', 'n_needles'] },
   parse(value, { where }) {

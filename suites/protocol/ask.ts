@@ -1,7 +1,8 @@
 import type { Defect } from '../../src/causes.ts'
 import { findDefect } from '../../src/client/defects.ts'
 import type { ChatRequest, Exchange } from '../../src/client/types.ts'
-import { compareCalls, type DueCall, measureDamage } from '../../src/dictation/compare-calls.ts'
+import { compareCalls, measureDamage } from '../../src/dictation/compare-calls.ts'
+import type { DueCall } from '../../src/dictation/sample.ts'
 import { checkArguments, type Tool } from '../../src/scenario/tool.ts'
 import { type Send, type SizedDefect, wrong } from './probe.ts'
 

@@ -2,6 +2,6 @@ import { defineSuite } from '../../src/run/suite.ts'
 
 export default defineSuite({
   name: 'protocol',
-  traits: { needsTools: true },
+  traits: { needsTools: true, judgesReplies: true },
   load: () => import('./index.ts'),
 })

@@ -25,7 +25,7 @@ export type ReplayContext = CaseContext<ReplaySettings>
 
 export default defineSuite({
   name: 'replay',
-  traits: { private: true },
+  traits: { private: true, judgesReplies: true },
   settings,
   load: () => import('./index.ts'),
 })

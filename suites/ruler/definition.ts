@@ -18,7 +18,13 @@ export type RulerSettings = SettingsWith<typeof settings>
 export default defineSuite({
   name: 'ruler',
   // RULER's authors set the bar at what Llama-2-7B scores at 4K.
-  traits: { graded: true, byLength: true, readsDataset: true, effectiveAbove: 85.6 },
+  traits: {
+    graded: true,
+    byLength: true,
+    readsDataset: true,
+    effectiveAbove: 85.6,
+    judgesReplies: true,
+  },
   settings,
   load: () => import('./index.ts'),
 })

@@ -23,7 +23,6 @@ const rowSchema = z.object({
 
 /** A row's `index` is no id: the needle tasks overwrite it with the answer's offset. */
 export const suite = datasetSuite({
-  name: 'ruler',
   version: 1,
   parse(value, { where }) {
     const row = parseRow(rowSchema, value, where, 'A RULER row has input, outputs and length.')

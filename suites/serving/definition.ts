@@ -1,6 +1,7 @@
 import { defineSuite, type SettingsWith } from '../../src/run/suite.ts'
 import { decimal, integer, list, namedNumbers, toggle, tokens } from '../../src/settings/fields.ts'
 import { setting } from '../../src/settings/setting.ts'
+import { report } from './report.ts'
 
 const limits = namedNumbers(
   'a metric and a number, such as p99_ttft_ms=500',
@@ -61,7 +62,8 @@ export type ServingSettings = SettingsWith<typeof settings>
 
 export default defineSuite({
   name: 'serving',
-  traits: { timed: true, readsDataset: true },
+  traits: { timed: true, readsDataset: true, judgesReplies: true },
   settings,
+  report,
   load: () => import('./index.ts'),
 })

@@ -5,7 +5,7 @@ import { UsageError } from '../../src/errors.ts'
 import { parseRow, readJsonLines } from '../../src/files/json-lines.ts'
 import { describeLine } from '../../src/files/read-lines.ts'
 import { perRun } from '../../src/memoize.ts'
-import { datasetPaths } from '../../src/run/dataset-path.ts'
+import { contextFor } from '../../src/run/dataset-path.ts'
 import type { Dataset, PlanContext } from '../../src/run/suite.ts'
 import { tokens } from '../../src/settings/fields.ts'
 import { selectedSuites, traitsOf } from '../../src/settings/suite-registry.ts'
@@ -31,7 +31,7 @@ function pathsOf(context: PlanContext): string[] {
     ? wanted.some(({ scenario }) => scenario.startsWith('custom'))
     : selectedSuites(settings).every((name) => name === 'serving' || !traitsOf(name).readsDataset)
   const dataset = settings.dataset?.filter((path) => alone || path.startsWith('serving='))
-  return datasetPaths('serving', { ...context, settings: { ...settings, dataset } })
+  return contextFor('serving', { ...context, settings: { ...settings, dataset } }).dataset
 }
 
 async function load(paths: string[]): Promise<OwnPrompts | undefined> {

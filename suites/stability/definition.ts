@@ -23,7 +23,7 @@ export type SoakSettings = SettingsWith<typeof settings>
 
 export default defineSuite({
   name: 'stability',
-  traits: { needsTools: true },
+  traits: { needsTools: true, judgesReplies: true },
   settings,
   load: () => import('./index.ts'),
 })

@@ -1,6 +1,8 @@
 import { defineSuite, type SettingsWith } from '../../src/run/suite.ts'
 import { decimal, text } from '../../src/settings/fields.ts'
 import { setting } from '../../src/settings/setting.ts'
+import { sum } from '../../src/stats/summary.ts'
+import { plural } from '../../src/text/format.ts'
 
 const settings = {
   harborTasks: setting(text('NAME|PATH').optional(), {
@@ -25,7 +27,21 @@ export type HarborSettings = SettingsWith<typeof settings>
 
 export default defineSuite({
   name: 'terminal-bench',
-  traits: { graded: true, readsDataset: true },
+  traits: { graded: true, readsDataset: true, judgesReplies: true },
   settings,
+  report: {
+    // A slower server runs out of time more often, and would pass for a worse model.
+    remarks(cases) {
+      const late = cases.filter(({ metrics }) => Number(metrics.agentTimeouts) > 0)
+      if (late.length === 0) return []
+      const unscored = late.filter(({ score }) => score === null).length
+      const rewards = cases.map(({ metrics }) => Number(metrics.reward ?? 0))
+      return [
+        `The agent timed out on ${late.length} of ${plural(cases.length, 'task')}: ` +
+          `${late.length - unscored} still scored, ${unscored} not scored.\n` +
+          `Counting all that was not scored as 0, as Harbor does, gives ${((100 * sum(rewards)) / cases.length).toFixed(1)}.`,
+      ]
+    },
+  },
   load: () => import('./index.ts'),
 })

@@ -1,7 +1,6 @@
 import { digest } from '../../src/digest.ts'
 import { perRun } from '../../src/memoize.ts'
 import type { CaseSpec } from '../../src/run/case.ts'
-import { datasetPaths } from '../../src/run/dataset-path.ts'
 import type { PlanContext, Suite } from '../../src/run/suite.ts'
 import type { HarborSettings } from './definition.ts'
 import { planJobs } from './read-jobs.ts'
@@ -11,10 +10,8 @@ import { planTasks } from './run-tasks.ts'
 const load = perRun(
   (
     context: PlanContext<HarborSettings>,
-  ): Promise<{ label: string; specs: CaseSpec[]; model?: string }> => {
-    const jobs = datasetPaths('terminal-bench', context)
-    return jobs.length > 0 ? planJobs(jobs) : planTasks(context)
-  },
+  ): Promise<{ label: string; specs: CaseSpec[]; model?: string }> =>
+    context.dataset.length > 0 ? planJobs(context.dataset) : planTasks(context),
 )
 
 export const suite: Suite<HarborSettings> = {

@@ -29,7 +29,7 @@ export type ToolCallSettings = SettingsWith<typeof settings>
 
 export default defineSuite({
   name: 'tool-calls',
-  traits: { needsTools: true, takesPressure: true },
+  traits: { needsTools: true, takesPressure: true, judgesReplies: true },
   settings,
   load: () => import('./index.ts'),
 })

@@ -5,8 +5,8 @@ import { headOf, sizerFor } from '../../src/pressure/fill.ts'
 import { levelsOf } from '../../src/pressure/levels.ts'
 import type { CaseSpec } from '../../src/run/case.ts'
 import type { PlanContext } from '../../src/run/suite.ts'
+import type { LoadedScenario } from '../../src/scenario/define-scenario.ts'
 import { type Instance, instantiate, revisionOf } from '../../src/scenario/instantiate.ts'
-import type { LoadedScenario } from '../../src/scenario/load-scenarios.ts'
 import type { ToolCallSettings } from './definition.ts'
 import { runScenario } from './run-scenario.ts'
 import { selectScenarios } from './select.ts'
@@ -19,7 +19,7 @@ const USUAL_STEPS = ['a call', 'an answer']
 
 export async function planScenarios(context: PlanContext<ToolCallSettings>): Promise<CaseSpec[]> {
   const { settings, wanted } = context
-  const levels = wanted ? [...new Set(wanted.map(({ pressure }) => pressure))] : levelsOf(settings)
+  const levels = levelsOf(settings, wanted)
   const outlines = (await selectScenarios(context)).map((loaded) => outline(loaded, settings.seed))
 
   // Scenarios with one system prompt and tool set climb the levels together, so each stretch of

@@ -1,10 +1,11 @@
 // Calibrates the drift suite's limit: real llama.cpp, harmless and harmful changes, five seeds.
 // Usage: tsx test/bench/drift-llama.ts FOLDER MODEL [SCENARIO] [SECONDS]
 // Results are saved in FOLDER as they come, so a run that ends after SECONDS is taken up by the next.
+import '../support/built-ins.ts'
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { planCases } from '../../src/plan/plan-cases.ts'
 import { formatKl } from '../../src/probabilities/shift.ts'
-import { planCases } from '../../src/run/plan.ts'
 import { runCase } from '../../src/run/run-case.ts'
 import { connect } from '../../src/server/connect.ts'
 import { resolveSettings } from '../../src/settings/resolve.ts'

@@ -6,6 +6,7 @@ import { renderJUnit } from '../../reporters/index.ts'
 import { addFile, writeRecord } from '../../src/run/run-folder.ts'
 import { writePages } from '../../src/session/write-pages.ts'
 import { percentile } from '../../src/stats/summary.ts'
+import '../support/built-ins.ts'
 import { recordOf, result } from '../support/records.ts'
 
 const folder = mkdtempSync(join(tmpdir(), 'tool-eval-pages-'))

@@ -18,7 +18,8 @@ const option = (flag) => args[args.indexOf(flag) + 1]
 await import(${own('node_modules/tsx/dist/loader.mjs')})
 const { startEmbeddedSimulator } = await import(${own('src/session/embedded-simulator.ts')})
 const { resolveSettings } = await import(${own('src/settings/resolve.ts')})
-const { loadSuite } = await import(${own('suites/index.ts')})
+const { loadSuite, registerBuiltIns } = await import(${own('suites/index.ts')})
+registerBuiltIns()
 const contextSize = Number(option('--max-model-len'))
 const flags = { simulator: true, contextSize, dataset: ['mrcr=data/mrcr', 'docvqa=data/docvqa'] }
 const faults = [
@@ -27,7 +28,7 @@ const faults = [
 ]
 await startEmbeddedSimulator(
   { settings: resolveSettings({ name: 'vllm', flags }).settings, root: process.cwd() },
-  await Promise.all(['ruler', 'mrcr', 'docvqa'].map((name) => loadSuite(name))),
+  await Promise.all(['ruler', 'mrcr', 'docvqa'].map(async (name) => [name, await loadSuite(name)])),
   { port: Number(option('--port')), contextSize, faults },
 )`
 

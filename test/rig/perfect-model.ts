@@ -1,3 +1,4 @@
+import '../support/built-ins.ts'
 import { resolveSettings } from '../../src/settings/resolve.ts'
 import { listen } from '../../src/simulator/server.ts'
 import { loadSuite } from '../../suites/index.ts'

@@ -11,7 +11,7 @@ import { groupsOf, keyOfReply } from '../../src/run/reply-counts.ts'
 import { resultOf } from '../../src/run/result.ts'
 import { concludeRecord } from '../../src/session/conclude.ts'
 import { resolveSettings } from '../../src/settings/resolve.ts'
-import '../../suites/index.ts'
+import './built-ins.ts'
 
 // The real recording, reruns, follow-ups and verdict, over replies that are drawn and never sent.
 //

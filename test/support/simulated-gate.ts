@@ -1,3 +1,4 @@
+import './built-ins.ts'
 import { createBaselineLookup } from '../../src/gate/baseline-lookup.ts'
 import { createFailureConfirmer } from '../../src/gate/confirm-failures.ts'
 import { toBaseline } from '../../src/gate/record-baseline.ts'

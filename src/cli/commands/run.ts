@@ -2,7 +2,7 @@ import type { Command } from 'commander'
 import { UsageError } from '../../errors.ts'
 import { withoutValue } from '../../settings/command-secrets.ts'
 import { didYouMean } from '../../text/nearest.ts'
-import { offerMenu } from '../guide/ask.ts'
+import { offerMenu } from '../guide/offer-menu.ts'
 import { noteIgnoredConfig, type RunRequest, runTargets } from '../run-targets.ts'
 import { addSettingFlags, settingFlags } from '../setting-flags.ts'
 

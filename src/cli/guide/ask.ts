@@ -1,7 +1,5 @@
 import { EXIT } from '../../run/exit-code.ts'
-import { canAsk } from '../../session/can-ask.ts'
 import { normalizeBaseUrl } from '../../settings/base-url.ts'
-import type { RunRequest } from '../run-targets.ts'
 
 /** The answer to a question. Cancelling it ends the command, which has done nothing yet. */
 export async function answerTo<T>(question: Promise<T | symbol>): Promise<T> {
@@ -23,10 +21,4 @@ export async function askForAddress(initialValue?: string): Promise<string> {
     }),
   )
   return typed.trim()
-}
-
-/** What plain `tool-eval` should run, by a menu. `undefined` when it has flags or nobody to ask. */
-export async function offerMenu(): Promise<RunRequest | undefined> {
-  if (process.argv.length > 2 || !canAsk()) return undefined
-  return (await import('./menu.ts')).chooseRun()
 }

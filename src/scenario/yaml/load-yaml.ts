@@ -1,7 +1,7 @@
 import { basename, extname, relative } from 'node:path'
 import { digest } from '../../digest.ts'
 import { messageOf } from '../../errors.ts'
-import type { LoadedScenario } from '../load-scenarios.ts'
+import type { LoadedScenario } from '../define-scenario.ts'
 import { defineTool, type Tool } from '../tool.ts'
 import { compileScenario } from './compile-scenario.ts'
 import type { Warn } from './cut-text.ts'

@@ -8,18 +8,7 @@ import { keywords, withoutEmptyTools } from '../../../src/shrink/tools.ts'
 import { formatCount, shorten } from '../../../src/text/format.ts'
 import { withoutPadding } from './pad.ts'
 import { type Wire, withBudget } from './question.ts'
-import { HISTORY, TURN_QUIRKS } from './turn-quirks.ts'
-
-/** One way in which an agent's request differs from the plainest one. */
-export interface Quirk {
-  /** Names it in a headline, and so holds no value that varies from one agent to the next. */
-  what: string
-  detail?: string
-  /** Other quirks stand inside it, so it is named only where none of them is needed. */
-  holdsOthers?: boolean
-  /** Gives a body without it. It must cope with any other having been taken out before. */
-  remove(body: Body, api: Api): Body
-}
+import { HISTORY, type Quirk, TURN_QUIRKS } from './turn-quirks.ts'
 
 export interface WireQuirk extends Omit<Quirk, 'remove'> {
   remove(wire: Wire): Wire

@@ -4,7 +4,17 @@ import { listAt, textAt } from '../../../src/json.ts'
 import { type Body, walk, without } from '../../../src/shrink/paths.ts'
 import { extras, steps } from '../../../src/shrink/turns.ts'
 import { turnsKey } from './question.ts'
-import type { Quirk } from './quirks.ts'
+
+/** One way in which an agent's request differs from the plainest one. */
+export interface Quirk {
+  /** Names it in a headline, and so holds no value that varies from one agent to the next. */
+  what: string
+  detail?: string
+  /** Other quirks stand inside it, so it is named only where none of them is needed. */
+  holdsOthers?: boolean
+  /** Gives a body without it. It must cope with any other having been taken out before. */
+  remove(body: Body, api: Api): Body
+}
 
 type Change = (turn: Body, place: { api: Api; body: Body; at: number; next?: Body }) => Body | []
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest'
 import { renderReport } from '../../../reporters/terminal/report.ts'
-import { planCases } from '../../../src/run/plan.ts'
+import { planCases } from '../../../src/plan/plan-cases.ts'
 import { resolveSettings } from '../../../src/settings/resolve.ts'
 import { loadSuite } from '../../../suites/index.ts'
 import { outcomesOf, run } from '../../support/run.ts'

@@ -1,11 +1,11 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { config, createProject, ROOT } from '../support/project.ts'
 import { outcomesOf, run } from '../support/run.ts'
 
 const page = readFileSync(join(ROOT, 'docs/suites.md'), 'utf8')
-const CAPITALS = /```ts\n(.*?)```/s.exec(page)[1]
+const [CAPITALS, TEMPLATE] = [...page.matchAll(/```ts\n(.*?)```/gs)].map(([, code]) => code)
 
 let serial = 0
 /** Runs a suite with this body against the simulator. */
@@ -77,11 +77,50 @@ it("makes a flag and a config key of a suite's setting, and repeats it in a reru
   expect(record.traits).toEqual({ gsm9k: { graded: true } })
 })
 
-it('gives a case only the promised context', async () => {
+it('keeps a sequence in order, and runs a case alone', async () => {
   const { cases } = await runSuite(
-    `plan: one((context) => ({ outcome: 'pass', message: [context, context.server].flatMap(Object.keys).sort().join() }))`,
+    `plan() {
+      const events = []
+      const step = (scenario, more) => ({ scenario, ...more, async run({ send }) {
+        events.push('+' + scenario)
+        await ask(send)
+        events.push('-' + scenario)
+        return { outcome: 'pass', message: events.join(' ') }
+      } })
+      const chat = { sequence: 'chat' }
+      return [step('a', chat), step('b', chat), step('c'), step('solo', { alone: true })]
+    }`,
+    { parallel: 4 },
   )
-  expect(cases[0].message).toBe('attach,facts,metrics,note,send,server,signal,warn')
+  const events = cases.at(-1).message
+  expect(events).toMatch(/\+c .*-a .*\+b .*\+solo -solo$/)
+  expect(events.split(' ')).toHaveLength(8)
+})
+
+it("keeps data in the baseline, as the manual's second suite does", async () => {
+  const { dir } = createProject(
+    {
+      'template.ts': TEMPLATE.replace(
+        "'vitest-tool-eval'",
+        JSON.stringify(join(ROOT, 'src/index.ts')),
+      ),
+    },
+    { bare: true },
+  )
+  const baseline = join(dir, 'baseline.json')
+  const flags = { simulator: true, include: join(dir, 'template.ts'), baseline }
+  const recorded = await run({ ...flags, update: true, trials: 1 })
+  expect((await run(flags)).gate.verdict).toBe('pass')
+
+  const stored = JSON.parse(readFileSync(baseline, 'utf8'))
+  const [kept] = stored.cases['template/greeting'].kept
+  expect(kept.value).toBe(recorded.cases[0].promptTokens)
+  kept.value += 5
+  writeFileSync(baseline, JSON.stringify(stored))
+  expect((await run(flags)).gate).toMatchObject({
+    verdict: 'regressed',
+    evidence: { 'template/greeting#1': expect.stringContaining(`took ${kept.value} tokens`) },
+  })
 })
 
 it.each([
@@ -101,6 +140,11 @@ it.each([
 it('fails a case on a `!!!!` reply that it does not look for', async () => {
   const body = `plan: one(({ send }) => ask(send).then(() => ({ outcome: 'pass' })))`
   expect(outcomesOf(await runSuite(body, { fault: ['degenerate'] }))).toEqual(['degenerate-output'])
+})
+
+it('leaves that reply to a suite that judges its own', async () => {
+  const body = `traits: { judgesReplies: true }, plan: one(({ send }) => ask(send).then(() => ({ outcome: 'pass' })))`
+  expect(outcomesOf(await runSuite(body, { fault: ['degenerate'] }))).toEqual(['pass'])
 })
 
 it('does not let a case score an outage that it caught', async () => {

@@ -1,0 +1,4 @@
+import { registerBuiltIns } from '../../suites/index.ts'
+
+// The front doors do this, and most tests and benchmarks go past them.
+registerBuiltIns()
