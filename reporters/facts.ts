@@ -2,7 +2,6 @@ import type { RunRecord, Score } from '../src/run/record.ts'
 import { type CaseResult, countOutcomes, OUTCOMES, type Outcome } from '../src/run/result.ts'
 import { type Change, EXCUSES } from '../src/run/sections/gate.ts'
 import { formatCount } from '../src/text/format.ts'
-import { listSome } from '../src/text/list-some.ts'
 import { oneLine } from '../src/text/printable.ts'
 
 // Sentences about a run that every kind of report shares.
@@ -11,10 +10,6 @@ export const MARKS = { pass: '✓', partial: '◐', fail: '✗', error: '!', ski
 
 export function marksOf(outcomes: readonly Outcome[]): string {
   return outcomes.map((outcome) => MARKS[outcome]).join('')
-}
-
-export function nameSome(ids: readonly string[], most = 6): string {
-  return listSome(ids, most)
 }
 
 export function describeServer({

@@ -4,6 +4,7 @@ import { formatKl } from '../../src/probabilities/shift.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import { figureKey } from '../../src/run/sections/speed.ts'
 import { formatFigure, nameFigure } from '../../src/speed/describe-speed.ts'
+import { significant } from '../../src/stats/summary.ts'
 import { rateOf } from '../../src/stats/worse.ts'
 import { formatDuration, plural, shorten } from '../../src/text/format.ts'
 import { formatScore } from '../facts.ts'
@@ -153,7 +154,7 @@ function measuresOf(records: RunRecord[]): {
         const tally = tallyOfDefect(record, kind)
         return tally && 100 * rateOf(tally)
       }
-      return measure(kind, percentOf, (value) => `${Number(value.toPrecision(2))}%`)
+      return measure(kind, percentOf, (value) => `${significant(value, 2)}%`)
     }),
   }
 }

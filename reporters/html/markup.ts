@@ -11,13 +11,10 @@ export class Markup {
 
 export type Content = Markup | string | number | false | null | undefined | readonly Content[]
 
-const unindented = new WeakMap<TemplateStringsArray, string[]>()
-
 /** A template that escapes every value put into it, so forgetting to is not possible. */
 export function html(literals: TemplateStringsArray, ...values: Content[]): Markup {
   // The source's own indentation would be repeated for every case of a large run.
-  const parts = unindented.get(literals) ?? literals.map((part) => part.replace(/\n\s+/g, '\n'))
-  unindented.set(literals, parts)
+  const parts = literals.map((part) => part.replace(/\n\s+/g, '\n'))
   return new Markup(parts.reduce((text, part, at) => text + render(values[at - 1]) + part))
 }
 

@@ -1,6 +1,7 @@
 import type { Diagnosis, Isolation } from '../../src/run/sections/diagnosis.ts'
 import { formatCount, formatDuration, plural } from '../../src/text/format.ts'
-import { marksOf, nameSome } from '../facts.ts'
+import { listSome } from '../../src/text/list-some.ts'
+import { marksOf } from '../facts.ts'
 import { type Block, blocksOf } from './blocks.ts'
 
 /** What the experiments showed, their outcomes, and the command that shows it again. */
@@ -8,7 +9,7 @@ export function diagnosisBlocks({ summary, culprits, experiments, reproduce }: D
   const rows = experiments.map(({ name, outcomes }) => [name, marksOf(outcomes)])
   return blocksOf(
     summary,
-    culprits.length > 0 && `Culprits: ${nameSome(culprits)}`,
+    culprits.length > 0 && `Culprits: ${listSome(culprits, 6)}`,
     { type: 'table', head: ['', ''], left: 2, rows },
     { type: 'code', label: 'Reproduce', text: reproduce },
   )

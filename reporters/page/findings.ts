@@ -6,7 +6,8 @@ import type { CaseResult, Outcome } from '../../src/run/result.ts'
 import { lastReplyOf } from '../../src/run/transcript.ts'
 import { sum } from '../../src/stats/summary.ts'
 import { formatCount, plural, shorten } from '../../src/text/format.ts'
-import { describeOutcomes, nameSome } from '../facts.ts'
+import { listSome } from '../../src/text/list-some.ts'
+import { describeOutcomes } from '../facts.ts'
 import { type Block, blocksOf, note, type Section, section } from './blocks.ts'
 import { ADVICE, STATE_FAULTS } from './conclusions.ts'
 import { describeIsolation, diagnosisBlocks } from './diagnoses.ts'
@@ -89,7 +90,7 @@ function findingBlocks(
   // A case that names its own finding has quoted the reply that shows it, which is seldom its last.
   const isQuoted = lead.finding !== undefined || cause === 'changed-probabilities'
   const reply = outcome === 'error' || isQuoted ? '' : (lastReplyOf(excerpt) ?? '')
-  const ids = nameSome(
+  const ids = listSome(
     results.map((result) => result.id),
     15,
   )

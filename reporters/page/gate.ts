@@ -4,7 +4,8 @@ import { untrialledId } from '../../src/run/case-id.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import { sum } from '../../src/stats/summary.ts'
 import { plural, shorten } from '../../src/text/format.ts'
-import { describeChange, nameSome } from '../facts.ts'
+import { listSome } from '../../src/text/list-some.ts'
+import { describeChange } from '../facts.ts'
 import { type Block, blocksOf, note, type Section, section } from './blocks.ts'
 
 /** What the run was held against. The gate's reasons are in the verdict, and its regressions are findings. */
@@ -13,7 +14,7 @@ export function gateSection(record: RunRecord, brief = false): Section[] {
   if (!gate) return []
   const { knownFailures, unconfirmed = [], baselineRun, smallestDetectableDrop: drop } = gate
   const excused = (what: string, ids: string[]): string | false =>
-    ids.length > 0 && `${what}: ${nameSome([...new Set(ids.map(untrialledId))], 12)}`
+    ids.length > 0 && `${what}: ${listSome([...new Set(ids.map(untrialledId))], 12)}`
   return section(
     `Gate: ${gate.verdict}`,
     ...(brief ? changeBlocks(record) : []),

@@ -6,7 +6,8 @@ import type { CaseResult, Outcome } from '../../src/run/result.ts'
 import { scoreOf } from '../../src/run/score.ts'
 import { percentile } from '../../src/stats/summary.ts'
 import { formatCount, formatPercent, plural } from '../../src/text/format.ts'
-import { MARKS, nameSome, worstOutcome } from '../facts.ts'
+import { listSome } from '../../src/text/list-some.ts'
+import { MARKS, worstOutcome } from '../facts.ts'
 import { type Cell, note, type Section, section } from './blocks.ts'
 import { STATE_FAULTS } from './conclusions.ts'
 
@@ -112,7 +113,7 @@ export function describeSweep({ sweep, cases, isolation, diagnoses = [] }: RunRe
     fell ? `${limit} ${verb} at ${size(fell)}.` : limit,
     ...(erratic.length > 0
       ? [
-          `Suspect: ${nameSome(erratic)} recovered at a higher level, so pressure may not be the cause.${advice}`,
+          `Suspect: ${listSome(erratic, 6)} recovered at a higher level, so pressure may not be the cause.${advice}`,
         ]
       : []),
   ]

@@ -5,7 +5,8 @@ import type { RunRecord } from '../../src/run/record.ts'
 import type { Change } from '../../src/run/sections/gate.ts'
 import { describeChange as describeSpeed } from '../../src/speed/describe-speed.ts'
 import { plural, shorten } from '../../src/text/format.ts'
-import { describeChange, nameSome } from '../facts.ts'
+import { listSome } from '../../src/text/list-some.ts'
+import { describeChange } from '../facts.ts'
 import { type Block, capList, section } from '../page/blocks.ts'
 import type { TerminalOptions } from './style.ts'
 import { terminalSections } from './terminal-page.ts'
@@ -32,11 +33,16 @@ export function renderAcceptance(accepted: Accepted, options?: TerminalOptions):
       .filter(({ change }) => change === 'worse' || change === 'regressed')
       .map((figure) => `Speed: ${describeSpeed(figure)}.`),
     ...[...groupBy(worse, ([, how]) => how)].map(
-      ([how, alike]) => `${nameSome(alike.map(([id]) => id))}: ${shorten(how, 300)}`,
+      ([how, alike]) =>
+        `${listSome(
+          alike.map(([id]) => id),
+          6,
+        )}: ${shorten(how, 300)}`,
     ),
   ]
   const counted = (ids: string[], what: string, named = true): string | false =>
-    ids.length > 0 && `${plural(ids.length, 'case')} ${what}${named ? `: ${nameSome(ids)}` : ''}.`
+    ids.length > 0 &&
+    `${plural(ids.length, 'case')} ${what}${named ? `: ${listSome(ids, 6)}` : ''}.`
   const isSettled = record.cases.some((result) => result.untried)
   const changes = accepted.changes.map((change) => shorten(describeChange(change), 400))
   return terminalSections(

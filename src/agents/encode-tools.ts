@@ -1,3 +1,4 @@
+import { encodeTool } from '../client/encode-tool.ts'
 import type { Api } from '../client/types.ts'
 import { groupBy } from '../group-by.ts'
 import type { Body } from '../shrink/paths.ts'
@@ -5,11 +6,7 @@ import type { AgentTool } from './profile.ts'
 
 /** Functions as an API lists them, each with these `fields`. */
 export function encodeTools(api: Api, tools: readonly AgentTool[], fields: Body = {}): Body[] {
-  function encode({ name, description, parameters }: AgentTool): Body {
-    if (api === 'messages') return { name, description, input_schema: parameters, ...fields }
-    const own = { name, description, parameters, ...fields }
-    return api === 'chat' ? { type: 'function', function: own } : { type: 'function', ...own }
-  }
+  const encode = (tool: AgentTool): Body => encodeTool(api, tool, fields)
   return [...groupBy(tools, ({ namespace }) => namespace)].flatMap(([name, members]) =>
     name
       ? {

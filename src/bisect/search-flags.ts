@@ -1,3 +1,4 @@
+import { reduceList } from '../shrink/reduce.ts'
 import type { State } from './search-values.ts'
 
 /** Sets of flags are lists of positions, in order. */
@@ -34,18 +35,9 @@ export async function searchFlags(
     return fails(flags)
   }
 
-  /** Drops ever smaller runs of flags. What is left has always been seen to fail. */
-  async function shrink(flags: number[], size = Math.ceil(flags.length / 2)): Promise<number[]> {
-    for (let at = 0; at < flags.length; at += size) {
-      const rest = flags.toSpliced(at, size)
-      if (await fails(rest)) return shrink(rest, Math.min(size, Math.ceil(rest.length / 2)))
-    }
-    return size > 1 ? shrink(flags, Math.ceil(size / 2)) : flags
-  }
-
   const found: number[][] = []
   for (let rest = all; await fails(rest); ) {
-    const set = await shrink(rest)
+    const set = await reduceList(rest, fails)
     found.push(set)
     rest = rest.filter((flag) => !set.includes(flag))
   }

@@ -12,6 +12,7 @@ import { publicUrl } from '../settings/base-url.ts'
 import { secretsInCommand } from '../settings/command-secrets.ts'
 import { planLaunch } from '../settings/recipe/apply.ts'
 import type { Target } from '../settings/target.ts'
+import { significant } from '../stats/summary.ts'
 import { formatCount, formatLength, plural } from '../text/format.ts'
 import { oneLine } from '../text/printable.ts'
 import { joinLines } from '../text/shell-words.ts'
@@ -26,9 +27,7 @@ export async function listCases(request: RunRequest): Promise<void> {
     const plan = await planTarget(target)
     for (const warning of plan.warnings ?? []) console.error(oneLine(`${name}: ${warning}`))
     const window = settings.contextSize ?? ASSUMED_WINDOW
-    const estimatedPrefill = Number(
-      estimatePrefill(plan.cases, settings.cache, window).toPrecision(2),
-    )
+    const estimatedPrefill = significant(estimatePrefill(plan.cases, settings.cache, window), 2)
     const file = settings.baseline && resolve(target.root, settings.baseline)
     const baseline = file ? ifUsable(() => readBaselineIfAny(file)) : undefined
     const estimate = estimateOffline({ cases: plan.cases, settings, baseline })

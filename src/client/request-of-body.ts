@@ -17,7 +17,8 @@ export function requestOfBody(api: Api, body: Record<string, unknown>, label: st
   }
 }
 
-function readTool(entry: unknown): ToolSpec[] {
+/** A namespace holds functions. Tools that the server itself would run have no name. */
+export function readTool(entry: unknown): ToolSpec[] {
   if (textAt(entry, 'type') === 'namespace') return listAt(entry, 'tools').flatMap(readTool)
   const tool = valueAt(entry, 'function') ?? entry
   const name = textAt(tool, 'name')

@@ -1,4 +1,4 @@
-import { shellWords } from '../text/shell-words.ts'
+import { commandWords } from '../text/shell-words.ts'
 
 const FLAG = /^--?[A-Za-z]/
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s
@@ -13,7 +13,7 @@ export function launchFlags(command: string): Map<string, string> {
     flags.set(name, [...(flags.get(name) ?? []), ...values])
   }
   let current = 'command'
-  for (const word of splitWords(command)) {
+  for (const word of commandWords(command)) {
     const [, variable, value = ''] = ASSIGNMENT.exec(word) ?? []
     if (FLAG.test(word)) {
       const [name = '', ...rest] = word.split('=')
@@ -27,12 +27,4 @@ export function launchFlags(command: string): Map<string, string> {
     } else add(current, word)
   }
   return new Map([...flags].map(([name, values]) => [name, values.join(' ') || 'set']))
-}
-
-function splitWords(command: string): string[] {
-  const words = shellWords(command)
-  // Containers are often given the real command as one word, after `bash -c`.
-  return words.flatMap((word, at) =>
-    /^-l?c$/.test(words[at - 1] ?? '') && /\s/.test(word) ? splitWords(word) : word,
-  )
 }

@@ -39,7 +39,5 @@ export function slicesOf(records: readonly RunRecord[]): Slice[] {
 
 /** The built-in letters first, then names. */
 export function compareCategories(a: string, b: string): number {
-  // The first comparison by locale loads its data, and most runs have only the letters.
-  if (/^[A-Z] [A-Z]$/.test(`${a} ${b}`)) return a.charCodeAt(0) - b.charCodeAt(0)
   return Number(a.length > 1) - Number(b.length > 1) || a.localeCompare(b, 'en', { numeric: true })
 }

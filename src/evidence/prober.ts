@@ -1,3 +1,4 @@
+import { allEnded } from '../all-ended.ts'
 import { findDefect } from '../client/defects.ts'
 import type { ChatRequest, Exchange, Message } from '../client/types.ts'
 import { InfraError } from '../errors.ts'
@@ -76,7 +77,7 @@ function tokensOf({ conditions: { depth, cache }, tokens }: Probe): number {
 async function fillerOf(tokens: number, context: CaseContext): Promise<Message[]> {
   if (tokens === 0) return []
   const { server, settings, signal } = context
-  const block = await cacheBlockOf(server, signal, settings.metricsUrl)
+  const block = await cacheBlockOf(server, signal)
   const fitted = Math.min(tokens, (server.facts.contextSize ?? Infinity) - PROBE_ROOM)
   const end = lastBlockEnd(fitted, block)
   const isEnough = end > 0 && (end >= DEEP_TOKENS || fitted < DEEP_TOKENS)
@@ -129,10 +130,7 @@ async function sendRound(
     }
   }
   for (const send of leaders) await send()
-  // None may outlive the round, so an error waits for the others.
-  for (const sent of await Promise.allSettled(together.map((send) => send()))) {
-    if (sent.status === 'rejected') throw sent.reason
-  }
+  await allEnded(together.map((send) => send()))
   for (const send of alone) await send()
   return verdict
 }

@@ -8,6 +8,7 @@ import type { CaseResult } from '../run/result.ts'
 import type { Baseline, BaselineCase } from '../run/sections/baseline.ts'
 import { figureKey, latestFigures } from '../run/sections/speed.ts'
 import { decideVerdict } from '../run/verdict.ts'
+import { significant } from '../stats/summary.ts'
 import { addToBaseline } from './add-to-baseline.ts'
 import { createBaselineLookup } from './baseline-lookup.ts'
 import { compareRun } from './compare-run.ts'
@@ -152,7 +153,7 @@ function speedsAfter(old: Baseline, { speed = [] }: RunRecord): Baseline['speed'
     if (!past?.value || past.samples.length <= now.samples.length) return now
     // A gate confirms only a loss. One lucky look must not set a mark that a sound server then misses.
     const value = Math.min(now.value, (now.value + past.value) / 2)
-    const scale = (sample: number): number => Number(((sample * value) / past.value).toPrecision(4))
+    const scale = (sample: number): number => significant((sample * value) / past.value)
     return { ...now, value: scale(past.value), samples: past.samples.map(scale) }
   })
   const all = latestFigures([...(old.speed ?? []), ...figures])

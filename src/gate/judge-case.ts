@@ -1,6 +1,6 @@
 import type { CaseResult } from '../run/result.ts'
 import { blamesModel } from '../run/score.ts'
-import { percentile } from '../stats/summary.ts'
+import { percentile, significant } from '../stats/summary.ts'
 import { isSlower, marginOf, type Sides, tallyOf, weigh } from '../stats/worse.ts'
 import { formatCount, plural } from '../text/format.ts'
 import type { BaselineLookup, Reference } from './baseline-lookup.ts'
@@ -200,7 +200,7 @@ function judgeMetrics(tries: readonly CaseResult[], reference: Reference): Findi
     if (!better || values.length < tries.length) return HELD
     if (!values.every((value) => isSlower(value, usual, better))) return HELD
     const figures = [usual.median, percentile(values, 50) ?? 0, marginOf(usual)]
-    const [from, to, margin] = figures.map(significant)
+    const [from, to, margin] = figures.map((figure) => significant(figure))
     const evidence = `${name} went from ${from} to ${to}, beyond the noise of ±${margin} in all ${tries.length} tries`
     return judgeStreak(tries, byTrials(STREAKS, reference), evidence)
   })
@@ -208,8 +208,4 @@ function judgeMetrics(tries: readonly CaseResult[], reference: Reference): Findi
 
 export function metricValues(results: readonly CaseResult[], name: string): number[] {
   return results.map(({ metrics }) => metrics[name]).filter((value) => typeof value === 'number')
-}
-
-export function significant(value: number): number {
-  return Number(value.toPrecision(4))
 }

@@ -2,6 +2,7 @@ import { isModelCause } from '../causes.ts'
 import { groupBy } from '../group-by.ts'
 import type { CaseResult } from '../run/result.ts'
 import type { BaselineCase } from '../run/sections/baseline.ts'
+import { significant } from '../stats/summary.ts'
 import type { Reference } from './baseline-lookup.ts'
 import { failsByDefect } from './defect-kinds.ts'
 
@@ -39,7 +40,7 @@ export function findWorseFailure(result: CaseResult, reference: Reference): stri
   const kind = kindOf(result)
   const same = failures?.find((past) => past.kind === kind)
   if (same?.size !== undefined && (result.size ?? 0) > GROWTH * same.size) {
-    const [before, after] = [same.size, result.size ?? 0].map((size) => Number(size.toPrecision(3)))
+    const [before, after] = [same.size, result.size ?? 0].map((size) => significant(size, 3))
     return `it failed in the baseline too, but its ${kind} has grown from ${before} to ${after}`
   }
   // An older baseline has only the causes.

@@ -10,10 +10,11 @@ import {
   type BaselineCase,
 } from '../run/sections/baseline.ts'
 import { latestFigures } from '../run/sections/speed.ts'
+import { significant } from '../stats/summary.ts'
 import { measureNoise } from '../stats/worse.ts'
 import { keptServer, keptSettings, samplingDifferences } from './conditions.ts'
 import { defectKinds } from './defect-kinds.ts'
-import { metricValues, significant } from './judge-case.ts'
+import { metricValues } from './judge-case.ts'
 import type { KeptData } from './kept-data.ts'
 import { summariseFailures } from './known-failure.ts'
 import { secondsPerCase } from './time-by-suite.ts'

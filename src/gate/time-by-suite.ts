@@ -3,7 +3,7 @@ import type { Case } from '../run/case.ts'
 import type { RunRecord } from '../run/record.ts'
 import type { CaseResult } from '../run/result.ts'
 import type { Baseline } from '../run/sections/baseline.ts'
-import { mean, sum } from '../stats/summary.ts'
+import { mean, significant, sum } from '../stats/summary.ts'
 
 /** By suite, the seconds of the run that one trial of a case took, on average. */
 export function secondsPerCase({ cases, reruns = [] }: RunRecord): Baseline['secondsPerCase'] {
@@ -16,7 +16,7 @@ export function secondsPerCase({ cases, reruns = [] }: RunRecord): Baseline['sec
     [...groupBy(timed, ({ suite }) => suite)].map(([suite, results]) => {
       const plain = results.filter((result) => !wasExplained(result))
       const seconds = mean((plain.length > 0 ? plain : results).map(shareOf)) ?? 0
-      return [suite, Number(seconds.toPrecision(2))]
+      return [suite, significant(seconds, 2)]
     }),
   )
 }

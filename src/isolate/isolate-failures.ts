@@ -4,7 +4,7 @@ import { groupFindings } from '../run/findings.ts'
 import { baselineFlags, rerunCommand } from '../run/rerun-command.ts'
 import type { CaseResult } from '../run/result.ts'
 import type { Target } from '../settings/target.ts'
-import { sum } from '../stats/summary.ts'
+import { significant, sum } from '../stats/summary.ts'
 import { formatCount, formatDuration, plural } from '../text/format.ts'
 import { NOTHING_SPENT } from './budget.ts'
 import { byCost, coldRunsFor, coldTokens, isDear, uncachedTokens } from './cost.ts'
@@ -126,7 +126,7 @@ function describePlan(failures: readonly PastCase[], history: readonly PastCase[
   const risk = leads.some(({ outcome }) => outcome === 'error')
     ? ', more if requests that err are not cached'
     : ''
-  const about = formatCount(Number(expected.toPrecision(2)))
+  const about = formatCount(significant(expected, 2))
   const cost =
     expected > 0 ? `: expect about ${about} uncached tokens${risk} (the run took ${took})` : ''
   return `isolating ${plural(failures.length, 'failure')} in ${plural(leads.length, 'group')}${cost}`

@@ -1,3 +1,5 @@
+import { reduceList } from '../shrink/reduce.ts'
+
 export interface Search<Item> {
   /** In order. Together they have been seen to cause the failure. */
   candidates: readonly Item[]
@@ -7,8 +9,8 @@ export interface Search<Item> {
   confirm(items: readonly Item[]): Promise<boolean>
 }
 
-/** When a failure needs many cases and no particular one, splitting on would only burn time. */
-const MAX_SPLITS = 24
+/** When a failure needs many cases and no particular one, searching on would only burn time. */
+const MAX_TESTS = 48
 
 /** The smallest set found that still causes the failure. `undefined` when none is confirmed. */
 export async function minimise<Item>(search: Search<Item>): Promise<readonly Item[] | undefined> {
@@ -18,7 +20,8 @@ export async function minimise<Item>(search: Search<Item>): Promise<readonly Ite
   let suspects = candidates
   let smallest = candidates
   while (suspects.length > 1) {
-    const [early, late] = halve(suspects)
+    const middle = Math.ceil(suspects.length / 2)
+    const [early, late] = [suspects.slice(0, middle), suspects.slice(middle)]
     if (await breaks(late)) smallest = suspects = late
     else suspects = early
   }
@@ -37,35 +40,8 @@ export async function minimise<Item>(search: Search<Item>): Promise<readonly Ite
     [start, twice],
     [candidates, byMargin],
   ] as const) {
-    const found = await split(pool, test)
+    const found = await reduceList(pool, async (kept) => kept.length > 0 && test(kept), MAX_TESTS)
     if (await confirm(found)) return found
   }
   return undefined
-}
-
-/** Drops whichever half is not needed. When both are, it shrinks each with the other held. */
-function split<Item>(
-  pool: readonly Item[],
-  breaks: Search<Item>['breaks'],
-): Promise<readonly Item[]> {
-  let splits = 0
-  async function shrink(
-    before: readonly Item[],
-    items: readonly Item[],
-    after: readonly Item[],
-  ): Promise<readonly Item[]> {
-    if (items.length <= 1 || ++splits > MAX_SPLITS) return items
-    const [early, late] = halve(items)
-    for (const half of [late, early]) {
-      if (await breaks([...before, ...half, ...after])) return shrink(before, half, after)
-    }
-    const first = await shrink(before, early, [...late, ...after])
-    return [...first, ...(await shrink([...before, ...first], late, after))]
-  }
-  return shrink([], pool, [])
-}
-
-function halve<Item>(items: readonly Item[]): [Item[], Item[]] {
-  const middle = Math.ceil(items.length / 2)
-  return [items.slice(0, middle), items.slice(middle)]
 }

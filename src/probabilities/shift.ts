@@ -1,5 +1,5 @@
 import { studentQuantile } from '../stats/student-t.ts'
-import { sum } from '../stats/summary.ts'
+import { significant, sum } from '../stats/summary.ts'
 
 /** How far the probabilities moved: the mean KL of a position, with its 95% interval. */
 export interface Shift {
@@ -61,7 +61,7 @@ export function judgeShift(shift: Shift, limit: number, noise: number | null): J
 }
 
 export function formatKl(kl: number): string {
-  return kl < 0.00005 ? '0' : kl < 0.001 ? kl.toFixed(4) : String(Number(kl.toPrecision(2)))
+  return kl < 0.00005 ? '0' : kl < 0.001 ? kl.toFixed(4) : String(significant(kl, 2))
 }
 
 /** From the changes that were measured on real servers, in docs/measurements.md. */

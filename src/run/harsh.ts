@@ -3,19 +3,21 @@ import { servesOthers } from '../server/occupancy.ts'
 import type { Settings } from '../settings/schema.ts'
 import type { Verdict } from './case.ts'
 
-interface Surroundings {
+interface HarshContext {
   server: Server
   settings: Settings
   signal: AbortSignal
 }
 
-const isShared = ({ server, settings, signal }: Surroundings): Promise<boolean | undefined> =>
-  servesOthers(server, { metricsUrl: settings.metricsUrl, signal })
-
 /** The verdict of a harsh case that must not run now. Nothing of ours may be in flight. */
-export async function holdBackHarsh(surroundings: Surroundings): Promise<Verdict | undefined> {
-  const { harsh } = surroundings.settings
-  if (harsh === 'always' || (harsh === 'auto' && !(await isShared(surroundings)))) return undefined
+export async function holdBackHarsh({
+  server,
+  settings,
+  signal,
+}: HarshContext): Promise<Verdict | undefined> {
+  const { harsh } = settings
+  if (harsh === 'always' || (harsh === 'auto' && !(await servesOthers(server, signal))))
+    return undefined
   const message =
     harsh === 'never'
       ? 'harsh traffic was held back by --harsh never.'
@@ -24,12 +26,12 @@ export async function holdBackHarsh(surroundings: Surroundings): Promise<Verdict
 }
 
 /** What the user is told before the first case of a run that has harsh ones. */
-export async function announceHarsh(surroundings: Surroundings): Promise<string> {
-  const { harsh } = surroundings.settings
+export async function announceHarsh({ server, settings, signal }: HarshContext): Promise<string> {
+  const { harsh } = settings
   if (harsh === 'never') return 'harsh traffic is held back by --harsh never.'
   const warning = 'this run ends with harsh traffic, which can take a faulty server down.'
   if (harsh === 'always') return warning
-  const shared = await isShared(surroundings)
+  const shared = await servesOthers(server, signal)
   if (shared === undefined) {
     return `${warning} This server does not tell whether it is serving others. If it is, stop and add --harsh never.`
   }

@@ -1,6 +1,7 @@
-import { appendFileSync, closeSync, existsSync, openSync, readSync, statSync } from 'node:fs'
+import { appendFileSync, existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { readBytes } from '../files/read-bytes.ts'
 import { tryParseJson, valueAt } from '../json.ts'
 import { serverSchema } from '../server/facts.ts'
 import { refuseNewerFormat } from './read-versioned.ts'
@@ -120,13 +121,7 @@ function readEntry(line: string, path: string): JournalEntry | [] {
 
 function readFrom(path: string, offset: number): Buffer {
   if (!existsSync(path) || !statSync(path).isFile()) return Buffer.alloc(0)
-  const bytes = Buffer.alloc(Math.max(0, statSync(path).size - offset))
-  const file = openSync(path, 'r')
-  try {
-    return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, offset))
-  } finally {
-    closeSync(file)
-  }
+  return readBytes(path, offset, Math.max(0, statSync(path).size - offset))
 }
 
 export function entriesOfType<Type extends JournalEntry['type']>(

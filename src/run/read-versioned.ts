@@ -1,6 +1,6 @@
+import { type ParseError, parse } from 'jsonc-parser'
 import type { z } from 'zod'
 import { UsageError } from '../errors.ts'
-import { jsonErrorLine } from '../files/json-error-line.ts'
 import { readText } from '../files/read-text.ts'
 import { numberAt, tryParseJson } from '../json.ts'
 import { quote } from '../text/format.ts'
@@ -35,7 +35,14 @@ export function readVersioned<T>(
 }
 
 function describeBadJson(text: string): string {
-  const line = jsonErrorLine(text)
+  // V8 gives no position for an unexpected token.
+  const errors: ParseError[] = []
+  try {
+    parse(text.trimEnd(), errors, { disallowComments: true })
+  } catch {
+    return 'its JSON is nested too deep'
+  }
+  const line = text.slice(0, errors[0]?.offset).split('\n').length
   const content = text.split('\n')[line - 1]?.trim() ?? ''
   if (/^<{7}/.test(content)) return `it holds a merge conflict at line ${line}`
   return `it is not JSON at line ${line}: ${quote(content, 80)}`

@@ -3,18 +3,7 @@ import type { Exchange } from '../client/types.ts'
 import { InfraError } from '../errors.ts'
 import { createMemo, perRun } from '../memoize.ts'
 import type { Server } from './connect.ts'
-import { countedBetween, fetchMetrics, type ServerMetrics } from './metrics.ts'
-
-interface Reading {
-  signal: AbortSignal
-  metricsUrl?: string
-}
-
-const readPage = (
-  { connection, facts }: Server,
-  { signal, metricsUrl }: Reading,
-): Promise<ServerMetrics | undefined> =>
-  fetchMetrics(connection, { metricsUrl, model: facts.model }, signal).catch(() => undefined)
+import { countedBetween, readMetrics } from './metrics.ts'
 
 const blocks = perRun((_: Server) => createMemo<number | null>())
 
@@ -22,16 +11,12 @@ const blocks = perRun((_: Server) => createMemo<number | null>())
  * The prefix cache is hit in multiples of this many tokens. `null` when the server has no cache, or
  * shows no hits. It is found once a run.
  */
-export function cacheBlockOf(
-  server: Server,
-  signal: AbortSignal,
-  metricsUrl?: string,
-): Promise<number | null> {
+export function cacheBlockOf(server: Server, signal: AbortSignal): Promise<number | null> {
   return blocks(server)('', async () => {
     if (server.engine.hasSlots) return 1
-    const { cache } = (await readPage(server, { signal, metricsUrl })) ?? {}
+    const { cache } = (await readMetrics(server, signal)) ?? {}
     if (cache) return cache.isOn ? cache.block : null
-    return probeBlock(server, { signal, metricsUrl }).catch((error) => {
+    return probeBlock(server, signal).catch((error) => {
       // The size only saves time. A server that is down fails the case's own requests next.
       if (error instanceof InfraError) return null
       throw error
@@ -45,13 +30,13 @@ export function cacheBlockOf(
  */
 const PROBE_WORDS = [140, 280, 550, 1100, 2200, 4300]
 
-async function probeBlock(server: Server, reading: Reading): Promise<number | null> {
+async function probeBlock(server: Server, signal: AbortSignal): Promise<number | null> {
   const hitAt = async (words: number): Promise<number | null> => {
     const messages = [{ role: 'user' as const, content: 'the '.repeat(words) }]
-    const options = { signal: reading.signal, cache: { scope: freshNonce() } }
+    const options = { signal, cache: { scope: freshNonce() } }
     const send = (): Promise<Exchange> => server.client.send({ messages, maxTokens: 1 }, options)
     await send()
-    return (await withCacheHit(server, reading, send)).hit
+    return (await withCacheHit(server, signal, send)).hit
   }
   const window = server.facts.contextSize ?? Number.POSITIVE_INFINITY
   for (const words of PROBE_WORDS.filter((length) => length < window * 0.9)) {
@@ -67,14 +52,14 @@ async function probeBlock(server: Server, reading: Reading): Promise<number | nu
  */
 export async function withCacheHit<T extends Pick<Exchange, 'reply'>>(
   server: Server,
-  reading: Reading,
+  signal: AbortSignal,
   send: () => Promise<T>,
 ): Promise<T & { hit: number | null }> {
-  const before = await readPage(server, reading)
+  const before = await readMetrics(server, signal)
   const sent = await send()
   const { cachedTokens, promptTokens } = sent.reply.usage
   if (cachedTokens !== null) return { ...sent, hit: cachedTokens }
-  const after = before && (await readPage(server, reading))
+  const after = before && (await readMetrics(server, signal))
   const counted = before && after && countedBetween(before.counters, after.counters)
   const isOurs = counted?.cacheHits === 0 || counted?.cacheQueries === promptTokens
   return { ...sent, hit: (isOurs ? counted?.cacheHits : null) ?? null }

@@ -23,6 +23,8 @@ export interface Server {
   engine: Engine
   connection: Connection
   traffic: Traffic
+  /** Its Prometheus page, when that is not beside the API. */
+  metricsUrl?: string
   client: Client
   tokens: TokenCounter
   /** The output budget of a request that names none. */
@@ -116,6 +118,7 @@ function assemble(
     engine,
     connection,
     traffic,
+    metricsUrl: settings.metricsUrl,
     client,
     tokens: createTokenCounter({ connection, client, engine, witness, signal }),
     // The client may learn of a cap later.

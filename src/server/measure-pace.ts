@@ -1,5 +1,7 @@
+import { allEnded } from '../all-ended.ts'
 import { freshNonce } from '../client/cache-mode.ts'
 import type { SendOptions } from '../client/client.ts'
+import { durationOf } from '../client/duration.ts'
 import type { ChatRequest, Exchange } from '../client/types.ts'
 import { InfraError } from '../errors.ts'
 import { mean, sum } from '../stats/summary.ts'
@@ -60,18 +62,12 @@ export async function measurePace(server: Server, signal?: AbortSignal): Promise
   }
 }
 
-/** No request may outlive a failure of another. */
-async function allEnded(sent: Promise<Exchange>[]): Promise<Exchange[]> {
-  await Promise.allSettled(sent)
-  return Promise.all(sent)
-}
-
 async function measureDecoding(ask: Ask, width: number): Promise<number> {
   for (let maxTokens = FEWEST_TOKENS; ; maxTokens *= 4) {
     const batch = await allEnded(
       Array.from({ length: width }, (_, at) => ask(`Count from ${at} to 500.`, { maxTokens })),
     )
-    const seconds = secondsOf(batch)
+    const seconds = durationOf(...batch) / 1000
     if (seconds >= LEAST_SECONDS || maxTokens >= MOST_TOKENS) return writtenBy(batch) / seconds
   }
 }
@@ -84,7 +80,7 @@ async function measurePrefill(
   async function read(words: number, options: SendOptions) {
     const text = Array.from({ length: words }, (_, at) => WORDS[(at * at) % WORDS.length]).join(' ')
     const exchange = await ask(text, { maxTokens: 1 }, options)
-    return { tokens: exchange.reply.usage.promptTokens ?? 0, seconds: secondsOf([exchange]) }
+    return { tokens: exchange.reply.usage.promptTokens ?? 0, seconds: durationOf(exchange) / 1000 }
   }
   async function fastest(words: number): Promise<number> {
     const [first, second] = [await read(words, { cache }), await read(words, { cache })]
@@ -102,12 +98,6 @@ async function measurePrefill(
 
 function writtenBy(exchanges: readonly Exchange[]): number {
   return sum(exchanges.map(({ reply }) => reply.usage.completionTokens ?? 0))
-}
-
-function secondsOf(exchanges: readonly Exchange[]): number {
-  const timings = exchanges.map(({ timing }) => timing)
-  const startedAt = Math.min(...timings.map((timing) => timing.startedAt))
-  return (Math.max(...timings.map((timing) => timing.endedAt)) - startedAt) / 1000
 }
 
 /** Some APIs hide thinking, so it is what the visible answer does not account for. */

@@ -5,6 +5,7 @@ import { InfraError } from '../errors.ts'
 import { listAt, textAt } from '../json.ts'
 import { publicUrl } from '../settings/base-url.ts'
 import { mean, sum } from '../stats/summary.ts'
+import type { Server } from './connect.ts'
 import { readSamples } from './prometheus.ts'
 
 const speculation = (name: string): string[] =>
@@ -169,6 +170,14 @@ export async function fetchMetrics(
     url.searchParams.set('autoload', 'false')
     return fetchPage(connection, url, signal)
   }
+}
+
+/** The same of a server that is under test. `undefined` when it has no such page. */
+export function readMetrics(
+  { connection, metricsUrl, facts }: Server,
+  signal: AbortSignal,
+): Promise<ServerMetrics | undefined> {
+  return fetchMetrics(connection, { metricsUrl, model: facts.model }, signal).catch(() => undefined)
 }
 
 async function loadedModel(connection: Connection): Promise<string | null> {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { listAt, valueAt } from '../json.ts'
 import type { Server } from './connect.ts'
-import { fetchMetrics } from './metrics.ts'
+import { readMetrics } from './metrics.ts'
 
 /** The requests that a server holds, by its own account. */
 export interface Occupancy {
@@ -13,20 +13,15 @@ export interface Occupancy {
   others: number
 }
 
-interface Reading {
-  metricsUrl?: string
-  signal: AbortSignal
-}
-
 /** `undefined` when the server does not tell. */
 export async function readOccupancy(
   server: Server,
-  reading: Reading,
+  signal: AbortSignal,
 ): Promise<Occupancy | undefined> {
   const { traffic, engine } = server
   const [oursBefore, sentBefore] = [traffic.inFlight(), traffic.spent().requests]
   const found =
-    (engine.hasSlots ? await readSlots(server) : undefined) ?? (await readGauges(server, reading))
+    (engine.hasSlots ? await readSlots(server) : undefined) ?? (await readGauges(server, signal))
   const ours = oursBefore + traffic.spent().requests - sentBefore
   return found && { ...found, others: Math.max(0, found.running + found.waiting - ours) }
 }
@@ -39,11 +34,8 @@ async function readSlots({ connection, facts }: Server) {
   return slots.length > 0 ? { running, waiting: 0, slots: slots.length } : undefined
 }
 
-async function readGauges({ connection, facts }: Server, { metricsUrl, signal }: Reading) {
-  const page = await fetchMetrics(connection, { metricsUrl, model: facts.model }, signal).catch(
-    () => undefined,
-  )
-  const { running = null, waiting = null } = page?.gauges ?? {}
+async function readGauges(server: Server, signal: AbortSignal) {
+  const { running = null, waiting = null } = (await readMetrics(server, signal))?.gauges ?? {}
   return running === null ? undefined : { running, waiting: waiting ?? 0 }
 }
 
@@ -51,12 +43,15 @@ async function readGauges({ connection, facts }: Server, { metricsUrl, signal }:
 const SECOND_LOOKS_MS = [100, 400]
 
 /** Whether the server is working for someone else right now. `undefined` when it does not tell. */
-export async function servesOthers(server: Server, reading: Reading): Promise<boolean | undefined> {
-  let seen = await readOccupancy(server, reading)
+export async function servesOthers(
+  server: Server,
+  signal: AbortSignal,
+): Promise<boolean | undefined> {
+  let seen = await readOccupancy(server, signal)
   for (const wait of SECOND_LOOKS_MS) {
     if (!seen?.others) break
-    await sleep(wait, undefined, { signal: reading.signal })
-    seen = await readOccupancy(server, reading)
+    await sleep(wait, undefined, { signal })
+    seen = await readOccupancy(server, signal)
   }
   return seen && seen.others > 0
 }

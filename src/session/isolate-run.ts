@@ -1,4 +1,5 @@
 import { isUsageError } from '../errors.ts'
+import { isolateFailures } from '../isolate/isolate-failures.ts'
 import type { Equipment } from '../isolate/real-laboratory.ts'
 import { planCases } from '../plan/plan-cases.ts'
 import type { Run } from '../run/open-run.ts'
@@ -18,7 +19,6 @@ export async function isolateAfterRun(
     run.journal({ type: 'warning', message })
     return
   }
-  const { isolateFailures } = await import('../isolate/isolate-failures.ts')
   const runInFreshProcess = freshProcessFor(run.target, run.server)
   const equipment = { restart, runInFreshProcess, planCase: plannerFor(plan) }
   await isolateFailures({ ...equipment, run, isKnown })

@@ -1,4 +1,5 @@
 import { UsageError } from '../errors.ts'
+import { restartByCommand } from '../isolate/restart-command.ts'
 import type { Plan } from '../run/plan.ts'
 import type { RunRecord } from '../run/record.ts'
 import { connect, type Server } from '../server/connect.ts'
@@ -7,6 +8,7 @@ import { traitsOf } from '../settings/suite-registry.ts'
 import type { Target } from '../settings/target.ts'
 import { startEmbeddedSimulator } from './embedded-simulator.ts'
 import type { ReadyServer } from './launch-target.ts'
+import { readyServer } from './launch-target.ts'
 
 const RESTART_SECONDS = 30 * 60
 
@@ -59,7 +61,7 @@ export async function reachServer(options: ReachOptions): Promise<ReachedServer>
   }
   try {
     if (settings.launch || settings.recipe || settings.wait) {
-      ready = await (await import('./launch-target.ts')).readyServer(options, baseUrl)
+      ready = await readyServer(options, baseUrl)
     }
     const needsTools =
       options.needsTools ?? [...plan.suites.keys()].some((name) => traitsOf(name).needsTools)
@@ -71,10 +73,7 @@ export async function reachServer(options: ReachOptions): Promise<ReachedServer>
       explainError,
     }).catch(explainError)
     const { restartCommand: command, wait: seconds = RESTART_SECONDS } = settings
-    const byCommand = async (): Promise<void> => {
-      const { restartByCommand } = await import('../isolate/restart-command.ts')
-      await restartByCommand(target, seconds, signal)
-    }
+    const byCommand = (): Promise<void> => restartByCommand(target, seconds, signal)
     return {
       server,
       launch: ready?.launch,

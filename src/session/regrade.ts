@@ -9,6 +9,7 @@ import { excerptOf } from '../run/transcript.ts'
 import { isInert } from '../settings/schema.ts'
 import { knownSuites } from '../settings/suite-registry.ts'
 import { plural } from '../text/format.ts'
+import { listSome } from '../text/list-some.ts'
 import { concludeRecord } from './conclude.ts'
 import { importOutsideVitest } from './import-outside-vitest.ts'
 import { resolveWithSuites } from './resolve-target.ts'
@@ -35,7 +36,7 @@ export async function regrade(run: StoredRun, include?: string[]): Promise<RunRe
   if (kept.length > 0) {
     warnings.push(
       `${plural(kept.length, 'case')} kept the old verdict, since the prompt or a mock has changed ` +
-        `or the transcript is missing: ${kept.slice(0, 5).join(', ')}${kept.length > 5 ? ', …' : ''}`,
+        `or the transcript is missing: ${listSome(kept, 5)}@@ …' : ''}`,
     )
   }
   if (record.settings.include && !include) {

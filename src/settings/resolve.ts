@@ -44,9 +44,6 @@ const ALTERNATIVES: string[][] = [
   ['baseUrl', 'simulator'],
 ]
 
-/** Compiling a schema pays only over many values. */
-const ONCE = { jitless: true }
-
 /** Applies the precedence: flag, target's variable, generic variable, target, defaults. */
 export function resolveSettings(sources: SettingSources): ResolvedSettings {
   const layers = stackLayers(sources)
@@ -59,7 +56,7 @@ export function resolveSettings(sources: SettingSources): ResolvedSettings {
     }
   }
   const input = Object.fromEntries([...chosen].map(([key, layer]) => [key, layer.values[key]]))
-  const parsed = schema.safeParse(input, ONCE)
+  const parsed = schema.safeParse(input)
   if (!parsed.success) {
     const problems = parsed.error.issues.map(({ path, message }) => {
       const key = path[0] as string
@@ -85,7 +82,7 @@ export function resolveSettings(sources: SettingSources): ResolvedSettings {
     }
     drop(loser)
   }
-  const settings = schema.parse(input, ONCE) as Settings
+  const settings = schema.parse(input) as Settings
   if (!chosen.has('suites')) {
     const others = [...(sources.included ?? []), ...suitesSelecting('instead', settings)]
     const isAskedFor = [...chosen.keys()].some(

@@ -1,17 +1,20 @@
 /**
  * The fewest items found for which `holds` is true, as it is for all of them. It drops ever smaller
- * ranges, so k needed items among n cost about 2k log(n/k) tests. `holds` is taken at its word.
+ * ranges, so k needed items among n cost about 2k log(n/k) tests. `holds` is taken at its word, and
+ * asked at most `maxTests` times.
  */
 export async function reduceList<Item>(
   items: readonly Item[],
   holds: (kept: Item[]) => Promise<boolean>,
+  maxTests = Number.POSITIVE_INFINITY,
 ): Promise<Item[]> {
+  let tests = 0
   let kept = [...items.keys()]
   const itemsAt = (indexes: number[]): Item[] => indexes.map((index) => items[index] as Item)
 
   async function drop(from: number, to: number, isNeeded: boolean): Promise<boolean> {
     const rest = kept.filter((index) => index < from || index >= to)
-    if (!isNeeded && (await holds(itemsAt(rest)))) {
+    if (!isNeeded && ++tests <= maxTests && (await holds(itemsAt(rest)))) {
       kept = rest
       return true
     }

@@ -41,3 +41,11 @@ function choose(turn: ModelTurn, request: WireRequest): ModelTurn {
   }
   return turn.calls?.length ? { reasoning, content: 'I cannot use a tool for that.' } : turn
 }
+
+export function isThinkingOff({ extraBody }: WireRequest): boolean {
+  return (
+    valueAt(extraBody, 'chat_template_kwargs', 'enable_thinking') === false ||
+    valueAt(extraBody, 'thinking', 'type') === 'disabled' ||
+    (valueAt(extraBody, 'reasoning_effort') ?? valueAt(extraBody, 'reasoning', 'effort')) === 'none'
+  )
+}

@@ -1,7 +1,9 @@
 import type { WireRequest } from '../client/types.ts'
-import { textAt, valueAt } from '../json.ts'
+import { valueAt } from '../json.ts'
 import { createRandom } from '../random.ts'
+import { isThinkingOff } from './constrain.ts'
 import type { Hooks, Job } from './fault.ts'
+import { normal } from './logprobs.ts'
 import type { Tokenizer } from './prompt.ts'
 
 /** How long the simulator's replies take. The defaults are a 27B model in FP8 on one DGX Spark. */
@@ -122,17 +124,10 @@ export function createGpu(options: GpuOptions, tokenizer: Tokenizer): Gpu {
 /** The same request always thinks as long. */
 function thoughtLength(request: WireRequest, median: number): number {
   const { extraBody, messages, logprobs, sampling } = request
-  const isOff =
-    valueAt(extraBody, 'chat_template_kwargs', 'enable_thinking') === false ||
-    valueAt(extraBody, 'continue_final_message') === true ||
-    textAt(extraBody, 'thinking', 'type') === 'disabled' ||
-    (textAt(extraBody, 'reasoning_effort') ?? textAt(extraBody, 'reasoning', 'effort')) === 'none'
-  if (isOff || logprobs !== undefined) return 0
+  const continues = valueAt(extraBody, 'continue_final_message') === true
+  if (isThinkingOff(request) || continues || logprobs !== undefined) return 0
   const last = JSON.stringify(messages.at(-1)?.content)
   const random = createRandom(sampling.seed ?? 0, 'thought', `${messages.length} ${last}`)
-  // Box and Muller's transform.
-  const normal =
-    Math.sqrt(-2 * Math.log(1 - random.float())) * Math.cos(2 * Math.PI * random.float())
   const budget = Number(valueAt(extraBody, 'thinking_token_budget') ?? Number.POSITIVE_INFINITY)
-  return Math.min(Math.round(median * Math.exp(THOUGHT_SPREAD * normal)), budget)
+  return Math.min(Math.round(median * Math.exp(THOUGHT_SPREAD * normal(random))), budget)
 }

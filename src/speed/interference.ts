@@ -14,8 +14,7 @@ export interface Interference {
 
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/
 
-export const isServingOthers = ({ server, settings, signal }: CaseContext) =>
-  servesOthers(server, { metricsUrl: settings.metricsUrl, signal })
+export const isServingOthers = ({ server, signal }: CaseContext) => servesOthers(server, signal)
 
 /** Leaves the server idle for a while, and sees who else is at work. */
 export async function watchIdle(context: CaseContext, ms: number): Promise<Interference> {

@@ -1,7 +1,7 @@
 import type { CaseContext, Verdict } from '../run/case.ts'
 import type { SentRequest } from '../run/request-log.ts'
 import { figureKey, type JudgedFigure, type SpeedFigure } from '../run/sections/speed.ts'
-import { mean, percentile } from '../stats/summary.ts'
+import { mean, percentile, significant } from '../stats/summary.ts'
 import { isSlower, measureNoise, type Noise } from '../stats/worse.ts'
 import { describeChange, isTimed, nameFigure } from './describe-speed.ts'
 import { type Interference, watchIdle } from './interference.ts'
@@ -54,7 +54,7 @@ export async function judgeSpeed(
   if (samples.length === 0) return undefined
   const past = pastFigure(context, measurement)
   const judged = past && (await compare(context, measurement, past, watch))
-  const values = (judged?.samples ?? samples).map(({ value }) => Number(value.toPrecision(4)))
+  const values = (judged?.samples ?? samples).map(({ value }) => significant(value))
   const value = Number(percentile(values, 50)?.toPrecision(4))
   const figure = { kind, depth, width, value, samples: values }
   context.speed.push({ ...figure, before: past?.value, change: judged?.change })

@@ -20,3 +20,7 @@ export function percentile(values: readonly number[], p: number): number | null 
 export function round(value: number, digits: number): number {
   return Number(value.toFixed(digits))
 }
+
+export function significant(value: number, digits = 4): number {
+  return Number(value.toPrecision(digits))
+}

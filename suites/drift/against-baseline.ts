@@ -105,7 +105,7 @@ async function takeProbabilities(wanted: number, context: DriftContext): Promise
   const readings = await inTurn(upTo(FIRST_DRAW), read)
   if (measured(readings).flat().length === 0) throw skip(NOTHING_TO_COMPARE)
   // Under one block, each further question costs the whole prefix, and deeper cases show as much.
-  const block = wanted > 0 ? await cacheBlockOf(server, signal, settings.metricsUrl) : null
+  const block = wanted > 0 ? await cacheBlockOf(server, signal) : null
   const isEnough = size.depth < (block ?? 0) && estimateShift(measured(readings))
   if (!isEnough) readings.push(...(await inTurn(upTo(PROMPT_COUNT).slice(FIRST_DRAW), read)))
   if (!estimateShift(measured(readings))) throw skip(NOTHING_TO_COMPARE)
@@ -193,7 +193,7 @@ async function warnOfGaps(
   readings: readonly Reading[],
   depth: number,
 ): Promise<void> {
-  const { server, settings, signal } = context
+  const { server, signal } = context
   const later = readings.flatMap(({ positions }) => unpackPositions(positions).slice(1))
   if (later.every(({ top }) => top.size === 0)) {
     context.warn(
@@ -202,7 +202,7 @@ async function warnOfGaps(
   }
   const hits = readings.map(({ reply }) => reply.usage.cachedTokens)
   const hasNoHit = depth > 0 && context.cache !== 'cold' && hits.every((tokens) => tokens === 0)
-  if (hasNoHit && depth > ((await cacheBlockOf(server, signal, settings.metricsUrl)) ?? 0)) {
+  if (hasNoHit && depth > ((await cacheBlockOf(server, signal)) ?? 0)) {
     context.warn(
       'the server reused none of the shared prefix, so each prompt was paid for in full. Turn on prefix caching, or lower --drift-depths',
     )

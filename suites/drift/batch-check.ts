@@ -1,3 +1,4 @@
+import { allEnded } from '../../src/all-ended.ts'
 import type { Message } from '../../src/client/types.ts'
 import { divergences } from '../../src/probabilities/divergence.ts'
 import { servesOthers } from '../../src/server/occupancy.ts'
@@ -13,7 +14,7 @@ export const batchCheck: SelfCheck = {
   advice:
     'Try another attention back end, or no speculation. This shows change, not harm: measure that with --suites tool-calls --parallel 8.',
   cost: { prefill: { tokens: 1500 }, output: { tokens: 2 * FIRST_DRAW * SELF_TOKENS } },
-  start: async ({ context: { server, settings, signal }, prompts, ask, plain, cold, witness }) => ({
+  start: async ({ context: { server, signal }, prompts, ask, plain, cold, witness }) => ({
     async draw(indices) {
       const batch = indices.map((index): Message[] => [
         prompts.notes,
@@ -26,9 +27,7 @@ export const batchCheck: SelfCheck = {
       const sent = batch.map((messages) =>
         ask(messages, { tokens: SELF_TOKENS, cache: cold, burst: true }),
       )
-      // No request may outlive its case.
-      await Promise.allSettled(sent)
-      const together = await Promise.all(sent)
+      const together = await allEnded(sent)
       for (const [at, reading] of together.entries()) {
         const others = together.flatMap(({ sent }, other) => (sent && other !== at ? sent : []))
         witness(
@@ -40,7 +39,7 @@ export const batchCheck: SelfCheck = {
       return alone.map(({ positions }, at) => divergences(positions, together[at]?.positions ?? ''))
     },
     whyUntested: async () =>
-      (await servesOthers(server, { signal, metricsUrl: settings.metricsUrl }))
+      (await servesOthers(server, signal))
         ? skipByChance('the server was serving others, so no request of ours was alone.')
         : undefined,
   }),

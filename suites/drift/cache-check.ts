@@ -24,9 +24,8 @@ export const cacheCheck: SelfCheck = {
   },
   async start({ context, prompts, ask, witness }) {
     const { server, settings, signal, baseline } = context
-    const { metricsUrl } = settings
     const room = promptTokensAt(server.facts.contextSize ?? Number.POSITIVE_INFINITY)
-    const block = await cacheBlockOf(server, signal, metricsUrl)
+    const block = await cacheBlockOf(server, signal)
     const least = block ? promptTokensPast(block) : 0
     if (least > room) {
       throw skipByChance(
@@ -51,7 +50,7 @@ export const cacheCheck: SelfCheck = {
           ? (['cold', 'shared'] as const)
           : [scope, scope]
       const cold = await ask(messages, { tokens, cache: first })
-      const warm = await withCacheHit(server, { signal, metricsUrl }, () =>
+      const warm = await withCacheHit(server, signal, () =>
         ask(messages, { tokens, cache: second }),
       )
       if (cold.sent) witness(cold, warm, [cold.sent])

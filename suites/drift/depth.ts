@@ -49,12 +49,12 @@ export async function sizeAt(
   prompts: Prompts,
   wanted: number,
 ): Promise<Size> {
-  const { server, settings, signal, baseline } = context
+  const { server, signal, baseline } = context
   if (wanted === 0) return { depth: 0, exchanges: 0 }
   const window = windowFor(context, wanted, wanted * NEARLY)
   const depth = Math.min(wanted, window)
   // Runs without a baseline are for `compare`, which needs the same prompts from every server.
-  const block = baseline.recording ? await cacheBlockOf(server, signal, settings.metricsUrl) : null
+  const block = baseline.recording ? await cacheBlockOf(server, signal) : null
   const blocks = block && block > SMALL_BLOCK ? [block] : COMMON_BLOCKS
   // A window that is not known may end at the depth.
   const tokens = leastWasteful(depth, Number.isFinite(window) ? window : depth, blocks)

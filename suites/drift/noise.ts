@@ -4,6 +4,7 @@ import { estimateShift, MOST_EXCUSED, type Shift } from '../../src/probabilities
 import type { Probabilities } from '../../src/run/sections/probabilities.ts'
 import type { Server } from '../../src/server/connect.ts'
 import { servesOthers } from '../../src/server/occupancy.ts'
+import { significant } from '../../src/stats/summary.ts'
 import { openSelfCheck } from './against-itself.ts'
 import type { Reading } from './ask.ts'
 import { batchCheck } from './batch-check.ts'
@@ -56,14 +57,14 @@ export async function allowForNoiseNow(
   measureRepeats: () => Promise<number | null>,
 ): Promise<Allowance> {
   const { server, settings, signal } = context
-  const isBusy = await servesOthers(server, { signal, metricsUrl: settings.metricsUrl })
+  const isBusy = await servesOthers(server, signal)
   // Beside other people's requests ours are in batches, which the baseline's may not have been.
   const limit = isBusy ? pathLimitOf(settings) : limitOf(settings)
   const batchNoise = kept.batchNoise ?? 0
   const noise = isBusy ? Math.max(kept.noise ?? 0, batchNoise) : kept.noise
   if (shift.low > MOST_EXCUSED) return { limit, noise }
   const own = Math.max((await measureRepeats()) ?? 0, (await batchNoiseOf(context)) ?? 0)
-  context.metrics.klNoiseNow = Number(own.toPrecision(3))
+  context.metrics.klNoiseNow = significant(own, 3)
   const excused = Math.min(Math.max(own, BATCH_MARGIN * batchNoise), MOST_EXCUSED)
   return { limit: Math.max(limit, excused), noise }
 }

@@ -1,5 +1,6 @@
 import { basename, dirname, extname } from 'node:path'
 import { UsageError } from '../../src/errors.ts'
+import { readCsv } from '../../src/files/read-csv.ts'
 import { readLines, refuseLongLine } from '../../src/files/read-lines.ts'
 import { readText } from '../../src/files/read-text.ts'
 import { isRecord, tryParseJson } from '../../src/json.ts'
@@ -59,8 +60,7 @@ async function readTable(path: string, columns: readonly string[]): Promise<Tabl
   return table
 }
 
-async function readCsvTable(path: string, columns: readonly string[]): Promise<Table> {
-  const { readCsv } = await import('../../src/files/read-csv.ts')
+function readCsvTable(path: string, columns: readonly string[]): Table {
   const rows = readCsv(path, WHAT)
   const isHeading = (cell: string): boolean => HEADINGS.includes(plainKey(cell))
   const at = rows.slice(0, 10).findIndex(({ cells }) => cells.some(isHeading))

@@ -6,6 +6,7 @@ import { digest } from '../../src/digest.ts'
 import { InfraError } from '../../src/errors.ts'
 import { createMemo, perRun } from '../../src/memoize.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
+import { sendAside } from '../../src/run/send-aside.ts'
 import type { Server } from '../../src/server/connect.ts'
 import { type Attempt, attempt, type Mode } from './attempt.ts'
 import { renderBugReport } from './bug-report.ts'
@@ -127,14 +128,9 @@ async function secondOpinion(
 }
 
 async function runControls(probe: Probe, modes: Mode[], context: CaseContext): Promise<Attempt[]> {
-  const { server, cache, trial, signal } = context
   const controls: Attempt[] = []
   for (const mode of modes) {
-    const control = await attempt(probe, mode, {
-      ...context,
-      // Past the case's own `send`, or another API's deviations would be booked to this one.
-      send: (request, options) => server.client.send(request, { ...options, cache, trial, signal }),
-    })
+    const control = await attempt(probe, mode, { ...context, send: sendAside(context) })
     if (!control.absent) controls.push(control)
     if (passed(control)) break
   }

@@ -1,6 +1,7 @@
 import type { Api } from '../../src/client/types.ts'
 import { valueAt } from '../../src/json.ts'
 import type { Body } from '../../src/record/routes.ts'
+import { cacheMark } from '../../src/run/cache-mark.ts'
 import { type Path, withValue } from '../../src/shrink/paths.ts'
 import type { ReplayContext } from './definition.ts'
 
@@ -20,12 +21,8 @@ const STARTS: Path[][] = [
 ]
 
 /** On a server with no cache switch, only a nonce in the prompt makes a request cold. */
-export function withCacheMark(body: Body, api: Api, { server, cache }: ReplayContext): Body {
-  const blank = server.client.complete(
-    { api, messages: [{ role: 'user', content: '' }] },
-    { cache },
-  )
-  const mark = blank.messages[0]?.content
+export function withCacheMark(body: Body, api: Api, context: ReplayContext): Body {
+  const mark = cacheMark(api, context)
   if (!mark) return body
   return STARTS.reduce((marked, paths) => {
     const path = paths.find((one) => typeof valueAt(body, ...one) === 'string')

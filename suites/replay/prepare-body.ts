@@ -1,5 +1,5 @@
 import { budgetOf, overrideFields } from '../../src/client/build-body.ts'
-import { WIRE_FORMATS } from '../../src/client/formats.ts'
+import { WIRE_FORMATS, withBudget } from '../../src/client/formats.ts'
 import { listAt, textAt } from '../../src/json.ts'
 import type { LoggedRequest } from '../../src/record/log-format.ts'
 import type { Body } from '../../src/record/routes.ts'
@@ -42,7 +42,7 @@ export function prepareBody(request: LoggedRequest, { settings, server }: Replay
   const lacksBudget =
     (api === 'messages' || request.isRebuilt) && !budgetOf(body, WIRE_FORMATS[api])
   const budget = settings.maxTokens ?? (lacksBudget ? server.maxTokens : undefined)
-  return budget ? withBudget({ api, body: overridden }, budget) : overridden
+  return budget ? withBudget(overridden, api, budget) : overridden
 }
 
 /** Codex sends these only to OpenAI: its image tool, and reasoning that only OpenAI can decrypt. */
@@ -54,11 +54,4 @@ function forLocalServer(body: Body): Body {
     .filter((key) => listAt(body, key).some(isHosted))
     .map((key) => [key, listAt(body, key).filter((entry) => !isHosted(entry))])
   return { ...body, ...Object.fromEntries(lists) }
-}
-
-export function withBudget({ api, body }: LoggedRequest, budget: number): Body {
-  const { budgetFields } = WIRE_FORMATS[api]
-  const named = budgetFields.filter((field) => body[field])
-  const fields = named.length > 0 ? named : [budgetFields[0]]
-  return { ...body, ...Object.fromEntries(fields.map((field) => [field, budget])) }
 }

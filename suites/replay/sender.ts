@@ -1,6 +1,6 @@
 import type { Defect } from '../../src/causes.ts'
 import { budgetOf } from '../../src/client/build-body.ts'
-import { WIRE_FORMATS } from '../../src/client/formats.ts'
+import { WIRE_FORMATS, withBudget } from '../../src/client/formats.ts'
 import { requestOfBody } from '../../src/client/request-of-body.ts'
 import type { Exchange, Message } from '../../src/client/types.ts'
 import { InfraError } from '../../src/errors.ts'
@@ -13,7 +13,7 @@ import { formatCount, plural, shorten } from '../../src/text/format.ts'
 import { withCacheMark } from './cache-mark.ts'
 import type { ReplayContext } from './definition.ts'
 import { turnsOf } from './identify.ts'
-import { prepareBody, withBudget } from './prepare-body.ts'
+import { prepareBody } from './prepare-body.ts'
 
 export interface Answer {
   exchange: Exchange
@@ -69,7 +69,7 @@ export function createSender(request: LoggedRequest, context: ReplayContext): Se
         context.warn(
           `the log's output budget did not fit the window, and was lowered to ${formatCount(budget)}. Set another with --max-tokens`,
         )
-        sender.body = withBudget({ api, body: sender.body }, budget)
+        sender.body = withBudget(sender.body, api, budget)
         return post(sender.body)
       }
     },

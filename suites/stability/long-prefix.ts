@@ -62,7 +62,7 @@ export async function buildLongPrefix(context: CaseContext): Promise<LongPrefix>
     tools: TOOLS.map((tool) => tool.spec()),
   })
   const sample = requestOf([system], ASK.lookUp(first))
-  const block = await cacheBlockOf(server, signal, settings.metricsUrl)
+  const block = await cacheBlockOf(server, signal)
   const length = sharedLength(PREFIX_TOKENS, server.facts.contextSize, block)
   const { filler, tokens } = await sizeLongPrompt(context, sample, length)
   const opening = [system, ...filler]

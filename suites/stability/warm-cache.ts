@@ -3,7 +3,7 @@ import { perRun } from '../../src/memoize.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import { cacheBlockOf } from '../../src/server/cache-block.ts'
 import type { Server } from '../../src/server/connect.ts'
-import { fetchMetrics } from '../../src/server/metrics.ts'
+import { readMetrics } from '../../src/server/metrics.ts'
 import { formatCount, plural } from '../../src/text/format.ts'
 import {
   canShowLoss,
@@ -135,8 +135,8 @@ async function runWarm(
 }
 
 /** Tells a cache that is off from one that others keep evicting, on a prompt that costs little. */
-async function hitsShortPrompt({ server, settings, signal }: CaseContext): Promise<boolean> {
-  const block = (await cacheBlockOf(server, signal, settings.metricsUrl)) ?? 0
+async function hitsShortPrompt({ server, signal }: CaseContext): Promise<boolean> {
+  const block = (await cacheBlockOf(server, signal)) ?? 0
   const messages = [{ role: 'user' as const, content: 'the '.repeat(block + 100) }]
   const options = { signal, cache: { scope: freshNonce() } }
   for (let sent = 0; sent <= SHORT_TRIES; sent++) {
@@ -147,8 +147,6 @@ async function hitsShortPrompt({ server, settings, signal }: CaseContext): Promi
 }
 
 /** The server's running count of cached prompt tokens, or `null` when it shows none. */
-async function readCacheHits({ server, settings, signal }: CaseContext): Promise<number | null> {
-  const page = { metricsUrl: settings.metricsUrl, model: server.facts.model }
-  const metrics = await fetchMetrics(server.connection, page, signal).catch(() => undefined)
-  return metrics?.counters.cacheHits ?? null
+async function readCacheHits({ server, signal }: CaseContext): Promise<number | null> {
+  return (await readMetrics(server, signal))?.counters.cacheHits ?? null
 }

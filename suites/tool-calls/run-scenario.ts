@@ -22,8 +22,7 @@ export async function runScenario(
   // The choice goes along, since a server may render fewer tools under it.
   const first = { ...firstRequest, toolChoice: conversation.toolChoice }
   if (level === null) return runInstance(instance, undefined, context)
-  const { metricsUrl, cacheBlock } = settings
-  const block = cacheBlock ?? blockToAimAt(await cacheBlockOf(server, context.signal, metricsUrl))
+  const block = settings.cacheBlock ?? blockToAimAt(await cacheBlockOf(server, context.signal))
   context.metrics.cacheBlock = block
   const fill = await sizerFor(server, settings.seed).atLevel(first, level, block)
   return runInstance(instance, fill, context)

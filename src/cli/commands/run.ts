@@ -3,6 +3,7 @@ import { UsageError } from '../../errors.ts'
 import { withoutValue } from '../../settings/command-secrets.ts'
 import { didYouMean } from '../../text/nearest.ts'
 import { offerMenu } from '../guide/offer-menu.ts'
+import { listCases } from '../list-cases.ts'
 import { noteIgnoredConfig, type RunRequest, runTargets } from '../run-targets.ts'
 import { addSettingFlags, settingFlags } from '../setting-flags.ts'
 
@@ -23,7 +24,7 @@ export function addRunAction(program: Command): void {
       }
       const request = (await offerMenu()) ?? { ...options, flags: settingFlags(options) }
       noteIgnoredConfig(request)
-      if (request.flags.dryRun) await (await import('../list-cases.ts')).listCases(request)
+      if (request.flags.dryRun) await listCases(request)
       else await runTargets(request)
     })
 }

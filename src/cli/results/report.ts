@@ -7,6 +7,7 @@ import { optionsFor } from '../../../reporters/terminal/style.ts'
 import { UsageError } from '../../errors.ts'
 import { RECORD_FILE } from '../../run/run-folder.ts'
 import type { StoredRun } from '../../run/stored-run.ts'
+import { regrade } from '../../session/regrade.ts'
 import { htmlOfRun } from '../../session/write-pages.ts'
 import { settingsFrom } from '../setting-flags.ts'
 import { chooseFormat, deliver, type OutputOptions } from './deliver.ts'
@@ -49,6 +50,5 @@ export async function report(name: string, options: ReportOptions): Promise<void
 async function regraded(stored: StoredRun, { targets }: RunLibrary, { include }: ReportOptions) {
   const target = targets.find(({ name }) => name === stored.record.target)
   const configured = target?.settings.include?.map((path) => resolve(target.root, path))
-  const { regrade } = await import('../../session/regrade.ts')
   return regrade(stored, settingsFrom({ include }).include ?? configured)
 }

@@ -1,9 +1,9 @@
-import { nameSome } from '../../../reporters/facts.ts'
 import { renderConversation } from '../../../reporters/terminal/conversation.ts'
 import { optionsFor } from '../../../reporters/terminal/style.ts'
 import { UsageError } from '../../errors.ts'
 import type { CaseResult } from '../../run/result.ts'
 import { baselineRunOf, sourceOf } from '../../session/write-pages.ts'
+import { listSome } from '../../text/list-some.ts'
 import { oneLine } from '../../text/printable.ts'
 import { findCases } from './find-case.ts'
 import { type LibraryOptions, openLibrary, openNamedRun } from './run-library.ts'
@@ -20,5 +20,5 @@ export async function show(words: readonly string[], options: LibraryOptions): P
   const old = baseline && sourceOf(baseline)
   console.log(renderConversation(result, sourceOf(stored), old, optionsFor(process.stdout)))
   const others = matches.filter((match) => match !== result).map(({ id }) => id)
-  if (others.length > 0) console.log(oneLine(`Other matches: ${nameSome(others)}`))
+  if (others.length > 0) console.log(oneLine(`Other matches: ${listSome(others, 6)}`))
 }

@@ -1,3 +1,4 @@
+import { encodeTool } from '../encode-tool.ts'
 import { replayedArguments, resultContent } from '../history.ts'
 import { encodeSampling } from '../sampling.ts'
 import type { AssistantMessage, ChatRequest, ContentPart, Message, WireRequest } from '../types.ts'
@@ -24,12 +25,7 @@ export function encodeChatPrompt(request: ChatRequest): Record<string, unknown> 
   return {
     messages: messages.map(encodeMessage),
     // vLLM rejects an empty list.
-    tools: tools?.length
-      ? tools.map(({ name, description, parameters }) => ({
-          type: 'function',
-          function: { name, description, parameters },
-        }))
-      : undefined,
+    tools: tools?.length ? tools.map((tool) => encodeTool('chat', tool)) : undefined,
     tool_choice:
       typeof toolChoice === 'object' ? { type: 'function', function: toolChoice } : toolChoice,
     response_format: responseFormat && { type: 'json_schema', json_schema: responseFormat },

@@ -1,4 +1,5 @@
 import { tryParseJson } from '../../json.ts'
+import { encodeTool } from '../encode-tool.ts'
 import { replayedArguments, resultContent, systemPromptOf } from '../history.ts'
 import { encodeSampling } from '../sampling.ts'
 import type {
@@ -30,13 +31,7 @@ export function encodeMessagesPrompt(request: ChatRequest): Record<string, unkno
   return {
     system: systemPromptOf(messages),
     messages: encodeTurns(messages),
-    tools: tools?.length
-      ? tools.map(({ name, description, parameters }) => ({
-          name,
-          description,
-          input_schema: parameters,
-        }))
-      : undefined,
+    tools: tools?.length ? tools.map((tool) => encodeTool('messages', tool)) : undefined,
     tool_choice: toolChoice && encodeToolChoice(toolChoice),
   }
 }

@@ -1,3 +1,4 @@
+import { encodeTool } from '../encode-tool.ts'
 import { replayedArguments, resultContent, systemPromptOf } from '../history.ts'
 import { encodeSampling } from '../sampling.ts'
 import type { AssistantMessage, ContentPart, Message, Reasoning, WireRequest } from '../types.ts'
@@ -10,13 +11,7 @@ export function encodeResponsesRequest(request: WireRequest): Record<string, unk
     input: messages.flatMap(encodeItems),
     // Tools are strict by default here, which would constrain decoding and hide the parser.
     tools: tools?.length
-      ? tools.map(({ name, description, parameters }) => ({
-          type: 'function',
-          name,
-          description,
-          parameters,
-          strict: false,
-        }))
+      ? tools.map((tool) => encodeTool('responses', tool, { strict: false }))
       : undefined,
     tool_choice: typeof toolChoice === 'object' ? { type: 'function', ...toolChoice } : toolChoice,
     text: responseFormat && { format: { type: 'json_schema', ...responseFormat } },

@@ -1,3 +1,4 @@
+import { allEnded } from '../../all-ended.ts'
 import { failsOnlyWhen } from '../contrast.ts'
 import { alwaysFails, type Experiment, everFails } from '../experiment.ts'
 import type { Observation } from '../laboratory.ts'
@@ -37,8 +38,7 @@ export function besideExperiment(
   return design(`${how} ${neighbours.length} more at once`, async () => {
     // The case starts last, so that it finds the others in flight. None may outlive a halt.
     const runs = [...neighbours, victim.id].map((id) => lab.run(id, lab.cache))
-    await Promise.allSettled(runs)
-    return (await Promise.all(runs)).at(-1) as Observation
+    return (await allEnded(runs)).at(-1) as Observation
   })
 }
 

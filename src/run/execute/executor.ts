@@ -44,7 +44,7 @@ interface ExecutorOptions {
 }
 
 export async function openExecutor({ server, settings, note }: ExecutorOptions): Promise<Executor> {
-  const { parallel, cases: named, cache, metricsUrl } = settings
+  const { parallel, cases: named, cache } = settings
   const isSerial = parallel === 1 || (parallel === 'auto' && named !== undefined)
   const turns = createPrefixTurns(server, cache === 'cold')
   const closed = new AbortController()
@@ -91,7 +91,7 @@ export async function openExecutor({ server, settings, note }: ExecutorOptions):
   }
 
   if (parallel === 'auto' && server.facts.url !== '') {
-    await findWidth({ server, metricsUrl, signal: closed.signal, onResize: startSoon, note })
+    await findWidth({ server, signal: closed.signal, onResize: startSoon, note })
   }
   return {
     isSerial,

@@ -14,7 +14,6 @@ const WORTHWHILE_GAIN = 1.2
 
 interface WidthOptions {
   server: Server
-  metricsUrl?: string
   /** Ends the watch. */
   signal: AbortSignal
   onResize(): void
@@ -23,9 +22,9 @@ interface WidthOptions {
 
 /** Sets a first width from what the server tells, and then follows what it does. */
 export async function findWidth(options: WidthOptions): Promise<void> {
-  const { server, note } = options
-  const first = await readOccupancy(server, options)
-  const isShared = Boolean(first?.others) && (await servesOthers(server, options)) === true
+  const { server, signal, note } = options
+  const first = await readOccupancy(server, signal)
+  const isShared = Boolean(first?.others) && (await servesOthers(server, signal)) === true
   if (isShared) note(YIELDING)
   server.traffic.resize(
     Math.min(first?.slots ?? FIRST_WIDTH, isShared ? WIDTH_BESIDE_OTHERS : MAX_WIDTH),
@@ -46,7 +45,7 @@ async function follow(options: WidthOptions, tells: boolean, wasShared: boolean)
     await sleep(LOOK_EVERY_MS, undefined, { signal, ref: false })
     // A case that is timing the server alone is left in peace.
     if (traffic.inFlight() < Math.min(2, traffic.width())) continue
-    const seen = tells ? await readOccupancy(server, options) : undefined
+    const seen = tells ? await readOccupancy(server, signal) : undefined
     contraryLooks = seen && seen.others > 0 !== isShared ? contraryLooks + 1 : 0
     if (contraryLooks >= (isShared ? LOOKS_TO_RETURN : LOOKS_TO_YIELD)) {
       isShared = !isShared

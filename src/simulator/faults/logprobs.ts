@@ -3,6 +3,7 @@ import type { TokenLogprobs } from '../../client/types.ts'
 import { createRandom } from '../../random.ts'
 import type { Fault, Hooks, Job } from '../fault.ts'
 import { perturb, withLogprobs } from '../logprobs.ts'
+import { changingRequest } from './builders.ts'
 
 const DEEP_TOKENS = 12_288
 /** Long enough for requests that were sent together to meet. */
@@ -87,12 +88,8 @@ export const LOGPROB_FAULTS: Record<string, Fault> = {
     description: 'Ignores a request for logprobs.',
     create: () => ({ answer: (answer) => ({ ...answer, logprobs: undefined }) }),
   },
-  'other-template': {
-    description: 'Puts a line of its own before every prompt, as another chat template would.',
-    create: () => ({
-      receive({ request }) {
-        request.messages = [{ role: 'system', content: 'Be helpful.' }, ...request.messages]
-      },
-    }),
-  },
+  'other-template': changingRequest(
+    'Puts a line of its own before every prompt, as another chat template would.',
+    ({ messages }) => ({ messages: [{ role: 'system', content: 'Be helpful.' }, ...messages] }),
+  ),
 }

@@ -1,6 +1,7 @@
 import type { ModelTurn } from '../../run/suite.ts'
 import type { Fault } from '../fault.ts'
 import { forcedTurn, writeCalls } from '../forced-output.ts'
+import { changingTurn, rewriteTurn } from './builders.ts'
 
 /** The turn with its calls written out as text, as a server without the right parser leaves it. */
 export function leakCalls(turn: ModelTurn): ModelTurn {
@@ -12,30 +13,16 @@ export const DEGENERATE_TURN: ModelTurn = { reasoning: ` ${'!'.repeat(20_000)}` 
 
 /** Ways in which the reply itself goes wrong. */
 export const MODEL_FAULTS: Record<string, Fault> = {
-  leak: {
-    description: 'Leaves each call in the content as raw markup.',
-    create: () => ({ turn: leakCalls }),
-  },
-  degenerate: {
-    description: 'Answers nothing but "!!!!".',
-    create: () => ({ turn: () => DEGENERATE_TURN }),
-  },
-  empty: {
-    description: 'Gives an empty reply.',
-    create: () => ({ turn: () => ({}) }),
-  },
-  miscopies: {
-    description:
-      'Writes a doubled letter once, as a weak model might, unless its output is forced.',
-    create: () => ({
-      turn(turn, { request }) {
-        if (forcedTurn(request)) return turn
-        const miscopy = (text: string): string => text.replace(/([a-km-z])\1+/g, '$1')
-        const calls = turn.calls?.map((call) => ({ ...call, arguments: miscopy(call.arguments) }))
-        return { ...turn, calls, content: miscopy(turn.content ?? '') }
-      },
-    }),
-  },
+  leak: changingTurn('Leaves each call in the content as raw markup.', leakCalls),
+  degenerate: changingTurn('Answers nothing but "!!!!".', () => DEGENERATE_TURN),
+  empty: changingTurn('Gives an empty reply.', () => ({})),
+  miscopies: changingTurn(
+    'Writes a doubled letter once, as a weak model might, unless its output is forced.',
+    (turn, { request }) =>
+      forcedTurn(request)
+        ? turn
+        : rewriteTurn(turn, (text) => text.replace(/([a-km-z])\1+/g, '$1')),
+  ),
   'breaks-above': {
     description: 'Stops calling tools once the prompt fills this share of the window.',
     argument: '0.6',

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Fault } from '../fault.ts'
 import { sendError } from '../http.ts'
 import { tokensOf } from '../prompt.ts'
+import { lackingRoute, refusing } from './builders.ts'
 
 /** Ways in which a server fails to serve, whatever the model would have said. */
 export const OUTAGE_FAULTS: Record<string, Fault> = {
@@ -28,26 +29,16 @@ export const OUTAGE_FAULTS: Record<string, Fault> = {
       receive: () => sleep(Number(argument) * 1000, undefined, { ref: false }),
     }),
   },
-  'tools-off': {
-    description: 'Refuses tools, as vLLM does without a tool parser.',
-    create: () => ({
-      receive({ request, response }) {
-        if (!request.tools?.length) return
-        const flags = '--enable-auto-tool-choice and --tool-call-parser'
-        sendError(response, 400, `"auto" tool choice requires ${flags} to be set`)
-      },
-    }),
-  },
-  'no-tokenize': {
-    description: 'Has no /tokenize route, like a server behind a gateway.',
-    create: () => ({
-      route(request, response) {
-        if (/\/(tokenize|count_tokens)$/.test(request.url ?? ''))
-          sendError(response, 404, 'Not Found')
-        return response.headersSent
-      },
-    }),
-  },
+  'tools-off': refusing(
+    'Refuses tools, as vLLM does without a tool parser.',
+    ({ tools = [] }) =>
+      tools.length > 0 &&
+      '"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set',
+  ),
+  'no-tokenize': lackingRoute(
+    'Has no /tokenize route, like a server behind a gateway.',
+    /\/(tokenize|count_tokens)$/,
+  ),
   'silent-truncation': {
     description: 'Drops the oldest messages of a prompt over this many tokens, as Ollama does.',
     argument: '4096',

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { WIRE_FORMATS } from '../../client/formats.ts'
 import { UsageError } from '../../errors.ts'
 import type { Fault, Hooks, Job } from '../fault.ts'
-import { sendError } from '../http.ts'
 import type { StreamEvent } from '../surface.ts'
+import { lackingRoute } from './builders.ts'
 
 const DRAFT_LENGTH = 4
 
@@ -39,15 +39,7 @@ export const SPEED_FAULTS: Record<string, Fault> = {
       },
     }),
   },
-  'no-metrics': {
-    description: 'Has no /metrics page, as Ollama has none.',
-    create: () => ({
-      route({ url }, response) {
-        if (url === '/metrics') sendError(response, 404, 'Not Found')
-        return response.headersSent
-      },
-    }),
-  },
+  'no-metrics': lackingRoute('Has no /metrics page, as Ollama has none.', /^\/metrics$/),
 }
 
 function keepTime(ttft: number, tpot: number): Hooks {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { ModelTurn } from '../../run/suite.ts'
 import type { Fault, Hooks, Job } from '../fault.ts'
+import { rewriteTurn } from './builders.ts'
 import { DEGENERATE_TURN, leakCalls } from './model.ts'
 
 /** Hybrid models cache in blocks of about this size, so a short prompt never hits. */
@@ -16,12 +17,9 @@ function mangleCalls(turn: ModelTurn): ModelTurn {
 }
 
 export function changeDigits({ content, calls }: ModelTurn): ModelTurn {
-  const change = (text: string): string =>
-    text.replace(/\d/g, (digit) => String((Number(digit) % 9) + 1))
-  return {
-    content: content && change(content),
-    calls: calls?.map((call) => ({ ...call, arguments: change(call.arguments) })),
-  }
+  return rewriteTurn({ content, calls }, (text) =>
+    text.replace(/\d/g, (digit) => String((Number(digit) % 9) + 1)),
+  )
 }
 
 /** The triggers themselves are answered well. Every reply after them is spoilt, until a restart. */

@@ -1,17 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { UsageError } from '../../errors.ts'
-import { valueAt } from '../../json.ts'
 import { type Condition, DEEP_TOKENS } from '../../run/reply-conditions.ts'
 import type { ModelTurn } from '../../run/suite.ts'
 import { didYouMean } from '../../text/nearest.ts'
+import { isThinkingOff } from '../constrain.ts'
 import type { Fault, FaultContext, Hooks, Job } from '../fault.ts'
 import { changeDigits, isWarm } from './state.ts'
-
-const isThinkingOff = ({ request: { extraBody } }: Job): boolean =>
-  valueAt(extraBody, 'chat_template_kwargs', 'enable_thinking') === false ||
-  valueAt(extraBody, 'reasoning_effort') === 'none' ||
-  valueAt(extraBody, 'reasoning', 'effort') === 'none' ||
-  valueAt(extraBody, 'thinking', 'type') === 'disabled'
 
 type Test = (job: Job, turn: ModelTurn) => boolean
 
@@ -24,6 +18,7 @@ const isDeep: Test = ({ promptTokens }) => promptTokens >= DEEP_TOKENS
 const hasCompany: Test = ({ others }) => others() > 0
 const isStreamed: Test = ({ request }) => request.stream
 const isGreedy: Test = ({ request }) => request.extraBody?.temperature === 0
+const hasThinkingOff: Test = ({ request }) => isThinkingOff(request)
 const isAfterTool: Test = ({ request }) => request.messages.at(-1)?.role === 'tool'
 
 const HOLDS: Record<Condition, Test> = {
@@ -40,8 +35,8 @@ const HOLDS: Record<Condition, Test> = {
   chat: ({ request }) => (request.api ?? 'chat') === 'chat',
   messages: ({ request }) => request.api === 'messages',
   responses: ({ request }) => request.api === 'responses',
-  'no-thinking': isThinkingOff,
-  thinking: not(isThinkingOff),
+  'no-thinking': hasThinkingOff,
+  thinking: not(hasThinkingOff),
   greedy: isGreedy,
   sampled: not(isGreedy),
   'after-user': not(isAfterTool),

@@ -1,18 +1,12 @@
 import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Message } from '../../client/types.ts'
-import type { ModelTurn } from '../../run/suite.ts'
 import type { Fault, Hooks, Job } from '../fault.ts'
 import { textOfTurn } from '../prompt.ts'
+import { changingRequest, rewriteTurn } from './builders.ts'
 import { DEGENERATE_TURN } from './model.ts'
 
 const GIBBERISH = 'of the ア ,, des 的 ment the.. ingly 0 ли was of'
-
-/** Changes the text of a turn and the arguments of its calls. */
-export function rewriteTurn(turn: ModelTurn, change: (text: string) => string): ModelTurn {
-  const calls = turn.calls?.map((call) => ({ ...call, arguments: change(call.arguments) }))
-  return { ...turn, calls, content: turn.content && change(turn.content) }
-}
 
 function withoutImages(message: Message): Message {
   if (message.role === 'tool') return { ...message, images: undefined }
@@ -62,14 +56,10 @@ export const TRAFFIC_FAULTS: Record<string, Fault> = {
       },
     }),
   },
-  'drops-images': {
-    description: 'Leaves every image out of the prompt, without a word.',
-    create: () => ({
-      receive(job) {
-        job.request = { ...job.request, messages: job.request.messages.map(withoutImages) }
-      },
-    }),
-  },
+  'drops-images': changingRequest(
+    'Leaves every image out of the prompt, without a word.',
+    ({ messages }) => ({ messages: messages.map(withoutImages) }),
+  ),
   'keeps-abandoned': {
     description: 'Goes on decoding, for this many seconds, a long stream whose client has left.',
     argument: '20',
@@ -99,14 +89,10 @@ export const TRAFFIC_FAULTS: Record<string, Fault> = {
       }
     },
   },
-  'ignores-temperature': {
-    description: 'Decodes greedily, whatever the temperature.',
-    create: () => ({
-      receive(job) {
-        job.request = { ...job.request, extraBody: { ...job.request.extraBody, temperature: 0 } }
-      },
-    }),
-  },
+  'ignores-temperature': changingRequest(
+    'Decodes greedily, whatever the temperature.',
+    ({ extraBody }) => ({ extraBody: { ...extraBody, temperature: 0 } }),
+  ),
   'serves-others': {
     description: "Always shows someone else's request on /metrics.",
     create: () => ({

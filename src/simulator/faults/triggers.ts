@@ -2,6 +2,7 @@ import type { ToolSpec } from '../../client/types.ts'
 import { isRecord, tryParseJson, valueAt } from '../../json.ts'
 import { stopsOf } from '../constrain.ts'
 import type { Fault } from '../fault.ts'
+import { changingRequest, changingTurn } from './builders.ts'
 
 /** Changes those arguments for which `change` gives another value, and leaves other calls as they are. */
 function parsing(description: string, change: (value: unknown, schema: unknown) => unknown): Fault {
@@ -43,24 +44,19 @@ export const TRIGGER_FAULTS: Record<string, Fault> = {
   'cut-at-delimiter': parsing('Ends a string argument at </parameter>.', (value) =>
     typeof value === 'string' ? value.split('</parameter>')[0] : value,
   ),
-  'stop-in-reasoning': {
-    description: 'Ends the reply at a stop string in the reasoning.',
-    create: () => ({
-      turn(turn, { request }) {
-        const stop = stopsOf(request).find((each) => turn.reasoning?.includes(each))
-        return stop === undefined ? turn : { reasoning: turn.reasoning?.split(stop)[0] }
-      },
+  'stop-in-reasoning': changingTurn(
+    'Ends the reply at a stop string in the reasoning.',
+    (turn, { request }) => {
+      const stop = stopsOf(request).find((each) => turn.reasoning?.includes(each))
+      return stop === undefined ? turn : { reasoning: turn.reasoning?.split(stop)[0] }
+    },
+  ),
+  'drops-tool-results': changingRequest(
+    'Leaves the text of each tool result out of the prompt.',
+    ({ messages }) => ({
+      messages: messages.map((message) =>
+        message.role === 'tool' ? { ...message, content: '' } : message,
+      ),
     }),
-  },
-  'drops-tool-results': {
-    description: 'Leaves the text of each tool result out of the prompt.',
-    create: () => ({
-      receive(job) {
-        const messages = job.request.messages.map((message) =>
-          message.role === 'tool' ? { ...message, content: '' } : message,
-        )
-        job.request = { ...job.request, messages }
-      },
-    }),
-  },
+  ),
 }

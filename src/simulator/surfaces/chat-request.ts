@@ -1,14 +1,12 @@
 import { textOfParts } from '../../client/draft.ts'
 import type { Message, WireRequest } from '../../client/types.ts'
 import { isRecord, listAt, numberAt, textAt, valueAt } from '../../json.ts'
-import { decodeParts, decodeRequest, decodeResult, decodeTool } from './request.ts'
+import { decodeParts, decodeRequest, decodeResult } from './request.ts'
 
 export function decodeChatRequest(body: unknown): WireRequest {
   const request = decodeRequest(body, {
     api: 'chat',
     messages: listAt(body, 'messages').map(decodeMessage),
-    tools: listAt(body, 'tools').map((tool) => decodeTool(valueAt(tool, 'function'))),
-    choice: valueAt(body, 'tool_choice', 'function') ?? valueAt(body, 'tool_choice'),
     schema: valueAt(body, 'response_format', 'json_schema', 'schema'),
     budget: valueAt(body, 'max_tokens') ?? valueAt(body, 'max_completion_tokens'),
   })

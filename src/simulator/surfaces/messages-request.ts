@@ -1,15 +1,13 @@
 import { textOfParts } from '../../client/draft.ts'
 import type { Message, WireRequest } from '../../client/types.ts'
 import { listAt, textAt, valueAt } from '../../json.ts'
-import { decodeParts, decodeRequest, decodeResult, decodeTool } from './request.ts'
+import { decodeParts, decodeRequest, decodeResult } from './request.ts'
 
 export function decodeMessagesRequest(body: unknown): WireRequest {
   return decodeRequest(body, {
     api: 'messages',
     system: valueAt(body, 'system'),
     messages: listAt(body, 'messages').flatMap(decodeTurn),
-    tools: listAt(body, 'tools').map(decodeTool),
-    choice: valueAt(body, 'tool_choice'),
     schema: valueAt(body, 'output_config', 'format', 'schema'),
     budget: valueAt(body, 'max_tokens'),
   })

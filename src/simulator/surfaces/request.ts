@@ -1,58 +1,33 @@
 import { textOfParts } from '../../client/draft.ts'
-import type {
-  Api,
-  ContentPart,
-  Message,
-  ToolChoice,
-  ToolSpec,
-  WireRequest,
-} from '../../client/types.ts'
-import { isRecord, listAt, numberAt, textAt, valueAt } from '../../json.ts'
+import { readTool, readToolChoice } from '../../client/request-of-body.ts'
+import type { Api, ContentPart, Message, WireRequest } from '../../client/types.ts'
+import { isRecord, listAt, numberAt, textAt } from '../../json.ts'
 
 /** The parts of a request that each API keeps in a place of its own. */
 interface Parts {
   api: Api
   system?: unknown
   messages: Message[]
-  tools: ToolSpec[]
-  choice: unknown
   schema: unknown
   budget: unknown
 }
 
 export function decodeRequest(body: unknown, parts: Parts): WireRequest {
-  const { api, messages, tools, schema } = parts
+  const { api, messages, schema } = parts
   if (!isRecord(body) || messages.length === 0) throw new Error('the request holds no message')
   const system = textOfParts(parts.system)
   return {
     api,
     model: textAt(body, 'model') ?? '',
     messages: system ? [{ role: 'system', content: system }, ...messages] : messages,
-    tools,
-    toolChoice: decodeToolChoice(parts.choice),
+    tools: listAt(body, 'tools').flatMap(readTool),
+    toolChoice: readToolChoice(body.tool_choice),
     responseFormat: isRecord(schema) ? { name: 'answer', schema } : undefined,
     maxTokens: numberAt(parts.budget) ?? Number.POSITIVE_INFINITY,
     stream: body.stream === true,
     sampling: { seed: numberAt(body, 'seed') ?? undefined },
     extraBody: body,
   }
-}
-
-export function decodeTool(tool: unknown): ToolSpec {
-  const parameters = valueAt(tool, 'parameters') ?? valueAt(tool, 'input_schema')
-  return {
-    name: textAt(tool, 'name') ?? '',
-    description: textAt(tool, 'description') ?? '',
-    parameters: isRecord(parameters) ? parameters : {},
-  }
-}
-
-function decodeToolChoice(choice: unknown): ToolChoice | undefined {
-  const name = textAt(choice, 'name')
-  if (name) return { name }
-  const word = textAt(choice, 'type') ?? choice
-  if (word === 'any') return 'required'
-  return (['auto', 'none', 'required'] as const).find((known) => known === word)
 }
 
 /** A user message's content, in the parts of any of the APIs. */

@@ -1,7 +1,7 @@
 import { textOfParts } from '../../client/draft.ts'
 import type { AssistantMessage, Message, WireRequest } from '../../client/types.ts'
 import { listAt, textAt, valueAt } from '../../json.ts'
-import { decodeParts, decodeRequest, decodeResult, decodeTool } from './request.ts'
+import { decodeParts, decodeRequest, decodeResult } from './request.ts'
 
 export function decodeResponsesRequest(body: unknown): WireRequest {
   if (textAt(body, 'previous_response_id')) throw new Error('no state is kept: send the history')
@@ -10,17 +10,9 @@ export function decodeResponsesRequest(body: unknown): WireRequest {
     api: 'responses',
     system: valueAt(body, 'instructions'),
     messages: text ? [{ role: 'user', content: text }] : decodeItems(listAt(body, 'input')),
-    tools: listAt(body, 'tools').flatMap(functionsIn).map(decodeTool),
-    choice: valueAt(body, 'tool_choice'),
     schema: valueAt(body, 'text', 'format', 'schema'),
     budget: valueAt(body, 'max_output_tokens'),
   })
-}
-
-/** A namespace holds functions. Tools that the server itself would run have no name. */
-function functionsIn(tool: unknown): unknown[] {
-  if (textAt(tool, 'type') === 'namespace') return listAt(tool, 'tools')
-  return textAt(tool, 'name') ? [tool] : []
 }
 
 function decodeItems(items: unknown[]): Message[] {

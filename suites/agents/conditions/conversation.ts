@@ -86,7 +86,7 @@ export function startConversation(first: CaseContext, name: string): Conversatio
     asking: Asking = {},
     lead: Message[] = [],
   ): Promise<Turn> {
-    const { server, settings, signal } = context
+    const { server, signal } = context
     last = { state, asking }
     const { to = 0, asCall, extraBody } = asking
     const known = state.tokens || OPENING_TOKENS
@@ -106,14 +106,10 @@ export function startConversation(first: CaseContext, name: string): Conversatio
       ...{ ...asked, ...SHORT_ANSWER, extraBody },
       maxTokens: free < server.maxTokens ? Math.max(64, Math.floor(free / 2)) : undefined,
     }
-    const { hit, ...came } = await withCacheHit(
-      server,
-      { signal, metricsUrl: settings.metricsUrl },
-      async () => {
-        const result = await attempt(context, request, expected, options)
-        return { ...result, reply: result.exchange?.reply ?? NO_REPLY }
-      },
-    )
+    const { hit, ...came } = await withCacheHit(server, signal, async () => {
+      const result = await attempt(context, request, expected, options)
+      return { ...result, reply: result.exchange?.reply ?? NO_REPLY }
+    })
 
     const tokens = came.exchange?.reply.usage.promptTokens ?? planned
     const earlierTokens = state.tokens

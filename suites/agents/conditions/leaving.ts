@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { durationOf } from '../../../src/client/duration.ts'
 import type { CaseContext, Verdict } from '../../../src/run/case.ts'
 import type { SentRequest } from '../../../src/run/request-log.ts'
 import { readOccupancy } from '../../../src/server/occupancy.ts'
 import { formatDuration, plural } from '../../../src/text/format.ts'
 import { blame, checkPlainRequests, type Trouble, withSign } from './attempt.ts'
-import { durationOf } from './pace.ts'
 import { type Played, playSession, toSteps } from './session.ts'
 import { describeTraits, type Trait } from './traits.ts'
 
@@ -65,10 +65,10 @@ const slowestOf = (played: readonly Played[]): number =>
   Math.max(0, ...played.flatMap(({ exchange }) => (exchange ? durationOf(exchange) : [])))
 
 /** How many requests the server holds once the grace is over. `undefined` when it does not tell. */
-async function stillHeld({ server, settings, signal }: CaseContext): Promise<number | undefined> {
+async function stillHeld({ server, signal }: CaseContext): Promise<number | undefined> {
   const until = performance.now() + GRACE_MS
   for (;;) {
-    const seen = await readOccupancy(server, { metricsUrl: settings.metricsUrl, signal })
+    const seen = await readOccupancy(server, signal)
     if (!seen?.others || performance.now() > until) return seen?.others
     await sleep(LOOK_EVERY_MS, undefined, { signal })
   }

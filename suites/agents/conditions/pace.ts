@@ -1,5 +1,6 @@
 import { allEnded } from '../../../src/all-ended.ts'
 import type { SendOptions } from '../../../src/client/client.ts'
+import { durationOf } from '../../../src/client/duration.ts'
 import type { ChatRequest, Exchange } from '../../../src/client/types.ts'
 import { InfraError } from '../../../src/errors.ts'
 import { acceptanceFromCounters, acceptanceFromReplies } from '../../../src/load/acceptance.ts'
@@ -7,7 +8,7 @@ import { createMemo, perRun } from '../../../src/memoize.ts'
 import type { CaseContext } from '../../../src/run/case.ts'
 import type { SentRequest } from '../../../src/run/request-log.ts'
 import type { Server } from '../../../src/server/connect.ts'
-import { type Counters, countedBetween, fetchMetrics } from '../../../src/server/metrics.ts'
+import { type Counters, countedBetween, readMetrics } from '../../../src/server/metrics.ts'
 import { isServingOthers } from '../../../src/speed/interference.ts'
 import { pastFigure, type Sample } from '../../../src/speed/judge-speed.ts'
 import { sum } from '../../../src/stats/summary.ts'
@@ -40,15 +41,6 @@ export const samplesToTake = ({ baseline }: CaseContext, inGate: number): number
 
 export function counting(from = 1): ChatRequest {
   return { messages: [user(ASK.count(from, from + 899))], thinking: 'off' }
-}
-
-/** From the first one's start to the last one's end. */
-export function durationOf(...exchanges: Exchange[]): number {
-  const timings = exchanges.map(({ timing }) => timing)
-  return (
-    Math.max(...timings.map(({ endedAt }) => endedAt)) -
-    Math.min(...timings.map(({ startedAt }) => startedAt))
-  )
 }
 
 interface Writing {
@@ -168,13 +160,8 @@ export function prefillSample(tokens: number, ms: number): Sample | undefined {
   return isTooFast || tokens <= 0 ? undefined : { value: (1000 * tokens) / ms, ms }
 }
 
-export async function readCounters({
-  server,
-  settings: { metricsUrl },
-  signal,
-}: Pick<CaseContext, 'server' | 'settings' | 'signal'>): Promise<Counters | undefined> {
-  const reading = fetchMetrics(server.connection, { metricsUrl, model: server.facts.model }, signal)
-  return (await reading.catch(() => undefined))?.counters
+export async function readCounters({ server, signal }: CaseContext): Promise<Counters | undefined> {
+  return (await readMetrics(server, signal))?.counters
 }
 
 /** Adds the share of drafted tokens that were accepted meanwhile, where the server drafts and tells. */

@@ -1,4 +1,5 @@
 import { allEnded } from '../../../src/all-ended.ts'
+import { durationOf } from '../../../src/client/duration.ts'
 import type { CaseContext, Verdict } from '../../../src/run/case.ts'
 import type { JudgedFigure } from '../../../src/run/sections/speed.ts'
 import { isServingOthers } from '../../../src/speed/interference.ts'
@@ -8,7 +9,6 @@ import { formatCount } from '../../../src/text/format.ts'
 import { fillerOf } from './conversation.ts'
 import {
   counting,
-  durationOf,
   type Pace,
   paceOf,
   prefillSample,

@@ -1,7 +1,7 @@
 import type { AgentProfile } from '../../../src/agents/profile.ts'
 import { isModelCause } from '../../../src/causes.ts'
 import { budgetOf } from '../../../src/client/build-body.ts'
-import { WIRE_FORMATS } from '../../../src/client/formats.ts'
+import { WIRE_FORMATS, withBudget } from '../../../src/client/formats.ts'
 import { foundNoRoute } from '../../../src/client/raw-response.ts'
 import type { Reply } from '../../../src/client/types.ts'
 import { valueAt } from '../../../src/json.ts'
@@ -11,7 +11,7 @@ import type { AgentsSettings } from '../definition.ts'
 import { type Attempt, ask, symptomOf } from './ask.ts'
 import { explainDefect, explainRefusal } from './explain.ts'
 import { withoutPadding } from './pad.ts'
-import { type Question, withBudget } from './question.ts'
+import type { Question } from './question.ts'
 
 /** A reply that did what was due. */
 export interface Answer {

@@ -1,5 +1,6 @@
 import type { AgentProfile } from '../../../src/agents/profile.ts'
 import type { CaseContext } from '../../../src/run/case.ts'
+import { sendAside } from '../../../src/run/send-aside.ts'
 import { reduceList } from '../../../src/shrink/reduce.ts'
 import { listSome } from '../../../src/text/list-some.ts'
 import { type Asker, type Attempt, ask, symptomOf } from './ask.ts'
@@ -27,26 +28,14 @@ export async function findTrigger(
   agent: AgentProfile,
   question: Question,
   failed: Attempt,
-  { server, settings, cache, trial, signal }: CaseContext,
+  context: CaseContext,
 ): Promise<Trigger | undefined> {
-  const asker: Asker = {
-    server,
-    settings,
-    // Past the case's own `send`, which would put every test into the transcript.
-    send: (request, options) =>
-      server.client.send(request, {
-        ...options,
-        cache,
-        trial,
-        signal: AbortSignal.any([signal, options?.signal ?? signal]),
-      }),
-  }
+  const asker: Asker = { ...context, send: sendAside(context) }
   const remainder = failed.error
     ? { budget: TAKEN_TOKENS }
-    : { budget: server.maxTokens, neededTools: question.neededTools }
+    : { budget: context.server.maxTokens, neededTools: question.neededTools }
   const quirks = quirksOf(question.wire, agent.api, remainder)
   let smallest = failed
-  let tests = 0
 
   async function failsWith(kept: readonly WireQuirk[]): Promise<boolean> {
     const wire = quirks.reduce(
@@ -59,7 +48,7 @@ export async function findTrigger(
     return isSame
   }
 
-  const needed = await reduceList(quirks, async (kept) => ++tests <= MAX_TESTS && failsWith(kept))
+  const needed = await reduceList(quirks, failsWith, MAX_TESTS)
   const inner = needed.filter(({ holdsOthers }) => !holdsOthers)
   const named = inner.length > 0 ? inner : needed
   if (!(await failsWith(needed))) return undefined

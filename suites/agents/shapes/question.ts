@@ -1,6 +1,5 @@
 import type { AgentProfile } from '../../../src/agents/profile.ts'
-import { WIRE_FORMATS } from '../../../src/client/formats.ts'
-import type { Api, ChatRequest, Message, Reply } from '../../../src/client/types.ts'
+import type { ChatRequest, Message, Reply } from '../../../src/client/types.ts'
 import type { Sign } from '../../../src/run/sign.ts'
 import type { Body } from '../../../src/shrink/paths.ts'
 
@@ -44,9 +43,3 @@ export function isAnswered({ due, dueTool }: Question, { calls, content }: Reply
 }
 
 export const turnsKey = (body: Body): string => ('input' in body ? 'input' : 'messages')
-
-/** Sets the output budget, under the name that the body has for it. */
-export function withBudget(body: Body, api: Api, tokens: number): Body {
-  const { budgetFields } = WIRE_FORMATS[api]
-  return { ...body, [budgetFields.find((field) => field in body) ?? budgetFields[0]]: tokens }
-}

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util'
 import { budgetOf } from '../../../src/client/build-body.ts'
-import { WIRE_FORMATS } from '../../../src/client/formats.ts'
+import { WIRE_FORMATS, withBudget } from '../../../src/client/formats.ts'
 import type { Api } from '../../../src/client/types.ts'
 import { isRecord, listAt, textAt, valueAt } from '../../../src/json.ts'
 import { type Body, type Path, walk, without } from '../../../src/shrink/paths.ts'
 import { keywords, withoutEmptyTools } from '../../../src/shrink/tools.ts'
 import { formatCount, shorten } from '../../../src/text/format.ts'
 import { withoutPadding } from './pad.ts'
-import { type Wire, withBudget } from './question.ts'
+import type { Wire } from './question.ts'
 import { HISTORY, type Quirk, TURN_QUIRKS } from './turn-quirks.ts'
 
 export interface WireQuirk extends Omit<Quirk, 'remove'> {

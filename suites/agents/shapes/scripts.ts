@@ -6,6 +6,7 @@ import type { ChatRequest, Message, RawCall } from '../../../src/client/types.ts
 import { dictateText } from '../../../src/dictation/instructions.ts'
 import { isRecord, listAt, textAt, valueAt } from '../../../src/json.ts'
 import { createRandom } from '../../../src/random.ts'
+import { cacheMark } from '../../../src/run/cache-mark.ts'
 import type { CaseContext } from '../../../src/run/case.ts'
 import type { Body } from '../../../src/shrink/paths.ts'
 import type { Answer, Script } from './converse.ts'
@@ -43,15 +44,6 @@ export function openingOf(agent: AgentProfile, mark = ''): Body {
   }
 }
 
-/** The nonce by which a cold request stays out of the cache, on a server with no switch for that. */
-function cacheMark({ api }: AgentProfile, { server, cache }: CaseContext): string {
-  const { messages } = server.client.complete(
-    { api, messages: [{ role: 'user', content: '' }] },
-    { cache },
-  )
-  return String(messages[0]?.content)
-}
-
 /** Reads a file, runs the command in it, and reports what that printed. */
 export function* toolLoop(agent: AgentProfile, context: CaseContext): Script {
   const {
@@ -61,7 +53,7 @@ export function* toolLoop(agent: AgentProfile, context: CaseContext): Script {
   } = agent
   const random = createRandom(context.settings.seed, 'agent loop', agent.name)
   const [command, code] = [`make check${random.int(100, 999)}`, `Q${random.int(1000, 9999)}`]
-  let body = openingOf(agent, cacheMark(agent, context))
+  let body = openingOf(agent, cacheMark(agent.api, context))
   let messages: Message[] = [{ role: 'user', content: taskOf(agent) }]
 
   const question = (
@@ -145,5 +137,5 @@ export function sideQuestion(agent: AgentProfile, side: SideRequest, mark = ''):
 }
 
 export function* sideRequest(agent: AgentProfile, side: SideRequest, context: CaseContext): Script {
-  yield sideQuestion(agent, side, cacheMark(agent, context))
+  yield sideQuestion(agent, side, cacheMark(agent.api, context))
 }

@@ -63,6 +63,10 @@ export const ARGUMENT_FAULTS: Record<string, Fault> = {
     'Streams a name and no arguments.',
     eachText(() => ''),
   ),
+  'blank-arguments': inStreams(
+    'Streams "" as the arguments of a call that has none.',
+    eachText((text) => (text === '{}' ? '' : text)),
+  ),
   'lost-call': inStreams('Streams only the first call, and none that has no arguments.', (calls) =>
     calls.slice(0, 1).filter((call) => call.arguments !== '{}'),
   ),

@@ -66,17 +66,6 @@ export const CHUNK_FAULTS: Record<string, Fault> = {
       return { events: (events) => editEntries(events, edit) }
     },
   },
-  'blank-arguments': {
-    description: 'Streams "" as the arguments of a call that has none.',
-    create: () => ({
-      answer(answer, { request }) {
-        if (!request.stream) return answer
-        const blank = (text: string): string => (text === '{}' ? '' : text)
-        const calls = answer.calls.map((call) => ({ ...call, arguments: blank(call.arguments) }))
-        return { ...answer, calls }
-      },
-    }),
-  },
   'object-arguments': {
     description: 'Sends the arguments of a whole chat reply as an object.',
     create: () => ({

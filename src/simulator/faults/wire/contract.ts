@@ -1,24 +1,10 @@
-import type { ToolChoice, WireRequest } from '../../../client/types.ts'
+import type { ToolChoice } from '../../../client/types.ts'
 import { UsageError } from '../../../errors.ts'
 import type { Fault } from '../../fault.ts'
-
-/** Loses a part of each request, and answers 200 all the same. */
-function ignoring(
-  description: string,
-  lose: (request: WireRequest) => Partial<WireRequest>,
-): Fault {
-  return {
-    description,
-    create: () => ({
-      receive(job) {
-        job.request = { ...job.request, ...lose(job.request) }
-      },
-    }),
-  }
-}
+import { changingRequest } from '../builders.ts'
 
 function ignoringChoice(what: string, matches: (choice?: ToolChoice) => boolean): Fault {
-  return ignoring(`Takes ${what} for "auto".`, ({ toolChoice }) =>
+  return changingRequest(`Takes ${what} for "auto".`, ({ toolChoice }) =>
     matches(toolChoice) ? { toolChoice: 'auto' } : {},
   )
 }
@@ -40,16 +26,21 @@ export const CONTRACT_FAULTS: Record<string, Fault> = {
   'ignores-none': ignoringChoice('tool_choice "none"', (choice) => choice === 'none'),
   'ignores-required': ignoringChoice('tool_choice "required"', (choice) => choice === 'required'),
   'ignores-named': ignoringChoice('a named tool_choice', (choice) => typeof choice === 'object'),
-  'ignores-format': ignoring('Ignores the response format.', () => ({ responseFormat: undefined })),
-  'ignores-max-tokens': ignoring('Ignores max_tokens.', () => ({
+  'ignores-format': changingRequest('Ignores the response format.', () => ({
+    responseFormat: undefined,
+  })),
+  'ignores-max-tokens': changingRequest('Ignores max_tokens.', () => ({
     maxTokens: Number.POSITIVE_INFINITY,
   })),
-  'drops-reasoning': ignoring('Leaves replayed reasoning out of the prompt.', ({ messages }) => ({
-    messages: messages.map((message) =>
-      message.role === 'assistant' ? { ...message, reasoning: undefined } : message,
-    ),
-  })),
-  'no-usage': ignoring('Sends no usage in a chat stream.', ({ extraBody }) => ({
+  'drops-reasoning': changingRequest(
+    'Leaves replayed reasoning out of the prompt.',
+    ({ messages }) => ({
+      messages: messages.map((message) =>
+        message.role === 'assistant' ? { ...message, reasoning: undefined } : message,
+      ),
+    }),
+  ),
+  'no-usage': changingRequest('Sends no usage in a chat stream.', ({ extraBody }) => ({
     extraBody: { ...extraBody, stream_options: undefined },
   })),
   'cut-as-tool-calls': relabelling(

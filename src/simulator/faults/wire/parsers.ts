@@ -1,15 +1,11 @@
 import { textAt, tryParseJson, valueAt } from '../../../json.ts'
-import type { ModelTurn } from '../../../run/suite.ts'
 import type { Fault, Job } from '../../fault.ts'
 import { sendError } from '../../http.ts'
 import type { StreamEvent } from '../../surface.ts'
+import { changingTurn } from '../builders.ts'
 import { leakCalls } from '../model.ts'
 
 const PARSE_ERROR = 'Failed to parse input at pos 12: <tool_call>'
-
-function filing(description: string, turn: (turn: ModelTurn, job: Job) => ModelTurn): Fault {
-  return { description, create: () => ({ turn }) }
-}
 
 /** Ends each reply that has a call: a stream with `last`, and a whole reply with HTTP 500. */
 function failing(description: string, message: string, last: StreamEvent): Fault {
@@ -32,13 +28,14 @@ function failing(description: string, message: string, last: StreamEvent): Fault
 
 /** Output that the tool parser or the reasoning parser files in the wrong place, or gives up on. */
 export const PARSER_FAULTS: Record<string, Fault> = {
-  'stream-leak': filing('Leaves calls in the content, in streams only.', (turn, { request }) =>
-    request.stream ? leakCalls(turn) : turn,
+  'stream-leak': changingTurn(
+    'Leaves calls in the content, in streams only.',
+    (turn, { request }) => (request.stream ? leakCalls(turn) : turn),
   ),
-  'call-in-reasoning': filing('Leaves calls at the end of the reasoning.', (turn) =>
+  'call-in-reasoning': changingTurn('Leaves calls at the end of the reasoning.', (turn) =>
     turn.calls?.length ? { reasoning: `${turn.reasoning ?? ''}${leakCalls(turn).content}` } : turn,
   ),
-  'call-from-reasoning': filing('Makes a call that the model only thought about.', (turn) => {
+  'call-from-reasoning': changingTurn('Makes a call that the model only thought about.', (turn) => {
     const drafted = tryParseJson(
       /<tool_call>(.*?)<\/tool_call>/s.exec(turn.reasoning ?? '')?.[1] ?? '',
     )
@@ -47,11 +44,11 @@ export const PARSER_FAULTS: Record<string, Fault> = {
     const call = { name, arguments: JSON.stringify(valueAt(drafted, 'arguments')) }
     return { ...turn, calls: [call, ...(turn.calls ?? [])] }
   }),
-  'answer-in-reasoning': filing('Files the whole answer as reasoning.', (turn) => ({
+  'answer-in-reasoning': changingTurn('Files the whole answer as reasoning.', (turn) => ({
     calls: turn.calls,
     reasoning: (turn.reasoning ?? '') + (turn.content ?? ''),
   })),
-  'reasoning-in-content': filing('Leaves reasoning in the content, in its tags.', (turn) => ({
+  'reasoning-in-content': changingTurn('Leaves reasoning in the content, in its tags.', (turn) => ({
     calls: turn.calls,
     content: (turn.reasoning ? `<think>${turn.reasoning}</think>` : '') + (turn.content ?? ''),
   })),
