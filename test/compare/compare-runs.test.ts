@@ -137,7 +137,7 @@ describe('what differed', () => {
   it("reads a container's variables and the command inside it", () => {
     const command = `docker run -e A=1 img:2 bash -c "serve -ngl -1 --spec '{\\"n\\": 3}'"`
     expect(Object.fromEntries(launchFlags(command))).toMatchObject({
-      ...{ $A: '1', command: 'docker run img:2 bash' },
+      ...{ $A: '1', command: 'docker run img:2 bash serve' },
       ...{ '-ngl': '-1', '--spec': '{"n": 3}' },
     })
   })
