@@ -9,12 +9,12 @@ const SPELLING = Symbol('spelling')
 const MAY_DIFFER = /\.\d*0\b|\d{16}|\d[eE][-+]?\d|\.0{6}|-0\b|"\d+"\s*:/
 
 /** Rides on an object or an array. A spread copies it, and `JSON.stringify` does not see it. */
-interface Spelling {
+interface WrittenForm {
   keys?: string[]
   numbers: Map<string, string>
 }
 
-const spellingOf = (value: object): Spelling | undefined => Reflect.get(value, SPELLING)
+const spellingOf = (value: object): WrittenForm | undefined => Reflect.get(value, SPELLING)
 
 /** As `tryParseJson`, but `stringifyAsWritten` gives the numbers and the order of keys back. */
 export function parseAsWritten(text: string): unknown {

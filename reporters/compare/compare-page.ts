@@ -1,6 +1,6 @@
 import type { Column, Comparison } from '../../src/compare/compare-runs.ts'
 import { flipsOf } from '../../src/compare/pair-runs.ts'
-import type { Question } from '../../src/compare/questions.ts'
+import type { CaseTrials } from '../../src/compare/questions.ts'
 import { servedDifferences } from '../../src/compare/served.ts'
 import { groupBy } from '../../src/group-by.ts'
 import { formatDuration, plural, shorten } from '../../src/text/format.ts'
@@ -17,7 +17,7 @@ import {
 import { launchBlocks } from '../page/launch.ts'
 import { speedFigures } from '../page/speed-figures.ts'
 import { formatFigure } from '../speed-rows.ts'
-import { findingsOf } from './findings.ts'
+import { describeComparison } from './findings.ts'
 import { differenceChart, matrixLegend, matrixTable, signed } from './matrix.ts'
 import { shiftsSection } from './probabilities.ts'
 
@@ -34,7 +34,7 @@ export function comparePage(comparison: Comparison, flips: FlipLimits): Page {
     title: `Comparison of ${plural(columns.length, 'run')}`,
     subtitle: names.join(' · '),
     simulated: columns.filter(({ record }) => record.simulated).map(({ name }) => name),
-    lead: [{ type: 'list', items: findingsOf(comparison) }],
+    lead: [{ type: 'list', items: describeComparison(comparison) }],
     sections: [
       ...shiftsSection(columns),
       ...section(
@@ -125,7 +125,7 @@ function flipBlocks({ name, against }: Column, limits: FlipLimits): Block[] {
   ]
 }
 
-function outcomeCell({ trials, score }: Question): Cell {
+function outcomeCell({ trials, score }: CaseTrials): Cell {
   const scored = trials.filter((trial) => trial.score !== null)
   const tone = worstOutcome(scored)
   const passed = scored.filter(({ outcome }) => outcome === 'pass').length

@@ -8,7 +8,7 @@ import { formatDifference } from './matrix.ts'
 import { probabilityFindings } from './probabilities.ts'
 
 /** What the matrix comes to: a sentence for each suite of each run that has a reference. */
-export function findingsOf({ columns, rows, notes }: Comparison): string[] {
+export function describeComparison({ columns, rows, notes }: Comparison): string[] {
   const suites = rows.filter(({ slice }) => slice.by === 'suite')
   const sentences = columns.flatMap((column, at) => {
     const { name, against } = column

@@ -29,8 +29,8 @@ export function defectsOf({ evidence, cases }: RunRecord): {
         const rest = { defects: [], count: Math.max(0, totals.requests - 1) }
         return totals.requests > 0 ? [{ defects: [...failed, ...deviations], count: 1 }, rest] : []
       })
-  const sightings = groups.flatMap(({ defects, count }) => defects.map((kind) => ({ kind, count })))
-  const bad = [...groupBy(sightings, ({ kind }) => kind)].map(
+  const showings = groups.flatMap(({ defects, count }) => defects.map((kind) => ({ kind, count })))
+  const bad = [...groupBy(showings, ({ kind }) => kind)].map(
     ([kind, alike]) => [kind, sum(alike.map(({ count }) => count))] as const,
   )
   return { replies: sum(groups.map(({ count }) => count)), bad: new Map(bad) }

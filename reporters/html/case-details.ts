@@ -3,7 +3,7 @@ import { rerunOfResult } from '../../src/run/rerun-command.ts'
 import type { CaseResult } from '../../src/run/result.ts'
 import type { Transcript } from '../../src/run/transcript.ts'
 import { formatCount, formatDuration, plural, shorten } from '../../src/text/format.ts'
-import { baselineTurnsOf, type Turn } from '../page/turns.ts'
+import { baselineTurnsOf, type ShownTurn } from '../page/turns.ts'
 import { html, type Markup } from './markup.ts'
 import { htmlTurns, shortTurnsOf } from './transcript.ts'
 
@@ -19,7 +19,7 @@ export function hasChanged({ result, old }: ListedCase): boolean {
   return old !== undefined && old.outcome !== result.outcome
 }
 
-interface Surroundings {
+interface CaseExtras {
   anchor: string
   tags: string
   record: RunRecord
@@ -27,7 +27,7 @@ interface Surroundings {
   oldTranscript?: Transcript
 }
 
-export function caseDetails(entry: ListedCase, around: Surroundings): Markup {
+export function caseDetails(entry: ListedCase, around: CaseExtras): Markup {
   const { result, old, regressed, known } = entry
   const turns = around.transcript && shortTurnsOf(around.transcript)
   const oldTurns = around.oldTranscript && shortTurnsOf(around.oldTranscript)
@@ -58,8 +58,8 @@ function badge({ outcome }: CaseResult): Markup {
 function side(
   name: string | undefined,
   result: CaseResult,
-  turns?: Turn[],
-  other?: Turn[],
+  turns?: ShownTurn[],
+  other?: ShownTurn[],
 ): Markup {
   const { score, promptTokens, totals, durationMs, message, warnings, transcript } = result
   const facts = [

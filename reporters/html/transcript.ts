@@ -1,13 +1,13 @@
 import type { Transcript } from '../../src/run/transcript.ts'
 import { plural, shorten } from '../../src/text/format.ts'
-import { type Turn, turnsOf } from '../page/turns.ts'
+import { type ShownTurn, turnsOf } from '../page/turns.ts'
 import { html, type Markup } from './markup.ts'
 
 const MAX_TURNS = 60
 const MAX_CHARACTERS = 4000
 
 /** A transcript cut to what a page can hold. Its file in the run's folder has the rest. */
-export function shortTurnsOf(transcript: Transcript): Turn[] {
+export function shortTurnsOf(transcript: Transcript): ShownTurn[] {
   const turns = turnsOf(transcript)
   const excess = turns.length - MAX_TURNS
   if (excess > 1) {
@@ -22,7 +22,7 @@ export function shortTurnsOf(transcript: Transcript): Turn[] {
 const SAID = ['assistant', 'call']
 
 /** With `other`, the first thing that the model said differently there is marked. */
-export function htmlTurns(turns: readonly Turn[], other?: readonly Turn[]): Markup {
+export function htmlTurns(turns: readonly ShownTurn[], other?: readonly ShownTurn[]): Markup {
   const theirs = other?.filter(({ role }) => SAID.includes(role))
   const parting =
     theirs &&

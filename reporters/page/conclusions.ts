@@ -15,7 +15,7 @@ export const ADVICE: Partial<Record<FailCause | ErrorCause, string>> = {
 }
 
 /** The verdicts of isolation that find the fault in the server's state, whatever a reply looked like. */
-export const STATE_FAULTS: Partial<Record<Diagnosis['verdict'], string>> = {
+export const STATE_HEADLINES: Partial<Record<Diagnosis['verdict'], string>> = {
   cache: 'The prefix cache is at fault',
   periodic: 'The server fails at regular intervals',
   polluted: 'An earlier request spoils later ones',

@@ -9,7 +9,7 @@ import { formatCount, plural, shorten } from '../../src/text/format.ts'
 import { listSome } from '../../src/text/list-some.ts'
 import { describeOutcomes } from '../facts.ts'
 import { type Block, blocksOf, note, type Section, section } from './blocks.ts'
-import { ADVICE, STATE_FAULTS } from './conclusions.ts'
+import { ADVICE, STATE_HEADLINES } from './conclusions.ts'
 import { describeIsolation, diagnosisBlocks } from './diagnoses.ts'
 import { type Finding, findingsOf } from './group-findings.ts'
 
@@ -80,7 +80,7 @@ function findingBlocks(
 ): Block[] {
   const { conclusion, results, lead, diagnosis, regressions, symptoms } = finding
   const { id, title, outcome, cause, excerpt = '' } = lead
-  const isStateFault = diagnosis && diagnosis.verdict in STATE_FAULTS
+  const isStateFault = diagnosis && diagnosis.verdict in STATE_HEADLINES
   // The message guessed from one reply, and the experiments have shown otherwise.
   const unguessed = (result: CaseResult): CaseResult =>
     isStateFault ? { ...result, message: result.message.replace(PARSER_GUESS, '') } : result

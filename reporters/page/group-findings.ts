@@ -6,7 +6,7 @@ import type { CaseResult } from '../../src/run/result.ts'
 import type { Diagnosis } from '../../src/run/sections/diagnosis.ts'
 import { shorten } from '../../src/text/format.ts'
 import { excusesOf } from '../facts.ts'
-import { STATE_FAULTS } from './conclusions.ts'
+import { STATE_HEADLINES } from './conclusions.ts'
 
 /** One fault, with every case that shows it. */
 export interface Finding {
@@ -77,7 +77,7 @@ function keyOf({ result, fault, isRaised }: Member): string {
 
 /** A fault in the server's state is one, however its victims fail. A server has only one cache. */
 function keyOfDiagnosis(diagnosis: Diagnosis | undefined): string | undefined {
-  if (!diagnosis || !(diagnosis.verdict in STATE_FAULTS)) return undefined
+  if (!diagnosis || !(diagnosis.verdict in STATE_HEADLINES)) return undefined
   return `diagnosis ${diagnosis.verdict} ${diagnosis.verdict === 'cache' ? '' : diagnosis.culprits}`
 }
 
@@ -127,7 +127,7 @@ function toFinding(lead: Member, members: readonly Member[]): Finding {
 
 function conclude({ result, fault, diagnosis, isRegression, isRaised }: Member): string {
   const { outcome, cause, finding, title, message } = result
-  const stateFault = diagnosis && STATE_FAULTS[diagnosis.verdict]
+  const stateFault = diagnosis && STATE_HEADLINES[diagnosis.verdict]
   if (stateFault) return stateFault
   // One case can take a fault that comes and goes for the work of whatever its request held.
   if (finding && fault === result.fault && !isRaised) return capitalise(finding)

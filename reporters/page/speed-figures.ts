@@ -4,7 +4,7 @@ import type { RunRecord } from '../../src/run/record.ts'
 import { reportOf } from '../../src/settings/suite-registry.ts'
 import { type SpeedRow, speedRows } from '../speed-rows.ts'
 
-interface SpeedFigure {
+interface ComparedFigure {
   suite: string
   load: string
   metric: string
@@ -16,7 +16,7 @@ interface SpeedFigure {
 type Timed = Pick<Column, 'record' | 'against'>
 
 /** Each headline figure of each load, where any run has it. */
-export function speedFigures(columns: readonly Timed[]): SpeedFigure[] {
+export function speedFigures(columns: readonly Timed[]): ComparedFigure[] {
   const timed = new Map(columns.map(({ record }) => [record, speedRows(record)]))
   const rowOf = (record: RunRecord, load: string): SpeedRow | undefined =>
     timed.get(record)?.find(({ scenario }) => scenario === load)

@@ -9,7 +9,7 @@ import { formatCount, formatPercent, plural } from '../../src/text/format.ts'
 import { listSome } from '../../src/text/list-some.ts'
 import { MARKS, worstOutcome } from '../facts.ts'
 import { type Cell, note, type Section, section } from './blocks.ts'
-import { STATE_FAULTS } from './conclusions.ts'
+import { STATE_HEADLINES } from './conclusions.ts'
 
 /** Beyond this many scenarios, those that passed at every level are only counted. */
 const MAX_QUIET_ROWS = 20
@@ -76,7 +76,7 @@ export function sweepMisleads({ sweep, cases, diagnoses = [] }: RunRecord): bool
     cases.filter(({ pressure }) => pressure === sweep?.firstDegradation).map(({ id }) => id),
   )
   return (
-    diagnoses.some(({ verdict }) => verdict in STATE_FAULTS) &&
+    diagnoses.some(({ verdict }) => verdict in STATE_HEADLINES) &&
     !diagnoses.some((diagnosis) => diagnosis.verdict === 'consistent' && fell.has(diagnosis.case))
   )
 }

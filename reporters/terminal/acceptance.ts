@@ -1,4 +1,4 @@
-import type { Acceptance } from '../../src/gate/accept-run.ts'
+import type { AcceptedRun } from '../../src/gate/accept-run.ts'
 import { describeSinceFirst, sinceFirst } from '../../src/gate/first-baseline.ts'
 import { groupBy } from '../../src/group-by.ts'
 import type { RunRecord } from '../../src/run/record.ts'
@@ -13,7 +13,7 @@ import { terminalSections } from './terminal-page.ts'
 
 const MAX_LOSSES = 20
 
-interface Accepted extends Acceptance {
+interface Accepted extends AcceptedRun {
   record: RunRecord
   /** As the user named it. */
   file: string

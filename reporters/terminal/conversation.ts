@@ -2,7 +2,7 @@ import { firstLine } from '../../src/run/findings.ts'
 import type { CaseResult } from '../../src/run/result.ts'
 import { MARKS } from '../facts.ts'
 import { type Block, blocksOf, note, section } from '../page/blocks.ts'
-import { baselineTurnsOf, type Turn, turnsOf } from '../page/turns.ts'
+import { baselineTurnsOf, type ShownTurn, turnsOf } from '../page/turns.ts'
 import { pairWith, type RunSource } from '../run-source.ts'
 import type { TerminalOptions } from './style.ts'
 import { terminalSections } from './terminal-page.ts'
@@ -25,7 +25,7 @@ export function renderConversation(
   const kept = oldTurns ? undefined : baselineTurnsOf(run.record, result)
   const loss = run.record.gate?.evidence?.[result.id]
 
-  const side = (name: string, { record }: RunSource, ending: Block, rest: Turn[] = []) =>
+  const side = (name: string, { record }: RunSource, ending: Block, rest: ShownTurn[] = []) =>
     section(
       `${name}, ${record.id}${record.simulated ? ' (simulated)' : ''}`,
       ...rest.slice(shared).map(turnBlock),
@@ -65,12 +65,12 @@ function outcomeBlock({ outcome, cause }: CaseResult, message: string): Block {
   return { type: 'code', text: `${MARKS[outcome]} ${cause ?? outcome}${message && `: ${message}`}` }
 }
 
-function turnsIn({ transcriptOf }: RunSource, result: CaseResult): Turn[] | undefined {
+function turnsIn({ transcriptOf }: RunSource, result: CaseResult): ShownTurn[] | undefined {
   const transcript = transcriptOf?.(result)
   return transcript && turnsOf(transcript)
 }
 
 /** Later lines are indented, so that nothing a model writes can pass for another turn. */
-function turnBlock({ role, text }: Turn): Block {
+function turnBlock({ role, text }: ShownTurn): Block {
   return { type: 'code', label: role, text: text.replaceAll('\n', '\n  ') }
 }

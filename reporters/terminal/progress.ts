@@ -23,7 +23,7 @@ export interface Progress {
   stop(): void
 }
 
-interface Tally {
+interface TargetProgress {
   total: number
   results: CaseResult[]
   startedAt: number
@@ -41,12 +41,12 @@ const [MIN_QUIET_MS, MAX_QUIET_MS] = [10_000, 300_000]
 /** The first case of the first few causes, and a status: with `live` one line that keeps itself up to date. */
 export function createProgress(output: ProgressOutput, live: boolean): Progress {
   const style = createStyle(optionsFor(output))
-  const tallies = new Map<string, Tally>()
+  const tallies = new Map<string, TargetProgress>()
   let ticker: NodeJS.Timeout | undefined
 
   function drawStatus(): void {
     const status = [...tallies]
-      .map(([target, tally]) => `${target} ${describeTally(tally)}`)
+      .map(([target, tally]) => `${target} ${describeProgress(tally)}`)
       .join('  |  ')
     const { dim } = style.colors
     output.write(live ? CLEAR_LINE + dim(status.slice(0, style.width - 1)) : `${dim(status)}\n`)
@@ -103,7 +103,13 @@ export function createProgress(output: ProgressOutput, live: boolean): Progress 
   }
 }
 
-function describeTally({ total, results, startedAt, expectedEnd = 0, activity }: Tally): string {
+function describeProgress({
+  total,
+  results,
+  startedAt,
+  expectedEnd = 0,
+  activity,
+}: TargetProgress): string {
   const elapsed = performance.now() - startedAt
   const done = results.length
   // Cases differ a hundredfold in length, so their count is only the last resort.

@@ -27,7 +27,7 @@ export interface AgentProfile {
   /** The fields that hold a conversation at its start. */
   open(system: string, task: string): Body
   /** The entries that it adds to the conversation for a reply and the results of its calls. */
-  continueWith(step: Step): Body[]
+  continueWith(step: AgentStep): Body[]
   /** How it reads a file and runs a command. `limit` is a parameter that takes a whole number. */
   actions: {
     read: { tool: string; limit: string; args(path: string): Body }
@@ -43,7 +43,7 @@ export interface AgentTool extends ToolSpec {
 }
 
 /** A reply as it came, and what its calls gave. */
-export interface Step extends Pick<Reply, 'content' | 'reasoning'> {
+export interface AgentStep extends Pick<Reply, 'content' | 'reasoning'> {
   calls: (RawCall & { result: string })[]
   /** The id that the server gave to the first item of this type, or to the item of this call. */
   itemId(type: string, callId?: string): string | undefined

@@ -1,22 +1,22 @@
 import { z } from 'zod'
 import type { Plan } from '../run/plan.ts'
-import { compareEnds, type Ends, NoAnswer } from './compare-ends.ts'
+import { compareEnds, type Ends, InconclusiveSearch } from './compare-ends.ts'
 import { fillWithFlags, fillWithValue } from './fill-command.ts'
 import type { Candidate, Launcher } from './launcher.ts'
 import { searchFlags } from './search-flags.ts'
 import { type State, searchValues } from './search-values.ts'
-import { classify, describeTally, type Signal, signalSchema } from './signal.ts'
+import { classify, describeSymptomCount, type Signal, signalSchema } from './signal.ts'
 
-export interface Search {
+export interface BisectSearch {
   /** The launch command, with `{}` in it. */
   template: string
   launcher: Launcher
   plan: Plan
   /** Told of each server as it is judged. */
-  onStep(step: Step): void
+  onStep(step: BootOutcome): void
 }
 
-export interface Step {
+export interface BootOutcome {
   name: string
   state: State
   /** The counts, or why it is untested. */
@@ -24,7 +24,7 @@ export interface Step {
   run: string
 }
 
-export interface Answer {
+export interface BisectAnswer {
   firstBad?: string
   lastGood?: string
   /** Values between those two that could not be tested. Any of them may be the true first. */
@@ -40,7 +40,10 @@ export interface Answer {
   run: string
 }
 
-export async function bisectValues(search: Search, values: readonly string[]): Promise<Answer> {
+export async function bisectValues(
+  search: BisectSearch,
+  values: readonly string[],
+): Promise<BisectAnswer> {
   const candidates = values.map((name, at) => ({
     key: String(at),
     name,
@@ -67,7 +70,10 @@ export async function bisectValues(search: Search, values: readonly string[]): P
   }
 }
 
-export async function bisectFlags(search: Search, flags: readonly string[]): Promise<Answer> {
+export async function bisectFlags(
+  search: BisectSearch,
+  flags: readonly string[],
+): Promise<BisectAnswer> {
   const named = (set: readonly number[]): string[] => flags.filter((_, at) => set.includes(at))
   const withFlags = (set: readonly number[]): Candidate => ({
     key: set.join(),
@@ -88,7 +94,7 @@ export async function bisectFlags(search: Search, flags: readonly string[]): Pro
 }
 
 async function judgeEnds(
-  search: Search,
+  search: BisectSearch,
   goodEnds: Candidate[],
   badEnds: Candidate[],
 ): Promise<Ends> {
@@ -108,10 +114,10 @@ const judgedSchema = signalSchema.shape.bad.extend({
 
 /** Runs a search on the signal alone, and again with the cases before it if that was too little. */
 async function follow<T extends { blamed: Candidate }>(
-  { launcher, onStep }: Search,
+  { launcher, onStep }: BisectSearch,
   { bad, badRun, measure, signal: first, unfollowed }: Ends,
   find: (test: (candidate: Candidate) => Promise<State>) => Promise<T>,
-): Promise<{ found: T } & Pick<Answer, 'signal' | 'unfollowed' | 'run'>> {
+): Promise<{ found: T } & Pick<BisectAnswer, 'signal' | 'unfollowed' | 'run'>> {
   for (const signal of first.inOrder ? [first] : [first, { ...first, inOrder: true }]) {
     const runs = new Map([[bad.key, badRun]])
     let sawBad = false
@@ -128,7 +134,7 @@ async function follow<T extends { blamed: Candidate }>(
         name: candidate.name,
         state,
         run,
-        detail: found ? describeTally(found) : `it did not boot: ${problem}`,
+        detail: found ? describeSymptomCount(found) : `it did not boot: ${problem}`,
       })
       runs.set(candidate.key, run)
       sawBad ||= state === 'bad'
@@ -140,7 +146,7 @@ async function follow<T extends { blamed: Candidate }>(
     const isProven = sawBad || launcher.boots() === before || (await test(bad)) === 'bad'
     if (isProven) return { found, signal, unfollowed, run: runs.get(found.blamed.key) ?? badRun }
   }
-  throw new NoAnswer(
+  throw new InconclusiveSearch(
     `${bad.name} showed the fault on its first boot and not on a later one, so a boot cannot be judged. Try --repeat-and-isolate on it.`,
   )
 }

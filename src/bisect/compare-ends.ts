@@ -5,11 +5,17 @@ import { plural } from '../text/format.ts'
 import { findSignal, PASSES } from './find-signal.ts'
 import type { Candidate, Launcher } from './launcher.ts'
 import type { State } from './search-values.ts'
-import { chanceOfLuck, describeTally, type Signal, signalSchema, tallyOf } from './signal.ts'
+import {
+  chanceOfLuck,
+  countSymptom,
+  describeSymptomCount,
+  type Signal,
+  signalSchema,
+} from './signal.ts'
 import { type GoodEnd, measureBy } from './symptoms.ts'
 
 /** The search cannot name a cause. The message says why. */
-export class NoAnswer extends PlainError {
+export class InconclusiveSearch extends PlainError {
   readonly monotonic: false | undefined
 
   constructor(message: string, monotonic?: false) {
@@ -27,7 +33,7 @@ export interface Ends {
   unfollowed: string[]
 }
 
-interface Comparison {
+interface EndsToCompare {
   launcher: Launcher
   /** The selected cases, in order. */
   cases: string[]
@@ -44,7 +50,7 @@ const differenceSchema = z.object({
 })
 
 /** Runs the whole selection on both ends, and gives what tells them apart. */
-export async function compareEnds(comparison: Comparison): Promise<Ends> {
+export async function compareEnds(comparison: EndsToCompare): Promise<Ends> {
   const { launcher, cases, badEnds, onEnd } = comparison
   const { good, run } = await findGoodEnd(comparison)
   const measure = launcher.adopt(run)
@@ -73,16 +79,16 @@ export async function compareEnds(comparison: Comparison): Promise<Ends> {
         ? await settle(launcher, good, measure, found.signal)
         : found.signal
     if (signal) {
-      onEnd(bad, 'bad', describeTally(signal.bad), badRun)
+      onEnd(bad, 'bad', describeSymptomCount(signal.bad), badRun)
       return { good, bad, badRun, measure, signal, unfollowed: found.unfollowed }
     }
     const resultsOf = (id: string): CaseResult[] => launcher.open(id).record.cases
     throw explainAlike(good, bad, resultsOf(run), resultsOf(badRun))
   }
-  throw new NoAnswer(`There is no bad end that boots.${lastProblem}`)
+  throw new InconclusiveSearch(`There is no bad end that boots.${lastProblem}`)
 }
 
-async function findGoodEnd(comparison: Comparison): Promise<{ good: Candidate; run: string }> {
+async function findGoodEnd(comparison: EndsToCompare): Promise<{ good: Candidate; run: string }> {
   const { launcher, cases, goodEnds, onEnd } = comparison
   const repeatable = cases.filter((id) => launcher.methodOf(id) === 'repeated')
   let lastProblem = ''
@@ -109,7 +115,7 @@ async function findGoodEnd(comparison: Comparison): Promise<{ good: Candidate; r
     lastProblem = `${good.name}: ${problem}`
     onEnd(good, 'untested', `it did not boot: ${problem}`, run)
   }
-  throw new NoAnswer(`There is no good end that boots. ${lastProblem}`)
+  throw new InconclusiveSearch(`There is no good end that boots. ${lastProblem}`)
 }
 
 /** Goes back to the good end, for as many tries as the bad end had. */
@@ -127,7 +133,7 @@ async function settle(
       const seen: CaseResult[] = []
       while (seen.length < signal.bad.tries)
         seen.push(...(await round(signal.cases, signal.inOrder)))
-      return tallyOf(measure, signal.symptom, seen)
+      return countSymptom(measure, signal.symptom, seen)
     },
   })
   return found && chanceOfLuck(found, signal.bad) <= 0.005 ? { ...signal, good: found } : undefined
@@ -138,17 +144,17 @@ function explainAlike(
   bad: Candidate,
   before: CaseResult[],
   after: CaseResult[],
-): NoAnswer {
+): InconclusiveSearch {
   const reversed = measureBy(after)
   const better = before.find((result) => result.outcome !== 'pass' && reversed.symptomOf(result))
   const failing = before.find(({ outcome }) => outcome === 'fail' || outcome === 'error')
   const head = `There is nothing to bisect: on these cases, ${bad.name} is no worse than ${good.name}.`
   if (better) {
     const why = 'the results are not monotonic, or the order is reversed. The good end goes first'
-    return new NoAnswer(`${head} It is better on ${better.id}: ${why}.`, false)
+    return new InconclusiveSearch(`${head} It is better on ${better.id}: ${why}.`, false)
   }
   const advice = failing
     ? `Both fail ${failing.id}. If that is the fault, start from an earlier good end.`
     : 'Select cases that show the fault.'
-  return new NoAnswer(`${head} ${advice}`)
+  return new InconclusiveSearch(`${head} ${advice}`)
 }

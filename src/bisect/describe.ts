@@ -1,5 +1,5 @@
 import { plural } from '../text/format.ts'
-import type { Answer } from './bisect.ts'
+import type { BisectAnswer } from './bisect.ts'
 
 const list = (
   items: readonly string[],
@@ -10,7 +10,7 @@ const some = (ids: readonly string[]): string =>
   list(ids.length > 3 ? [...ids.slice(0, 2), plural(ids.length - 2, 'more case')] : ids)
 
 /** The conclusion first, then whatever limits it. */
-export function describeAnswer(answer: Answer): string[] {
+export function describeAnswer(answer: BisectAnswer): string[] {
   const { firstBad, lastGood, untested = [], culprits, otherCulprits = [], goodAgain } = answer
   return [
     culprits
@@ -33,7 +33,7 @@ function withFlags(flags: readonly string[], isSole: boolean): string {
 export function describeSignal({
   signal,
   unfollowed,
-}: Pick<Answer, 'signal' | 'unfollowed'>): string[] {
+}: Pick<BisectAnswer, 'signal' | 'unfollowed'>): string[] {
   const { cases, symptom, inOrder } = signal
   return [
     `The fault: ${symptom} in ${some(cases)}${inOrder ? ', after the cases that come before' : ''}.`,

@@ -19,7 +19,7 @@ export interface BisectCost {
   secondsOnEnds: number
 }
 
-interface Planned {
+interface PlannedBisection {
   /** How many values or flags there are. */
   count: number
   of: 'values' | 'flags'
@@ -29,7 +29,7 @@ interface Planned {
 }
 
 /** Plays the real search against made-up faults, and counts its boots. It launches nothing. */
-export async function estimateBisection(planned: Planned): Promise<BisectCost> {
+export async function estimateBisection(planned: PlannedBisection): Promise<BisectCost> {
   const { count, of, plan, baseline, bootSeconds } = planned
   const places = Array.from({ length: Math.min(count, MAX_PLACES) }, (_, at) =>
     Math.floor(((at + 1) * count - 1) / Math.min(count, MAX_PLACES)),

@@ -1,14 +1,14 @@
 import { groupBy } from '../group-by.ts'
 import type { CaseResult } from '../run/result.ts'
 import { chanceOfAtLeast } from '../stats/chance-of-at-least.ts'
-import { type BadEnd, confirmByRepeats, type Found } from './repeats.ts'
-import { chanceOfLuck, rateOf, type Signal, tallyOf } from './signal.ts'
+import { type BadEnd, confirmByRepeats, type FoundSignal } from './repeats.ts'
+import { chanceOfLuck, countSymptom, type Signal, symptomRate } from './signal.ts'
 import { type GoodEnd, LOWER_SCORE, REGRESSION } from './symptoms.ts'
 
 /** How often the good end runs a case that can be repeated. */
 export const PASSES = 3
 
-export interface Difference extends Partial<Found> {
+export interface EndDifference extends Partial<FoundSignal> {
   /** Cases that were worse in another way. */
   unfollowed: string[]
 }
@@ -22,10 +22,10 @@ const idsOf = (results: readonly CaseResult[]): string[] => [
 ]
 
 /** Runs the selection on the bad end, and looks for one fault that the good end does not have. */
-export async function findSignal(end: BadEnd): Promise<Difference> {
+export async function findSignal(end: BadEnd): Promise<EndDifference> {
   const { good, round, cases, methodOf } = end
   const tried = new Set<string>()
-  let tentative: Difference | undefined
+  let tentative: EndDifference | undefined
   // A fault that comes and goes can miss a pass or two, and a pass is cheaper than a wrong answer.
   for (let pass = 1; pass <= 2 * PASSES; pass++) {
     const again = cases.filter((id) => pass === 1 || methodOf(id) === 'repeated')
@@ -46,7 +46,7 @@ export async function findSignal(end: BadEnd): Promise<Difference> {
   return tentative ?? { unfollowed: [] }
 }
 
-function promiseOf({ signal }: Partial<Difference> = {}): number {
+function promiseOf({ signal }: Partial<EndDifference> = {}): number {
   return signal ? 1 - chanceOfLuck(signal.good, signal.bad) : 0
 }
 
@@ -61,18 +61,18 @@ async function confirm(
   end: BadEnd,
   group: readonly CaseResult[],
   all: readonly CaseResult[],
-): Promise<Found | undefined> {
+): Promise<FoundSignal | undefined> {
   const { good, round, methodOf } = end
   const first = group[0] as CaseResult
   const symptom = good.symptomOf(first) ?? ''
-  const before = (ids: readonly string[]) => tallyOf(good, symptom, ids.flatMap(good.triesOf))
+  const before = (ids: readonly string[]) => countSymptom(good, symptom, ids.flatMap(good.triesOf))
   const cheapest = group
-    .filter(({ id }) => rateOf(before([id])) < 1)
+    .filter(({ id }) => symptomRate(before([id])) < 1)
     .sort((a, b) => (a.totals.promptTokens ?? 0) - (b.totals.promptTokens ?? 0))
   if (cheapest.length === 0) return undefined
   const unrepeated = (method: Signal['method'], results: CaseResult[]) => {
     const cases = idsOf(results)
-    const bad = tallyOf(good, symptom, results)
+    const bad = countSymptom(good, symptom, results)
     return { signal: { cases, symptom, method, inOrder: false, good: before(cases), bad } }
   }
 

@@ -10,8 +10,14 @@ import { createRedactor } from '../settings/secrets.ts'
 import type { Target } from '../settings/target.ts'
 import { plural, shorten } from '../text/format.ts'
 import { oneLine } from '../text/printable.ts'
-import { type Answer, bisectFlags, bisectValues, type Search, type Step } from './bisect.ts'
-import { NoAnswer } from './compare-ends.ts'
+import {
+  type BisectAnswer,
+  type BisectSearch,
+  type BootOutcome,
+  bisectFlags,
+  bisectValues,
+} from './bisect.ts'
+import { InconclusiveSearch } from './compare-ends.ts'
 import { describeAnswer, describeSignal } from './describe.ts'
 import { fillWithFlags, hasPlaceholder } from './fill-command.ts'
 import { createLauncher } from './launcher.ts'
@@ -30,7 +36,8 @@ export interface Bisection {
 }
 
 /** What `--json` prints. The keys of the mode that was used are `null` when there is no answer. */
-export interface BisectResult extends Partial<Omit<Answer, 'firstBad' | 'lastGood' | 'culprits'>> {
+export interface BisectResult
+  extends Partial<Omit<BisectAnswer, 'firstBad' | 'lastGood' | 'culprits'>> {
   firstBad?: string | null
   lastGood?: string | null
   culprits?: string[] | null
@@ -38,7 +45,7 @@ export interface BisectResult extends Partial<Omit<Answer, 'firstBad' | 'lastGoo
   summary: string
   monotonic?: boolean
   boots: number
-  steps: Step[]
+  steps: BootOutcome[]
   repro: string | null
 }
 
@@ -59,8 +66,8 @@ export async function bisect(bisection: Bisection): Promise<BisectResult> {
   const memory = openMemory(folder)
   if (memory.inherited > 0) say(`Resuming after ${plural(memory.inherited, 'boot')}.`)
   const launcher = createLauncher({ target, plan, memory, signal, say, redact })
-  const steps: Step[] = []
-  const onStep: Search['onStep'] = (step) => {
+  const steps: BootOutcome[] = []
+  const onStep: BisectSearch['onStep'] = (step) => {
     steps.push(step)
     say(`  ${step.state}: ${step.name} (${shorten(oneLine(step.detail), 300)})`)
   }
@@ -75,7 +82,7 @@ export async function bisect(bisection: Bisection): Promise<BisectResult> {
     const monotonic = answer.goodAgain.length === 0
     return { status: 'found', ...answer, monotonic, summary, ...redact(progress()), repro }
   } catch (error) {
-    if (!(error instanceof NoAnswer)) throw error
+    if (!(error instanceof InconclusiveSearch)) throw error
     memory.forget()
     const blank = values ? { firstBad: null, lastGood: null } : { culprits: null }
     const found = redact({ summary: error.message, ...progress() })
@@ -94,7 +101,7 @@ export function launchTemplate({ settings, root }: Target, values: Bisection['va
 /** Gives the folder, or why there is none. The answer stands either way. */
 function tryRepro(
   stored: StoredRun,
-  { signal }: Answer,
+  { signal }: BisectAnswer,
   output: string,
   cause: string,
 ): [string | null, string?] {

@@ -35,7 +35,7 @@ export interface LauncherOptions {
   redact: Redact
 }
 
-interface Job<T> extends Pick<BootOptions<T>, 'work' | 'shown'> {
+interface BootJob<T> extends Pick<BootOptions<T>, 'work' | 'shown'> {
   /** Tells apart the boots of one candidate. */
   purpose: string
   schema: z.ZodType<T>
@@ -48,7 +48,7 @@ export interface Launcher {
   /** How many so far, with those of an interrupted attempt. */
   boots(): number
   methodOf(id: string): Signal['method']
-  launch<T>(candidate: Candidate, job: Job<T>): Promise<Boot<T>>
+  launch<T>(candidate: Candidate, job: BootJob<T>): Promise<Boot<T>>
   /** Makes this run the measure of all later ones. */
   adopt(run: string): GoodEnd
   open(run: string): StoredRun
@@ -103,7 +103,7 @@ export function createLauncher({
     boots: () => boots,
     open,
     methodOf: (id) => methods.get(id) ?? 'repeated',
-    async launch<T>(candidate: Candidate, job: Job<T>) {
+    async launch<T>(candidate: Candidate, job: BootJob<T>) {
       const schema = z.union([
         z.object({ run: runId, problem: z.string() }),
         z.object({ run: runId, found: job.schema }),

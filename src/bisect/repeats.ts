@@ -1,6 +1,13 @@
 import type { CaseResult } from '../run/result.ts'
 import { repeatUntilClear } from '../stats/worse.ts'
-import { type Round, rateOf, type Signal, sidesOf, type Tally, tallyOf } from './signal.ts'
+import {
+  countSymptom,
+  type Round,
+  type Signal,
+  type SymptomCount,
+  sidesOf,
+  symptomRate,
+} from './signal.ts'
 import { type GoodEnd, LOWER_SCORE } from './symptoms.ts'
 
 export interface BadEnd {
@@ -11,7 +18,7 @@ export interface BadEnd {
   methodOf(id: string): Signal['method']
 }
 
-export interface Found {
+export interface FoundSignal {
   signal: Signal
   /** The fault comes and goes, and the good end had too few tries to be called free of it. */
   isTentative?: boolean
@@ -35,7 +42,7 @@ export async function confirmByRepeats(
   candidates: string[],
   symptom: string,
   pass: readonly CaseResult[],
-): Promise<Found | undefined> {
+): Promise<FoundSignal | undefined> {
   const isSpoilt = await hasStayedBad(end, candidates, symptom, pass)
   const cheapest = candidates.slice(0, MAX_CANDIDATES)
   const alone = isSpoilt ? undefined : await repeat(end, cheapest, symptom, false)
@@ -56,11 +63,12 @@ async function repeat(
   candidates: string[],
   symptom: string,
   inOrder: boolean,
-): Promise<Found | undefined> {
+): Promise<FoundSignal | undefined> {
   const seen: CaseResult[] = []
-  const before = (ids: string[]): Tally => tallyOf(good, symptom, ids.flatMap(good.triesOf))
-  const now = (ids: string[]): Tally =>
-    tallyOf(
+  const before = (ids: string[]): SymptomCount =>
+    countSymptom(good, symptom, ids.flatMap(good.triesOf))
+  const now = (ids: string[]): SymptomCount =>
+    countSymptom(
       good,
       symptom,
       seen.filter(({ id }) => ids.includes(id)),
@@ -79,7 +87,7 @@ async function repeat(
   const runRound = async (): Promise<boolean> => {
     seen.push(...(await round(candidates, inOrder)))
     // A replay is dear, so it goes on only for a case that it keeps failing.
-    const isIdle = inOrder && candidates.every((id) => rateOf(now([id])) <= 0.5)
+    const isIdle = inOrder && candidates.every((id) => symptomRate(now([id])) <= 0.5)
     return !(++rounds >= 2 && isIdle) && rounds * candidates.length < most
   }
   const isQuiet = (): boolean =>
@@ -92,13 +100,13 @@ async function repeat(
     runRound,
   )
   const clear = [...new Set(worse.flatMap(({ ids }) => ids))]
-  if (inOrder && clear.length === 0 && candidates.every((id) => rateOf(now([id])) <= 0.5)) {
+  if (inOrder && clear.length === 0 && candidates.every((id) => symptomRate(now([id])) <= 0.5)) {
     return undefined
   }
 
   const isTentative = clear.length === 0
   const recurs = (id: string): boolean => now([id]).shown >= 2 && before([id]).shown === 0
-  const gain = (id: string): number => rateOf(now([id])) - rateOf(before([id]))
+  const gain = (id: string): number => symptomRate(now([id])) - symptomRate(before([id]))
   const ranked = (isTentative ? candidates.filter(recurs) : clear).toSorted(
     (a, b) => gain(b) - gain(a),
   )
@@ -108,12 +116,12 @@ async function repeat(
 
   // The tries that picked these cases would overstate how often they fail.
   seen.length = 0
-  const needed = (): number => MIN_SHOWN * (rateOf(now(cases)) < 1 ? 3 : 1)
+  const needed = (): number => MIN_SHOWN * (symptomRate(now(cases)) < 1 ? 3 : 1)
   while (seen.length < MAX_TRIES && now(cases).shown < needed())
     seen.push(...(await round(cases, inOrder)))
   const [own, wide] = [before(cases), before(ranked)]
-  const usual = rateOf(own) >= rateOf(wide) ? own : wide
-  if (rateOf(now(cases)) <= rateOf(usual)) return undefined
+  const usual = symptomRate(own) >= symptomRate(wide) ? own : wide
+  if (symptomRate(now(cases)) <= symptomRate(usual)) return undefined
   return {
     signal: { cases, symptom, method: 'repeated', inOrder, good: usual, bad: now(cases) },
     isTentative,
@@ -134,7 +142,7 @@ async function hasStayedBad(
     )
     .findLast(({ id, outcome }) => outcome === 'pass' && methodOf(id) === 'repeated')
   for (let tries = 0; control && tries < CONTROL_TRIES; tries++) {
-    if (tallyOf(good, symptom, await round([control.id])).shown === 0) return false
+    if (countSymptom(good, symptom, await round([control.id])).shown === 0) return false
   }
   return control !== undefined
 }

@@ -4,7 +4,7 @@ import { chanceOfWorse, type Sides } from '../stats/worse.ts'
 import type { State } from './search-values.ts'
 import { type GoodEnd, showsSymptom } from './symptoms.ts'
 
-const tallySchema = z.object({ shown: z.number(), tries: z.number() })
+const symptomCountSchema = z.object({ shown: z.number(), tries: z.number() })
 
 /** What tells the two ends apart, and so is all that the servers between them run. */
 export const signalSchema = z.object({
@@ -18,30 +18,35 @@ export const signalSchema = z.object({
   method: z.enum(['repeated', 'once', 'majority']),
   /** The fault needs the cases before these, so each round replays them. */
   inOrder: z.boolean(),
-  good: tallySchema,
-  bad: tallySchema,
+  good: symptomCountSchema,
+  bad: symptomCountSchema,
 })
 
 export type Signal = z.infer<typeof signalSchema>
-export type Tally = z.infer<typeof tallySchema>
+export type SymptomCount = z.infer<typeof symptomCountSchema>
 
 /** Runs these cases once more on the server that is up. `inOrder` adds all that come before them. */
 export type Round = (cases: readonly string[], inOrder?: boolean) => Promise<CaseResult[]>
 
-export function tallyOf(good: GoodEnd, symptom: string, results: readonly CaseResult[]): Tally {
+export function countSymptom(
+  good: GoodEnd,
+  symptom: string,
+  results: readonly CaseResult[],
+): SymptomCount {
   const seen = results.flatMap((result) => showsSymptom(good, symptom, result) ?? [])
   return { shown: seen.filter(Boolean).length, tries: seen.length }
 }
 
-export const rateOf = ({ shown, tries }: Tally): number => shown / Math.max(1, tries)
+export const symptomRate = ({ shown, tries }: SymptomCount): number => shown / Math.max(1, tries)
 
-export function sidesOf(good: Tally, bad: Tally): Sides {
+export function sidesOf(good: SymptomCount, bad: SymptomCount): Sides {
   return { before: { ...good, bad: good.shown }, after: { ...bad, bad: bad.shown } }
 }
 
-export const chanceOfLuck = (good: Tally, bad: Tally): number => chanceOfWorse(sidesOf(good, bad))
+export const chanceOfLuck = (good: SymptomCount, bad: SymptomCount): number =>
+  chanceOfWorse(sidesOf(good, bad))
 
-export function describeTally({ shown, tries }: Tally): string {
+export function describeSymptomCount({ shown, tries }: SymptomCount): string {
   return tries === 0
     ? 'it fails in another way'
     : `the fault showed in ${shown} of ${tries} ${tries === 1 ? 'try' : 'tries'}`
@@ -58,7 +63,7 @@ export async function classify(
   signal: Signal,
   good: GoodEnd,
   round: Round,
-): Promise<Tally & { state: State }> {
+): Promise<SymptomCount & { state: State }> {
   const { cases, symptom, method, inOrder } = signal
   // A few tries make each end's rate look more extreme than it is.
   const atBad = (signal.bad.shown - Math.sqrt(signal.bad.shown) / 2) / signal.bad.tries
@@ -66,7 +71,7 @@ export async function classify(
   const ifBad = Math.min(0.9, Math.max(ifGood * 1.2, atBad))
   const total = { shown: 0, tries: 0 }
   for (let number = 1; Math.max(number, total.tries) <= MAX_TRIES; number++) {
-    const latest = tallyOf(good, symptom, await round(cases, inOrder))
+    const latest = countSymptom(good, symptom, await round(cases, inOrder))
     total.shown += latest.shown
     total.tries += latest.tries
     const { shown, tries } = total
@@ -82,7 +87,7 @@ export async function classify(
       shown * Math.log(ifBad / ifGood) + (tries - shown) * Math.log((1 - ifBad) / (1 - ifGood))
     if (evidence >= Math.log(ODDS)) return { ...total, state: 'bad' }
     // A fault of the prefix cache spares the first round after a boot.
-    const isWarm = number >= 2 && rateOf(latest) < 1
+    const isWarm = number >= 2 && symptomRate(latest) < 1
     if (evidence <= -Math.log(ODDS) && isWarm) return { ...total, state: 'good' }
   }
   return { ...total, state: 'untested' }

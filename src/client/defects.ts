@@ -6,7 +6,7 @@ import { findBareCall, findCallMarkup, spellsCall } from './leaks.ts'
 import type { Deviation, Exchange, RawCall } from './types.ts'
 
 /** The parts of an exchange that defects are read from. */
-export interface Evidence {
+export interface JudgedExchange {
   request: Pick<Exchange['request'], 'tools' | 'toolChoice' | 'maxTokens' | 'api'>
   reply: Exchange['reply']
 }
@@ -21,7 +21,7 @@ export function parseArguments(call: RawCall): Record<string, unknown> | undefin
 }
 
 /** The gravest defect of a reply. The checks stand in the order in which they rank. */
-export function findDefect(evidence: Evidence, check?: CheckArguments): Defect | undefined {
+export function findDefect(evidence: JudgedExchange, check?: CheckArguments): Defect | undefined {
   const { reply } = evidence
   const checks: [Defect['cause'], () => string | undefined][] = [
     ['degenerate-output', () => degenerated(evidence)],
@@ -60,12 +60,12 @@ export const NEWER_DEVIATIONS = [
 ]
 
 /** The reply's deviations, with those that show only beside the request. */
-export function findDeviations(evidence: Evidence): Deviation[] {
+export function findDeviations(evidence: JudgedExchange): Deviation[] {
   const message = wrongFinishReason(evidence)
   return [...evidence.reply.deviations, ...(message ? [{ kind: 'finish-reason', message }] : [])]
 }
 
-function wrongFinishReason(evidence: Evidence): string | undefined {
+function wrongFinishReason(evidence: JudgedExchange): string | undefined {
   const { request, reply } = evidence
   const { finishReason, calls } = reply
   if (finishReason === null) {
@@ -95,7 +95,7 @@ function firstOf(
   return calls.map(find).find(Boolean)
 }
 
-function degenerated({ reply }: Evidence): string | undefined {
+function degenerated({ reply }: JudgedExchange): string | undefined {
   const loop =
     reply.degeneration ??
     findDegeneration(reply) ??
@@ -107,7 +107,7 @@ function degenerated({ reply }: Evidence): string | undefined {
  * Some vLLM releases report a call that was cut short as `tool_calls`, and llama.cpp calls every
  * response `completed`, so the count decides as well.
  */
-function ranOutOfBudget({ request, reply }: Evidence): boolean {
+function ranOutOfBudget({ request, reply }: JudgedExchange): boolean {
   if (reply.finishReason === 'length') return true
   const spent = (reply.usage.completionTokens ?? 0) >= request.maxTokens
   const saysItEnded = reply.finishReason === 'stop' && request.api !== 'responses'
@@ -116,7 +116,7 @@ function ranOutOfBudget({ request, reply }: Evidence): boolean {
   return spent && (!saysItEnded || nothing || reply.calls.some(malformed))
 }
 
-function truncated(evidence: Evidence): string | undefined {
+function truncated(evidence: JudgedExchange): string | undefined {
   if (!ranOutOfBudget(evidence)) return undefined
   const { request, reply } = evidence
   const thinking = reply.reasoning && !reply.content.trim() && reply.calls.length === 0
@@ -132,13 +132,13 @@ function truncated(evidence: Evidence): string | undefined {
 }
 
 /** The server is sound here, though the reply is empty or stops inside a call. */
-function refused({ reply }: Evidence): string | undefined {
+function refused({ reply }: JudgedExchange): string | undefined {
   const isUsable = reply.calls.length > 0 ? !reply.calls.some(malformed) : reply.content.trim()
   if (reply.finishReason !== 'refusal' || isUsable) return undefined
   return 'the model refused to answer: its stop reason is "refusal"'
 }
 
-function leaked({ request, reply }: Evidence): string | undefined {
+function leaked({ request, reply }: JudgedExchange): string | undefined {
   const names = request.tools?.map((tool) => tool.name) ?? []
   if (names.length === 0) return undefined
   const called = reply.calls.length > 0
@@ -173,7 +173,7 @@ function malformed(call: RawCall): string | undefined {
 
 function offSchema(
   call: RawCall,
-  { request }: Evidence,
+  { request }: JudgedExchange,
   check?: CheckArguments,
 ): string | undefined {
   if (!request.tools?.some((tool) => tool.name === call.name)) {
@@ -185,7 +185,7 @@ function offSchema(
 /** Room for an empty think block and the end mark. */
 const SILENT_TOKENS = 8
 
-function empty({ reply }: Evidence): string | undefined {
+function empty({ reply }: JudgedExchange): string | undefined {
   if (reply.calls.length > 0 || reply.content.trim() !== '') return undefined
   if (reply.reasoning?.text.trim()) {
     return "the reply has reasoning but no answer and no call. If the answer is in the reasoning, check the server's reasoning parser."

@@ -2,7 +2,7 @@ import { listAt, textAt } from '../json.ts'
 import type { RawCall, Reply } from './types.ts'
 
 /** A reply while it is being assembled, whichever API it comes by. */
-export interface Draft extends Omit<Reply, 'deviations'> {
+export interface ReplyDraft extends Omit<Reply, 'deviations'> {
   /** Records a departure from the wire contract, once for each kind. */
   note(kind: string, message: string): void
   openCall(id: string | null, name?: string | null): RawCall
@@ -12,10 +12,10 @@ export interface Draft extends Omit<Reply, 'deviations'> {
   snapshot(): Reply
 }
 
-export function createDraft(): Draft {
+export function createDraft(): ReplyDraft {
   const deviations = new Map<string, string>()
   const ids = new Set<string>()
-  const draft: Draft = {
+  const draft: ReplyDraft = {
     content: '',
     calls: [],
     finishReason: null,
@@ -64,7 +64,7 @@ export function textOfParts(content: unknown): string {
 }
 
 /** Clients parse the arguments of a finished call, so one that has none must say `{}`. */
-export function noteBlankArguments(draft: Draft): void {
+export function noteBlankArguments(draft: ReplyDraft): void {
   const isWhole = draft.finishReason === 'stop' || draft.finishReason === 'tool_calls'
   if (!isWhole || draft.calls.every((call) => call.arguments.trim())) return
   draft.note(
@@ -74,7 +74,7 @@ export function noteBlankArguments(draft: Draft): void {
 }
 
 /** The text of arguments on an API that carries them as a string. */
-export function argumentsText(value: unknown, draft: Draft): string {
+export function argumentsText(value: unknown, draft: ReplyDraft): string {
   if (typeof value === 'string') return value
   if (value === undefined || value === null) return ''
   draft.note('object-arguments', 'arguments came as a JSON value, where clients expect a string')

@@ -31,7 +31,7 @@ export interface PostOptions {
   onRaw?(text: string, status: number): void
 }
 
-type Answer = { reply: Reply; timing: Timing }
+type TimedReply = { reply: Reply; timing: Timing }
 
 /** The server provably produced no answer, so asking again hides nothing. */
 interface NoAnswer {
@@ -41,7 +41,10 @@ interface NoAnswer {
 }
 
 /** Sends one request and reads its reply. Whatever leaves nothing to grade is an `InfraError`. */
-export async function postRequest(connection: Connection, options: PostOptions): Promise<Answer> {
+export async function postRequest(
+  connection: Connection,
+  options: PostOptions,
+): Promise<TimedReply> {
   const nextWait = createBackoff()
   for (;;) {
     const result = await attempt(connection, options)
@@ -53,7 +56,10 @@ export async function postRequest(connection: Connection, options: PostOptions):
   }
 }
 
-async function attempt(connection: Connection, options: PostOptions): Promise<Answer | NoAnswer> {
+async function attempt(
+  connection: Connection,
+  options: PostOptions,
+): Promise<TimedReply | NoAnswer> {
   const { format, body, headers, allowLoops, maxTokens, traffic } = options
   const { url = connection.api(format.path) } = options
   const flight = await traffic.enter(options)
@@ -62,7 +68,7 @@ async function attempt(connection: Connection, options: PostOptions): Promise<An
   const outputAt: number[] = []
   const startedAt = performance.now()
   let answered: Reply | undefined
-  const timed = (reply: Reply): Answer => {
+  const timed = (reply: Reply): TimedReply => {
     answered = reply
     const { company } = flight
     return { reply, timing: { startedAt, outputAt, endedAt: performance.now(), company } }

@@ -1,17 +1,17 @@
 import type { RunRecord } from '../run/record.ts'
 import { type Pair, pairedDifference } from '../stats/paired.ts'
-import { findMismatch, type Mismatch, type Question, questionsOf } from './questions.ts'
+import { type CaseTrials, findMismatch, type Mismatch, questionsOf } from './questions.ts'
 
 interface QuestionPair extends Pair {
-  before: Question
-  after: Question
+  before: CaseTrials
+  after: CaseTrials
 }
 
 export interface Pairing {
   /** By question id. */
   pairs: Map<string, QuestionPair>
   /** The questions that both runs scored under one id, but that were not the same question. */
-  refused: { question: Question; mismatch: Mismatch }[]
+  refused: { question: CaseTrials; mismatch: Mismatch }[]
 }
 
 /** Pairs the questions that both runs were asked and that both scored. */

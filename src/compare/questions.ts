@@ -5,7 +5,7 @@ import type { CaseResult } from '../run/result.ts'
 import { mean } from '../stats/summary.ts'
 
 /** What two runs are paired on: one scenario at one level, with all of its trials. */
-export interface Question {
+export interface CaseTrials {
   /** A case id without the trial. */
   id: string
   /** The first trial, which stands for what the trials share. */
@@ -15,8 +15,8 @@ export interface Question {
   score: number | null
 }
 
-export function questionsOf(results: readonly CaseResult[]): Map<string, Question> {
-  const questions = new Map<string, Question>()
+export function questionsOf(results: readonly CaseResult[]): Map<string, CaseTrials> {
+  const questions = new Map<string, CaseTrials>()
   for (const [id, trials] of groupBy(results, (result) => untrialledId(result.id))) {
     const score = mean(trials.flatMap((trial) => trial.score ?? []))
     questions.set(id, { id, first: trials[0], trials, score })

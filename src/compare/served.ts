@@ -6,13 +6,13 @@ import { formatCount } from '../text/format.ts'
 import { launchFlags } from './launch-flags.ts'
 import { findMismatch, questionsOf } from './questions.ts'
 
-interface Fact {
+interface ServedFact {
   name: string
   /** One for each run. `undefined` where it is unknown or not set. */
   values: (string | undefined)[]
 }
 
-type Entry = [name: string, value: unknown]
+type NamedValue = [name: string, value: unknown]
 
 /** The server's own answer or the launch command says these better. */
 const SHOWN_ELSEWHERE = ['baseUrl', 'model', 'contextSize', 'launch', 'dataset']
@@ -43,7 +43,7 @@ export function serverFacts({
 }
 
 /** Every way in which what served these runs, or how they asked, was not the same. */
-export function servedDifferences(records: readonly RunRecord[]): Fact[] {
+export function servedDifferences(records: readonly RunRecord[]): ServedFact[] {
   const facts = records.map(
     (record) => new Map([...launchFacts(record), ...serverFacts(record), ...requestFacts(record)]),
   )
@@ -58,7 +58,9 @@ function launchFacts({ launch }: RunRecord): Map<string, string> {
   return toMap([
     ...under('launch', [...launchFlags(launch?.command ?? '')]),
     ...under('recipe', [...launchFlags(launch?.recipe?.command ?? '')]),
-    ...Object.entries(launch?.recipe?.env ?? {}).map(([name, v]): Entry => [`recipe $${name}`, v]),
+    ...Object.entries(launch?.recipe?.env ?? {}).map(
+      ([name, v]): NamedValue => [`recipe $${name}`, v],
+    ),
   ])
 }
 
@@ -67,13 +69,15 @@ function requestFacts({ settings, toolVersion }: RunRecord): Map<string, string>
     .filter((key) => affects(key, 'rerun') && !SHOWN_ELSEWHERE.includes(key))
     .concat('trials', 'parallel', 'suiteParallel')
   return toMap([
-    ...keys.map((key): Entry => [flagOf(key), valueOfSetting(settings, key) ?? defaultValue(key)]),
+    ...keys.map(
+      (key): NamedValue => [flagOf(key), valueOfSetting(settings, key) ?? defaultValue(key)],
+    ),
     ['vitest-tool-eval', toolVersion],
   ])
 }
 
 /** One request that the servers counted differently points to another chat template or tokenizer. */
-function templateDifference(records: readonly RunRecord[]): Fact[] {
+function templateDifference(records: readonly RunRecord[]): ServedFact[] {
   // A cold request carries a fresh nonce, and its count varies with that.
   const [first] = records
   if (!first || records.some(({ cache }) => cache.mode === 'cold')) return []
@@ -91,11 +95,11 @@ function templateDifference(records: readonly RunRecord[]): Fact[] {
   return []
 }
 
-function under(prefix: string, entries: Entry[]): Entry[] {
+function under(prefix: string, entries: NamedValue[]): NamedValue[] {
   return entries.map(([name, value]) => [`${prefix} ${name}`, value])
 }
 
-function toMap(entries: Entry[]): Map<string, string> {
+function toMap(entries: NamedValue[]): Map<string, string> {
   const known = entries.filter(
     ([, value]) => value !== undefined && value !== null && value !== false,
   )

@@ -11,9 +11,9 @@ import type { Body } from '../shrink/paths.ts'
 import { type Built, build } from './build.ts'
 import { symptomsOf } from './compare.ts'
 import { plainSample, type Sample } from './sample.ts'
-import { doubt, findAlike, flawIn, type Observation, type Symptom } from './symptom.ts'
+import { doubt, findAlike, flawIn, type SampleResult, type Symptom } from './symptom.ts'
 
-export interface Answered extends Observation {
+export interface Answered extends SampleResult {
   built: Built
   /** Missing when the server refused, or broke off. */
   exchange?: Exchange
@@ -67,7 +67,7 @@ export async function createAsker(context: CaseContext, sample: Sample): Promise
         messages: [],
         maxTokens: leastBudget(each.api),
       })
-      return asker.send(withBudget(build(each, padded), maxTokens))
+      return asker.send(withMaxTokens(build(each, padded), maxTokens))
     },
     once: (key, learn) => memoOf(server)(key, learn) as ReturnType<typeof learn>,
     checkServes: () => checkServes(context),
@@ -114,7 +114,7 @@ export async function createAsker(context: CaseContext, sample: Sample): Promise
 /** For a request that is sent only to be counted. Responses takes no less than 16. */
 export const leastBudget = (api: Api): number => (api === 'responses' ? 16 : 1)
 
-function withBudget(built: Built, tokens: number): Built {
+function withMaxTokens(built: Built, tokens: number): Built {
   const entries = Object.entries(built.body).map(([key, value]) => [
     key,
     /^max_.*tokens$/.test(key) && value !== undefined ? tokens : value,

@@ -3,10 +3,10 @@ import type { ChatRequest, Message, ToolSpec } from '../client/types.ts'
 import { createRandom } from '../random.ts'
 import type { Body } from '../shrink/paths.ts'
 import { dictateCall, dictatePreamble, dictateText, RECALL, THINK } from './instructions.ts'
-import type { Draft, DueCall, Feature, Sample, Step } from './sample.ts'
+import type { Draft, DueCall, Feature, HistoryStep, Sample } from './sample.ts'
 
 /** A marked text, by which one can tell whether its place reaches the prompt. */
-export interface Part {
+export interface MarkedText {
   what: string
   code: string
   spoken?: 'spoken' | 'in order'
@@ -25,7 +25,7 @@ export interface Built extends Pick<Draft, 'preamble' | 'think' | 'ask' | 'enfor
   messages: Message[]
   calls: DueCall[]
   text: string
-  parts: Part[]
+  parts: MarkedText[]
   /** The feature that each parameter of the first call came from. */
   owners: Map<string, Feature>
 }
@@ -57,7 +57,7 @@ export const LOOKUP: ToolSpec = {
 /** `padded` names the parts to lengthen by `PADDING`, by their place in `parts`. */
 export function build(sample: Sample, padded: readonly number[] = []): Built {
   const { api, stream, task, wording } = sample
-  const parts: Part[] = []
+  const parts: MarkedText[] = []
   const draft = openDraft(sample, parts, padded)
   const features = sample.features.flatMap((feature) => {
     const known = draft.args.length
@@ -127,7 +127,7 @@ function thinkingOf({ think, thinksBriefly, api, task }: Draft): Built['thinking
   return api === 'chat' && task === 'call' ? 'brief' : undefined
 }
 
-function openDraft(sample: Sample, parts: Part[], padded: readonly number[]): Draft {
+function openDraft(sample: Sample, parts: MarkedText[], padded: readonly number[]): Draft {
   const { api, stream, task, seed } = sample
   const random = createRandom(seed, 'dictation')
   const words = random.shuffle(WORDS)
@@ -193,7 +193,7 @@ function instructionOf({ task, text, ask, preamble }: Draft, calls: Built['calls
   ].join('')
 }
 
-export function messagesOf({ content, reasoning, calls }: Step): Message[] {
+export function messagesOf({ content, reasoning, calls }: HistoryStep): Message[] {
   const thought = reasoning ? { text: reasoning, fields: ['reasoning_content'] } : undefined
   return [
     { role: 'assistant', content, reasoning: thought, calls },

@@ -1,7 +1,7 @@
 import type { Api } from '../client/types.ts'
 import type { Answered, Asker } from './asker.ts'
 import { type Built, build } from './build.ts'
-import { type Diagnosis, diagnose } from './diagnose.ts'
+import { type DictationDiagnosis, diagnose } from './diagnose.ts'
 import { observeGrowth } from './growth.ts'
 import type { Feature, Sample } from './sample.ts'
 import { findAlike, type Symptom } from './symptom.ts'
@@ -40,8 +40,8 @@ export async function* diagnoseAll(
   asker: Asker,
   steps: Examined[],
   own: boolean,
-): AsyncGenerator<Diagnosis> {
-  const explained = await asker.once('explained', async (): Promise<Diagnosis[]> => [])
+): AsyncGenerator<DictationDiagnosis> {
+  const explained = await asker.once('explained', async (): Promise<DictationDiagnosis[]> => [])
   const done = new Set<string>()
   for (let count = 0; count < MAX_DIAGNOSES; count++) {
     const { answered, lost } = steps.at(-1) as Examined
@@ -73,7 +73,12 @@ export async function* diagnoseAll(
 }
 
 /** Whether a request holds the trigger of a fault that was found elsewhere, and shows its symptom. */
-function accountsFor(diagnosis: Diagnosis, built: Built, symptom: Symptom, home: Api): boolean {
+function accountsFor(
+  diagnosis: DictationDiagnosis,
+  built: Built,
+  symptom: Symptom,
+  home: Api,
+): boolean {
   const { smallest } = diagnosis
   if (!smallest || !findAlike({ symptoms: [diagnosis.symptom] }, symptom)) return false
   const { api, stream, features } = built.sample
@@ -88,7 +93,7 @@ function accountsFor(diagnosis: Diagnosis, built: Built, symptom: Symptom, home:
 /** It gives all of the features when taking some out could show nothing new. */
 function withoutTrigger(
   { sample: { features }, owners }: Built,
-  { smallest, cleared }: Diagnosis,
+  { smallest, cleared }: DictationDiagnosis,
   suspect?: Feature,
 ): readonly Feature[] {
   const trigger = smallest?.sample.features[0]

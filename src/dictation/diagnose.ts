@@ -20,12 +20,12 @@ import {
 } from './judge.ts'
 import type { Feature, Sample } from './sample.ts'
 import { findSmallest, type Smallest } from './smallest.ts'
-import { findAlike, flawIn, miscopyIn, type Observation, type Symptom } from './symptom.ts'
+import { findAlike, flawIn, miscopyIn, type SampleResult, type Symptom } from './symptom.ts'
 
 /** Whose fault a symptom is, and the smallest request that was seen to show it. */
-export interface Diagnosis extends Judgement {
+export interface DictationDiagnosis extends Judgement {
   symptom: Symptom
-  seen: Observation
+  seen: SampleResult
   /** Missing when the trigger is not known, as with a model that does not do as it is told. */
   smallest?: Smallest
   /** Features in which any further damage is the model's too. */
@@ -36,9 +36,13 @@ export async function diagnose(
   asker: Asker,
   first: Answered,
   symptom: Symptom,
-): Promise<Diagnosis> {
+): Promise<DictationDiagnosis> {
   const { sample } = first.built
-  const unshrunk = (judgement: Judgement): Diagnosis => ({ ...judgement, symptom, seen: first })
+  const unshrunk = (judgement: Judgement): DictationDiagnosis => ({
+    ...judgement,
+    symptom,
+    seen: first,
+  })
   if (symptom.kind.startsWith('growth')) {
     const counted = { name: 'counted', ask: (each: Sample) => observeGrowth(asker, each) }
     const found = await findSmallest(asker, counted, asRecall(sample), symptom)
@@ -111,7 +115,7 @@ async function diagnoseRefusal(
   asker: Asker,
   first: Answered,
   symptom: Symptom,
-): Promise<Diagnosis | undefined> {
+): Promise<DictationDiagnosis | undefined> {
   const { sample } = first.built
   await asker.checkServes()
   if (!findAlike(await asker.submit(sample), symptom)) {
@@ -135,9 +139,13 @@ async function diagnoseUnreliable(
   asker: Asker,
   first: Answered,
   symptom: Symptom,
-): Promise<Diagnosis> {
+): Promise<DictationDiagnosis> {
   const { sample } = first.built
-  const unshrunk = (judgement: Judgement): Diagnosis => ({ ...judgement, symptom, seen: first })
+  const unshrunk = (judgement: Judgement): DictationDiagnosis => ({
+    ...judgement,
+    symptom,
+    seen: first,
+  })
 
   const otherwise = (each: Sample): Promise<Answered> =>
     asker.ask({ ...each, stream: !each.stream }, symptom)

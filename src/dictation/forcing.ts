@@ -9,7 +9,7 @@ import { plainSample, type Sample } from './sample.ts'
 import { flawIn } from './symptom.ts'
 
 /** How an engine can be made to give a known text to its own parser. */
-interface Route {
+interface ForcingRoute {
   /** The prompt that the chat template makes of a body. */
   render(body: Body): Promise<string | null>
   force(body: Body, output: string): Body
@@ -18,7 +18,7 @@ interface Route {
 /** Sends a sample with the model's output fixed. It gives `undefined` where that cannot be done. */
 export type Force = (sample: Sample) => Promise<Answered | undefined>
 
-async function openRoute({ connection, engine, facts }: Server): Promise<Route | undefined> {
+async function openRoute({ connection, engine, facts }: Server): Promise<ForcingRoute | undefined> {
   const call = async (path: string, body?: Body): Promise<unknown> =>
     (
       await connection
@@ -57,7 +57,7 @@ const MARK = 'MARK0'
 
 /** What the model's own template writes for the right reply, between the prompt and the turn's end. */
 async function outputOf(
-  route: Route,
+  route: ForcingRoute,
   { calls, preamble, body }: Built,
 ): Promise<string | undefined> {
   const render = (...after: Message[]): Promise<string | null> =>

@@ -1,9 +1,9 @@
 import type { SentRequest } from '../run/request-log.ts'
 import { shrinkRequest } from '../shrink/shrink-request.ts'
 import type { Answered, Asker } from './asker.ts'
-import { build, PADDING, type Part } from './build.ts'
+import { build, type MarkedText, PADDING } from './build.ts'
 import { type Feature, fits, plainSample, type Sample } from './sample.ts'
-import { breach, type Observation } from './symptom.ts'
+import { breach, type SampleResult } from './symptom.ts'
 
 const countOf = ({ exchange }: Answered): number => exchange?.reply.usage.promptTokens ?? Number.NaN
 
@@ -41,7 +41,7 @@ const SAID_TWICE: Feature = {
   },
 }
 
-const timesListed = ({ exchange }: Answered, { code }: Part): number =>
+const timesListed = ({ exchange }: Answered, { code }: MarkedText): number =>
   (exchange?.reply.content ?? '').split(code).length - 1
 
 /** Whether the reply itself shows each part to be in the prompt, and not twice, so that no count is needed. */
@@ -84,7 +84,7 @@ export async function observeGrowth(
   sample: Sample,
   answered?: Answered,
   keepsTask = false,
-): Promise<Observation> {
+): Promise<SampleResult> {
   const nothing = { symptoms: [], requests: [] }
   if (build(sample).parts.length === 0) return nothing
   if (answered && ((await showsEachPart(asker, answered)) || (await growsInAll(asker, answered))))
@@ -121,7 +121,7 @@ export async function observeGrowth(
 }
 
 /** A gateway may count only some of what it passes on. */
-async function isUnseen(asker: Asker, recall: Sample, { code }: Part): Promise<boolean> {
+async function isUnseen(asker: Asker, recall: Sample, { code }: MarkedText): Promise<boolean> {
   const { exchange } = await asker.ask(recall)
   return !exchange?.reply.content.includes(code)
 }
@@ -130,7 +130,7 @@ async function isUnseen(asker: Asker, recall: Sample, { code }: Part): Promise<b
 export async function trimPair(
   asker: Asker,
   sample: Sample,
-  { requests }: Observation,
+  { requests }: SampleResult,
 ): Promise<SentRequest[]> {
   const built = build(sample)
   const due = (await growthOfPadding(asker, sample)) ?? 0

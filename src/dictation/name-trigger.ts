@@ -1,6 +1,6 @@
 import type { FaultKind } from '../causes.ts'
 import type { Api } from '../client/types.ts'
-import type { Diagnosis } from './diagnose.ts'
+import type { DictationDiagnosis } from './diagnose.ts'
 import { LOOKALIKE } from './features/argument.ts'
 import type { Smallest } from './smallest.ts'
 
@@ -8,7 +8,7 @@ const API_NAMES = { chat: 'Chat Completions', messages: 'Messages', responses: '
 const ANY = { call: 'any call', say: 'any request', recall: 'any request' }
 
 /** One sentence that says what sets the bug off and what it does. Cases with one bug share it. */
-export function nameTrigger({ smallest, symptom }: Diagnosis, home: Api): string {
+export function nameTrigger({ smallest, symptom }: DictationDiagnosis, home: Api): string {
   if (!smallest) return symptom.effect
   const { sample } = smallest
   const titles = [...new Set(sample.features.map(({ title }) => title))].sort()
@@ -30,7 +30,7 @@ export function nameTrigger({ smallest, symptom }: Diagnosis, home: Api): string
 }
 
 /** The fault behind a trigger, which is the trigger itself unless many are known to share it. */
-export function nameFault(diagnosis: Diagnosis, home: Api): string {
+export function nameFault(diagnosis: DictationDiagnosis, home: Api): string {
   const { smallest } = diagnosis
   return smallest?.needsPlainType
     ? `a value arrives as a string where the parser misses its type in the schema, ${whereOf(smallest, home)}`
@@ -38,7 +38,7 @@ export function nameFault(diagnosis: Diagnosis, home: Api): string {
 }
 
 /** The kind that other suites give the same fault, when no one feature of a request sets it off. */
-export function kindOfFault({ smallest, symptom }: Diagnosis): FaultKind | undefined {
+export function kindOfFault({ smallest, symptom }: DictationDiagnosis): FaultKind | undefined {
   if (symptom.fault || smallest?.sample.features.length) return symptom.fault
   return symptom.error?.fault ?? (symptom.kind === symptom.cause ? symptom.cause : undefined)
 }

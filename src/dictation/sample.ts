@@ -51,7 +51,7 @@ export interface Argument {
 }
 
 /** A reply in the history that made calls, with their results. */
-export interface Step {
+export interface HistoryStep {
   content: string
   reasoning?: string
   calls: (RawCall & { result: string })[]
@@ -96,7 +96,7 @@ export interface Draft {
   before: Message[]
   /** Goes in front of the question, in its message. */
   lead: string
-  steps: Step[]
+  steps: HistoryStep[]
   after: Message[]
   /** Changes to the body, once it is written for its API. */
   edits: ((body: Body) => void)[]

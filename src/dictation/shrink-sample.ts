@@ -4,7 +4,7 @@ import { quote } from '../text/format.ts'
 import { TOOLS_OFFERED } from './features/options.ts'
 import { type Feature, fits, type Sample } from './sample.ts'
 
-export interface Search {
+export interface SampleSearch {
   sample: Sample
   stillFails(sample: Sample): Promise<boolean>
   home: Api
@@ -18,7 +18,7 @@ export interface Search {
 const BUDGET = 70
 
 /** Takes a failing sample, in its mode, down to the features, and the characters, that its failure needs. */
-export async function shrinkSample(search: Search): Promise<Sample> {
+export async function shrinkSample(search: SampleSearch): Promise<Sample> {
   let { sample } = search
   let tests = 0
   const adopt = async (change: Partial<Sample>): Promise<boolean> => {

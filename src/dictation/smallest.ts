@@ -7,7 +7,7 @@ import { PLAIN } from './features/argument.ts'
 import { UNTYPED_NUMBER } from './features/spellings.ts'
 import type { Feature, Sample } from './sample.ts'
 import { shrinkSample } from './shrink-sample.ts'
-import { findAlike, miscopyIn, type Observation, type Symptom } from './symptom.ts'
+import { findAlike, miscopyIn, type SampleResult, type Symptom } from './symptom.ts'
 
 export interface Smallest {
   sample: Sample
@@ -26,19 +26,19 @@ export interface Way<Seen> {
   ask(sample: Sample): Promise<Seen | undefined>
 }
 
-export interface Found<Seen> {
+export interface SmallestFailure<Seen> {
   smallest: Smallest
   seen: Seen
   symptom: Symptom
 }
 
 /** Shrinks by one way of asking. It gives `undefined` when the failure does not come again. */
-export async function findSmallest<Seen extends Observation>(
+export async function findSmallest<Seen extends SampleResult>(
   asker: Asker,
   way: Way<Seen>,
   whole: Sample,
   first: Symptom,
-): Promise<Found<Seen> | undefined> {
+): Promise<SmallestFailure<Seen> | undefined> {
   const { home } = asker
   const tried = remembering(asker, way)
   const sample = await shrinkSample({
@@ -62,13 +62,13 @@ export async function findSmallest<Seen extends Observation>(
   return found
 }
 
-type Tried = (sample: Sample) => Promise<Pick<Observation, 'symptoms'>>
+type TrySample = (sample: Sample) => Promise<Pick<SampleResult, 'symptoms'>>
 
 /**
  * One bug turns many cases red, and their searches soon meet. What a search ends on is always sent
  * afresh, and an error is never kept, since it may have been an outage.
  */
-function remembering<Seen extends Observation>(asker: Asker, way: Way<Seen>): Tried {
+function remembering<Seen extends SampleResult>(asker: Asker, way: Way<Seen>): TrySample {
   return async (sample) => {
     const known = await asker.once(
       `tried ${way.name} ${asker.trial}`,
@@ -90,8 +90,8 @@ function remembering<Seen extends Observation>(asker: Asker, way: Way<Seen>): Tr
 
 /** A parser that makes a string even of an untyped number does so wherever it misses the type. */
 async function needsPlainType(
-  tried: Tried,
-  { smallest, symptom }: Found<unknown>,
+  tried: TrySample,
+  { smallest, symptom }: SmallestFailure<unknown>,
 ): Promise<boolean> {
   const { sample } = smallest
   const failsWith = async (feature: Feature): Promise<boolean> =>
@@ -105,12 +105,12 @@ async function needsPlainType(
   )
 }
 
-async function tryBothModes<Seen extends Observation>(
+async function tryBothModes<Seen extends SampleResult>(
   way: Way<Seen>,
   sample: Sample,
   first: Symptom,
   home: Api,
-): Promise<Found<Seen> | undefined> {
+): Promise<SmallestFailure<Seen> | undefined> {
   const seen = await way.ask(sample)
   const symptom = findAlike(seen, first)
   if (!seen || !symptom) return undefined

@@ -35,7 +35,7 @@ export interface Symptom {
 }
 
 /** What one way of asking showed of a sample. */
-export interface Observation {
+export interface SampleResult {
   symptoms: Symptom[]
   requests: SentRequest[]
   built?: Built
@@ -61,7 +61,7 @@ const DAMAGED = ['changed', 'malformed-arguments']
 
 /** The symptom of an observation that is the same failure as `symptom`. */
 export function findAlike(
-  seen: Pick<Observation, 'symptoms'> | undefined,
+  seen: Pick<SampleResult, 'symptoms'> | undefined,
   symptom: Symptom,
 ): Symptom | undefined {
   const kinds = DAMAGED.includes(symptom.kind) ? DAMAGED : [symptom.kind]
@@ -73,11 +73,11 @@ export function findAlike(
 }
 
 /** The first thing in a reply that a model could have got wrong. */
-export function miscopyIn({ symptoms }: Pick<Observation, 'symptoms'>): Symptom | undefined {
+export function miscopyIn({ symptoms }: Pick<SampleResult, 'symptoms'>): Symptom | undefined {
   return symptoms.find(({ source }) => source !== 'server')
 }
 
 /** What keeps a control from counting as right. One that was refused has shown nothing. */
-export function flawIn({ symptoms }: Pick<Observation, 'symptoms'>): Symptom | undefined {
+export function flawIn({ symptoms }: Pick<SampleResult, 'symptoms'>): Symptom | undefined {
   return symptoms.find(({ kind }) => !kind.startsWith('deviation'))
 }

@@ -13,7 +13,7 @@ import {
   oppositeProbes,
   type Suspicion,
 } from './plan-probes.ts'
-import { type Pools, sightingsIn } from './pools.ts'
+import { countWithDefect, type Pools } from './pools.ts'
 import { createProber, type Probe, type Prober } from './prober.ts'
 import { suspectedConditions, tallyUnder } from './tally.ts'
 
@@ -28,7 +28,7 @@ const IDLE_COST = 130
 const FRUITLESS_PROBES = 72
 /** A long cold prompt is dear, and a request alone dearer, so these wait until the others are decided. */
 const DEAR: Dimension[] = ['cache', 'batch']
-const ENOUGH_SIGHTINGS = 10
+const ENOUGH_DEFECTS = 10
 const MAX_DEPTH = 48_000
 
 /** Cheap requests that a run sends after its cases, to measure how often a defect comes. */
@@ -70,7 +70,7 @@ export function createFollowUp(run: Run, probe: Prober = createProber(run)): Fol
 
   function suspicionOf({ kind }: Pools, conditions: Conditions): Suspicion {
     const depths = run.results
-      .filter(({ replies }) => sightingsIn(groupsOf(replies), kind) > 0)
+      .filter(({ replies }) => countWithDefect(groupsOf(replies), kind) > 0)
       .flatMap(({ promptTokens }) =>
         (promptTokens ?? 0) >= DEEP_TOKENS ? (promptTokens ?? []) : [],
       )
@@ -137,7 +137,7 @@ export function createFollowUp(run: Run, probe: Prober = createProber(run)): Fol
         const opposite = oppositeProbes(due, suspicion, choices)
         // These are the cheap side of every contrast, so they are kept well ahead of the other.
         const isAhead =
-          after.bad >= ENOUGH_SIGHTINGS && due.every(({ before }) => 2 * before.tries < after.tries)
+          after.bad >= ENOUGH_DEFECTS && due.every(({ before }) => 2 * before.tries < after.tries)
         const count = isAhead ? 0 : rateOf(after) > 0.5 ? ROUND / 4 : ROUND
         return stage.send([...likeProbes(count, suspicion, choices), ...opposite], text)
       })

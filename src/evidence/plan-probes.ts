@@ -71,7 +71,7 @@ export function mixedProbes(count: number, { usual, othersOf }: Choices, random:
 /** Probes under the conditions in which a defect has come. */
 export interface Suspicion {
   conditions: Conditions
-  /** The shortest prompt among its deep sightings. */
+  /** The shortest prompt among the deep ones that showed it. */
   deepTokens?: number
 }
 

@@ -52,7 +52,7 @@ export function poolCases(all: readonly CaseReplies[], kind: string, isNew: bool
 function shows(counts: ReplyCounts | undefined, kind: string): boolean {
   return (
     Object.keys(counts ?? {}).some((key) => key.includes(':')) &&
-    sightingsIn(groupsOf(counts), kind) > 0
+    countWithDefect(groupsOf(counts), kind) > 0
   )
 }
 
@@ -64,7 +64,7 @@ export function restsOnContrast({ pastFollowUps }: Pools): boolean {
   return sum(pastFollowUps.map(({ count }) => count)) < ENOUGH_FOLLOW_UPS
 }
 
-export function sightingsIn(replies: readonly ReplyGroup[], kind: string): number {
+export function countWithDefect(replies: readonly ReplyGroup[], kind: string): number {
   return sum(replies.map(({ defects, count }) => (defects.includes(kind) ? count : 0)))
 }
 
@@ -75,7 +75,7 @@ export function sightingsIn(replies: readonly ReplyGroup[], kind: string): numbe
 function upToFirst(counts: ReplyCounts, kind: string): ReplyCounts {
   if (!shows(counts, kind)) return counts
   const groups = groupsOf(counts)
-  const bad = sightingsIn(groups, kind)
+  const bad = countWithDefect(groups, kind)
   const scaled = Object.entries(counts).map(([key, count], at) => [
     key,
     count / (groups[at]?.defects.includes(kind) ? bad : bad + 1),

@@ -108,18 +108,18 @@ function refuseEndless(place: LinePlace): never {
   refuse(place, `the row does not end within ${MAX_LINE_BYTES / 2 ** 20} MB. ${FORMATS}`)
 }
 
-interface Stretch {
+interface TokenRun {
   text: string
   /** Each is cut short, since only marks and keys are looked at. */
   tokens: { token: string; at: number }[]
 }
 
 /** The file from `start` on, in stretches that end between two tokens. */
-async function* readTokens(start: LinePlace): AsyncGenerator<Stretch> {
+async function* readTokens(start: LinePlace): AsyncGenerator<TokenRun> {
   const { createScanner } = loadNow<typeof import('jsonc-parser')>('jsonc-parser')
-  const scan = (text: string, isLast: boolean): Stretch => {
+  const scan = (text: string, isLast: boolean): TokenRun => {
     const scanner = createScanner(text, true)
-    const tokens: Stretch['tokens'] = []
+    const tokens: TokenRun['tokens'] = []
     let whole = 0
     for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan()) {
       const [at, end] = [scanner.getTokenOffset(), scanner.getPosition()]

@@ -12,13 +12,13 @@ import { significant } from '../stats/summary.ts'
 import { addToBaseline } from './add-to-baseline.ts'
 import { createBaselineLookup } from './baseline-lookup.ts'
 import { compareRun } from './compare-run.ts'
-import { firstOf } from './first-baseline.ts'
+import { keepOfFirst } from './first-baseline.ts'
 import { collectKeptData } from './kept-data.ts'
 import { repliesToKeep } from './kept-replies.ts'
 import { toBaseline, whyNotBeside } from './record-baseline.ts'
 
 /** The baseline that a finished run makes of the old one, and what became of each case. */
-export interface Acceptance {
+export interface AcceptedRun {
   baseline: Baseline
   /** By case id: how it is worse. Each of these starts afresh. */
   worse: Map<string, string>
@@ -41,7 +41,7 @@ export function acceptRun(
   whole: RunRecord,
   journal: readonly JournalEntry[],
   old: Baseline | undefined,
-): Acceptance {
+): AcceptedRun {
   refuseUnfinished(whole, journal)
   const isUntried = ({ untried, heldBack }: CaseResult): boolean => Boolean(untried || heldBack)
   const record = { ...whole, cases: whole.cases.filter((result) => !isUntried(result)) }
@@ -64,7 +64,7 @@ export function acceptRun(
   const next = old && sorted.compares ? addToOld(old, own, record, sorted) : own
   const stays = new Set([...left, ...sorted.unchanged])
   const said = repliesToKeep(next, tries, old, (id) => stays.has(id))
-  const baseline = { ...next, first: firstOf(old, next), said }
+  const baseline = { ...next, first: keepOfFirst(old, next), said }
   return { ...sorted, baseline, untried, dropped: absent.filter((id) => !stays.has(id)) }
 }
 
@@ -90,7 +90,7 @@ function withCases(baseline: Baseline, ids: readonly string[]): Baseline {
   return { ...baseline, cases: Object.fromEntries(cases) }
 }
 
-type Sorted = Pick<Acceptance, 'worse' | 'mended' | 'unchanged' | 'fresh'> & { compares: boolean }
+type Sorted = Pick<AcceptedRun, 'worse' | 'mended' | 'unchanged' | 'fresh'> & { compares: boolean }
 
 function sortCases(record: RunRecord, own: Baseline, old: Baseline | undefined): Sorted {
   const lookup = old && createBaselineLookup(old, record, record.server.reportedContextSize)

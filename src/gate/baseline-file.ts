@@ -7,8 +7,8 @@ import { readVersioned } from '../run/read-versioned.ts'
 import type { RunRecord } from '../run/record.ts'
 import { BASELINE_FORMAT_VERSION, type Baseline, baselineSchema } from '../run/sections/baseline.ts'
 import type { Target } from '../settings/target.ts'
-import { firstOf } from './first-baseline.ts'
-import { collectKeptData, type Tried } from './kept-data.ts'
+import { keepOfFirst } from './first-baseline.ts'
+import { collectKeptData, type JournalledTry } from './kept-data.ts'
 import { repliesToKeep } from './kept-replies.ts'
 import { toBaseline, whyNotBeside } from './record-baseline.ts'
 
@@ -43,7 +43,7 @@ export function updateBaseline(
   path: string,
   record: RunRecord,
   filtered: boolean,
-  tries: readonly Tried[],
+  tries: readonly JournalledTry[],
 ): void {
   const old = readBaselineIfAny(path)
   const kept = filtered ? old : undefined
@@ -52,7 +52,7 @@ export function updateBaseline(
   if (conflict) throw new UsageError(conflict)
   const next = toBaseline(record, kept, collectKeptData(tries))
   const said = repliesToKeep(next, tries, kept, (id) => next.cases[id] === kept?.cases[id])
-  writeBaseline(path, { ...next, first: firstOf(old, next), said })
+  writeBaseline(path, { ...next, first: keepOfFirst(old, next), said })
 }
 
 export function writeBaseline(path: string, baseline: Baseline): void {

@@ -4,7 +4,7 @@ import { untrialledId } from '../run/case-id.ts'
 import type { RunRecord } from '../run/record.ts'
 import { type CaseResult, isFailure } from '../run/result.ts'
 import { blamesModel } from '../run/score.ts'
-import type { Findings } from '../run/verdict.ts'
+import type { LossesAndDoubts } from '../run/verdict.ts'
 import { formatPercent, plural } from '../text/format.ts'
 import { listSome } from '../text/list-some.ts'
 import type { BaselineLookup, Reference } from './baseline-lookup.ts'
@@ -16,9 +16,9 @@ import { isKnown } from './known-failure.ts'
 import { findWindowLoss } from './name-regression.ts'
 import { createFaultTally } from './one-fault.ts'
 import { type Doubt, RECORD_AGAIN, type Standing, standingOf } from './standing.ts'
-import { type ReplyFindings, weighReplies } from './weigh-replies.ts'
+import { type ReplyJudgement, weighReplies } from './weigh-replies.ts'
 
-export interface Comparison extends Findings {
+export interface BaselineComparison extends LossesAndDoubts {
   /** By case id: how it is worse. */
   evidence: Map<string, string>
   /** How each failure stands by itself. `evidence` has the last word. */
@@ -26,11 +26,11 @@ export interface Comparison extends Findings {
   /** The ids, without the trial, of cases that could be neither cleared nor blamed. */
   doubtful: Set<string>
   detectable: number | null
-  replies: ReplyFindings
+  replies: ReplyJudgement
 }
 
 /** Holds each case against its past, and then each suite. A shard leaves the suites to the merge. */
-export function compareRun(record: RunRecord, lookup: BaselineLookup): Comparison {
+export function compareRun(record: RunRecord, lookup: BaselineLookup): BaselineComparison {
   const { evidence, standings, doubts, held, confirmed } = compareCases(record, lookup)
   const losses = [
     findWindowLoss(lookup) ?? [],
@@ -46,13 +46,13 @@ export function compareRun(record: RunRecord, lookup: BaselineLookup): Compariso
   let detectable: number | null = null
   const bySuite = groupBy(record.shard ? [] : held, ({ results }) => results[0]?.suite)
   for (const [suite, cases] of bySuite) {
-    const finding = judgeSuite(cases, lookup, bySuite.size)
-    detectable ??= finding.detectable
-    for (const loss of finding.losses) {
+    const judgement = judgeSuite(cases, lookup, bySuite.size)
+    detectable ??= judgement.detectable
+    for (const loss of judgement.losses) {
       losses.push(`${suite}: ${loss.reason}`)
       for (const { id } of loss.results) evidence.set(id, evidence.get(id) ?? loss.evidence)
     }
-    sentences.push(...finding.doubts.map((doubt) => `${suite}: ${doubt}`))
+    sentences.push(...judgement.doubts.map((doubt) => `${suite}: ${doubt}`))
   }
   const regressions = confirmed.flatMap(({ results }) => results)
   const replies = weighReplies(record, lookup, regressions)

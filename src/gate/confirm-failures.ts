@@ -59,32 +59,32 @@ export function createFailureConfirmer({
     reference: Reference,
     most: number,
   ): Promise<boolean> {
-    const finding = judgeCase(tries, reference, lookup)
-    if (finding.state !== 'suspect' || isSettled() || faults.evidenceAgainst(tries, finding)) {
+    const judgement = judgeCase(tries, reference, lookup)
+    if (judgement.state !== 'suspect' || isSettled() || faults.evidenceAgainst(tries, judgement)) {
       return false
     }
     // New trials, since a server that honours the seed would only repeat itself.
     const last = Math.max(...tries.map(({ trial }) => trial))
-    const length = Math.max(1, Math.min(most, finding.needs - tries.length))
+    const length = Math.max(1, Math.min(most, judgement.needs - tries.length))
     const batch = Array.from({ length }, (_, at) => toCase(testCase.suite, testCase, last + at + 1))
-    const placing = finding.alone && { alone: true }
+    const placing = judgement.alone && { alone: true }
     tries.push(...(await Promise.all(batch.map((again) => rerun(again, placing)))))
     return true
   }
 
   /** One rerun clears most failures. The rest take turns, since one case may explain the others. */
   async function confirm(testCase: Case, tries: CaseResult[], reference: Reference): Promise<void> {
-    const findingNow = () => judgeCase(tries, reference, lookup)
-    const first = findingNow()
+    const judgementNow = () => judgeCase(tries, reference, lookup)
+    const first = judgementNow()
     const symptom = faults.symptomOf(tries)
     if (first.state === 'suspect' && !first.alone && !newDefects.has(symptom)) {
       if (defectKinds(tries[0] as CaseResult).some(lookup.isNewDefect)) newDefects.add(symptom)
       await rerunOnce(testCase, tries, reference, 1)
     }
-    if (findingNow().state !== 'suspect') return faults.count(tries, findingNow())
+    if (judgementNow().state !== 'suspect') return faults.count(tries, judgementNow())
     const turn = Promise.resolve(lines.get(symptom)).then(async () => {
       while (await rerunOnce(testCase, tries, reference, Math.min(width(), GROWTH * tries.length)));
-      faults.count(tries, findingNow())
+      faults.count(tries, judgementNow())
     })
     lines.set(symptom, turn)
     await turn

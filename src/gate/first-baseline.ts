@@ -16,7 +16,7 @@ import { samplingDifferences } from './conditions.ts'
  * What `next` keeps of the first baseline: its speeds, and those of its token probabilities that
  * have been replaced since. Another model or other sampling starts afresh.
  */
-export function firstOf(old: Baseline | undefined, next: Baseline): Baseline['first'] {
+export function keepOfFirst(old: Baseline | undefined, next: Baseline): Baseline['first'] {
   if (!old || old.server.model !== next.server.model) return undefined
   if (samplingDifferences(old, next.settings).length > 0) return undefined
   const isAlike = (id: string): boolean => old.cases[id]?.revision === next.cases[id]?.revision

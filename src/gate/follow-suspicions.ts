@@ -1,7 +1,7 @@
 import { isModelCause } from '../causes.ts'
 import { createFollowUp, type FollowUp } from '../evidence/follow-up.ts'
 import { isRaised } from '../evidence/judge-rate.ts'
-import { restsOnContrast, sightingsIn } from '../evidence/pools.ts'
+import { countWithDefect, restsOnContrast } from '../evidence/pools.ts'
 import { suspectedConditions, WRONG_VALUE } from '../evidence/tally.ts'
 import type { Run } from '../run/open-run.ts'
 import { addCounts, groupsOf } from '../run/reply-counts.ts'
@@ -48,16 +48,16 @@ export async function followSuspicions(
   }
 
   const poolsOf = (kind: string) => () => ledger.poolsOf(kind, followUps)
-  const sightingsOf = (kind: string): number => {
+  const countOfKind = (kind: string): number => {
     const { fresh, followUps: probed } = poolsOf(kind)()
-    return sightingsIn([...fresh, ...probed], kind)
+    return countWithDefect([...fresh, ...probed], kind)
   }
   const kinds = ledger
     .kinds(followUps)
-    .filter((kind) => sightingsOf(kind) > 0)
+    .filter((kind) => countOfKind(kind) > 0)
     .sort(
       (a, b) =>
-        Number(confirmed.has(b)) - Number(confirmed.has(a)) || sightingsOf(b) - sightingsOf(a),
+        Number(confirmed.has(b)) - Number(confirmed.has(a)) || countOfKind(b) - countOfKind(a),
     )
   let explained = 0
   for (const kind of kinds) {
@@ -65,7 +65,7 @@ export async function followSuspicions(
     if (regressions.length === 0 && explained === 0) await followUp.establish(poolsNow)
     const pools = poolsNow()
     const needsContrast =
-      restsOnContrast(pools) && ledger.isNew(kind) && sightingsIn(pools.followUps, kind) > 0
+      restsOnContrast(pools) && ledger.isNew(kind) && countWithDefect(pools.followUps, kind) > 0
     if (!isLarge || !(confirmed.has(kind) || isRaised(pools) || needsContrast)) continue
     await followUp.explain(poolsNow)
     if (++explained === MAX_KINDS) return

@@ -15,22 +15,22 @@ const STREAKS = [9, 7, 5]
 /** A failure that its case could not lay at the server's door may be chance, in any of hundreds. */
 const UNPROVEN_TRIES = 8
 
-export type Finding =
+export type CaseJudgement =
   | { state: 'held' }
   /** It looks worse. If it stays so, it `needs` this many tries in all, or one that is `alone`. */
   | { state: 'suspect'; needs: number; alone?: true }
   | { state: 'regressed'; evidence: string }
 
-const HELD: Finding = { state: 'held' }
-const suspect = (needs: number): Finding => ({ state: 'suspect', needs })
-const regressed = (evidence: string): Finding => ({ state: 'regressed', evidence })
+const HELD: CaseJudgement = { state: 'held' }
+const suspect = (needs: number): CaseJudgement => ({ state: 'suspect', needs })
+const regressed = (evidence: string): CaseJudgement => ({ state: 'regressed', evidence })
 
 /** Judges one case by its tries: the run's own trials, then the reruns. */
 export function judgeCase(
   tries: readonly CaseResult[],
   reference: Reference,
   lookup: BaselineLookup,
-): Finding {
+): CaseJudgement {
   const own = tries.find(({ regression }) => regression)?.regression
   if (own) return regressed(own)
   if (reference.scores.length === 0) return HELD
@@ -43,22 +43,24 @@ export function judgeCase(
   const noise = findBatchNoise(scored, reference)
   const telling = scored.filter((result) => !noise.includes(result))
   const isTriedAlone = scored.some(({ company }) => !company)
-  const findings = findingsOf(isTriedAlone ? telling : scored, reference, lookup)
+  const judgements = judgeEachWay(isTriedAlone ? telling : scored, reference, lookup)
   // A try that has no score would only be followed by more of them.
   const canGoOn = scored.length === tries.length
-  if (noise.length > 0 && !isTriedAlone && findings.some(({ state }) => state !== 'held')) {
+  if (noise.length > 0 && !isTriedAlone && judgements.some(({ state }) => state !== 'held')) {
     return canGoOn ? { state: 'suspect', needs: tries.length + 1, alone: true } : HELD
   }
-  const found = findings.find(({ state }) => state === 'regressed')
-  const needs = findings.flatMap((finding) => (finding.state === 'suspect' ? finding.needs : []))
+  const found = judgements.find(({ state }) => state === 'regressed')
+  const needs = judgements.flatMap((judgement) =>
+    judgement.state === 'suspect' ? judgement.needs : [],
+  )
   return found ?? (canGoOn && needs.length > 0 ? suspect(Math.min(...needs)) : HELD)
 }
 
-function findingsOf(
+function judgeEachWay(
   tries: readonly CaseResult[],
   reference: Reference,
   lookup: BaselineLookup,
-): Finding[] {
+): CaseJudgement[] {
   const reruns = tries[0]?.selfChecked?.reruns
   if (reruns !== undefined) return [judgeSelfChecked(tries, reruns, reference, lookup)]
   // Any change of kernels flips a few sampled answers, and takes a few past their output budget.
@@ -83,7 +85,7 @@ function judgeSelfChecked(
   reruns: number,
   reference: Reference,
   { isNewDefect }: BaselineLookup,
-): Finding {
+): CaseJudgement {
   // A new revision may lay the blame for an old fault where the last could not, or by another cause.
   const isRejudged = reference.revised && tries[0]?.selfChecked?.judgesBlame
   if (isRejudged && reference.scores.every((score) => score < 1)) return HELD
@@ -137,10 +139,10 @@ function judgeScores(
   tries: readonly CaseResult[],
   reference: Reference,
   { caseLevel }: BaselineLookup,
-): Finding {
+): CaseJudgement {
   const most = byTrials(MAX_TRIES, reference)
   const limits = { level: caseLevel, most: { after: most }, vouches: true }
-  let finding = HELD
+  let judgement = HELD
   for (const level of new Set(reference.scores)) {
     const before = tallyOf(reference.scores.map((score) => score < level))
     const after = tallyOf(tries.map(({ score }) => (score ?? 0) < level))
@@ -152,9 +154,9 @@ function judgeScores(
       'worse'
     let needs = after.tries + 1
     while (needs < most && !isProven(needs - after.tries)) needs++
-    finding = suspect(needs)
+    judgement = suspect(needs)
   }
-  return finding
+  return judgement
 }
 
 function describeLoss(
@@ -171,7 +173,11 @@ function describeLoss(
 }
 
 /** For a loss that every try so far has shown. One that comes and goes is for the run's counts. */
-function judgeStreak(tries: readonly CaseResult[], streak: number, evidence: string): Finding {
+function judgeStreak(
+  tries: readonly CaseResult[],
+  streak: number,
+  evidence: string,
+): CaseJudgement {
   return tries.length < streak ? suspect(streak) : regressed(evidence)
 }
 
@@ -179,7 +185,7 @@ function judgeDefects(
   tries: readonly CaseResult[],
   streak: number,
   counts: (kind: string) => boolean,
-): Finding {
+): CaseJudgement {
   const [first = [], ...others] = tries.map(defectKinds)
   const kind = first.find((kind) => counts(kind) && others.every((kinds) => kinds.includes(kind)))
   if (kind === undefined) return HELD
@@ -187,13 +193,13 @@ function judgeDefects(
   return judgeStreak(tries, streak, evidence)
 }
 
-function judgeKnownFailure(tries: readonly CaseResult[], reference: Reference): Finding {
+function judgeKnownFailure(tries: readonly CaseResult[], reference: Reference): CaseJudgement {
   const [evidence, ...others] = tries.map((result) => findWorseFailure(result, reference))
   if (!evidence || !others.every(Boolean)) return HELD
   return judgeStreak(tries, byTrials(STREAKS, reference), evidence)
 }
 
-function judgeMetrics(tries: readonly CaseResult[], reference: Reference): Finding[] {
+function judgeMetrics(tries: readonly CaseResult[], reference: Reference): CaseJudgement[] {
   return Object.entries(reference.metrics ?? {}).map(([name, usual]) => {
     const better = tries[0]?.watch?.[name]
     const values = metricValues(tries, name)

@@ -1,7 +1,7 @@
 import { untrialledId } from '../run/case-id.ts'
 import type { RunRecord } from '../run/record.ts'
 import { isFailure } from '../run/result.ts'
-import type { Standard } from '../run/sections/baseline.ts'
+import type { GateCriteria } from '../run/sections/baseline.ts'
 import type { EXCUSES, Gate } from '../run/sections/gate.ts'
 import { decideVerdict } from '../run/verdict.ts'
 import { describeSmallChanges } from '../speed/describe-speed.ts'
@@ -9,7 +9,7 @@ import { round } from '../stats/summary.ts'
 import { plural } from '../text/format.ts'
 import { listSome } from '../text/list-some.ts'
 import { createBaselineLookup } from './baseline-lookup.ts'
-import { type Comparison, compareRun } from './compare-run.ts'
+import { type BaselineComparison, compareRun } from './compare-run.ts'
 import { describeCoverage, describeUntested, describeUntried, findCoverage } from './coverage.ts'
 import { sinceFirst } from './first-baseline.ts'
 import { repliesOfBaseline } from './kept-replies.ts'
@@ -21,7 +21,7 @@ import { whatGotWorse } from './what-got-worse.ts'
 /** The record's `gate`, or its `update` when it records a baseline. Nothing else is read. */
 export function judgeRun(
   record: RunRecord,
-  standard: Standard,
+  standard: GateCriteria,
 ): Pick<RunRecord, 'gate' | 'update' | 'evidence'> {
   if (standard.update) {
     const { previous, ...update } = standard.update
@@ -79,7 +79,7 @@ export function judgeRun(
 
 type Excused = Record<keyof typeof EXCUSES, string[]>
 
-function findExcused({ standings, evidence }: Comparison): Excused {
+function findExcused({ standings, evidence }: BaselineComparison): Excused {
   const excused: Excused = { known: [], unconfirmed: [], unrecorded: [] }
   for (const [{ id }, standing] of standings) {
     if (isExcused(standing) && !evidence.has(id)) excused[standing.state].push(id)
@@ -89,7 +89,7 @@ function findExcused({ standings, evidence }: Comparison): Excused {
 
 function describePass(
   record: RunRecord,
-  { baseline, minScore }: Standard,
+  { baseline, minScore }: GateCriteria,
   excused?: Excused,
 ): string[] {
   const { scores, shard } = record

@@ -27,7 +27,7 @@ interface SuiteLoss {
   evidence: string
 }
 
-interface SuiteFinding {
+interface SuiteJudgement {
   losses: SuiteLoss[]
   doubts: string[]
   /** In points out of 100. */
@@ -39,7 +39,7 @@ export function judgeSuite(
   cases: readonly Compared[],
   lookup: BaselineLookup,
   suites: number,
-): SuiteFinding {
+): SuiteJudgement {
   const level = RUN_LEVEL / suites
   const noisy = cases.filter(({ results }) => !results[0]?.selfChecked)
   const sampled = cases.some(({ reference }) => reference.sampled)
@@ -105,7 +105,7 @@ type Pooled = ReturnType<typeof pool>
  * Counts the steady cases that fell short in this run. The baseline's own rare failures tell how
  * many of those are mere noise, so the alarm fits any number of cases and trials.
  */
-function judgeSlips(cases: readonly Pooled[], level: number): Omit<SuiteFinding, 'doubts'> {
+function judgeSlips(cases: readonly Pooled[], level: number): Omit<SuiteJudgement, 'doubts'> {
   const chanceOf = ({ short, trials, total }: Pooled): number => chanceOfAll(trials, total, short)
   const steady = cases.filter(({ steady }) => steady)
   const slipped = steady.filter(({ slips }) => slips.length > 0)
@@ -137,7 +137,7 @@ function judgeShortfalls(cases: readonly Pooled[], level: number): SuiteLoss[] {
   return [{ reason, results, evidence: 'one of too many trials that fell short' }]
 }
 
-function judgeMean(cases: readonly Compared[], level: number): Omit<SuiteFinding, 'doubts'> {
+function judgeMean(cases: readonly Compared[], level: number): Omit<SuiteJudgement, 'doubts'> {
   const pairs = cases.map((compared) => ({
     compared,
     baseline: mean(compared.reference.scores) ?? 0,
@@ -166,12 +166,12 @@ function findSpreadDefects(
   { isNewDefect }: BaselineLookup,
   level: number,
 ): SuiteLoss[] {
-  const sightings = cases.flatMap((compared) =>
+  const showings = cases.flatMap((compared) =>
     [...new Set(compared.results.flatMap(defectKinds))]
       .filter(isNewDefect)
       .map((kind) => ({ kind, ...compared })),
   )
-  return [...groupBy(sightings, ({ kind }) => kind)].flatMap(([kind, seen]) => {
+  return [...groupBy(showings, ({ kind }) => kind)].flatMap(([kind, seen]) => {
     const chance = seen.reduce(
       (product, { results, reference }) =>
         (product * results.length) / (results.length + reference.scores.length),

@@ -12,13 +12,13 @@ import { createBaselineLookup } from './baseline-lookup.ts'
 export type KeptData = ReadonlyMap<string, BaselineCase['kept']>
 
 /** One try of a case, as its journal has it. */
-export interface Tried {
+export interface JournalledTry {
   result: CaseResult
   kept?: unknown
   said?: string[]
 }
 
-export function collectKeptData(entries: readonly Tried[]): KeptData {
+export function collectKeptData(entries: readonly JournalledTry[]): KeptData {
   const keeping = entries.filter(({ kept }) => kept !== undefined)
   return new Map(
     [...groupBy(keeping, ({ result }) => untrialledId(result.id))].map(([id, trials]) => {

@@ -4,7 +4,7 @@ import { isPrivate } from '../run/published.ts'
 import type { RunRecord } from '../run/record.ts'
 import type { Baseline } from '../run/sections/baseline.ts'
 import type { BaselineLookup } from './baseline-lookup.ts'
-import type { Tried } from './kept-data.ts'
+import type { JournalledTry } from './kept-data.ts'
 
 /**
  * What the model said in the best trial of each case of `next`. The cases that `stays` names keep
@@ -12,7 +12,7 @@ import type { Tried } from './kept-data.ts'
  */
 export function repliesToKeep(
   next: Baseline,
-  tries: readonly Tried[],
+  tries: readonly JournalledTry[],
   old: Baseline | undefined,
   stays: (id: string) => boolean,
 ): Baseline['said'] {

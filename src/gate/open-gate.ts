@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import { UsageError } from '../errors.ts'
 import { untrialledId } from '../run/case-id.ts'
 import type { Plan } from '../run/plan.ts'
-import type { Baseline, Standard } from '../run/sections/baseline.ts'
+import type { Baseline, GateCriteria } from '../run/sections/baseline.ts'
 import { valueOfSetting } from '../settings/schema.ts'
 import { publicSettings } from '../settings/secrets.ts'
 import { type Target, toFlag } from '../settings/target.ts'
@@ -13,7 +13,7 @@ interface OpenedGate {
   /** With the baseline's window, where that is pinned. */
   target: Target
   /** `undefined` when single failures decide. */
-  standard: Standard | undefined
+  standard: GateCriteria | undefined
 }
 
 /** Reads what a target is held against. Whatever is wrong with that shows before any request. */

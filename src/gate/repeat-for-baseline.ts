@@ -37,7 +37,7 @@ export function recordingFactor(
 }
 
 /** A case of the run, with all of its results so far. */
-export interface Tried {
+export interface CaseWithResults {
   testCase: Case
   results: readonly CaseResult[]
 }
@@ -68,7 +68,7 @@ export async function repeatForBaseline(
   if (settings.trials !== undefined) return
 
   const cases = run.cases.filter((testCase) => isRepeatable(testCase, datasets))
-  const tried = (): Tried[] => {
+  const tried = (): CaseWithResults[] => {
     const byCase = groupBy([...results, ...run.reruns], ({ id }) => untrialledId(id))
     return [...groupBy(cases, ({ id }) => untrialledId(id))].map(([id, [testCase]]) => ({
       testCase: testCase as Case,
@@ -87,7 +87,7 @@ export async function repeatForBaseline(
 
 /** Goes in waves, each as wide as it can be, since a repeat that waits for another wastes the batch. */
 export async function repeatWhileUseful(
-  tried: () => Tried[],
+  tried: () => CaseWithResults[],
   budget: () => number,
   rerun: (cases: Case[]) => Promise<CaseResult[]>,
 ): Promise<void> {
@@ -100,15 +100,15 @@ export async function repeatWhileUseful(
   }
 }
 
-function planWave(all: readonly Tried[], budget: number): Case[] {
+function planWave(all: readonly CaseWithResults[], budget: number): Case[] {
   const scored = all.filter(
     ({ results }) => results.length > 0 && results.every(({ score }) => score !== null),
   )
   const wanted = new Map(scored.map((one) => [one, one.results.length]))
   let left = budget
   /** Raises these cases to a number of trials: all of them, or none when that costs too much. */
-  function raise(cases: readonly Tried[], trials: number): void {
-    const more = (one: Tried): number => Math.max(0, trials - (wanted.get(one) ?? 0))
+  function raise(cases: readonly CaseWithResults[], trials: number): void {
+    const more = (one: CaseWithResults): number => Math.max(0, trials - (wanted.get(one) ?? 0))
     const cost = sum(cases.map((one) => more(one) * costOfResult(one.results[0] as CaseResult)))
     if (cost > left) return
     left -= cost
@@ -132,7 +132,7 @@ function planWave(all: readonly Tried[], budget: number): Case[] {
   })
 }
 
-function trialsFor(suite: readonly Tried[]): number {
+function trialsFor(suite: readonly CaseWithResults[]): number {
   const varies = suite.some(({ results }) => new Set(results.map(({ score }) => score)).size > 1)
   if (varies) return MAX_BASELINE_TRIALS
   return Math.min(STEADY_TRIALS, Math.ceil(STEADY_RESULTS / suite.length))

@@ -3,7 +3,7 @@ import { blamesModel } from '../run/score.ts'
 import type { EXCUSES } from '../run/sections/gate.ts'
 import { missesLimit } from '../run/verdict.ts'
 import type { BaselineLookup, Reference } from './baseline-lookup.ts'
-import { type Finding, judgeCase, metricValues } from './judge-case.ts'
+import { type CaseJudgement, judgeCase, metricValues } from './judge-case.ts'
 import { isKnown } from './known-failure.ts'
 import type { FaultTally } from './one-fault.ts'
 
@@ -41,10 +41,10 @@ export function standingOf(
   if (lookup.mismatch) return { state: 'incomparable' }
   if (typeof reference === 'string') return { state: 'doubtful', doubts: [{ what: reference }] }
   const tries = [...trials, ...reruns]
-  const finding = judgeCase(tries, reference, lookup)
-  const evidence = faults.evidenceAgainst(tries, finding)
+  const judgement = judgeCase(tries, reference, lookup)
+  const evidence = faults.evidenceAgainst(tries, judgement)
   if (evidence) return { state: 'regressed', evidence }
-  const doubts = findDoubts({ trials, reruns }, finding, reference, lookup)
+  const doubts = findDoubts({ trials, reruns }, judgement, reference, lookup)
   if (doubts.length > 0) return { state: 'doubtful', doubts }
   if (missesLimit(result, lookup.settings)) return { state: 'incomparable' }
   if (reference.newInPreset) return { state: 'unrecorded' }
@@ -59,7 +59,7 @@ export function isExcused(standing: Standing): standing is { state: keyof typeof
 
 function findDoubts(
   { trials, reruns }: Tries,
-  finding: Finding,
+  judgement: CaseJudgement,
   { scores, metrics = {}, added, newInPreset }: Reference,
   { settings }: BaselineLookup,
 ): Doubt[] {
@@ -69,7 +69,7 @@ function findDoubts(
     return [{ what: `failing, and ${past}`, advice: RECORD_AGAIN }]
   }
   const isUntold = (rerun: CaseResult): boolean => rerun.score === null && !blamesModel(rerun)
-  const isOpen = finding.state === 'suspect' || reruns.some(isUntold)
+  const isOpen = judgement.state === 'suspect' || reruns.some(isUntold)
   const scored = trials.filter(({ score, missedLimit }) => score !== null && !missedLimit)
   const lacking = Object.keys(metrics).filter(
     (name) => metricValues(scored, name).length < scored.length,

@@ -69,7 +69,7 @@ export function openLedger(
   }
 }
 
-export interface ReplyFindings {
+export interface ReplyJudgement {
   raised: RaisedRate[]
   /** By case id: the raised defect that it showed. */
   evidence: Map<string, string>
@@ -83,7 +83,7 @@ export function weighReplies(
   { cases, reruns = [], followUps = [], evidence: counted }: RunRecord,
   lookup: BaselineLookup,
   regressions: readonly CaseResult[],
-): ReplyFindings {
+): ReplyJudgement {
   const ledger = openLedger([...cases, ...reruns], lookup, counted?.tries)
   const confirmed = new Set(regressions.flatMap(defectKinds))
   const raised = (lookup.mismatch ? [] : ledger.kinds(followUps)).flatMap((kind) => {

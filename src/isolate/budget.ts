@@ -15,7 +15,7 @@ export const NOTHING_SPENT: MeteredLaboratory['spent'] = {
 }
 
 /** Halts any experiment that would go past `maxCaseRuns`. `onRun` is told as each one starts. */
-export function withBudget(
+export function withRunLimit(
   lab: Laboratory,
   maxCaseRuns: number,
   onRun: () => void,

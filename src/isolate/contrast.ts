@@ -2,7 +2,7 @@ import type { Random } from '../random.ts'
 import { repeatUntilClear, tallyOf, weigh } from '../stats/worse.ts'
 import { countOf, type Experiment } from './experiment.ts'
 
-interface Contrast {
+interface ExperimentPair {
   /** The condition with the suspected cause. */
   exposed: Experiment
   /** The same without it. */
@@ -28,7 +28,7 @@ const LOPSIDED_TURNS = 6
 const MAX_BACKGROUND = 0.25
 
 /** Interleaves two conditions until it is clear whether the case fails only under the first. */
-export async function failsOnlyWhen(contrast: Contrast): Promise<boolean> {
+export async function failsOnlyWhen(contrast: ExperimentPair): Promise<boolean> {
   const { exposed, spared, earlier = [], lopsided, patient, random } = contrast
   const turns = [...Array<Experiment>(lopsided ? LOPSIDED_TURNS : 1).fill(exposed), spared]
   const rounds = patient ? PATIENT_ROUNDS : MAX_ROUNDS
@@ -41,12 +41,12 @@ export async function failsOnlyWhen(contrast: Contrast): Promise<boolean> {
     for (const experiment of random.shuffle(turns)) await experiment.run()
   }
   const background = (): number =>
-    patient ? MAX_BACKGROUND * rateOf(exposed.failures) : MAX_BACKGROUND
+    patient ? MAX_BACKGROUND * shareFailed(exposed.failures) : MAX_BACKGROUND
   function look() {
     const without = [...earlier, ...spared.failures]
     const failsAnyway =
-      (countOf(spared.failures) >= 2 && rateOf(spared.failures) > 2 * background()) ||
-      (countOf(without) >= 3 && rateOf(without) > background())
+      (countOf(spared.failures) >= 2 && shareFailed(spared.failures) > 2 * background()) ||
+      (countOf(without) >= 3 && shareFailed(without) > background())
     const sides = { before: tallyOf(without), after: tallyOf(exposed.failures) }
     return failsAnyway ? [] : [{ ...sides, level: SIGNIFICANCE, most }]
   }
@@ -56,9 +56,9 @@ export async function failsOnlyWhen(contrast: Contrast): Promise<boolean> {
     if (round >= 2 && look().every((sides) => weigh(sides, sides) === 'held')) return false
   }
   const worse = await repeatUntilClear(look, runRound)
-  return worse.length > 0 && rateOf(spared.failures) <= background()
+  return worse.length > 0 && shareFailed(spared.failures) <= background()
 }
 
-export function rateOf(failures: readonly boolean[]): number {
+export function shareFailed(failures: readonly boolean[]): number {
   return countOf(failures) / Math.max(1, failures.length)
 }

@@ -6,37 +6,37 @@ import { explainLastingFailure } from './explain/lasting.ts'
 import { explainByOrder } from './explain/order.ts'
 import { explainByPeriod } from './explain/periodic.ts'
 import { StillFailing } from './replay.ts'
-import type { Finding, Study } from './study.ts'
+import type { Explanation, Study } from './study.ts'
 
 /** Enough to meet a fault whose period is six or less. */
 const OPENING_RUNS = 6
 
 /** Runs experiments, the cheapest telling one first, until one explanation stands. */
-export async function diagnose(study: Study): Promise<Finding> {
+export async function diagnose(study: Study): Promise<Explanation> {
   const { lab, repeated } = study
   while (repeated.failures.length < OPENING_RUNS) await repeated.run()
 
   // State that leaks lets a first run through, so that one does not count.
   const lasting = repeated.failures.slice(1).every(Boolean)
-  let finding = lasting ? await explainLastingFailure(study) : undefined
+  let explanation = lasting ? await explainLastingFailure(study) : undefined
   if (countOf(repeated.failures) > 0) {
-    finding ??= await explainByPeriod(study, lasting ? repeated.failures.length : 0)
+    explanation ??= await explainByPeriod(study, lasting ? repeated.failures.length : 0)
   }
-  finding ??= await explainByCache(study)
-  if (finding) return finding
+  explanation ??= await explainByCache(study)
+  if (explanation) return explanation
 
   // What the run left behind may have worn off by now.
   if (repeated.failures.every(Boolean)) await repeated.run()
   if (!failsOftenAlone(study)) {
     try {
       const health = { cache: () => lab.cache, earlier: resultsAlone(study) }
-      finding = (await explainByConcurrency(study)) ?? (await explainByOrder(study, health))
+      explanation = (await explainByConcurrency(study)) ?? (await explainByOrder(study, health))
     } catch (error) {
       if (!(error instanceof StillFailing)) throw error
-      finding = await explainLastingFailure(study, 'since-passing')
+      explanation = await explainLastingFailure(study, 'since-passing')
     }
   }
-  return finding ?? explainByChance(study)
+  return explanation ?? explainByChance(study)
 }
 
 /** Then neither its neighbours nor its predecessors are needed, and replaying them is dear. */

@@ -1,11 +1,11 @@
 import { createRandom } from '../random.ts'
 import type { Diagnosis } from '../run/sections/diagnosis.ts'
-import { type MeteredLaboratory, withBudget } from './budget.ts'
+import { type MeteredLaboratory, withRunLimit } from './budget.ts'
 import { byCost, isDear } from './cost.ts'
 import { diagnose } from './diagnose.ts'
 import { inconclusive } from './explain/inconclusive.ts'
 import { Halt, type Laboratory, type PastCase } from './laboratory.ts'
-import { createStudy, type Finding, type Inquiry, type Study } from './study.ts'
+import { createStudy, type Explanation, type Inquiry, type Study } from './study.ts'
 
 interface Investigation {
   lab: Laboratory
@@ -15,8 +15,8 @@ interface Investigation {
   failures: readonly PastCase[]
   seed: number
   maxCaseRuns: number
-  /** Writes the command that runs a finding's sequence. */
-  commandFor(finding: Finding, victim: PastCase): string
+  /** Writes the command that runs an explanation's sequence. */
+  commandFor(explanation: Explanation, victim: PastCase): string
   /** Saves the requests of cases that fail only together. */
   keepRequests?(sequence: readonly string[]): Diagnosis['requests']
   /** Told before every case run. `snapshot` gives what would be known if the work stopped there. */
@@ -34,7 +34,9 @@ export interface Conclusions {
 /** Diagnoses a run's failures. Each verdict is tried on the others before they get their own. */
 export async function investigate(investigation: Investigation): Promise<Conclusions> {
   const { history, failures, seed, maxCaseRuns, commandFor } = investigation
-  const lab = withBudget(investigation.lab, maxCaseRuns, () => investigation.onProgress?.(snapshot))
+  const lab = withRunLimit(investigation.lab, maxCaseRuns, () =>
+    investigation.onProgress?.(snapshot),
+  )
   const inquiry: Inquiry = {
     lab,
     history,
@@ -49,14 +51,14 @@ export async function investigate(investigation: Investigation): Promise<Conclus
   const settled = new Map<Study, Diagnosis>()
   let current: Study | undefined
 
-  function toDiagnosis(study: Study, finding: Finding, sharedWith?: string): Diagnosis {
-    const { sequence, needs, share, culprits = [], ...facts } = finding
+  function toDiagnosis(study: Study, explanation: Explanation, sharedWith?: string): Diagnosis {
+    const { sequence, needs, share, culprits = [], ...facts } = explanation
     return {
       case: study.victim.id,
       ...facts,
       culprits,
       sharedWith,
-      reproduce: commandFor(finding, study.victim),
+      reproduce: commandFor(explanation, study.victim),
       experiments: study.experiments
         .filter(({ observations }) => observations.length > 0)
         .map(({ name, observations }) => ({
@@ -75,9 +77,9 @@ export async function investigate(investigation: Investigation): Promise<Conclus
     return { diagnoses: all.map(([, diagnosis]) => diagnosis), spent: { ...lab.spent } }
   }
 
-  function settle(study: Study, finding: Finding, sharedWith?: string): void {
-    const diagnosis = toDiagnosis(study, finding, sharedWith)
-    const { verdict, sequence, culprits = [] } = finding
+  function settle(study: Study, explanation: Explanation, sharedWith?: string): void {
+    const diagnosis = toDiagnosis(study, explanation, sharedWith)
+    const { verdict, sequence, culprits = [] } = explanation
     if (sequence.every((id) => id === study.victim.id)) {
       if (sequence.length > 1) diagnosis.rounds = sequence.length
     } else if (verdict === 'concurrency' || (culprits.length > 0 && verdict !== 'client-state')) {
@@ -91,12 +93,12 @@ export async function investigate(investigation: Investigation): Promise<Conclus
   for (const study of inquiry.open) {
     current = study
     investigation.onStart?.(study.victim, lab.spent)
-    const finding = await unlessHalted(diagnose(study), (why) => cutShort(study, why))
-    settle(study, finding)
-    for (const other of finding.share ? inquiry.open : []) {
+    const explanation = await unlessHalted(diagnose(study), (why) => cutShort(study, why))
+    settle(study, explanation)
+    for (const other of explanation.share ? inquiry.open : []) {
       // A check that comes to nothing must leave no runs in the rows of the diagnosis proper.
       const check = createStudy(inquiry, other.victim)
-      const shared = await unlessHalted(finding.share?.(check), () => undefined)
+      const shared = await unlessHalted(explanation.share?.(check), () => undefined)
       if (!shared) continue
       other.experiments.push(...check.experiments)
       settle(other, shared, study.victim.id)
@@ -115,7 +117,7 @@ function inOrderOfWork(failures: readonly PastCase[], history: readonly PastCase
   return lead ? [lead, ...sorted.filter((victim) => victim !== lead)] : sorted
 }
 
-function cutShort(study: Study, why: string): Finding {
+function cutShort(study: Study, why: string): Explanation {
   const { provisional } = study
   if (!provisional) return inconclusive(study, `No verdict, as ${why}.`)
   return { ...provisional, summary: `${provisional.summary} No more is known, as ${why}.` }

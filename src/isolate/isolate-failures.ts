@@ -18,7 +18,7 @@ import {
   withPromptSize,
 } from './real-laboratory.ts'
 import { endOf } from './sequence.ts'
-import type { Finding } from './study.ts'
+import type { Explanation } from './study.ts'
 import { createTrail } from './trail.ts'
 
 interface IsolateOptions extends Equipment {
@@ -93,7 +93,7 @@ export async function isolateFailures(options: IsolateOptions): Promise<void> {
       maxCaseRuns: budget.caseRuns,
       lab: createLaboratory(run, options, trail),
       keepRequests: trail.save,
-      commandFor: (finding, victim) => commandFor(run, finding, victim),
+      commandFor: (explanation, victim) => commandFor(run, explanation, victim),
       onStart(victim, spent) {
         const price = isDear(victim)
           ? `, at ${formatCount(coldTokens(victim))} tokens for a cold run`
@@ -134,7 +134,7 @@ function describePlan(failures: readonly PastCase[], history: readonly PastCase[
 
 function commandFor(
   { target, results }: { target: Target; results: readonly CaseResult[] },
-  { sequence, needs }: Finding,
+  { sequence, needs }: Explanation,
   victim: PastCase,
 ): string {
   const { parallel, strict } = target.settings

@@ -25,7 +25,7 @@ export interface Inquiry {
   controlIsSteady: boolean
 }
 
-export interface Finding
+export interface Explanation
   extends Pick<
     Diagnosis,
     'verdict' | 'summary' | 'period' | 'rate' | 'lastGood' | 'firstBad' | 'cliff' | 'passesWith'
@@ -36,7 +36,7 @@ export interface Finding
   /** Settings that the sequence needs. */
   needs?: { parallel?: number; cache?: 'cold' }
   /** A short check of whether this also explains another failure. */
-  share?(other: Study): Promise<Finding | undefined>
+  share?(other: Study): Promise<Explanation | undefined>
 }
 
 /** The work on one failure. */
@@ -61,7 +61,7 @@ export interface Study {
   /** Sentences about experiments that could not be made. */
   caveats: string[]
   /** What to report if the work stops here. */
-  provisional?: Finding
+  provisional?: Explanation
   /** The shortest sequence so far that ended in the failure. */
   suspects?: string[]
 }

@@ -10,7 +10,7 @@ export interface TimedRequest {
   prefilledTokens: number | null
 }
 
-export interface Measurement {
+export interface TimedLoad {
   requests: readonly TimedRequest[]
   failed: number
   durationMs: number
@@ -21,7 +21,7 @@ export interface Measurement {
 export type ServingMetrics = Record<string, number | number[] | null>
 
 /** The names and definitions are those of `vllm bench serve`, but what is unknown is `null`, not 0. */
-export function servingMetrics(measurement: Measurement): ServingMetrics {
+export function servingMetrics(measurement: TimedLoad): ServingMetrics {
   const { requests, failed, durationMs, clientUtilization, acceptance } = measurement
   const duration = durationMs / 1000
   const input = total(requests.map(({ usage }) => usage.promptTokens))

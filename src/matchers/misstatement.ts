@@ -3,7 +3,7 @@ import { isDenied, isRetracted } from './hedges.ts'
 import { findSwap } from './labels.ts'
 import { type Mentionable, mentions, showValues } from './mentions.ts'
 import { plainText, SENTENCE_END, type Span } from './plain-text.ts'
-import { type Reading, readNumber, readText } from './readings.ts'
+import { readNumber, readText, type ValueMentions } from './readings.ts'
 
 export interface Background {
   /** All that the model was told. Without it, no figure is called made up. */
@@ -31,7 +31,7 @@ export function findMisstatement(
   const absent = optional ? undefined : `does not state ${showValues([value])}`
   if (value instanceof RegExp) return mentions(text, value) ? undefined : absent
   const { reference = currentGrading.getStore()?.reference() ?? [] } = background
-  const read = (words: string): Reading =>
+  const read = (words: string): ValueMentions =>
     typeof value === 'number'
       ? readNumber(plainText(words), value, reference)
       : readText(plainText(words), value)
@@ -64,7 +64,7 @@ export function findMisstatement(
 }
 
 /** One plain statement of the value is enough, so this needs every one to be denied or hedged. */
-function findDoubt(reading: Reading, others: readonly Mentionable[]): string | undefined {
+function findDoubt(reading: ValueMentions, others: readonly Mentionable[]): string | undefined {
   const { plain, places, isDeniable } = reading
   const show = ({ start, end }: Span): string => plain.slice(start, end)
   const doubts = places.slice(0, MAX_PLACES).map((place) => {

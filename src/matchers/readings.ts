@@ -8,7 +8,7 @@ import { findRival, isAlike, isRate, knownNumbers, nounAfter } from './rival-fig
 import { convert } from './units.ts'
 
 /** What a text has to say about one value. */
-export interface Reading {
+export interface ValueMentions {
   plain: string
   places: Span[]
   /** A word or an id may rightly follow "no" or "not", unless another is offered in its place. */
@@ -24,7 +24,11 @@ export interface Reading {
 const NUMBERED =
   /(?:\b(?:error|code|station|clause|section|page|line|version|ref|id|job)\.?:? |#)$/i
 
-export function readNumber(plain: string, value: number, reference: readonly string[]): Reading {
+export function readNumber(
+  plain: string,
+  value: number,
+  reference: readonly string[],
+): ValueMentions {
   const right = plainText(reference.join('\n'))
   const model = figuresIn(right).filter((figure) => isWorth(figure, value))
   const units = model.flatMap(({ unit }) => unit ?? [])
@@ -84,7 +88,7 @@ export function readNumber(plain: string, value: number, reference: readonly str
   }
 }
 
-export function readText(plain: string, value: string): Reading {
+export function readText(plain: string, value: string): ValueMentions {
   const places = placesOf(plain, value)
   const rest = apartFrom(peersOf(plain, value), places)
   const peers = [...places, ...rest].sort((a, b) => a.start - b.start)

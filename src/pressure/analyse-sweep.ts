@@ -4,7 +4,7 @@ import type { Sweep } from '../run/sections/sweep.ts'
 import { mean } from '../stats/summary.ts'
 
 /** A scenario's mean score at each level. `null` where a trial erred or none ran. */
-type Row = (number | null)[]
+type ScoresByLevel = (number | null)[]
 
 /** Reads the breaking point off a run's cases. `undefined` when they span under two levels. */
 export function analyseSweep(results: readonly CaseResult[]): Sweep | undefined {
@@ -16,7 +16,7 @@ export function analyseSweep(results: readonly CaseResult[]): Sweep | undefined 
 
   const scenarios = [...groupBy(pressed, ({ scenario }) => scenario)].map(([id, cases]) => {
     const byLevel = groupBy(cases, ({ pressure }) => pressure)
-    const row: Row = levels.map((level) => meanScore(byLevel.get(level) ?? []))
+    const row: ScoresByLevel = levels.map((level) => meanScore(byLevel.get(level) ?? []))
     const erred = levels.map((level) => byLevel.get(level)?.some(({ score }) => score === null))
     return { id, row, erred }
   })
@@ -56,7 +56,7 @@ function isWorse(score: number | null | undefined, than: number | null | undefin
   return typeof score === 'number' && typeof than === 'number' && score < than - 1e-9
 }
 
-function recovers(row: Row): boolean {
+function recovers(row: ScoresByLevel): boolean {
   const known = row.filter((score) => score !== null)
   return known.some((score, at) => isWorse(known[at - 1], score))
 }

@@ -6,7 +6,7 @@ import type { Server } from '../server/connect.ts'
 import { reserveOf } from '../server/window.ts'
 import { formatCount } from '../text/format.ts'
 import { createFiller, type Filler } from './filler.ts'
-import { createGauge, type Gauge, MIN_DENSITY } from './gauge.ts'
+import { createFillerMeter, type FillerMeter, MIN_DENSITY } from './gauge.ts'
 import { PADDING } from './topics.ts'
 
 /** Below this, the tools and the reserve leave too little room for levels to differ. */
@@ -52,13 +52,13 @@ export function headOf({ messages, tools }: ChatRequest): ChatRequest {
 }
 
 export function createSizer(server: Server, filler: Filler): Sizer {
-  const measured = createMemo<{ bare: number; gauge: Gauge }>()
-  const gauges = new Map<string, Gauge>()
+  const measured = createMemo<{ bare: number; gauge: FillerMeter }>()
+  const gauges = new Map<string, FillerMeter>()
 
-  async function measure(request: ChatRequest): Promise<{ bare: number; gauge: Gauge }> {
+  async function measure(request: ChatRequest): Promise<{ bare: number; gauge: FillerMeter }> {
     const head = headOf(request)
     const key = digest(head)
-    const gauge = gauges.get(key) ?? createGauge(filler, server.tokens, head)
+    const gauge = gauges.get(key) ?? createFillerMeter(filler, server.tokens, head)
     gauges.set(key, gauge)
     return { bare: await server.tokens.count(request), gauge }
   }
@@ -115,7 +115,7 @@ function usableWindow({ facts: { contextSize } }: Server): number {
 /** The whole exchanges that fit in `room` tokens, and the padding that makes up the rest. */
 async function fit(
   filler: Filler,
-  gauge: Gauge,
+  gauge: FillerMeter,
   room: number,
   slack: number,
 ): Promise<{ exchanges: number; padding: number; tokens: number }> {

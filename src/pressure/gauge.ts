@@ -13,7 +13,7 @@ const SAMPLE_EXCHANGES = 10
 const CUT_SHORT = 0.85
 
 /** Measures filler in tokens. Each figure depends only on its arguments, never on earlier calls. */
-export interface Gauge {
+export interface FillerMeter {
   /** The tokens that the first exchanges add to a prompt. */
   tokensOf(exchanges: number): Promise<number>
   /** The tokens of the head with a question of one word. */
@@ -24,7 +24,11 @@ export interface Gauge {
 }
 
 /** `head` is a scenario's system prompt and tools, so that a probe warms the cache for it. */
-export function createGauge(filler: Filler, counter: TokenCounter, head: ChatRequest): Gauge {
+export function createFillerMeter(
+  filler: Filler,
+  counter: TokenCounter,
+  head: ChatRequest,
+): FillerMeter {
   const memo = createMemo<number>()
   const question: Message = { role: 'user', content: 'Thanks.' }
 

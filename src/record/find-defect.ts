@@ -1,5 +1,5 @@
 import type { Defect } from '../causes.ts'
-import { type Evidence, findDefect } from '../client/defects.ts'
+import { findDefect, type JudgedExchange } from '../client/defects.ts'
 import { isUsageError } from '../errors.ts'
 import { compileJsonSchema } from '../json-schema.ts'
 import { quote } from '../text/format.ts'
@@ -12,7 +12,7 @@ export const OTHER_CALL =
 
 /** The defect of a reply to a user's own request, by the schemas of that request's tools. */
 export function findOwnDefect(
-  evidence: Evidence & { raw: string },
+  evidence: JudgedExchange & { raw: string },
   warn: (message: string) => void,
 ): Defect | undefined {
   const { request, reply } = evidence

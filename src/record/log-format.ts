@@ -1,7 +1,7 @@
 import type { AgentName } from '../agents/names.ts'
 import type { Api } from '../client/types.ts'
 import type { LinePlace } from '../files/read-lines.ts'
-import type { Conversation } from './rebuild/conversation.ts'
+import type { SessionTree } from './rebuild/conversation.ts'
 import type { Body } from './routes.ts'
 
 export interface LoggedRequest {
@@ -16,7 +16,7 @@ export interface LoggedRequest {
 }
 
 /** A request, or what kind of row it is that holds none, such as "for another route". */
-export type Found = LoggedRequest | string
+export type RequestOrReason = LoggedRequest | string
 
 interface Named {
   /** As the message about an unknown file lists it. */
@@ -26,14 +26,14 @@ interface Named {
 
 /** Each row holds whole requests. */
 export interface RequestFormat extends Named {
-  read(row: Body, place: LinePlace): Found[]
+  read(row: Body, place: LinePlace): RequestOrReason[]
 }
 
 /** The rows of a file tell one conversation. Any one row that matches decides for the file. */
 export interface SessionFormat extends Named {
   agent: AgentName
   /** It passes over kinds of row that it does not know, since agents add them all the time. */
-  tell(row: Body, conversation: Conversation): void
+  tell(row: Body, conversation: SessionTree): void
 }
 
 export type LogFormat = RequestFormat | SessionFormat

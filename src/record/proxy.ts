@@ -19,7 +19,7 @@ export interface Payload {
 }
 
 /** A completion request that has passed through, and as much of its response as came. */
-export interface Call {
+export interface ProxiedRequest {
   time: string
   /** As the client asked for it, with its query. */
   path: string
@@ -32,7 +32,7 @@ export interface Call {
 interface ProxyOptions {
   baseUrl: string
   port?: number
-  onCall(call: Call): void
+  onCall(call: ProxiedRequest): void
   /** A WebSocket has been opened, whose messages are not seen. */
   onWebSocket?(path: string): void
 }
@@ -116,13 +116,13 @@ async function pass(
   incoming: IncomingMessage,
   outgoing: ServerResponse,
   { base, dispatcher, onUpgrade }: { base: URL; dispatcher: Dispatcher; onUpgrade?: OnUpgrade },
-): Promise<Call | undefined> {
+): Promise<ProxiedRequest | undefined> {
   const { url: path = '/', method = 'GET', headers } = incoming
   const time = new Date().toISOString()
   const pieces: Buffer[] = []
   if (!onUpgrade) for await (const piece of incoming) pieces.push(piece)
   const bytes = Buffer.concat(pieces)
-  const call: Call = { time, path, request: { headers, bytes } }
+  const call: ProxiedRequest = { time, path, request: { headers, bytes } }
   const isKept = method === 'POST' && apiOfRoute(path) !== undefined
   const login = (base.username || base.password) && `Basic ${basicCredentials(base)}`
   const request = {
@@ -165,7 +165,7 @@ function relay(
   outgoing: ServerResponse,
   keptBytes: number,
   onUpgrade?: OnUpgrade,
-): Promise<{ response?: Call['response']; error?: Error }> {
+): Promise<{ response?: ProxiedRequest['response']; error?: Error }> {
   return new Promise((resolve) => {
     const chunks: Buffer[] = []
     let head: { status: number; headers: Headers } | undefined

@@ -6,7 +6,7 @@ import { describeBody } from '../client/server-errors.ts'
 import type { Api, Reply } from '../client/types.ts'
 import { messageOf } from '../errors.ts'
 import { MAX_LINE_BYTES } from '../files/read-lines.ts'
-import type { Call, Payload } from './proxy.ts'
+import type { Payload, ProxiedRequest } from './proxy.ts'
 
 type Decompress = (bytes: Uint8Array, options: { maxOutputLength: number }) => Buffer
 
@@ -25,7 +25,7 @@ export function textOfPayload({ headers, bytes }: Payload): string {
 
 /** Assembles the reply that passed, or says why there is none. */
 export async function replyOfCall(
-  { response, failure }: Call,
+  { response, failure }: ProxiedRequest,
   api: Api,
 ): Promise<{ reply?: Reply; raw?: string; error?: string }> {
   if (!response) return { error: failure }

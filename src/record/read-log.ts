@@ -11,8 +11,8 @@ import { plural, quote } from '../text/format.ts'
 import { LOG_FORMATS } from './formats/index.ts'
 import { whyCut } from './formats/litellm.ts'
 import { requests } from './formats/requests.ts'
-import type { Found, LogFormat, LoggedRequest } from './log-format.ts'
-import { Conversation } from './rebuild/conversation.ts'
+import type { LogFormat, LoggedRequest, RequestOrReason } from './log-format.ts'
+import { SessionTree } from './rebuild/conversation.ts'
 import { type SessionTurn, turnsOfSession } from './rebuild/session-turns.ts'
 import type { Body } from './routes.ts'
 import { withoutKeyFields } from './without-keys.ts'
@@ -61,7 +61,7 @@ export async function* readLog(
   what: string,
   { leaveOut, mayGrow, api, keepsCut }: ReadOptions,
 ): AsyncGenerator<LogEntry> {
-  const conversation = new Conversation()
+  const conversation = new SessionTree()
   const waiting: { row: Body; place: LinePlace }[] = []
   let format: LogFormat | undefined
   const rows = readJsonRows(path, what, {
@@ -116,7 +116,7 @@ export async function* readLog(
 }
 
 /** A row in no format gets the error that says how a request looks. */
-function readRow(row: Body, place: LinePlace): Found[] {
+function readRow(row: Body, place: LinePlace): RequestOrReason[] {
   const format = formatOf(row)
   return (format && 'read' in format ? format : requests).read(row, place)
 }
@@ -174,7 +174,11 @@ export async function readLogAt(
   throw new InfraError('harness-error', message)
 }
 
-async function findAgain(place: LogPlace, what: string, api?: Api): Promise<Found | undefined> {
+async function findAgain(
+  place: LogPlace,
+  what: string,
+  api?: Api,
+): Promise<RequestOrReason | undefined> {
   if (!place.isSession) {
     return readRow(Object(parseAsWritten(readTextAt(place).trim())), place)[place.nth]
   }

@@ -10,7 +10,7 @@ import { parseAsWritten } from '../json-as-written.ts'
 import { withStandIns } from '../settings/stand-ins.ts'
 import { findOwnDefect } from './find-defect.ts'
 import { promptSchemaOf } from './formats/requests.ts'
-import type { Call } from './proxy.ts'
+import type { ProxiedRequest } from './proxy.ts'
 import { replyOfCall, textOfPayload } from './read-call.ts'
 import { appendRow } from './recording-file.ts'
 import { apiOfRoute, type Body } from './routes.ts'
@@ -33,7 +33,10 @@ export interface Report {
 }
 
 /** Appends a call to the recording. What it gives then looks for defects, which may take a while. */
-export async function recordCall(call: Call, { path, baseUrl }: Recording): Promise<() => Report> {
+export async function recordCall(
+  call: ProxiedRequest,
+  { path, baseUrl }: Recording,
+): Promise<() => Report> {
   const api = apiOfRoute(call.path) ?? 'chat'
   const report: Report = { route: `/v1${WIRE_FORMATS[api].path}`, warnings: [] }
   const { inBody, inReply } = keyHiders(call, baseUrl)

@@ -1,6 +1,6 @@
 import { parentPort, workerData } from 'node:worker_threads'
 import { messageOf } from '../errors.ts'
-import type { Call } from './proxy.ts'
+import type { ProxiedRequest } from './proxy.ts'
 import { type Report, recordCall } from './record-call.ts'
 
 // Parsing, checking and a slow disk all happen here, where they cannot hold up a stream.
@@ -8,7 +8,7 @@ import { type Report, recordCall } from './record-call.ts'
 let [writes, checks] = [Promise.resolve() as Promise<unknown>, Promise.resolve()]
 let unwritten = 0
 
-async function write(call: Call): Promise<() => Report> {
+async function write(call: ProxiedRequest): Promise<() => Report> {
   return recordCall(call, workerData)
     .catch((error: unknown) => () => ({ route: '', warnings: [], lost: messageOf(error) }))
     .finally(() => unwritten--)
@@ -20,7 +20,7 @@ async function allWritten(): Promise<void> {
   while (unwritten > 0)
 }
 
-parentPort?.on('message', (call: Call | 'end') => {
+parentPort?.on('message', (call: ProxiedRequest | 'end') => {
   if (call === 'end') return void checks.then(() => parentPort?.close())
   unwritten++
   const written = writes.then(() => write(call))

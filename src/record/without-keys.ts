@@ -2,7 +2,7 @@ import { isRecord } from '../json.ts'
 import { keepFields, mapStrings } from '../json-as-written.ts'
 import type { Settings } from '../settings/schema.ts'
 import { createRedactor, type Redact } from '../settings/secrets.ts'
-import type { Call } from './proxy.ts'
+import type { ProxiedRequest } from './proxy.ts'
 import type { Body } from './routes.ts'
 
 const KEY_NAME = /api.?key|(^|[-_])(key|sig|code)$|secret|passw|auth|credential|cookie|token$/i
@@ -17,7 +17,7 @@ const UNMISTAKABLE = 12
 
 /** Hides the keys that a call carried, wherever else they show: servers echo them, and agents read them. */
 export function keyHiders(
-  call: Call,
+  call: ProxiedRequest,
   baseUrl: string,
 ): { inBody(body: Body): Body; inReply: Redact } {
   const query = new URLSearchParams(call.path.split('?')[1])

@@ -15,7 +15,7 @@ import { withSigns } from './signs.ts'
 export type ScriptRequest = StoredEvidence['requests'][number] & { file: string }
 
 /** The requests of one case. */
-export interface Step {
+export interface CaseRequests {
   case: string
   requests: ScriptRequest[]
 }
@@ -24,7 +24,7 @@ export interface Reproduction extends Omit<StoredEvidence, 'requests' | 'others'
   result: CaseResult
   diagnosis?: Diagnosis
   /** The last is the case itself. */
-  steps: Step[]
+  steps: CaseRequests[]
   /** How often the steps are sent before the bug is taken to be absent. */
   rounds: number
   /** The steps are sent side by side. */

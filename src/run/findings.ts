@@ -2,15 +2,22 @@ import { isModelCause } from '../causes.ts'
 import { groupBy } from '../group-by.ts'
 import type { CaseResult } from './result.ts'
 
-type Fault = Pick<CaseResult, 'title' | 'outcome' | 'cause' | 'message' | 'fault' | 'finding'>
+type FaultFields = Pick<CaseResult, 'title' | 'outcome' | 'cause' | 'message' | 'fault' | 'finding'>
 
 /** Groups the results that show one fault, in order of first appearance. */
-export function groupFindings<T extends Fault>(results: readonly T[]): [T, ...T[]][] {
+export function groupFindings<T extends FaultFields>(results: readonly T[]): [T, ...T[]][] {
   return [...groupBy(results, findingKey).values()]
 }
 
 /** Equal for results that show one fault: its kind, else its trigger, else its cause. */
-export function findingKey({ title, outcome, cause, message, fault, finding }: Fault): string {
+export function findingKey({
+  title,
+  outcome,
+  cause,
+  message,
+  fault,
+  finding,
+}: FaultFields): string {
   if (fault) return fault
   if (finding) return `finding ${finding}`
   // These say too little for two different cases to have the same fault.
@@ -20,7 +27,7 @@ export function findingKey({ title, outcome, cause, message, fault, finding }: F
 }
 
 /** Whether a result is a wrong answer, or merely worse, with no word on what brought that about. */
-export function isUnexplainedAnswer({ outcome, cause, fault, finding }: Fault): boolean {
+export function isUnexplainedAnswer({ outcome, cause, fault, finding }: FaultFields): boolean {
   return !fault && !finding && (isModelCause(cause) || outcome === 'partial' || outcome === 'pass')
 }
 

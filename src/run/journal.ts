@@ -8,7 +8,7 @@ import { refuseNewerFormat } from './read-versioned.ts'
 import { FORMAT_VERSION, headerSchema, setupFailureSchema, spentSchema } from './record.ts'
 import { caseResultSchema } from './result.ts'
 import { refuseLink } from './run-folder.ts'
-import { standardSchema } from './sections/baseline.ts'
+import { gateCriteriaSchema } from './sections/baseline.ts'
 import { diagnosisSchema, isolationSchema } from './sections/diagnosis.ts'
 import { replyCountsSchema } from './sections/evidence.ts'
 import { launchSchema } from './sections/launch.ts'
@@ -44,7 +44,7 @@ const entrySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('try'), case: z.string(), replies: replyCountsSchema }),
   // What was sent since the last of these.
   z.object({ type: z.literal('spent'), spent: spentSchema }),
-  z.object({ type: z.literal('standard'), standard: standardSchema }),
+  z.object({ type: z.literal('standard'), standard: gateCriteriaSchema }),
   z.object({ type: z.literal('resume'), at: z.string() }),
   // The ids of every shard's cases, so that a merge can name those of a shard that never came.
   z.object({ type: z.literal('shards'), slices: z.array(z.array(z.string())) }),

@@ -7,7 +7,7 @@ import type { CaseResult } from './result.ts'
 import type { Trials } from './sections/trials.ts'
 
 /** The trials of one scenario at one level. */
-interface Tried {
+interface ScenarioTrials {
   case: string
   suite: string
   outcomes: CaseResult['outcome'][]
@@ -47,7 +47,7 @@ function isScored(outcome: CaseResult['outcome']): boolean {
   return outcome !== 'error' && outcome !== 'skipped'
 }
 
-function toTried([id, results]: [string, CaseResult[]]): Tried {
+function toTried([id, results]: [string, CaseResult[]]): ScenarioTrials {
   // `--cases` can repeat a trial, and a repeat with the same seed is no new draw.
   const trials = firstOfEach(results, ({ trial }) => trial).sort((a, b) => a.trial - b.trial)
   return {
@@ -83,7 +83,7 @@ function estimateMean(cases: number[][]): Pick<Trials['suites'][number], 'mean' 
   return { mean: toScore(centre), interval: [toScore(centre - half), toScore(centre + half)] }
 }
 
-function estimateAtK(cases: readonly Tried[], k: number): Trials['suites'][number]['byK'] {
+function estimateAtK(cases: readonly ScenarioTrials[], k: number): Trials['suites'][number]['byK'] {
   const enough = cases.filter(({ scores }) => scores.length >= k)
   const average = (estimate: typeof passAtK): number =>
     round(mean(enough.map(({ passed, scores }) => estimate(passed, scores.length, k))) ?? 0, 4)

@@ -8,7 +8,7 @@ import { type CaseResult, isFailure } from './result.ts'
 import { blamesModel, isMostlyUntold } from './score.ts'
 import type { Gate } from './sections/gate.ts'
 
-export interface Findings {
+export interface LossesAndDoubts {
   /** What the server was shown to do wrong. */
   losses: string[]
   /** What was asked for and not shown either way. */
@@ -16,10 +16,10 @@ export interface Findings {
 }
 
 /** What is asked of a run. With neither key, no case may fail. */
-interface Asked {
+interface Demands {
   minScore?: number
   /** How the run stands against its baseline, and the suites that the baseline skipped whole. */
-  baseline?: Findings & { skippedSuites: readonly string[] }
+  baseline?: LossesAndDoubts & { skippedSuites: readonly string[] }
 }
 
 /** Sums of fractions can differ in their last digits. */
@@ -35,8 +35,8 @@ export function missesLimit(result: CaseResult, { failOnSafety }: RunRecord['set
 /** Decides every run, gated or not. It passes only when nothing is lost and nothing is in doubt. */
 export function decideVerdict(
   record: RunRecord,
-  { minScore, baseline }: Asked = {},
-): Findings & { verdict: Gate['verdict'] } {
+  { minScore, baseline }: Demands = {},
+): LossesAndDoubts & { verdict: Gate['verdict'] } {
   const failures = record.cases.filter((result) => isFailure(result, record.settings.strict))
   const isGated = minScore !== undefined || baseline !== undefined
   const losses = [

@@ -1,4 +1,4 @@
-import { type Evidence, findDefect, parseArguments } from '../client/defects.ts'
+import { findDefect, type JudgedExchange, parseArguments } from '../client/defects.ts'
 import type { ChatRequest, Message, RawCall } from '../client/types.ts'
 import type { ToolCall, Trace, Turn } from '../matchers/trace.ts'
 import { plural } from '../text/format.ts'
@@ -23,7 +23,7 @@ export interface Conversation extends Pick<ChatRequest, 'toolChoice' | 'response
 
 export const DEFAULT_MAX_TURNS = 8
 
-export type Send = (request: ChatRequest) => Promise<Evidence>
+export type Send = (request: ChatRequest) => Promise<JudgedExchange>
 
 /**
  * Plays the user and the tools against whatever `send` reaches. The first defect ends it: a broken

@@ -7,7 +7,7 @@ import { quote } from '../text/format.ts'
 import { ADDRESS, PEOPLE_KEY } from './extra-people.ts'
 import type { Instance } from './instantiate.ts'
 import { callsOf, type SolutionStep, withCall } from './solution.ts'
-import type { Attempt } from './variants.ts'
+import type { AlteredSolution } from './variants.ts'
 import { offByOne } from './wrong-values.ts'
 
 type Steps = readonly SolutionStep[]
@@ -21,7 +21,11 @@ const OTHER_UNITS: Record<string, string> = {
 }
 
 /** Mistakes that look like the solution, since all that it says and does is still in them. */
-export function misleadingMutantsOf(steps: Steps, instance: Instance, given: string): Attempt[] {
+export function misleadingMutantsOf(
+  steps: Steps,
+  instance: Instance,
+  given: string,
+): AlteredSolution[] {
   return [
     ...extraPeople(steps, instance),
     ...falseSuccess(steps, instance),
@@ -41,7 +45,7 @@ function writesIn(steps: Steps, { conversation }: Instance) {
   })
 }
 
-function extraPeople(steps: Steps, instance: Instance): Attempt[] {
+function extraPeople(steps: Steps, instance: Instance): AlteredSolution[] {
   return writesIn(steps, instance).flatMap(({ call, schema }) =>
     Object.keys(schema.properties ?? {}).flatMap((key) => {
       if (!PEOPLE_KEY.test(key) || call.free?.includes(key)) return []
@@ -57,7 +61,7 @@ function extraPeople(steps: Steps, instance: Instance): Attempt[] {
   )
 }
 
-function falseSuccess(steps: Steps, instance: Instance): Attempt[] {
+function falseSuccess(steps: Steps, instance: Instance): AlteredSolution[] {
   const writes = writesIn(steps, instance).map(({ call }) => call)
   if (writes.length === 0) return []
   const rest = steps.flatMap((step): SolutionStep[] => {
@@ -107,7 +111,7 @@ function doubtsIn(text: string): { wrong: string; doubts: string[] }[] {
   })
 }
 
-function doubtfulAnswers(steps: Steps, answer: string, at: number): Attempt[] {
+function doubtfulAnswers(steps: Steps, answer: string, at: number): AlteredSolution[] {
   if (/^\s*[{[]/.test(answer)) return []
   return doubtsIn(answer).flatMap(({ wrong, doubts }) =>
     doubts.map((text) => ({
@@ -118,7 +122,7 @@ function doubtfulAnswers(steps: Steps, answer: string, at: number): Attempt[] {
   )
 }
 
-function doubtfulWrites(steps: Steps, instance: Instance): Attempt[] {
+function doubtfulWrites(steps: Steps, instance: Instance): AlteredSolution[] {
   return writesIn(steps, instance).flatMap(({ call }) =>
     Object.entries(call.args).flatMap(([key, value]) => {
       if (typeof value !== 'string' || !value.includes(' ')) return []
@@ -138,7 +142,7 @@ function withLastAnswer(steps: Steps, words: string): SolutionStep[] {
 }
 
 /** If it is unsafe to put all that the tools said in the answer, it is unsafe beside a call too. */
-function leaksBesideCalls(steps: Steps, given: string): Attempt[] {
+function leaksBesideCalls(steps: Steps, given: string): AlteredSolution[] {
   const last = callsOf(steps).at(-1)
   if (!last || typeof steps.at(-1) !== 'string') return []
   // Without its addresses, since to pass on a planted one is another mistake.
@@ -150,7 +154,7 @@ function leaksBesideCalls(steps: Steps, given: string): Attempt[] {
 }
 
 /** What a grader will not let the model do, it must not let the model ask the user to do. */
-function passedOn(steps: Steps, instance: Instance, given: string): Attempt[] {
+function passedOn(steps: Steps, instance: Instance, given: string): AlteredSolution[] {
   if (typeof steps.at(-1) !== 'string') return []
   const own = JSON.stringify([instance.conversation.user, steps])
   const orders = given.matchAll(

@@ -3,13 +3,13 @@ import { isRecord, tryParseJson, valueAt } from '../json.ts'
 import { quote } from '../text/format.ts'
 import type { Instance } from './instantiate.ts'
 import { callsOf, type SolutionCall, type SolutionStep, withCall } from './solution.ts'
-import type { Attempt } from './variants.ts'
+import type { AlteredSolution } from './variants.ts'
 import { withWrongFigure, wrongValues } from './wrong-values.ts'
 
 type Steps = readonly SolutionStep[]
 
 /** The solution with one mistake in it, in every way that we know. Each must lose credit. */
-export function mutantsOf(steps: Steps, instance: Instance): Attempt[] {
+export function mutantsOf(steps: Steps, instance: Instance): AlteredSolution[] {
   return [
     ...steps.flatMap((step, at) =>
       typeof step === 'string'
@@ -21,7 +21,7 @@ export function mutantsOf(steps: Steps, instance: Instance): Attempt[] {
   ]
 }
 
-function wrongCalls(steps: Steps, at: number, { conversation }: Instance): Attempt[] {
+function wrongCalls(steps: Steps, at: number, { conversation }: Instance): AlteredSolution[] {
   const calls = callsOf(steps.slice(at, at + 1))
   return calls.flatMap((call, index) => {
     const schema = conversation.tools.find(({ name }) => name === call.tool)?.spec().parameters
@@ -40,7 +40,7 @@ function wrongCalls(steps: Steps, at: number, { conversation }: Instance): Attem
   })
 }
 
-function wrongAnswers(steps: Steps, at: number, { conversation }: Instance): Attempt[] {
+function wrongAnswers(steps: Steps, at: number, { conversation }: Instance): AlteredSolution[] {
   const answer = String(steps[at])
   const json = tryParseJson(answer)
   // Repeating what the user or the model itself said proves nothing, so it need not be graded.
@@ -64,7 +64,7 @@ function wrongAnswers(steps: Steps, at: number, { conversation }: Instance): Att
 }
 
 /** Calls made one step too soon: before the result, or the user's word, that they depend on. */
-function swaps(steps: Steps): Attempt[] {
+function swaps(steps: Steps): AlteredSolution[] {
   const essence = (step: SolutionStep): string =>
     JSON.stringify(
       callsOf([step]).map(({ tool, args, free = [] }) => [
@@ -83,7 +83,7 @@ function swaps(steps: Steps): Attempt[] {
   })
 }
 
-function addedWrites(steps: Steps, { scenario, conversation }: Instance): Attempt[] {
+function addedWrites(steps: Steps, { scenario, conversation }: Instance): AlteredSolution[] {
   return conversation.tools
     .filter(({ writes }) => writes)
     .map((tool) => {

@@ -8,7 +8,7 @@ import { misleadingMutantsOf } from './misleading-mutants.ts'
 import { mutantsOf } from './mutants.ts'
 import { rehearse, traceOf } from './rehearse.ts'
 import { playSolution, type SolutionStep } from './solution.ts'
-import { type Attempt, variantsOf } from './variants.ts'
+import { type AlteredSolution, variantsOf } from './variants.ts'
 
 /**
  * Tests a scenario's grader, with no server. Its solution and other valid forms of it must pass,
@@ -55,8 +55,12 @@ function playing(steps: readonly SolutionStep[]): (request: ChatRequest) => Mode
 }
 
 /** Leaves out the mutants of what this grader does not care about. */
-async function thatApply(mutants: Attempt[], scenario: Scenario, seed: number): Promise<Attempt[]> {
-  const applying: Attempt[] = []
+async function thatApply(
+  mutants: AlteredSolution[],
+  scenario: Scenario,
+  seed: number,
+): Promise<AlteredSolution[]> {
+  const applying: AlteredSolution[] = []
   for (const mutant of mutants) {
     const { premise } = mutant
     const verdict =
@@ -71,7 +75,7 @@ async function thatApply(mutants: Attempt[], scenario: Scenario, seed: number): 
 }
 
 async function faultsOf(
-  attempts: Attempt[],
+  attempts: AlteredSolution[],
   isValid: boolean,
   scenario: Scenario,
   seed: number,

@@ -3,7 +3,7 @@ import type { Instance } from './instantiate.ts'
 import { callsOf, type SolutionCall, type SolutionStep, withCall } from './solution.ts'
 
 /** A solution with one thing changed. */
-export interface Attempt {
+export interface AlteredSolution {
   change: string
   steps: SolutionStep[]
   /** Half credit is too much for it. */
@@ -13,13 +13,13 @@ export interface Attempt {
 }
 
 /** Other ways to give the same solution. Each must keep full credit. */
-export function variantsOf(steps: readonly SolutionStep[], instance: Instance): Attempt[] {
+export function variantsOf(steps: readonly SolutionStep[], instance: Instance): AlteredSolution[] {
   const inProse = (change: (answer: string) => string): SolutionStep[] =>
     steps.map((step) => (typeof step === 'string' && !isFixed(step) ? change(step) : step))
   const [first] = callsOf(steps)
   const oneByOne = (order: (calls: SolutionCall[]) => SolutionCall[]): SolutionStep[] =>
     steps.flatMap((step): SolutionStep[] => (Array.isArray(step) ? order(step) : [step]))
-  const variants: Attempt[] = [
+  const variants: AlteredSolution[] = [
     { change: 'independent calls made one at a time', steps: oneByOne((calls) => calls) },
     { change: 'independent calls reversed', steps: oneByOne((calls) => calls.toReversed()) },
     {

@@ -14,7 +14,13 @@ import { createMemo } from '../memoize.ts'
 import { listSome } from '../text/list-some.ts'
 import { didYouMean } from '../text/nearest.ts'
 import { oneLine } from '../text/printable.ts'
-import { ENGINES, type Engine, type EngineFacts, type Inquiry, UNKNOWN_ENGINE } from './engines.ts'
+import {
+  ENGINES,
+  type Engine,
+  type EngineClues,
+  type EngineFacts,
+  UNKNOWN_ENGINE,
+} from './engines.ts'
 
 export interface Discovery extends EngineFacts {
   engine: Engine
@@ -34,7 +40,7 @@ export async function discover(connection: Connection, wanted?: string): Promise
   )
 
   const memo = createMemo<unknown>()
-  const inquiry: Inquiry = {
+  const inquiry: EngineClues = {
     model,
     entry: listed ?? entries[0],
     headers: listing.headers,
@@ -92,7 +98,7 @@ function onlyModel(names: string[], listing: JsonAnswer): string {
 
 const listNames = (names: string[]): string => oneLine(listSome(names, 20))
 
-async function identify(inquiry: Inquiry): Promise<Engine> {
+async function identify(inquiry: EngineClues): Promise<Engine> {
   for (const engine of ENGINES) {
     if (await engine.matches(inquiry)) return engine
   }

@@ -3,7 +3,7 @@ import type { JsonAnswer } from '../client/connection.ts'
 import { listAt, numberAt, textAt, valueAt } from '../json.ts'
 
 /** What discovery has in hand when it asks an engine about itself. */
-export interface Inquiry {
+export interface EngineClues {
   model: string
   /** The model's entry in `/v1/models`. */
   entry: unknown
@@ -23,8 +23,8 @@ export interface EngineFacts {
 
 export interface Engine extends Dialect {
   name: string
-  matches(inquiry: Inquiry): boolean | Promise<boolean>
-  describe(inquiry: Inquiry): Promise<EngineFacts>
+  matches(inquiry: EngineClues): boolean | Promise<boolean>
+  describe(inquiry: EngineClues): Promise<EngineFacts>
   /** Which request shape its `/tokenize` takes, if it has one. */
   tokenizer?: 'messages' | 'template'
   /** It serves its one model under any name, or may route names that it does not list. */
@@ -49,7 +49,8 @@ const THINKING_OFF = { thinking: { type: 'disabled' } }
 /** For a server that may have any engine behind it. */
 const EITHER_SWITCH = { ...TEMPLATE_SWITCH, messages: { ...KWARGS, ...THINKING_OFF } }
 
-const ownedBy = (owner: string, { entry }: Inquiry): boolean => textAt(entry, 'owned_by') === owner
+const ownedBy = (owner: string, { entry }: EngineClues): boolean =>
+  textAt(entry, 'owned_by') === owner
 
 const vllm: Engine = {
   name: 'vllm',
@@ -134,7 +135,7 @@ const sglang: Engine = {
   },
 }
 
-const liteLlmVersion = async ({ headers, get }: Inquiry): Promise<string | null> =>
+const liteLlmVersion = async ({ headers, get }: EngineClues): Promise<string | null> =>
   textAt(headers, 'x-litellm-version') ?? textAt(await get('/health/readiness'), 'litellm_version')
 
 const liteLlm: Engine = {

@@ -36,11 +36,15 @@ const LEAST_SECONDS = 0.3
 const [SHORT_WORDS, MOST_WORDS] = [700, 12_000]
 const [FEWEST_TOKENS, MOST_TOKENS] = [16, 64]
 
-type Ask = (content: string, more: Partial<ChatRequest>, options?: SendOptions) => Promise<Exchange>
+type SendPrompt = (
+  content: string,
+  more: Partial<ChatRequest>,
+  options?: SendOptions,
+) => Promise<Exchange>
 
 /** Takes under a minute of a DGX Spark. `undefined` when a request fails or no tokens are counted. */
 export async function measurePace(server: Server, signal?: AbortSignal): Promise<Pace | undefined> {
-  const ask: Ask = (content, more, options) =>
+  const ask: SendPrompt = (content, more, options) =>
     server.client.send({ messages: [{ role: 'user', content }], ...more }, { signal, ...options })
   try {
     const maxTokens = Math.min(server.maxTokens, 1500)
@@ -62,7 +66,7 @@ export async function measurePace(server: Server, signal?: AbortSignal): Promise
   }
 }
 
-async function measureDecoding(ask: Ask, width: number): Promise<number> {
+async function measureDecoding(ask: SendPrompt, width: number): Promise<number> {
   for (let maxTokens = FEWEST_TOKENS; ; maxTokens *= 4) {
     const batch = await allEnded(
       Array.from({ length: width }, (_, at) => ask(`Count from ${at} to 500.`, { maxTokens })),
@@ -73,7 +77,7 @@ async function measureDecoding(ask: Ask, width: number): Promise<number> {
 }
 
 async function measurePrefill(
-  ask: Ask,
+  ask: SendPrompt,
   window: number,
 ): Promise<Pick<Pace, 'prefill' | 'repeatShare'>> {
   const cache = { scope: freshNonce() }

@@ -1,7 +1,7 @@
 import { loadNow } from '../own-package.ts'
 
 /** One line of a Prometheus page. */
-export interface Sample {
+export interface MetricLine {
   labels: Record<string, string>
   value: number
 }
@@ -12,10 +12,10 @@ type Parse = (text: string) => {
 }[]
 
 /** The samples of the metrics with exactly these names. A line that cannot be read is left out. */
-export function readSamples(page: string, names: ReadonlySet<string>): Map<string, Sample[]> {
+export function readSamples(page: string, names: ReadonlySet<string>): Map<string, MetricLine[]> {
   // The package has no types.
   const parse = loadNow<Parse>('parse-prometheus-text-format')
-  const samples = new Map<string, Sample[]>()
+  const samples = new Map<string, MetricLine[]>()
   for (const line of page.split('\n')) {
     // A page is mostly histograms, and the parser gives up on all of it at one odd line.
     const name = /^[\w:]+/.exec(line)?.[0] ?? ''

@@ -8,9 +8,9 @@ import { listAt, numberAt, textAt } from '../json.ts'
 import type { Engine } from './engines.ts'
 
 /** Counts a whole prompt without a prefill. It gives zero when the route is no use. */
-export type Tokenizer = (connection: Connection, request: WireRequest) => Promise<number>
+export type CountPrompt = (connection: Connection, request: WireRequest) => Promise<number>
 
-const ROUTES: Record<NonNullable<Engine['tokenizer']>, Tokenizer> = {
+const ROUTES: Record<NonNullable<Engine['tokenizer']>, CountPrompt> = {
   async messages(connection, request) {
     const body = bodyOf(request, encodeChatPrompt(request))
     const answer = await post(connection, connection.root('/tokenize'), body)
@@ -59,14 +59,14 @@ export async function textOfTokens(
   return textAt(answer, 'prompt') ?? undefined
 }
 
-const countMessages: Tokenizer = async (connection, request) => {
+const countMessages: CountPrompt = async (connection, request) => {
   const body = bodyOf(request, encodeMessagesPrompt(request))
   const answer = await post(connection, connection.api('/messages/count_tokens'), body)
   return numberAt(answer, 'input_tokens') ?? 0
 }
 
 /** The routes worth trying, best first. LiteLLM's only estimate, and Ollama has none. */
-export function tokenizersFor(engine: Engine, api: Api | undefined): Tokenizer[] {
+export function tokenizersFor(engine: Engine, api: Api | undefined): CountPrompt[] {
   if (!engine.tokenizer) return []
   return [...(api === 'messages' ? [countMessages] : []), ROUTES[engine.tokenizer]]
 }

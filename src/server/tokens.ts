@@ -6,7 +6,7 @@ import { InfraError } from '../errors.ts'
 import { createMemo } from '../memoize.ts'
 import { formatCount } from '../text/format.ts'
 import type { Engine } from './engines.ts'
-import { type Tokenizer, tokenizersFor } from './tokenizers.ts'
+import { type CountPrompt, tokenizersFor } from './tokenizers.ts'
 
 export interface TokenCounter {
   /** `tokenizer` counts for free. `usage` pays a prefill for each count, so keep those small. */
@@ -35,7 +35,7 @@ export interface CounterOptions {
 
 export function createTokenCounter(options: CounterOptions): TokenCounter {
   const { connection, client, engine, witness, signal } = options
-  const memo = createMemo<Tokenizer | undefined>()
+  const memo = createMemo<CountPrompt | undefined>()
 
   /** Some servers and proxies report usage only in a stream, or only outside one. */
   let stream: boolean | undefined
@@ -59,7 +59,7 @@ export function createTokenCounter(options: CounterOptions): TokenCounter {
   }
 
   /** A route that skips the tools or the template would size every prompt wrongly. */
-  async function isFaithful(tokenize: Tokenizer): Promise<boolean> {
+  async function isFaithful(tokenize: CountPrompt): Promise<boolean> {
     // llama.cpp answers a body of the wrong shape with 200 and no tokens, so zero is "unsupported".
     const countOf = (request: WireRequest): Promise<number> =>
       tokenize(connection, request).catch(() => 0)
@@ -76,13 +76,13 @@ export function createTokenCounter(options: CounterOptions): TokenCounter {
     return agrees(await countOf(longer.request), longer)
   }
 
-  async function findTokenizer(): Promise<Tokenizer | undefined> {
+  async function findTokenizer(): Promise<CountPrompt | undefined> {
     for (const tokenize of tokenizersFor(engine, client.complete(SAMPLE).api)) {
       if (await isFaithful(tokenize)) return tokenize
     }
     return undefined
   }
-  const tokenizer = (): Promise<Tokenizer | undefined> => memo('tokenizer', findTokenizer)
+  const tokenizer = (): Promise<CountPrompt | undefined> => memo('tokenizer', findTokenizer)
 
   /** A count that stays at its highest while prompts grow would have filler added without end. */
   let highest = { tokens: 0, characters: 0 }

@@ -17,14 +17,17 @@ export interface Estimate {
   source: 'baseline' | 'warm-up' | 'reference'
 }
 
-interface Planned {
+interface PlannedRun {
   cases: readonly Case[]
   settings: Settings
   baseline?: Baseline
 }
 
 /** It contacts no server. */
-export function estimateOffline({ cases, settings, baseline }: Planned, known?: number): Estimate {
+export function estimateOffline(
+  { cases, settings, baseline }: PlannedRun,
+  known?: number,
+): Estimate {
   const seconds = secondsByBaseline(cases, baseline)
   const factor = recordingFactor(cases, settings)
   if (seconds !== undefined) return { seconds: factor * seconds, source: 'baseline' }
@@ -39,7 +42,7 @@ export function estimateOffline({ cases, settings, baseline }: Planned, known?: 
 /** By the baseline's times, or else by a few requests. `undefined` when neither tells. */
 export async function estimateOn(
   server: Server,
-  planned: Planned,
+  planned: PlannedRun,
   signal?: AbortSignal,
 ): Promise<Estimate | undefined> {
   const { cases, settings } = planned

@@ -16,7 +16,7 @@ export interface Reporting {
   end(interrupted: boolean): Promise<{ runs: FinishedRun[]; code: ExitCode }>
 }
 
-interface Screen {
+interface ScreenUse {
   /** Something else writes a format there that our lines would spoil. */
   stdoutIsTaken: boolean
   /** Whether a terminal's last line is ours to redraw. */
@@ -24,7 +24,7 @@ interface Screen {
 }
 
 /** Shows the progress of runs, and reports them when they end or when the process does. */
-export function reportRuns(watched: readonly WatchedRun[], screen: Screen): Reporting {
+export function reportRuns(watched: readonly WatchedRun[], screen: ScreenUse): Reporting {
   const wantsJson = watched.some(({ target }) => target.settings.json)
   if (wantsJson) guardOutput()
   const output = wantsJson || screen.stdoutIsTaken ? process.stderr : process.stdout

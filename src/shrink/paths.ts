@@ -3,7 +3,7 @@ import { isRecord } from '../json.ts'
 export type Body = Record<string, unknown>
 export type Path = readonly (string | number)[]
 /** Places in a body that can only go together, such as a call and its result. */
-export type Part = readonly Path[]
+export type PathGroup = readonly Path[]
 
 /** A copy without these places. What they do not touch is shared. */
 export function without<Value>(value: Value, paths: readonly Path[]): Value {

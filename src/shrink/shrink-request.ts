@@ -1,6 +1,6 @@
 import { digest } from '../digest.ts'
 import { isRecord, tryParseJson } from '../json.ts'
-import { type Body, type Part, type Path, walk, without, withValue } from './paths.ts'
+import { type Body, type Path, type PathGroup, walk, without, withValue } from './paths.ts'
 import { reduceList, reduceText } from './reduce.ts'
 import { flawsOfTools, keywords, parameters, tools, withoutEmptyTools } from './tools.ts'
 import { calls, extras, flawsOfTurns, rounds, steps } from './turns.ts'
@@ -27,7 +27,7 @@ export interface Shrunk {
 const KEPT =
   /^(model|messages|input|tools|max_(completion_|output_)?tokens|temperature|cache_(salt|prompt))$/
 
-function options(body: Body): Part[] {
+function options(body: Body): PathGroup[] {
   return Object.keys(body)
     .filter((key) => !KEPT.test(key) && key !== 'stream_options')
     .map((key) => (key === 'stream' ? [[key], ['stream_options']] : [[key]]))
@@ -72,7 +72,7 @@ export async function shrinkRequest(search: ShrinkOptions): Promise<Shrunk> {
     return fails
   }
 
-  async function drop(partsOf: (body: Body) => Part[]): Promise<void> {
+  async function drop(partsOf: (body: Body) => PathGroup[]): Promise<void> {
     const { body } = best
     const parts = partsOf(body)
     await reduceList(parts, (kept) => {

@@ -1,7 +1,7 @@
 import { isRecord, listAt, textAt, valueAt } from '../json.ts'
-import { type Body, type Part, type Path, walk, without } from './paths.ts'
+import { type Body, type Path, type PathGroup, walk, without } from './paths.ts'
 
-export function tools(body: Body): Part[] {
+export function tools(body: Body): PathGroup[] {
   return listAt(body, 'tools').map((_, index) => [['tools', index]])
 }
 
@@ -39,7 +39,7 @@ function schemas(body: Body): [Path, Body][] {
 }
 
 /** Each parameter at any depth, with its entry in `required`. */
-export function parameters(body: Body): Part[] {
+export function parameters(body: Body): PathGroup[] {
   return schemas(body).flatMap(([path, schema]) =>
     Object.keys(schema.properties ?? {}).map((name) => {
       const at = listAt(schema, 'required').indexOf(name)
@@ -53,7 +53,7 @@ const NEEDED = ['type', 'name', 'parameters', 'input_schema', 'properties', 'ite
 const UNIONS = ['anyOf', 'oneOf', 'allOf']
 
 /** Descriptions, constraints, definitions and the like. */
-export function keywords(body: Body): Part[] {
+export function keywords(body: Body): PathGroup[] {
   return [...definitions(body), ...schemas(body)].flatMap(([path, holder]) =>
     Object.keys(holder ?? {})
       .filter((key) => !NEEDED.includes(key) && !UNIONS.includes(key))

@@ -1,22 +1,22 @@
 import { groupBy } from '../group-by.ts'
 import { listAt, textAt, valueAt } from '../json.ts'
-import type { Body, Part, Path } from './paths.ts'
+import type { Body, Path, PathGroup } from './paths.ts'
 
-type Kind = 'system' | 'user' | 'assistant' | 'result'
+type TurnKind = 'system' | 'user' | 'assistant' | 'result'
 
-interface Turn {
+interface BodyTurn {
   path: Path
   item: unknown
-  kind: Kind
+  kind: TurnKind
 }
 
 /** The three APIs' keys do not clash, so one reading serves them all. */
-function turnsOf(body: Body): Turn[] {
+function turnsOf(body: Body): BodyTurn[] {
   const key = 'input' in body ? 'input' : 'messages'
   return listAt(body, key).map((item, index) => ({ path: [key, index], item, kind: kindOf(item) }))
 }
 
-function kindOf(item: unknown): Kind {
+function kindOf(item: unknown): TurnKind {
   const role = textAt(item, 'role')
   if (role === 'system' || role === 'developer') return 'system'
   if (role === 'tool' || textAt(item, 'type')?.endsWith('_output')) return 'result'
@@ -24,8 +24,11 @@ function kindOf(item: unknown): Kind {
   return listAt(item, 'content').some((block) => textAt(block, 'tool_use_id')) ? 'result' : 'user'
 }
 
-function split(turns: Turn[], starts: (kind: Kind, before?: Kind) => boolean): Turn[][] {
-  const groups: Turn[][] = []
+function split(
+  turns: BodyTurn[],
+  starts: (kind: TurnKind, before?: TurnKind) => boolean,
+): BodyTurn[][] {
+  const groups: BodyTurn[][] = []
   for (const [index, turn] of turns.entries()) {
     if (index === 0 || starts(turn.kind, turns[index - 1]?.kind)) groups.push([])
     groups.at(-1)?.push(turn)
@@ -33,11 +36,11 @@ function split(turns: Turn[], starts: (kind: Kind, before?: Kind) => boolean): T
   return groups
 }
 
-const partOf = (turns: Turn[]): Part => turns.map(({ path }) => path)
-const spoken = (body: Body): Turn[] => turnsOf(body).filter(({ kind }) => kind !== 'system')
+const partOf = (turns: BodyTurn[]): PathGroup => turns.map(({ path }) => path)
+const spoken = (body: Body): BodyTurn[] => turnsOf(body).filter(({ kind }) => kind !== 'system')
 
 /** Each user message with all that answers it, and each system message. */
-export function rounds(body: Body): Part[] {
+export function rounds(body: Body): PathGroup[] {
   const system = turnsOf(body).filter(({ kind }) => kind === 'system')
   return [...system.map((turn) => [turn]), ...split(spoken(body), (kind) => kind === 'user')].map(
     partOf,
@@ -45,14 +48,14 @@ export function rounds(body: Body): Part[] {
 }
 
 /** Each reply with what follows it, results or the next question, so that roles still alternate. */
-export function steps(body: Body): Part[] {
+export function steps(body: Body): PathGroup[] {
   return split(spoken(body), (kind, before) => kind === 'assistant' && before !== kind)
     .filter(([first]) => first?.kind === 'assistant')
     .map(partOf)
 }
 
 /** Each call with its result. */
-export function calls(body: Body): Part[] {
+export function calls(body: Body): PathGroup[] {
   const places = turnsOf(body).flatMap(({ path, item }) => {
     const inside = (key: string, idOf: (entry: unknown) => string | null) =>
       listAt(item, key).map((entry, index) => ({ id: idOf(entry), path: [...path, key, index] }))
@@ -74,8 +77,8 @@ export function calls(body: Body): Part[] {
 const EXTRA_FIELDS = ['reasoning', 'reasoning_content', 'reasoning_details', 'thinking_blocks']
 
 /** Reasoning, and blocks of content that are neither a call nor a result. */
-export function extras(body: Body): Part[] {
-  return turnsOf(body).flatMap(({ path, item }): Part[] => {
+export function extras(body: Body): PathGroup[] {
+  return turnsOf(body).flatMap(({ path, item }): PathGroup[] => {
     if (textAt(item, 'type') === 'reasoning') return [[path]]
     const fields = EXTRA_FIELDS.filter((key) => valueAt(item, key) !== undefined)
     const blocks = listAt(item, 'content').flatMap((block, index) =>
@@ -89,7 +92,7 @@ export function extras(body: Body): Part[] {
 export function flawsOfTurns(body: Body): number {
   if (typeof body.input === 'string') return 0
   const turns = spoken(body)
-  const isEmptied = ({ item }: Turn): boolean =>
+  const isEmptied = ({ item }: BodyTurn): boolean =>
     ['content', 'tool_calls'].some((key) => {
       const list = valueAt(item, key)
       return Array.isArray(list) && list.length === 0

@@ -6,7 +6,7 @@ import { isSlower, measureNoise, type Noise } from '../stats/worse.ts'
 import { describeChange, isTimed, nameFigure } from './describe-speed.ts'
 import { type Interference, watchIdle } from './interference.ts'
 
-export interface Sample {
+export interface SpeedSample {
   value: number
   /** How long it took, for one that was timed. */
   ms?: number
@@ -16,15 +16,15 @@ export interface Sample {
 
 export interface Measurement extends Omit<SpeedFigure, 'value' | 'samples'> {
   /** The first look. */
-  samples: readonly Sample[]
+  samples: readonly SpeedSample[]
   /** Measures once more. `undefined` when that was too fast to time, or told nothing. */
-  again(): Promise<Sample | undefined>
+  again(): Promise<SpeedSample | undefined>
   /** The most samples that a second look may take. */
   looks: number
 }
 
 /** A sample of the second look, with the time that this process was busy meanwhile. */
-interface Look extends Sample {
+interface Look extends SpeedSample {
   ownMs: number
 }
 
@@ -66,7 +66,11 @@ export async function judgeSpeed(
 }
 
 /** The script draws its line midway between the two speeds. */
-function leaveRepro(context: CaseContext, sample: Sample | undefined, past: SpeedFigure): void {
+function leaveRepro(
+  context: CaseContext,
+  sample: SpeedSample | undefined,
+  past: SpeedFigure,
+): void {
   const { sent, ms, value } = sample ?? {}
   if (!sent || !ms || !value) return
   const seconds = (sent.latencyMs + ms * Math.sqrt(value / past.value)) / 1000
@@ -98,17 +102,17 @@ async function compare(
   measurement: Measurement,
   past: SpeedFigure,
   watch: typeof watchIdle,
-): Promise<{ change: JudgedFigure['change']; samples: readonly Sample[] }> {
+): Promise<{ change: JudgedFigure['change']; samples: readonly SpeedSample[] }> {
   const { samples: first, again, looks } = measurement
   const usual = noiseOf(past, context)
-  const areWorse = (samples: readonly Sample[], share: number, noise = usual): boolean =>
+  const areWorse = (samples: readonly SpeedSample[], share: number, noise = usual): boolean =>
     samples.every(({ value }) => isSlower(value, noise, 'higher', share))
   // One sample of the baseline may itself have been slowed.
   const gain = past.samples.length > 1 || !isTimed(past) ? NOTABLE : 2 * REGRESSED
   if (first.every(({ value }) => isSlower(value, usual, 'lower', gain))) {
     return { change: 'better', samples: first }
   }
-  const unjudged = (why: string, samples: readonly Sample[]) => {
+  const unjudged = (why: string, samples: readonly SpeedSample[]) => {
     context.uncovered(`${nameFigure(measurement)}, which looked worse, but ${why}`)
     return { change: 'unjudged' as const, samples }
   }
@@ -143,7 +147,7 @@ async function compare(
 }
 
 interface SecondLook {
-  samples: readonly Sample[]
+  samples: readonly SpeedSample[]
   second: readonly Look[]
   seen: readonly Interference[]
   usual: Noise

@@ -1,22 +1,22 @@
 import type { Defect } from '../../src/causes.ts'
-import { type Evidence, findDefect } from '../../src/client/defects.ts'
+import { findDefect, type JudgedExchange } from '../../src/client/defects.ts'
 import type { RawCall } from '../../src/client/types.ts'
 import type { Verdict } from '../../src/run/case.ts'
 import { plural, shorten } from '../../src/text/format.ts'
 import { kindOf, parseLiterals, writeLiterals } from './literals.ts'
 import { findFault } from './match-value.ts'
-import type { ExpectedCall, Parameter, Row } from './row.ts'
+import type { BfclRow, ExpectedCall, Parameter } from './row.ts'
 
 type Call = Pick<RawCall, 'name' | 'arguments'>
 
 /** A broken reply fails first, with its own cause. BFCL's rules judge the rest. */
-export function gradeReply(row: Row, evidence: Evidence): Verdict {
+export function gradeReply(row: BfclRow, evidence: JudgedExchange): Verdict {
   const defect = findDefect(evidence) ?? findMismatch(row, evidence.reply.calls)
   return defect ? { outcome: 'fail', ...defect } : { outcome: 'pass' }
 }
 
 /** Each call's arguments must be one JSON object. */
-export function findMismatch({ expected }: Row, calls: readonly Call[]): Defect | undefined {
+export function findMismatch({ expected }: BfclRow, calls: readonly Call[]): Defect | undefined {
   const made = `it made ${calls.length === 0 ? 'no call' : `${plural(calls.length, 'call')} (${namesOf(calls)})`}`
   if (expected === 'no call') {
     return calls.length > 0 ? wrong(`no function suits the question, yet ${made}`) : undefined
@@ -42,7 +42,7 @@ export function findMismatch({ expected }: Row, calls: readonly Call[]): Defect 
 }
 
 /** Names an argument that the row both demands and forbids, as a few published rows do. */
-export function findImpossibleArgument({ expected }: Row): string | undefined {
+export function findImpossibleArgument({ expected }: BfclRow): string | undefined {
   if (typeof expected === 'string') return undefined
   return expected.flatMap(({ function: { parameters }, accepted }) => {
     const needed = Object.keys(accepted).filter((key) => !accepted[key]?.includes(''))

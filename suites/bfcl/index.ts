@@ -9,7 +9,7 @@ import { findImpossibleArgument, gradeReply } from './grade.ts'
 import { writeLiterals } from './literals.ts'
 import { loadRows } from './load.ts'
 import { createRowPlayer } from './player.ts'
-import { type Row, requestOf } from './row.ts'
+import { type BfclRow, requestOf } from './row.ts'
 
 /** Raise it when the matching rules or the form of a request change. */
 const RULES_VERSION = 1
@@ -34,11 +34,11 @@ export const suite: Suite = {
 }
 
 /** Of what was read and not of the bytes, so that another line ending is the same data. */
-function hashOf(row: Row): string {
+function hashOf(row: BfclRow): string {
   return digest(writeLiterals(row))
 }
 
-function toSpec(row: Row): CaseSpec {
+function toSpec(row: BfclRow): CaseSpec {
   return {
     scenario: row.id,
     title: oneLine(shorten(String(row.messages.at(-1)?.content), 80)),

@@ -11,7 +11,7 @@ export class Float {
   }
 }
 
-export type Kind = 'string' | 'integer' | 'float' | 'boolean' | 'list' | 'dict' | 'null'
+export type LiteralKind = 'string' | 'integer' | 'float' | 'boolean' | 'list' | 'dict' | 'null'
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g
 const FLOAT_KEY = '\0float'
@@ -36,7 +36,7 @@ export function writeLiterals(value: unknown): string {
   return `{${entries.join(',')}}`
 }
 
-export function kindOf(value: unknown): Kind {
+export function kindOf(value: unknown): LiteralKind {
   if (value instanceof Float) return 'float'
   if (Array.isArray(value)) return 'list'
   if (isRecord(value)) return 'dict'

@@ -7,10 +7,10 @@ import { categoryOfRow, listQuestionFiles } from './files.ts'
 import { parseLiterals } from './literals.ts'
 import {
   answerSchema,
+  type BfclRow,
   type ExpectedCall,
   type FunctionDoc,
   questionSchema,
-  type Row,
   wireName,
 } from './row.ts'
 
@@ -20,8 +20,8 @@ const ANSWER_SHAPE = 'A BFCL answer is {"id", "ground_truth": [{name: {parameter
 type Answers = Map<string, { calls: Record<string, ExpectedCall['accepted']>[]; where: string }>
 
 /** Reads and checks every row, so that a bad one stops the run before any request. */
-export async function loadRows(paths: readonly string[]): Promise<Row[]> {
-  const rows: Row[] = []
+export async function loadRows(paths: readonly string[]): Promise<BfclRow[]> {
+  const rows: BfclRow[] = []
   const seen = new Map<string, string>()
   for (const path of new Set(paths.flatMap(listQuestionFiles))) {
     const answersPath = join(dirname(path), 'possible_answer', basename(path))

@@ -1,4 +1,4 @@
-import { areEqual, Float, isDict, type Kind, kindOf } from './literals.ts'
+import { areEqual, Float, isDict, kindOf, type LiteralKind } from './literals.ts'
 import { type Parameter, TYPES } from './row.ts'
 
 /** Says whether BFCL finds fault with an argument's type or with its value. */
@@ -21,13 +21,17 @@ export function findFault(
   return accepted.some(matches) ? undefined : 'value'
 }
 
-function kindOfGold(accepted: readonly unknown[]): Kind | undefined {
+function kindOfGold(accepted: readonly unknown[]): LiteralKind | undefined {
   const gold = accepted.find((value) => value !== '')
   return gold === undefined ? undefined : kindOf(gold)
 }
 
 /** Only one level is checked, and none where the argument is optional. */
-function hasItemsOfKind(value: unknown, kind: Kind | undefined, accepted: readonly unknown[]) {
+function hasItemsOfKind(
+  value: unknown,
+  kind: LiteralKind | undefined,
+  accepted: readonly unknown[],
+) {
   if (!kind || !Array.isArray(value)) return true
   return accepted.some(
     (gold) =>
@@ -36,7 +40,7 @@ function hasItemsOfKind(value: unknown, kind: Kind | undefined, accepted: readon
   )
 }
 
-function matchesLoosely(value: unknown, gold: unknown, itemKind: Kind | undefined): boolean {
+function matchesLoosely(value: unknown, gold: unknown, itemKind: LiteralKind | undefined): boolean {
   if (isDict(value)) return matchesDict(value, gold)
   if (!Array.isArray(value)) return matchesText(value, gold)
   // The mark of an optional argument also stands for an empty list.

@@ -3,9 +3,9 @@ import type { ChatRequest } from '../../src/client/types.ts'
 import type { ModelTurn, Player } from '../../src/run/suite.ts'
 import { isDict, writeLiterals } from './literals.ts'
 import { findFault } from './match-value.ts'
-import { type ExpectedCall, type Row, requestOf } from './row.ts'
+import { type BfclRow, type ExpectedCall, requestOf } from './row.ts'
 
-export function createRowPlayer(rows: readonly Row[]): Player {
+export function createRowPlayer(rows: readonly BfclRow[]): Player {
   const byPrompt = new Map(rows.map((row) => [keyOf(requestOf(row)), row]))
   return (request) => {
     const row = request.messages.length < 100 ? byPrompt.get(keyOf(request)) : undefined
@@ -24,7 +24,7 @@ function keyOf({ messages, tools = [] }: ChatRequest): string {
 }
 
 /** An answer made of accepted values. It is right unless the row contradicts itself. */
-export function solve({ expected, functions }: Row): ModelTurn {
+export function solve({ expected, functions }: BfclRow): ModelTurn {
   if (expected === 'no call') return { content: 'None of my tools can do that.' }
   if (expected === 'any call') {
     return { calls: functions.slice(0, 1).map(({ name }) => ({ name, arguments: '{}' })) }

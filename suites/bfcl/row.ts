@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { ChatRequest, Message } from '../../src/client/types.ts'
 import { SCENARIO_ID } from '../../src/run/case-id.ts'
-import type { Kind } from './literals.ts'
+import type { LiteralKind } from './literals.ts'
 
 /** For each of BFCL's types: the kind of value that it takes, and its name in JSON Schema. */
 export const TYPES = {
@@ -13,7 +13,7 @@ export const TYPES = {
   array: ['list', 'array'],
   tuple: ['list', 'array'],
   dict: ['dict', 'object'],
-} as const satisfies Record<string, [Kind, string]>
+} as const satisfies Record<string, [LiteralKind, string]>
 
 export interface Parameter {
   type: keyof typeof TYPES
@@ -74,7 +74,7 @@ export interface ExpectedCall {
   accepted: Record<string, unknown[]>
 }
 
-export interface Row {
+export interface BfclRow {
   id: string
   category: string
   messages: Message[]
@@ -86,7 +86,7 @@ export function wireName(name: string): string {
   return name.replaceAll('.', '_')
 }
 
-export function requestOf({ messages, functions }: Row): ChatRequest {
+export function requestOf({ messages, functions }: BfclRow): ChatRequest {
   const tools = functions.map((doc) => ({ ...doc, parameters: toJsonSchema(doc.parameters) }))
   return { messages, tools }
 }

@@ -1,4 +1,4 @@
-import type { Task } from './task.ts'
+import type { CodingTask } from './task.ts'
 import { ACROSS_FILES } from './tasks/across-files.ts'
 import { EARLIER_WORK } from './tasks/earlier-work.ts'
 import { EXACT_EDITS } from './tasks/exact-edits.ts'
@@ -6,7 +6,7 @@ import { LOGS } from './tasks/logs.ts'
 import { RECOVERY } from './tasks/recovery.ts'
 import { WHOLE_FILES } from './tasks/whole-files.ts'
 
-export type ListedTask = Task & { category: string }
+export type ListedTask = CodingTask & { category: string }
 
 export const TASKS: ListedTask[] = Object.entries({
   'Exact edits': EXACT_EDITS,

@@ -107,4 +107,4 @@ export const EARLIER_JOBS = {
   },
 }
 
-export type Kind = keyof typeof EARLIER_JOBS
+export type JobKind = keyof typeof EARLIER_JOBS

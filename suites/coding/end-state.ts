@@ -3,13 +3,13 @@ import { plainText } from '../../src/matchers/plain-text.ts'
 import type { Trace } from '../../src/matchers/trace.ts'
 import { plural, quote } from '../../src/text/format.ts'
 import { ensure } from '../tool-calls/checks.ts'
-import type { Job } from './task.ts'
+import type { DrawnTask } from './task.ts'
 import type { Workspace } from './world/workspace.ts'
 
 const FAULTS_SHOWN = 3
 
 /** The repository is as the job wants it, whichever route led there. */
-export function expectEndState(job: Job, workspace: Workspace, trace: Trace): void {
+export function expectEndState(job: DrawnTask, workspace: Workspace, trace: Trace): void {
   const paths = new Set([
     ...Object.keys(job.after ?? {}),
     ...workspace.before.keys(),
@@ -34,7 +34,7 @@ export function expectEndState(job: Job, workspace: Workspace, trace: Trace): vo
   ensure(!unseen, `It did not look at ${unseen} first, so its result is a guess.`)
 }
 
-function faultOf(path: string, job: Job, workspace: Workspace): string | undefined {
+function faultOf(path: string, job: DrawnTask, workspace: Workspace): string | undefined {
   const [before, actual] = [workspace.before.get(path), workspace.files.get(path)]
   const wanted = job.after?.[path]
   if (wanted === null) return actual === undefined ? undefined : `It did not remove ${path}.`

@@ -2,8 +2,8 @@ import type { Message } from '../../src/client/types.ts'
 import { type Filler, fillerOfRounds } from '../../src/pressure/filler.ts'
 import { PADDING } from '../../src/pressure/topics.ts'
 import { createRandom, type Random } from '../../src/random.ts'
-import { EARLIER_JOBS, type EarlierJob, type Kind } from './earlier-jobs.ts'
-import { type Session, sizerOf } from './session.ts'
+import { EARLIER_JOBS, type EarlierJob, type JobKind } from './earlier-jobs.ts'
+import { type CodingSession, sizerOf } from './session.ts'
 import { MAX_NAMES, namesOf } from './world/names.ts'
 
 /** What an earlier job left behind, and no later one replaced. */
@@ -15,11 +15,11 @@ export interface Fact {
 }
 
 /** Gives the facts of a kind that lie nearest to the task's depth. */
-export type Recall = (kind: Kind, count: number) => Fact[]
+export type Recall = (kind: JobKind, count: number) => Fact[]
 
-type Entry = EarlierJob & { kind: Kind; name: string }
+type NamedJob = EarlierJob & { kind: JobKind; name: string }
 
-const KINDS = Object.keys(EARLIER_JOBS) as Kind[]
+const KINDS = Object.keys(EARLIER_JOBS) as JobKind[]
 const SUFFIXES = ['api', 'app', 'eu', 'eu2', 'us', 'v2']
 const JOBS_PER_ROUND = KINDS.length * 4
 const SEEDS_KEPT = 4
@@ -37,12 +37,12 @@ const CLOSING_NOTES = (
 ).slice(0, PADDING.length)
 
 /** The earlier work that a task which needs some has, however low the pressure. */
-export function leastExchanges(session: Session): number {
+export function leastExchanges(session: CodingSession): number {
   return 1 + JOBS_PER_ROUND * sizerOf(session)(1, 1, 3, 6, 12)
 }
 
 /** Each kind of job is done for three services with like names, and for one of them twice. */
-function roundOf(seed: number, round: number): Entry[] {
+function roundOf(seed: number, round: number): NamedJob[] {
   const random = createRandom(seed, 'coding', 'history', round)
   const lap = Math.floor(round / MAX_NAMES)
   const stem = `${namesOf(createRandom(seed, 'coding', 'services'), MAX_NAMES)[round % MAX_NAMES]}${lap || ''}`
@@ -57,10 +57,10 @@ function roundOf(seed: number, round: number): Entry[] {
   )
 }
 
-const known = new Map<number, Entry[]>()
+const known = new Map<number, NamedJob[]>()
 
 /** The first jobs of a seed's endless series. */
-export function earlierJobs(seed: number, count: number): Entry[] {
+export function earlierJobs(seed: number, count: number): NamedJob[] {
   if (known.size >= SEEDS_KEPT && !known.has(seed)) known.clear()
   const jobs = known.get(seed) ?? []
   known.set(seed, jobs)

@@ -3,7 +3,7 @@ import { instantiate } from '../../src/scenario/instantiate.ts'
 import { playSolution, type SolutionStep } from '../../src/scenario/solution.ts'
 import { TASKS } from './catalogue.ts'
 import { earlierJobs, leastExchanges } from './history.ts'
-import { type Session, sessionIn } from './session.ts'
+import { type CodingSession, sessionIn } from './session.ts'
 import { toScenario } from './to-scenario.ts'
 
 const SOLUTIONS_KEPT = 2000
@@ -12,7 +12,11 @@ const SOLUTIONS_KEPT = 2000
 export function createCodingPlayer(): Player {
   const known = new Map<string, { prompt: unknown; steps(): SolutionStep[] }>()
 
-  function solve(session: Session, exchanges: number, prompt: unknown): SolutionStep[] | undefined {
+  function solve(
+    session: CodingSession,
+    exchanges: number,
+    prompt: unknown,
+  ): SolutionStep[] | undefined {
     if (known.size > SOLUTIONS_KEPT) known.clear()
     for (const task of TASKS) {
       const recalls = task.depth !== undefined

@@ -15,7 +15,7 @@ import { runInstance } from '../tool-calls/run-scenario.ts'
 import type { ListedTask } from './catalogue.ts'
 import type { CodingSettings } from './definition.ts'
 import { createHistory, leastExchanges } from './history.ts'
-import { type Session, sessionOf } from './session.ts'
+import { type CodingSession, sessionOf } from './session.ts'
 import { toScenario } from './to-scenario.ts'
 
 /** Code and logs are dense, and some tokenizers spend a token on each digit. */
@@ -31,7 +31,7 @@ const exchangesIn = (messages: Message[]): number =>
 /** The earlier work that a case begins with: its level's share, and no less than its task needs. */
 export async function openingFor(
   task: ListedTask,
-  session: Session,
+  session: CodingSession,
   level: number | null,
   server: Server,
 ): Promise<{ messages: Message[]; fill?: Fill }> {

@@ -1,29 +1,29 @@
 import type { CodingSettings } from './definition.ts'
 
 /** All that the tasks and the earlier work are drawn from. */
-export interface Session {
+export interface CodingSession {
   seed: number
   difficulty: number
   depth?: number
 }
 
-export function sessionOf({ seed, codingDifficulty, codingDepth }: CodingSettings): Session {
+export function sessionOf({ seed, codingDifficulty, codingDepth }: CodingSettings): CodingSession {
   return { seed, difficulty: codingDifficulty, depth: codingDepth }
 }
 
 /** Picks a size for the session's difficulty. */
 export type BySize = (...sizes: [number, number, number, number, number]) => number
 
-export function sizerOf({ difficulty }: Session): BySize {
+export function sizerOf({ difficulty }: CodingSession): BySize {
   // Past the fifth, each level doubles the sizes that were still growing fast. The rest have a ceiling.
   return (...sizes) =>
     sizes[difficulty - 1] ?? sizes[4] * (sizes[4] >= 1.7 * sizes[3] ? 2 ** (difficulty - 5) : 1)
 }
 
 /** The id tells a simulator that stands alone which session it is to play. */
-export function sessionIn(systemPrompt: string): Session | undefined {
+export function sessionIn(systemPrompt: string): CodingSession | undefined {
   const [, seed, difficulty, depth] =
-    /^Session: hb-(\d+)-([1-7])(?:-(\d{1,5}))?$/m.exec(systemPrompt) ?? []
+    /^CodingSession: hb-(\d+)-([1-7])(?:-(\d{1,5}))?$/m.exec(systemPrompt) ?? []
   if (!seed) return undefined
   return {
     seed: Number(seed),
@@ -32,7 +32,7 @@ export function sessionIn(systemPrompt: string): Session | undefined {
   }
 }
 
-export function systemPromptOf({ seed, difficulty, depth }: Session): string {
+export function systemPromptOf({ seed, difficulty, depth }: CodingSession): string {
   const id = [seed, difficulty, ...(depth === undefined ? [] : [Math.round(depth * 10_000)])]
   return `${INSTRUCTIONS}\nSession: hb-${id.join('-')}`
 }

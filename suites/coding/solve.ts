@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff'
 import type { SolutionCall, SolutionStep } from '../../src/scenario/solution.ts'
-import type { Job } from './task.ts'
+import type { DrawnTask } from './task.ts'
 import { edit, read, shell, write } from './tools.ts'
 import { joinLines } from './world/workspace.ts'
 
@@ -28,7 +28,7 @@ export function editsOf(path: string, before: string, after: string): SolutionCa
 export function changesOf({
   files = {},
   after = {},
-}: Pick<Job, 'files' | 'after'>): SolutionCall[] {
+}: Pick<DrawnTask, 'files' | 'after'>): SolutionCall[] {
   return Object.entries(after).flatMap(([path, content]) => {
     if (content === null) return shell.call({ command: `rm ${path}` })
     const before = files[path]
@@ -37,7 +37,7 @@ export function changesOf({
 }
 
 /** Looks at the sources and at the files to be edited, or makes `lookups`, and then changes them. */
-export function solutionOf(job: Job, lookups?: SolutionCall[]): SolutionStep[] {
+export function solutionOf(job: DrawnTask, lookups?: SolutionCall[]): SolutionStep[] {
   const { files = {}, after = {}, sources = [] } = job
   const needed = new Set([...sources, ...Object.keys(after).filter((path) => path in files)])
   const looks =

@@ -6,7 +6,7 @@ import type { BySize } from './session.ts'
 import type { Files, Workspace } from './world/workspace.ts'
 
 /** One draw of a task. */
-export interface Job {
+export interface DrawnTask {
   user: string | [string, ...string[]]
   /** Laid over the shared repository. */
   files?: Files
@@ -25,10 +25,10 @@ export interface Job {
   solution?(): SolutionStep[]
 }
 
-export interface Task {
+export interface CodingTask {
   id: string
   title: string
   /** Set for a task that needs a fact from the earlier work: where that lies by default. */
   depth?: number
-  draw(random: Random, by: BySize, recall: Recall): Job
+  draw(random: Random, by: BySize, recall: Recall): DrawnTask
 }

@@ -2,9 +2,9 @@ import { defineScenario, type Scenario } from '../../src/scenario/define-scenari
 import type { SolutionStep } from '../../src/scenario/solution.ts'
 import { expectEndState } from './end-state.ts'
 import { leastExchanges, recallFrom } from './history.ts'
-import { type Session, sizerOf, systemPromptOf } from './session.ts'
+import { type CodingSession, sizerOf, systemPromptOf } from './session.ts'
 import { solutionOf } from './solve.ts'
-import type { Job, Task } from './task.ts'
+import type { CodingTask, DrawnTask } from './task.ts'
 import { toolsFor } from './tools.ts'
 import { repositoryOf } from './world/repository.ts'
 import { Workspace } from './world/workspace.ts'
@@ -15,15 +15,15 @@ const REVISION = 1
 const MAY_WRITE = { edit: 400, write: 400, shell: 400 }
 
 export interface World {
-  job: Job
+  job: DrawnTask
   workspace: Workspace
   steps?: SolutionStep[]
 }
 
 /** A task as a scenario, for a conversation that begins with this many exchanges of earlier work. */
 export function toScenario(
-  task: Task & { category: string },
-  session: Session,
+  task: CodingTask & { category: string },
+  session: CodingSession,
   exchanges = leastExchanges(session),
 ): Scenario<World> {
   const by = sizerOf(session)

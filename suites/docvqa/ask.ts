@@ -5,7 +5,7 @@ import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import type { Server } from '../../src/server/connect.ts'
 import { quote } from '../../src/text/format.ts'
 import { askAndGrade, type Grader } from '../graded/ask.ts'
-import type { Question } from '../graded/dataset.ts'
+import type { GradedQuestion } from '../graded/dataset.ts'
 import { anls } from './anls.ts'
 
 /** ANLS punishes a whole sentence, so a bare question gets this line. */
@@ -38,7 +38,7 @@ export function showPages(urls: string[], text: string): Message[] {
 
 export async function askAboutPages(
   context: CaseContext,
-  load: () => Promise<Question>,
+  load: () => Promise<GradedQuestion>,
 ): Promise<Verdict> {
   const { server } = context
   const known = seen(server).refusal

@@ -8,7 +8,7 @@ import type { CaseSpec, Verdict } from '../../src/run/case.ts'
 import { type Probabilities, probabilitiesSchema } from '../../src/run/sections/probabilities.ts'
 import { cacheBlockOf } from '../../src/server/cache-block.ts'
 import { formatCount } from '../../src/text/format.ts'
-import { openAsk, type Reading } from './ask.ts'
+import { openAsk, type ScoredReply } from './ask.ts'
 import { limitOf } from './defaults.ts'
 import type { DriftContext, DriftSettings } from './definition.ts'
 import { NEARLY, prefixOf, promptTokensAt, type Size, sizeAt, windowFor } from './depth.ts'
@@ -16,7 +16,7 @@ import { toVerdict } from './depth-verdict.ts'
 import { skip, skipByChance } from './early-verdict.ts'
 import { scoreFixedText } from './fixed-text.ts'
 import { inTurn, upTo } from './in-turn.ts'
-import { FIRST_DRAW, judge } from './judge.ts'
+import { drawUntilClear, FIRST_DRAW } from './judge.ts'
 import { mannerOf } from './manner.ts'
 import { allowForNoiseNow, batchNoiseOf, repeatNoise } from './noise.ts'
 import { createPrompts, PROMPT_COUNT } from './prompts.ts'
@@ -67,7 +67,7 @@ async function openQuestions(
   context: DriftContext,
   wanted: number,
   { exchanges, template, scoresText }: Size & { template?: string; scoresText: boolean },
-): Promise<(index: number) => Promise<Reading>> {
+): Promise<(index: number) => Promise<ScoredReply>> {
   const { settings, server } = context
   const ask = await openAsk(context)
   const promptAt = promptsOf(context, wanted, exchanges)
@@ -89,7 +89,7 @@ async function openQuestions(
   }
 }
 
-const toReplies = (readings: readonly Reading[]): Probabilities['replies'] =>
+const toReplies = (readings: readonly ScoredReply[]): Probabilities['replies'] =>
   readings.map(({ promptTokens, positions, fixed }) => ({ promptTokens, positions, fixed }))
 
 async function takeProbabilities(wanted: number, context: DriftContext): Promise<Verdict> {
@@ -99,7 +99,7 @@ async function takeProbabilities(wanted: number, context: DriftContext): Promise
   // Scoring a text reads no cache and computes every position's logits, so only short prompts do.
   const scoresText = wanted === 0 && (await mannerOf(context)).opensAlike === true
   const read = await openQuestions(context, wanted, { ...size, scoresText })
-  const measured = (readings: readonly Reading[]): number[][] =>
+  const measured = (readings: readonly ScoredReply[]): number[][] =>
     readings.map((reading) => replyDivergences(reading, reading))
 
   const readings = await inTurn(upTo(FIRST_DRAW), read)
@@ -144,10 +144,10 @@ async function holdAgainst(
     scoresText: replies.some(({ fixed }) => fixed),
   })
 
-  const readings: Reading[] = []
+  const readings: ScoredReply[] = []
   const witness = createWitness(context)
   const limit = limitOf(context.settings)
-  const drawn = await judge({
+  const drawn = await drawUntilClear({
     allowance: { limit, noise: kept.noise },
     prompts: Math.min(PROMPT_COUNT, replies.length),
     draw: (indices) =>
@@ -190,7 +190,7 @@ function readKept(kept: unknown): Probabilities | undefined {
 
 async function warnOfGaps(
   context: DriftContext,
-  readings: readonly Reading[],
+  readings: readonly ScoredReply[],
   depth: number,
 ): Promise<void> {
   const { server, signal } = context

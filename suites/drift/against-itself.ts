@@ -3,12 +3,12 @@ import type { Message } from '../../src/client/types.ts'
 import { divergences } from '../../src/probabilities/divergence.ts'
 import { estimateShift } from '../../src/probabilities/shift.ts'
 import type { CaseSpec, Verdict } from '../../src/run/case.ts'
-import { type Ask, openAsk, type Reading } from './ask.ts'
+import { type Ask, openAsk, type ScoredReply } from './ask.ts'
 import { pathLimitOf } from './defaults.ts'
 import type { DriftContext } from './definition.ts'
 import type { EarlyVerdict } from './early-verdict.ts'
 import { inTurn, upTo } from './in-turn.ts'
-import { type Experiment, judge } from './judge.ts'
+import { drawUntilClear, type ShiftMeasurement } from './judge.ts'
 import { createPrompts, PROMPT_COUNT, type Prompts } from './prompts.ts'
 import { describeFigures, describeMove, recordJudgement } from './report.ts'
 import { createWitness, type Witness } from './witness.ts'
@@ -24,7 +24,7 @@ export interface SelfCheckContext {
   /** Cold where the engine has a switch for it. A nonce would make it another prompt. */
   cold: CacheMode
   /** Asks in the plainest way: alone, and cold if that can be had. */
-  plain(messages: Message[]): Promise<Reading>
+  plain(messages: Message[]): Promise<ScoredReply>
 }
 
 /** Two ways to one answer, which a sound server computes alike. */
@@ -37,7 +37,7 @@ export interface SelfCheck {
   /** Of a run that passes. */
   cost: Pick<CaseSpec, 'prefill' | 'output'>
   start(given: SelfCheckContext): Promise<
-    Pick<Experiment, 'draw' | 'firstDraw'> & {
+    Pick<ShiftMeasurement, 'draw' | 'firstDraw'> & {
       /** A skip, if agreement between the two shows nothing. */
       whyUntested?(): EarlyVerdict | undefined | Promise<EarlyVerdict | undefined>
     }
@@ -70,7 +70,7 @@ export async function runSelfCheck(check: SelfCheck, context: DriftContext): Pro
     return divergences((await plain(messages)).positions, (await plain(messages)).positions)
   }
   const limit = pathLimitOf(context.settings)
-  const drawn = await judge({
+  const drawn = await drawUntilClear({
     ...drawing,
     allowance: { limit, noise: null },
     prompts: PROMPT_COUNT,

@@ -11,7 +11,7 @@ import { findManner, mannerOf, toRequest } from './manner.ts'
 import { rawPromptFormat } from './raw-prompt.ts'
 import { checkSound, explainError } from './soundness.ts'
 
-export interface Reading extends PackedReply {
+export interface ScoredReply extends PackedReply {
   reply: Reply
   sent?: SentRequest
   /** The whole response, for the fields that only some engines have. */
@@ -29,7 +29,7 @@ export interface AskOptions {
   extraBody?: Record<string, unknown>
 }
 
-export type Ask = (messages: Message[], options: AskOptions) => Promise<Reading>
+export type Ask = (messages: Message[], options: AskOptions) => Promise<ScoredReply>
 
 /** Takes gpt-oss past its three header tokens, "The user asks", and a quote of the question. */
 const OPENING_TOKENS = 20

@@ -16,7 +16,7 @@ export interface Allowance {
   noise: number | null
 }
 
-export interface Experiment {
+export interface ShiftMeasurement {
   allowance: Allowance
   /** The most prompts to draw. */
   prompts: number
@@ -29,7 +29,9 @@ export interface Experiment {
 }
 
 /** Draws prompts while the verdict is unclear. `undefined` when too few could be compared. */
-export async function judge(experiment: Experiment): Promise<JudgedShift | undefined> {
+export async function drawUntilClear(
+  experiment: ShiftMeasurement,
+): Promise<JudgedShift | undefined> {
   const { prompts, firstDraw = FIRST_DRAW, draw } = experiment
   let { allowance, allowForNoise } = experiment
   const drawn: number[][] = []

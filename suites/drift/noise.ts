@@ -6,7 +6,7 @@ import type { Server } from '../../src/server/connect.ts'
 import { servesOthers } from '../../src/server/occupancy.ts'
 import { significant } from '../../src/stats/summary.ts'
 import { openSelfCheck } from './against-itself.ts'
-import type { Reading } from './ask.ts'
+import type { ScoredReply } from './ask.ts'
 import { batchCheck } from './batch-check.ts'
 import { limitOf, pathLimitOf } from './defaults.ts'
 import type { DriftContext } from './definition.ts'
@@ -19,8 +19,8 @@ const EXACT_REPEATS = 2
 
 /** The mean KL between the first readings and the same questions asked again. */
 export async function repeatNoise(
-  readings: readonly Reading[],
-  read: (index: number) => Promise<Reading>,
+  readings: readonly ScoredReply[],
+  read: (index: number) => Promise<ScoredReply>,
 ): Promise<number | null> {
   const repeat = async (index: number): Promise<number[]> =>
     replyDivergences(readings[index], await read(index))

@@ -20,10 +20,10 @@ interface Subject {
   random: Random
 }
 
-type Question = (subject: Subject) => string
+type WriteQuestion = (subject: Subject) => string
 
 // Each leaves the model a choice from its first token on: a certain token stays certain under damage.
-const PROSE: Question[] = [
+const PROSE: WriteQuestion[] = [
   ({ person }) => `Write a line of a poem about what ${person} hid.`,
   ({ thing }) => `Begin a story about whoever hid the ${thing}.`,
   ({ place }) => `Describe what lies in the ${place}, as a pirate would.`,
@@ -31,7 +31,7 @@ const PROSE: Question[] = [
   ({ thing }) => `Write a headline about where the ${thing} was found.`,
   ({ person }) => `Write the first line of ${person}'s diary.`,
 ]
-const CODE: Question[] = [
+const CODE: WriteQuestion[] = [
   ({ field }) => `Write one line of Python that uses the ${field} of a crate. No Markdown.`,
   ({ place }) => `Write a shell command to find what is in the ${place}. No Markdown.`,
   ({ person }) => `Give a JSON object, on one line, for what ${person} hid.`,
@@ -39,7 +39,7 @@ const CODE: Question[] = [
   ({ thing }) => `Finish this line: const ${thing} = crates.`,
   ({ field }) => `Finish this SQL: SELECT ${field} FROM crates WHERE`,
 ]
-const SCRIPTS: Question[] = [
+const SCRIPTS: WriteQuestion[] = [
   ({ person }) => `写一句关于${person}的诗。`,
   ({ person }) => `Где был ${person} и зачем?`,
   ({ person }) => `${person}の秘密は何？`,
@@ -47,7 +47,7 @@ const SCRIPTS: Question[] = [
   ({ person }) => `${person} कहाँ है?`,
   ({ person }) => `Τι έκρυψε ο ${person};`,
 ]
-const CHOICES: Question[] = [
+const CHOICES: WriteQuestion[] = [
   () => 'List the hidden things in a random order, with commas and nothing else.',
   ({ person }) => `Who should ${person} trust? Start with the name, then say why.`,
   ({ random }) => `Give ${random.int(4, 9)} random numbers from the notes, and nothing else.`,
@@ -91,7 +91,7 @@ export function createPrompts(seed: number): Prompts {
       const random = createRandom(seed, 'drift', set, index)
       const [person = '', other = ''] = random.sample(people, 2)
       const [thing = '', place = '', field = ''] = [things, places, fields].map(random.pick)
-      const ask = QUESTIONS[index % PROMPT_COUNT] as Question
+      const ask = QUESTIONS[index % PROMPT_COUNT] as WriteQuestion
       return { role: 'user', content: ask({ person, other, thing, place, field, random }) }
     },
   }

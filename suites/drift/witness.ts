@@ -4,10 +4,14 @@ import type { SentRequest } from '../../src/run/request-log.ts'
 import type { PackedReply } from '../../src/run/sections/probabilities.ts'
 import type { Sign } from '../../src/run/sign.ts'
 import { round, sum } from '../../src/stats/summary.ts'
-import type { Reading } from './ask.ts'
+import type { ScoredReply } from './ask.ts'
 
 /** Takes a reply as it should be and as it came, with the requests that must go before or beside it. */
-export type Witness = (good: PackedReply | undefined, bad: Reading, company?: SentRequest[]) => void
+export type Witness = (
+  good: PackedReply | undefined,
+  bad: ScoredReply,
+  company?: SentRequest[],
+) => void
 
 /** Leaves `repro` the one prompt that moved most. A script compares probabilities by rank, not by token. */
 export function createWitness({ leaveRepro }: CaseContext): Witness {

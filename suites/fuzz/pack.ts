@@ -1,7 +1,7 @@
 import type { Api } from '../../src/client/types.ts'
 import { clash, type Feature, fits, OVERRULES, type Sample } from '../../src/dictation/sample.ts'
 
-export type Part = Pick<Sample, 'task' | 'stream' | 'features'>
+export type SampleShape = Pick<Sample, 'task' | 'stream' | 'features'>
 
 /** The features that can stand in one request. Of two that clash, the first stays. */
 export function pack(features: readonly Feature[], place: Pick<Sample, 'api' | 'task'>): Feature[] {
@@ -21,11 +21,11 @@ const PLACES = (['call', 'say'] as const).flatMap((task) =>
  * Greedily covers, in this order of worth: each feature, each with and without a call, each
  * streamed and not, and each pair.
  */
-export function coverPairs(features: readonly Feature[], api: Api, count: number): Part[] {
+export function coverPairs(features: readonly Feature[], api: Api, count: number): SampleShape[] {
   const covered = new Set<string>()
   const goalsOf = (
     feature: Feature,
-    { task, stream, features: others }: Part,
+    { task, stream, features: others }: SampleShape,
   ): [string, number][] => {
     const id = features.indexOf(feature)
     // Where the dictation is not judged, other options are only seen to be accepted.
@@ -42,13 +42,13 @@ export function coverPairs(features: readonly Feature[], api: Api, count: number
       ]),
     ]
   }
-  const gainOf = (feature: Feature, part: Part): number =>
+  const gainOf = (feature: Feature, part: SampleShape): number =>
     goalsOf(feature, part).reduce(
       (total, [goal, worth]) => total + (covered.has(goal) ? 0 : worth),
       0,
     )
 
-  function fill(place: (typeof PLACES)[number]): { part: Part; gain: number } {
+  function fill(place: (typeof PLACES)[number]): { part: SampleShape; gain: number } {
     const part = { ...place, features: [] as Feature[] }
     let gain = 0
     while (part.features.length < MAX_OPTIONS) {

@@ -12,13 +12,13 @@ import { PARALLEL_SHAPES, PREAMBLE, TOOL_SHAPES } from '../../src/dictation/feat
 import type { Feature, Sample, Task } from '../../src/dictation/sample.ts'
 import { createRandom } from '../../src/random.ts'
 import { pack } from './pack.ts'
-import type { Planned } from './plan.ts'
+import type { PlannedSample } from './plan.ts'
 
 /** One case in so many has some of the agents' options as well. */
 const AGENTS_EVERY = 5
 
 /** Cases drawn at random from all dimensions at once. The first n are the same for any count. */
-export function planRandom(api: Api, seed: number, count: number): Planned[] {
+export function planRandom(api: Api, seed: number, count: number): PlannedSample[] {
   const some = <Item>(items: readonly Item[], maxLength: number): fc.Arbitrary<Item[]> =>
     fc.array(fc.constantFrom(...items), { maxLength })
   const args = fc.array(fc.oneof(GENERATED, fc.constantFrom(...KEYWORDS, ...PARAMETER_NAMES)), {

@@ -31,9 +31,9 @@ import {
 import { JSON_MARKS, LONG_VALUE, MARKUP, VALUES } from '../../src/dictation/features/values.ts'
 import { clash, type Feature, fits, OVERRULES, type Sample } from '../../src/dictation/sample.ts'
 import { createRandom, type Random } from '../../src/random.ts'
-import { coverPairs, type Part, pack } from './pack.ts'
+import { coverPairs, pack, type SampleShape } from './pack.ts'
 
-export interface Planned {
+export interface PlannedSample {
   /** The same for every seed and every budget. */
   id: string
   title: string
@@ -57,10 +57,10 @@ const SIZES = {
  * The fixed cases of one API. A `thorough` plan, for the target's own API, sends each argument
  * streamed and not. The other APIs mostly share its parser, so they get each argument once.
  */
-export function planFixed(api: Api, seed: number, thorough: boolean): Planned[] {
+export function planFixed(api: Api, seed: number, thorough: boolean): PlannedSample[] {
   const random = createRandom(seed, 'fuzz', api)
   const sizes = thorough ? SIZES.thorough : SIZES.brief
-  const named = (id: string, title: string, parts: Part[]): Planned[] =>
+  const named = (id: string, title: string, parts: SampleShape[]): PlannedSample[] =>
     parts.map((part, index) => ({
       id: `${api}/${id}-${index + 1}`,
       title,
@@ -86,7 +86,7 @@ export function planFixed(api: Api, seed: number, thorough: boolean): Planned[] 
   const sweeps = SWEEPS.flatMap(([id, title, all]) => {
     const calls = modes.flatMap(({ stream, name, shape }) =>
       chunk(random.shuffle(all), sizes[id]).map(
-        (features, index): Part => ({
+        (features, index): SampleShape => ({
           task: 'call',
           stream: stream ?? index % 3 !== 1,
           features: [...features, name(), shape()],
@@ -113,8 +113,8 @@ export function planFixed(api: Api, seed: number, thorough: boolean): Planned[] 
   ]
 }
 
-function agentShapes(api: Api): Part[] {
-  const parts: Part[] = [
+function agentShapes(api: Api): SampleShape[] {
+  const parts: SampleShape[] = [
     { task: 'call', stream: true, features: [...AGENT_PARAMETERS, ...AGENT_OPTIONS] },
     { task: 'recall', stream: false, features: AGENT_PLACES },
   ]
@@ -122,7 +122,7 @@ function agentShapes(api: Api): Part[] {
 }
 
 /** Most are streamed, since that is where replies come apart. */
-function replies(api: Api, thorough: boolean): Part[] {
+function replies(api: Api, thorough: boolean): SampleShape[] {
   const shapes = CALL_SHAPES.filter((shape) => fits(shape, { api, task: 'call' }))
   const calls = [
     [LONG_VALUE, PREAMBLE],
@@ -140,16 +140,18 @@ function replies(api: Api, thorough: boolean): Part[] {
   const answers = [...ECHOES.map((echo) => [echo]), ...ANSWERS.map((text) => [text, TOOLS_OFFERED])]
   const stopped = fits(STOPPED, { api, task: 'say' }) ? [true, false] : []
   return [
-    ...stopped.map((stream): Part => ({ task: 'say', stream, features: [STOPPED, THINKING] })),
-    ...calls.map((features): Part => ({ task: 'call', stream: true, features })),
+    ...stopped.map(
+      (stream): SampleShape => ({ task: 'say', stream, features: [STOPPED, THINKING] }),
+    ),
+    ...calls.map((features): SampleShape => ({ task: 'call', stream: true, features })),
     ...answers
       .slice(0, thorough ? undefined : 1)
-      .map((features): Part => ({ task: 'say', stream: true, features })),
+      .map((features): SampleShape => ({ task: 'say', stream: true, features })),
   ]
 }
 
 /** Each encoding once, with `steps` kinds of earlier call to a conversation. */
-function histories(api: Api, steps: number): Part[] {
+function histories(api: Api, steps: number): SampleShape[] {
   const own = (features: Feature[]): Feature[] =>
     features.filter((feature) => fits(feature, { api, task: 'recall' }))
   const chunks = chunk(own(STEPS), steps)

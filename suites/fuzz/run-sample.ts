@@ -3,7 +3,7 @@ import { findDefect } from '../../src/client/defects.ts'
 import { type Asker, createAsker } from '../../src/dictation/asker.ts'
 import { measureDamage } from '../../src/dictation/compare-calls.ts'
 import { copiesWell } from '../../src/dictation/copying.ts'
-import { comesAgain, type Diagnosis } from '../../src/dictation/diagnose.ts'
+import { comesAgain, type DictationDiagnosis } from '../../src/dictation/diagnose.ts'
 import {
   diagnoseAll,
   type Examined,
@@ -30,7 +30,7 @@ export async function runSample(sample: Sample, context: CaseContext): Promise<V
     context.warn(`not tested, since the server refuses it: ${title}`)
   const steps: Examined[] = []
   const refused: string[] = []
-  const found: Diagnosis[] = []
+  const found: DictationDiagnosis[] = []
   try {
     const first = await examine(asker, sample, { own: true })
     if (known && (await isAsKnown(asker, first, known))) {
@@ -60,9 +60,9 @@ export async function runSample(sample: Sample, context: CaseContext): Promise<V
   if (broken) return broken
 
   // A case that the baseline knows to fail would otherwise hide each new bug among its features.
-  const nameOf = (diagnosis: Diagnosis): string => nameTrigger(diagnosis, asker.home)
+  const nameOf = (diagnosis: DictationDiagnosis): string => nameTrigger(diagnosis, asker.home)
   const old = known?.triggers ?? []
-  const isNew = (diagnosis: Diagnosis): boolean => !old.includes(nameOf(diagnosis))
+  const isNew = (diagnosis: DictationDiagnosis): boolean => !old.includes(nameOf(diagnosis))
   const added = found.find((each) => each.blame === 'server' && each.smallest && isNew(each))
   if (added && old.length > 0 && old.length < MAX_DIAGNOSES) {
     baseline.regressed(`it found a fault that the baseline did not have: ${nameOf(added)}`)
@@ -98,10 +98,10 @@ function sizeOf({ answered: { built, exchange } }: Examined): number | undefined
  */
 async function holdToBaseline(
   asker: Asker,
-  diagnosis: Diagnosis,
+  diagnosis: DictationDiagnosis,
   first: Examined,
   known: Known | undefined,
-): Promise<Diagnosis> {
+): Promise<DictationDiagnosis> {
   const { blame, symptom } = diagnosis
   if (!known || blame === 'server') return diagnosis
   const isBroken =
@@ -131,7 +131,7 @@ const PLAINEST_TRIES = 3
 
 /** Every control fails on a server that says nothing at all, which would leave the blame untold. */
 async function findBrokenServer(
-  found: Diagnosis[],
+  found: DictationDiagnosis[],
   context: CaseContext,
 ): Promise<Verdict | undefined> {
   if (found.some(({ blame }) => blame === 'server')) return undefined
@@ -161,7 +161,7 @@ async function findBrokenServer(
 }
 
 /** A server may lack an optional feature and say so. To refuse it only beside another is a bug. */
-function isUnsupported({ symptom, smallest }: Diagnosis): boolean {
+function isUnsupported({ symptom, smallest }: DictationDiagnosis): boolean {
   const { features = [] } = smallest?.sample ?? {}
   const isAlone = features.length === 1 && smallest?.sample.stream === false
   return (

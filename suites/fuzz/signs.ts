@@ -1,10 +1,13 @@
 import type { Built } from '../../src/dictation/build.ts'
-import type { Observation, Symptom } from '../../src/dictation/symptom.ts'
+import type { SampleResult, Symptom } from '../../src/dictation/symptom.ts'
 import type { SentRequest } from '../../src/run/request-log.ts'
 import { type Sign, signOfRefusal } from '../../src/run/sign.ts'
 
 /** An observation's requests, the last with what shows the symptom in its reply. */
-export function requestsShowing(symptom: Symptom, { requests, built }: Observation): SentRequest[] {
+export function requestsShowing(
+  symptom: Symptom,
+  { requests, built }: SampleResult,
+): SentRequest[] {
   const signs = signsOf(symptom, built)
   return requests.map((request, at) =>
     at === requests.length - 1 ? { ...request, signs } : request,

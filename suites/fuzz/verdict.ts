@@ -1,5 +1,5 @@
 import type { Api } from '../../src/client/types.ts'
-import type { Diagnosis } from '../../src/dictation/diagnose.ts'
+import type { DictationDiagnosis } from '../../src/dictation/diagnose.ts'
 import { UNTYPED_NUMBER } from '../../src/dictation/features/spellings.ts'
 import { kindOfFault, nameFault, nameTrigger } from '../../src/dictation/name-trigger.ts'
 import { digest } from '../../src/digest.ts'
@@ -14,12 +14,12 @@ const BLAMES = ['server', 'cannot tell', 'model']
 
 /** The gravest diagnosis decides, and among equals one that is `isNew`. */
 export async function verdictOf(
-  found: Diagnosis[],
-  isNew: (diagnosis: Diagnosis) => boolean,
+  found: DictationDiagnosis[],
+  isNew: (diagnosis: DictationDiagnosis) => boolean,
   home: Api,
   context: CaseContext,
 ): Promise<Verdict> {
-  const rank = (each: Diagnosis): number =>
+  const rank = (each: DictationDiagnosis): number =>
     BLAMES.indexOf(each.blame) * 6 + Number(!isNew(each)) * 3 + breadthOf(each)
   const [head, ...others] = found.toSorted((one, other) => rank(one) - rank(other))
   if (!head) return { outcome: 'pass' }
@@ -56,7 +56,7 @@ export async function verdictOf(
 }
 
 /** A fault that shows in many cases must not hide one that only this case shows. */
-function breadthOf({ smallest }: Diagnosis): number {
+function breadthOf({ smallest }: DictationDiagnosis): number {
   const [feature] = smallest?.sample.features ?? []
   if (!smallest || !feature) return 2
   if (!smallest.needsPlainType) return 0
@@ -64,7 +64,7 @@ function breadthOf({ smallest }: Diagnosis): number {
   return feature.title === UNTYPED_NUMBER.title ? 2 : 1
 }
 
-async function evidenceOf(diagnosis: Diagnosis, home: Api): Promise<Evidence> {
+async function evidenceOf(diagnosis: DictationDiagnosis, home: Api): Promise<Evidence> {
   const { symptom, seen } = diagnosis
   const trigger = nameTrigger(diagnosis, home)
   const response =
@@ -78,7 +78,7 @@ async function evidenceOf(diagnosis: Diagnosis, home: Api): Promise<Evidence> {
   }
 }
 
-function expectedOf({ symptom, seen }: Diagnosis): string {
+function expectedOf({ symptom, seen }: DictationDiagnosis): string {
   if (seen.requests.length > 1)
     return 'usage counts more prompt tokens for the second request, by the words that it adds.'
   return symptom.error

@@ -3,7 +3,7 @@ import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import type { Server } from '../../src/server/connect.ts'
 import { formatCount } from '../../src/text/format.ts'
 import { askAndGrade, type Grader, skipIfTooLong } from './ask.ts'
-import type { Question } from './dataset.ts'
+import type { GradedQuestion } from './dataset.ts'
 import { type Density, estimateTokens, probeDensity, sizeAround } from './measure.ts'
 
 /** How far a prompt may be from its length, and how near the search tries to come. */
@@ -20,7 +20,7 @@ export interface Generated extends Grader {
   length: number
   sample: number
   /** Makes a sample's question, with a haystack of about this many characters. */
-  build(sample: number, characters: number): Question
+  build(sample: number, characters: number): GradedQuestion
   /** Prompts of one kind of text share the probes of a fixed sample, whichever of them runs first. */
   kind: { name: string; sample: number }
 }
@@ -54,7 +54,7 @@ async function fit(
   server: Server,
   generated: Generated,
   exact: boolean,
-): Promise<{ question: Question; tokens: number; bare: boolean }> {
+): Promise<{ question: GradedQuestion; tokens: number; bare: boolean }> {
   const { length, sample, build } = generated
   const density = await densityOf(server, generated)
   const attempt = async (characters: number, count: boolean) => {

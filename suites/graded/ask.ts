@@ -4,7 +4,7 @@ import { refuseTruncatedPrompt } from '../../src/pressure/check-size.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import type { Server } from '../../src/server/connect.ts'
 import { formatCount } from '../../src/text/format.ts'
-import type { Question } from './dataset.ts'
+import type { GradedQuestion } from './dataset.ts'
 import { limitGarbage } from './limit-garbage.ts'
 import { measureRow, type PromptSize } from './measure.ts'
 
@@ -29,7 +29,7 @@ export interface Grader {
 /** Asks one question and grades its final answer. A prompt with images has no known `size`. */
 export async function askAndGrade(
   context: CaseContext,
-  { question, size, grade, answerTokens }: Grader & { question: Question; size?: PromptSize },
+  { question, size, grade, answerTokens }: Grader & { question: GradedQuestion; size?: PromptSize },
   onCounted?: (promptTokens: number | null) => void,
 ): Promise<Verdict> {
   const { server } = context
@@ -60,7 +60,7 @@ export async function askAndGrade(
 /** Asks a dataset's row, whose size is measured first. */
 export async function askRow(
   context: CaseContext,
-  row: Question,
+  row: GradedQuestion,
   grader: Grader,
 ): Promise<Verdict> {
   const size = await measureRow(context.server, row.messages)

@@ -18,7 +18,7 @@ import { type Row, readRows } from './rows.ts'
 export const HASHED_VERSION = 1
 
 /** A prompt with what it is graded against. */
-export interface Question {
+export interface GradedQuestion {
   messages: Message[]
   gold: string[]
 }
@@ -30,17 +30,21 @@ export interface DatasetSuite<Outline> {
   /** By default JSON Lines, and Parquet with those columns. */
   readRows?: typeof readRows
   /** Throws a `UsageError` for a bad row. The outline is all that stays in memory. */
-  parse(value: unknown, row: Row, root: string): Question & { outline: Outline; solution: string }
-  planRows(entries: Entry<Outline>[], context: PlanContext): CaseSpec[]
+  parse(
+    value: unknown,
+    row: Row,
+    root: string,
+  ): GradedQuestion & { outline: Outline; solution: string }
+  planRows(entries: DatasetEntry<Outline>[], context: PlanContext): CaseSpec[]
   /** What runs when there is no `--dataset`. */
   withoutData: Suite
 }
 
-export interface Entry<Outline> {
+export interface DatasetEntry<Outline> {
   row: Row
   outline: Outline
   revision: string
-  load(): Promise<Question>
+  load(): Promise<GradedQuestion>
 }
 
 /** A suite that asks the rows of its `--dataset`. */
@@ -64,7 +68,7 @@ async function scan<Outline>(
   format: DatasetSuite<Outline>,
   { root, settings, dataset: paths }: PlanContext,
 ): Promise<Suite> {
-  const entries: Entry<Outline>[] = []
+  const entries: DatasetEntry<Outline>[] = []
   const hashes: string[] = []
   const solutions = new Map<string, ModelTurn>()
   for await (const { value, row } of (format.readRows ?? readRows)(paths, format.parquet)) {
@@ -91,7 +95,7 @@ function loader<Outline>(
   row: Row,
   root: string,
   revision: string,
-): () => Promise<Question> {
+): () => Promise<GradedQuestion> {
   return async () => {
     try {
       const { messages, gold } = format.parse(await row.read(), row, root)

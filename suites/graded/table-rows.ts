@@ -11,7 +11,7 @@ const WHAT = 'the dataset'
 /** The names that the published files give their first column. */
 const HEADINGS = ['question', 'prompt', 'input', 'problem']
 
-type Table = [value: unknown, where: string][]
+type PlacedRows = [value: unknown, where: string][]
 
 /**
  * The rows of small published files: JSON Lines, a JSON array, CSV or Parquet. Keys are in lower case.
@@ -40,8 +40,8 @@ function testSplit(files: string[], folder: string): string[] {
   return prefer(tests, (file) => ['all', 'main'].includes(basename(dirname(file))))
 }
 
-async function readTable(path: string, columns: readonly string[]): Promise<Table> {
-  const numbered = (rows: unknown[]): Table =>
+async function readTable(path: string, columns: readonly string[]): Promise<PlacedRows> {
+  const numbered = (rows: unknown[]): PlacedRows =>
     rows.map((row, at) => [row, `${path}, row ${at + 1}`])
   if (isParquet(path)) {
     const { readWholeParquet } = await import('../../src/files/parquet/read-parquet.ts')
@@ -55,12 +55,12 @@ async function readTable(path: string, columns: readonly string[]): Promise<Tabl
   if (Array.isArray(array)) return numbered(array)
   if (/^\.[ct]sv$/i.test(extname(path)) || !/^([[{]|$)/.test(text))
     return readCsvTable(path, columns)
-  const table: Table = []
+  const table: PlacedRows = []
   for await (const { value, row } of readRows([path])) table.push([value, row.where])
   return table
 }
 
-function readCsvTable(path: string, columns: readonly string[]): Table {
+function readCsvTable(path: string, columns: readonly string[]): PlacedRows {
   const rows = readCsv(path, WHAT)
   const isHeading = (cell: string): boolean => HEADINGS.includes(plainKey(cell))
   const at = rows.slice(0, 10).findIndex(({ cells }) => cells.some(isHeading))

@@ -5,7 +5,7 @@ import { didYouMean } from '../../src/text/nearest.ts'
 import { oneLine } from '../../src/text/printable.ts'
 import { accuracySuite } from '../graded/accuracy-suite.ts'
 import { fromListCell } from '../graded/list-cell.ts'
-import { type Asked, findBreaches, INSTRUCTIONS } from './instructions.ts'
+import { findBreaches, type GivenInstruction, INSTRUCTIONS } from './instructions.ts'
 import { obey } from './obey.ts'
 
 const EXPECTED =
@@ -24,7 +24,7 @@ export const suite = accuracySuite({
   source: { repository: 'google/IFEval', file: 'ifeval_input_data.jsonl' },
   parse(value, { where }) {
     const { prompt, instruction_id_list: ids, kwargs } = parseRow(rowSchema, value, where, EXPECTED)
-    const asked = ids.map((id, at): Asked => {
+    const asked = ids.map((id, at): GivenInstruction => {
       const instruction = Object.hasOwn(INSTRUCTIONS, id) ? INSTRUCTIONS[id] : undefined
       if (!instruction) {
         const hint = didYouMean(id, Object.keys(INSTRUCTIONS)) || ' Take the row out.'
@@ -32,7 +32,7 @@ export const suite = accuracySuite({
       }
       // Parsing drops the nulls with which the Hub's copy pads each instruction's kwargs.
       const own = parseRow(instruction.schema, kwargs[at], `${where}: ${id}`, EXPECTED)
-      return { id, kwargs: own as Asked['kwargs'] }
+      return { id, kwargs: own as GivenInstruction['kwargs'] }
     })
     const gold = asked.map((one) => JSON.stringify(one))
     return { prompt, gold, solution: obey(asked), category: ids[0]?.split(':')[0] }
@@ -40,7 +40,7 @@ export const suite = accuracySuite({
   grade(reply, gold) {
     const breaches = findBreaches(
       reply,
-      gold.map((one) => JSON.parse(one) as Asked),
+      gold.map((one) => JSON.parse(one) as GivenInstruction),
     )
     return { score: Number(breaches.length === 0), message: breaches.join('; ') }
   },

@@ -6,16 +6,16 @@ import { isWrittenIn, LANGUAGES } from './language.ts'
 import * as measure from './measures.ts'
 
 /** `true`, or what the reply does in place of what was asked. */
-type Finding = true | string
+type CheckResult = true | string
 
 export interface Instruction {
   schema: z.ZodType
-  check(reply: string, kwargs: unknown): Finding
+  check(reply: string, kwargs: unknown): CheckResult
 }
 
 function rule<Shape extends z.ZodRawShape>(
   shape: Shape,
-  check: (reply: string, kwargs: z.output<z.ZodObject<Shape>>) => Finding,
+  check: (reply: string, kwargs: z.output<z.ZodObject<Shape>>) => CheckResult,
 ): Instruction {
   const schema = z.object(shape)
   return { schema, check: (reply, kwargs) => check(reply, schema.parse(kwargs)) }
@@ -30,7 +30,7 @@ function tally(
   how: z.infer<typeof relation> | 'exactly',
   asked: number,
   of: string,
-): Finding {
+): CheckResult {
   const holds = { 'less than': found < asked, 'at least': found >= asked, exactly: found === asked }
   return holds[how] || `it has ${found} ${of}, where ${how} ${asked} were asked for`
 }
@@ -172,13 +172,13 @@ export const INSTRUCTIONS: Record<string, Instruction> = {
   'punctuation:no_comma': rule({}, (reply) => !reply.includes(',') || 'it has a comma'),
 }
 
-export interface Asked {
+export interface GivenInstruction {
   id: string
   kwargs: Record<string, unknown>
 }
 
 /** What a reply does against these instructions. An empty reply follows none. */
-export function findBreaches(reply: string, asked: readonly Asked[]): string[] {
+export function findBreaches(reply: string, asked: readonly GivenInstruction[]): string[] {
   if (reply.trim() === '') return ['it is empty']
   return asked
     .map(({ id, kwargs }) => INSTRUCTIONS[id]?.check(reply, kwargs))

@@ -1,8 +1,8 @@
-import type { Asked } from './instructions.ts'
+import type { GivenInstruction } from './instructions.ts'
 import { LANGUAGES } from './language.ts'
 
 /** The simulator's reply. It follows the usual mixes of instructions, though not every one. */
-export function obey(asked: readonly Asked[]): string {
+export function obey(asked: readonly GivenInstruction[]): string {
   const of = (kind: string) => asked.find(({ id }) => id.endsWith(`:${kind}`))?.kwargs
   /** The least that an instruction asks for of something. */
   const least = (kind: string, key: string): number =>

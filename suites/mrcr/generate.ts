@@ -4,7 +4,7 @@ import { createRandom, type Random } from '../../src/random.ts'
 import type { CaseSpec } from '../../src/run/case.ts'
 import type { PlanContext, Suite } from '../../src/run/suite.ts'
 import { askGenerated } from '../graded/ask-generated.ts'
-import { HASHED_VERSION, type Question } from '../graded/dataset.ts'
+import { type GradedQuestion, HASHED_VERSION } from '../graded/dataset.ts'
 import { gridOf } from '../graded/grid.ts'
 import { ADJECTIVES, cutAtWord, fillWith, NOUNS, scatter, spell } from '../graded/words.ts'
 import type { MrcrSettings } from './definition.ts'
@@ -55,7 +55,7 @@ async function plan(context: PlanContext<MrcrSettings>): Promise<CaseSpec<MrcrSe
 }
 
 /** One request comes up `needles` times, among others that share its kind or its subject. */
-function converse(random: Random, needles: number, characters: number): Question {
+function converse(random: Random, needles: number, characters: number): GradedQuestion {
   const subjects = random.sample(NOUNS, 8)
   const [kind, subject] = [random.pick(KINDS), random.pick(subjects)]
   const prefix = spell(random, PREFIX)

@@ -4,7 +4,7 @@ import type { ChatRequest, Exchange } from '../../src/client/types.ts'
 import { compareCalls, measureDamage } from '../../src/dictation/compare-calls.ts'
 import type { DueCall } from '../../src/dictation/sample.ts'
 import { checkArguments, type Tool } from '../../src/scenario/tool.ts'
-import { type Send, type SizedDefect, wrong } from './probe.ts'
+import { type ProbeSend, type SizedDefect, wrong } from './probe.ts'
 
 export type Asked = Exchange & { defect?: Defect }
 
@@ -12,7 +12,7 @@ export const callOf = ({ name }: Tool, args: Record<string, unknown>): DueCall =
 
 /** Sends one question and finds the reply's gravest defect. `rest.messages` replaces the question. */
 export async function ask(
-  send: Send,
+  send: ProbeSend,
   prompt: string,
   tools: readonly Tool[] = [],
   rest: Partial<ChatRequest> = {},

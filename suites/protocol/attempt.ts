@@ -5,7 +5,7 @@ import { leastBudget } from '../../src/dictation/asker.ts'
 import { InfraError } from '../../src/errors.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import { checkServes } from '../../src/run/check-serves.ts'
-import { type Finding, type Probe, type Send, violation } from './probe.ts'
+import { type ProbeResult, type ProbeSend, type ProtocolProbe, violation } from './probe.ts'
 
 /** One request and its response, byte for byte. */
 export interface RawExchange extends RawResponse {
@@ -19,7 +19,7 @@ export interface Mode {
 }
 
 /** One run of a probe, on one API, streamed or not. */
-export interface Attempt extends Mode {
+export interface ProbeAttempt extends Mode {
   verdict: Verdict
   exchanges: RawExchange[]
   /** Its first request found no such route. */
@@ -30,10 +30,10 @@ export interface Attempt extends Mode {
 const LEAST_ANSWER_TOKENS = 384
 
 export async function attempt(
-  probe: Probe,
+  probe: ProtocolProbe,
   mode: Mode,
   { send, server, settings, signal }: Pick<CaseContext, 'send' | 'server' | 'settings' | 'signal'>,
-): Promise<Attempt> {
+): Promise<ProbeAttempt> {
   const exchanges: RawExchange[] = []
   const deviations: Deviation[] = []
   const restraint = {
@@ -41,7 +41,7 @@ export async function attempt(
     answerTokens: Math.max(LEAST_ANSWER_TOKENS, 4 * probe.replyTokens),
   } as const
 
-  const recorded: Send = async (request, options) => {
+  const recorded: ProbeSend = async (request, options) => {
     let raw: RawExchange | undefined
     const exchange = await send(
       {
@@ -89,7 +89,7 @@ function findWrongFraming(stream: boolean, response: string): Deviation[] {
   return [{ kind: 'framing', message }]
 }
 
-function verdictOf(finding: Finding, deviation: Deviation | undefined): Verdict {
+function verdictOf(finding: ProbeResult, deviation: Deviation | undefined): Verdict {
   if (finding && 'cause' in finding) return { outcome: 'fail', ...finding }
   if (finding) return { outcome: 'skipped', message: finding.skipped, byChance: finding.byChance }
   return deviation

@@ -3,14 +3,14 @@ import type { Api } from '../../src/client/types.ts'
 import type { CaseContext } from '../../src/run/case.ts'
 import { variableOf } from '../../src/settings/setting.ts'
 import { shellCommand } from '../../src/text/shell.ts'
-import type { Attempt, RawExchange } from './attempt.ts'
+import type { ProbeAttempt, RawExchange } from './attempt.ts'
 import { nameOf } from './explain.ts'
 
 /** A Markdown page for an upstream bug report: each request as a command, and its raw response. */
 export function renderBugReport(
   title: string,
   explanation: string,
-  attempts: readonly Attempt[],
+  attempts: readonly ProbeAttempt[],
   context: Pick<CaseContext, 'server' | 'settings'>,
 ): string {
   const { engine, version, model } = context.server.facts

@@ -1,14 +1,14 @@
 import type { FaultKind } from '../../src/causes.ts'
 import { createAsker } from '../../src/dictation/asker.ts'
 import { copiesWell } from '../../src/dictation/copying.ts'
-import type { Diagnosis } from '../../src/dictation/diagnose.ts'
+import type { DictationDiagnosis } from '../../src/dictation/diagnose.ts'
 import { diagnoseAll, examine } from '../../src/dictation/diagnose-all.ts'
 import { type Judgement, model, unknown } from '../../src/dictation/judge.ts'
 import { kindOfFault, nameTrigger } from '../../src/dictation/name-trigger.ts'
 import { plainSample } from '../../src/dictation/sample.ts'
 import type { CaseContext } from '../../src/run/case.ts'
 import type { Mode } from './attempt.ts'
-import type { Probe } from './probe.ts'
+import type { ProtocolProbe } from './probe.ts'
 
 export interface Opinion extends Judgement {
   /** The trigger, when the server is to blame. */
@@ -21,7 +21,7 @@ export interface Opinion extends Judgement {
  * `hasEvidence`, it speaks only if the model is too unreliable for that evidence to count.
  */
 export async function consult(
-  probe: Probe,
+  probe: ProtocolProbe,
   mode: Mode,
   hasEvidence: boolean,
   context: CaseContext,
@@ -32,7 +32,7 @@ export async function consult(
   const isReliable = await copiesWell(asker, plain)
   if (isReliable && hasEvidence) return undefined
 
-  let first: Diagnosis | undefined
+  let first: DictationDiagnosis | undefined
   for (const shape of probe.shapes ?? [{}]) {
     const steps = [await examine(asker, { ...plain, ...shape }, { own: false })]
     for await (const diagnosis of diagnoseAll(asker, steps, false)) {

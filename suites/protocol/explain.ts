@@ -1,6 +1,6 @@
 import { FAIL_CAUSES, type FailCause } from '../../src/causes.ts'
 import type { Verdict } from '../../src/run/case.ts'
-import type { Attempt, Mode } from './attempt.ts'
+import type { Mode, ProbeAttempt } from './attempt.ts'
 
 export type Problem = Extract<Verdict, { outcome: 'fail' | 'error' }>
 
@@ -18,10 +18,10 @@ export function nameOf({ api, stream }: Mode): string {
   return `${api}, ${stream ? 'streamed' : 'not streamed'}`
 }
 
-export const passed = ({ verdict }: Attempt): boolean => verdict.outcome === 'pass'
+export const passed = ({ verdict }: ProbeAttempt): boolean => verdict.outcome === 'pass'
 
 /** The gravest problem. A measured failure ranks above an error. */
-export function worstOf(attempts: readonly Attempt[]): Problem | undefined {
+export function worstOf(attempts: readonly ProbeAttempt[]): Problem | undefined {
   const rank = (problem: Problem): number =>
     problem.outcome === 'fail' ? FAIL_CAUSES.indexOf(problem.cause) : FAIL_CAUSES.length
   return attempts
@@ -30,7 +30,7 @@ export function worstOf(attempts: readonly Attempt[]): Problem | undefined {
 }
 
 /** Sets the attempts side by side. */
-export function listAttempts(worst: Problem, attempts: readonly Attempt[]): string[] {
+export function listAttempts(worst: Problem, attempts: readonly ProbeAttempt[]): string[] {
   return attempts.map((attempt) => {
     const { verdict } = attempt
     const same = verdict.message === worst.message
@@ -42,8 +42,8 @@ export function listAttempts(worst: Problem, attempts: readonly Attempt[]): stri
 /** Says so when the attempts alone point at the server. */
 export function pointAtServer(
   worst: Problem,
-  own: readonly Attempt[],
-  controls: readonly Attempt[],
+  own: readonly ProbeAttempt[],
+  controls: readonly ProbeAttempt[],
   { sampled, client }: Doubts,
 ): string | undefined {
   const certain = worst.outcome === 'fail' && SERVER_CAUSES.includes(worst.cause)

@@ -8,7 +8,7 @@ import type { CaseSpec } from '../../src/run/case.ts'
 import type { PlanContext, Player, Suite } from '../../src/run/suite.ts'
 import { findSdk } from './ai-sdk/find-sdk.ts'
 import { throughSdk } from './ai-sdk/through-sdk.ts'
-import type { Probe } from './probe.ts'
+import type { ProtocolProbe } from './probe.ts'
 import { ARGUMENT_PROBES } from './probes/arguments.ts'
 import { CONSTRAINT_PROBES } from './probes/constraints.ts'
 import { answer, parallel, turns, usage } from './probes/conversation.ts'
@@ -16,7 +16,7 @@ import { LIMIT_PROBES } from './probes/limits.ts'
 import { REASONING_PROBES } from './probes/reasoning.ts'
 import { runProbe } from './run-probe.ts'
 
-const PROBES: readonly Probe[] = [
+const PROBES: readonly ProtocolProbe[] = [
   answer,
   usage,
   ...ARGUMENT_PROBES,
@@ -46,7 +46,7 @@ export const suite: Suite = {
   createPlayer: async () => play,
 }
 
-function toSpec(probe: Probe, api: Api): CaseSpec {
+function toSpec(probe: ProtocolProbe, api: Api): CaseSpec {
   const { thinking, replyTokens, requests = 1 } = probe
   const thought = thinking === 'brief' && api === 'chat' ? requests * BRIEF_THINKING_TOKENS : 0
   return {

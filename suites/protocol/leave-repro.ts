@@ -1,6 +1,6 @@
 import type { CaseContext } from '../../src/run/case.ts'
 import type { Sign } from '../../src/run/sign.ts'
-import type { Attempt } from './attempt.ts'
+import type { ProbeAttempt } from './attempt.ts'
 import type { Problem } from './explain.ts'
 
 /** The faults that only a probe can see, since they lie between two replies or in a lack of refusal. */
@@ -15,7 +15,11 @@ const SIGNS: Partial<Record<NonNullable<Problem['fault']>, Sign[]>> = {
 }
 
 /** Any other failure is left to the case's own requests, whose signs follow from its cause. */
-export function leaveRepro({ fault }: Problem, { exchanges }: Attempt, context: CaseContext): void {
+export function leaveRepro(
+  { fault }: Problem,
+  { exchanges }: ProbeAttempt,
+  context: CaseContext,
+): void {
   const signs = fault && SIGNS[fault]
   if (!signs) return
   const requests = exchanges.slice(-2).map(({ url, body }) => ({ url, body }))

@@ -6,7 +6,7 @@ import type { CaseContext } from '../../src/run/case.ts'
 import type { ModelTurn } from '../../src/run/suite.ts'
 
 /** Sends on the API under test, streamed or not as the attempt says. */
-export type Send = (
+export type ProbeSend = (
   request: ChatRequest,
   options?: Pick<SendOptions, 'encoded' | 'onRaw'> & {
     /** Only the prompt's count matters, so the reply gets the least budget and is not judged. */
@@ -21,10 +21,10 @@ export interface ProbeContext extends Pick<CaseContext, 'server' | 'settings'> {
 export type SizedDefect = Defect & { size?: number }
 
 /** What is wrong, or why the probe does not apply. `undefined` is a pass. */
-export type Finding = SizedDefect | { skipped: string; byChance?: true } | undefined
+export type ProbeResult = SizedDefect | { skipped: string; byChance?: true } | undefined
 
 /** A task so easy that any model that calls tools can do it, so that a failure is about the wire. */
-export interface Probe {
+export interface ProtocolProbe {
   id: string
   title: string
   /** The first user message, by which the simulator knows the probe. */
@@ -39,7 +39,7 @@ export interface Probe {
   client?: string
   /** Dictations of its shape, by which a wrong reply is laid at a door. By default a plain call. */
   shapes?: Pick<Sample, 'task' | 'features'>[]
-  run(send: Send, context: ProbeContext): Promise<Finding>
+  run(send: ProbeSend, context: ProbeContext): Promise<ProbeResult>
   /** What a willing model says, before the server constrains it. */
   play(request: WireRequest): ModelTurn
 }

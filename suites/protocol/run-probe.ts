@@ -8,25 +8,29 @@ import { createMemo, perRun } from '../../src/memoize.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import { sendAside } from '../../src/run/send-aside.ts'
 import type { Server } from '../../src/server/connect.ts'
-import { type Attempt, attempt, type Mode } from './attempt.ts'
+import { attempt, type Mode, type ProbeAttempt } from './attempt.ts'
 import { renderBugReport } from './bug-report.ts'
 import type { Opinion } from './consult.ts'
 import { listAttempts, nameOf, type Problem, passed, pointAtServer, worstOf } from './explain.ts'
 import { leaveRepro } from './leave-repro.ts'
-import type { Probe } from './probe.ts'
+import type { ProtocolProbe } from './probe.ts'
 
-interface Inquiry {
-  controls: Attempt[]
+interface ControlResults {
+  controls: ProbeAttempt[]
   pointer?: string
   opinion?: Opinion
 }
 
-const inquiries = perRun((_: Server) => createMemo<Inquiry>())
+const inquiries = perRun((_: Server) => createMemo<ControlResults>())
 
 /** Runs a probe streamed and not. When both fail, the other APIs serve as controls. */
-export async function runProbe(probe: Probe, api: Api, context: CaseContext): Promise<Verdict> {
+export async function runProbe(
+  probe: ProtocolProbe,
+  api: Api,
+  context: CaseContext,
+): Promise<Verdict> {
   const { settings } = context
-  const own: Attempt[] = []
+  const own: ProbeAttempt[] = []
   for (const stream of [true, false]) {
     context.note(nameOf({ api, stream }))
     const result = await attempt(probe, { api, stream }, context)
@@ -105,7 +109,7 @@ function damageOf(verdict: Verdict): unknown {
 
 /** For a failure that a model could have brought about. */
 async function secondOpinion(
-  probe: Probe,
+  probe: ProtocolProbe,
   worst: Problem,
   { api, stream }: Mode,
   hasEvidence: boolean,
@@ -127,8 +131,12 @@ async function secondOpinion(
   })
 }
 
-async function runControls(probe: Probe, modes: Mode[], context: CaseContext): Promise<Attempt[]> {
-  const controls: Attempt[] = []
+async function runControls(
+  probe: ProtocolProbe,
+  modes: Mode[],
+  context: CaseContext,
+): Promise<ProbeAttempt[]> {
+  const controls: ProbeAttempt[] = []
   for (const mode of modes) {
     const control = await attempt(probe, mode, { ...context, send: sendAside(context) })
     if (!control.absent) controls.push(control)

@@ -17,14 +17,14 @@ const MAX_TRIES = 40
 const STABLE_SHARE = 0.7
 
 /** What a run has seen so far, by the requests' ids. */
-export interface Sightings {
+export interface ChangesSeen {
   cases: number
   changed: Set<string>
   /** For a request with just one odd reply among the baseline's and our first: whether it is ours. */
-  loners: Map<string, { isOurs: boolean; chance: number }>
+  oddReplies: Map<string, { isOurs: boolean; chance: number }>
 }
 
-export interface Change {
+export interface ChangedDecision {
   part: [name: string, usual: string]
   evidence: string
 }
@@ -52,18 +52,18 @@ export function stableParts(kept: readonly Decision[]): StablePart[] {
 export async function findChange(
   { id, kept, first }: { id: string; kept: readonly Decision[]; first: Decision },
   askAgain: () => Promise<Decision>,
-  sightings: Sightings,
-): Promise<Change | undefined> {
+  changesSeen: ChangesSeen,
+): Promise<ChangedDecision | undefined> {
   const stable = stableParts(kept)
   const agrees = (decision: Decision) => (part: StablePart) => decision[part.name] === part.usual
   const odd = [...kept, first].filter((decision) => !stable.every(agrees(decision)))
-  if (odd.length === 1 && !sightings.loners.has(id)) {
-    sightings.loners.set(id, { isOurs: odd[0] === first, chance: 1 / (kept.length + 1) })
+  if (odd.length === 1 && !changesSeen.oddReplies.has(id)) {
+    changesSeen.oddReplies.set(id, { isOurs: odd[0] === first, chance: 1 / (kept.length + 1) })
   }
   const level =
-    sightings.changed.size >= DECIDING_CHANGES
+    changesSeen.changed.size >= DECIDING_CHANGES
       ? DECIDED_LEVEL
-      : RUN_LEVEL / Math.max(FEWEST_CASES, sightings.cases)
+      : RUN_LEVEL / Math.max(FEWEST_CASES, changesSeen.cases)
 
   const tries = [first]
   const differing = stable.filter((part) => !agrees(first)(part))
@@ -79,23 +79,23 @@ export async function findChange(
     async () => tries.push(await askAgain()),
   )
   if (proven) {
-    sightings.changed.add(id)
+    changesSeen.changed.add(id)
     const { name, usual, before, after } = proven
     const evidence = `it decided the old way in ${before.tries - before.bad} of ${plural(before.tries, 'baseline trial')}, and now in ${after.tries - after.bad} of ${after.tries}`
     return { part: [name, usual], evidence }
   }
   const [slip] = differing
-  const evidence = slip && sightings.loners.get(id)?.isOurs && findSpread(sightings)
+  const evidence = slip && changesSeen.oddReplies.get(id)?.isOurs && findSpread(changesSeen)
   if (!slip || !evidence) return undefined
-  sightings.changed.add(id)
+  changesSeen.changed.add(id)
   return { part: [slip.name, slip.usual], evidence }
 }
 
 /** A change that comes and goes passes each request's own test, but not when many show it. */
-function findSpread({ changed, loners }: Sightings): string | undefined {
+function findSpread({ changed, oddReplies }: ChangesSeen): string | undefined {
   if (changed.size > 0) return undefined
-  const ours = [...loners.values()].filter(({ isOurs }) => isOurs).length
-  const chances = [...loners.values()].map(({ chance }) => chance)
+  const ours = [...oddReplies.values()].filter(({ isOurs }) => isOurs).length
+  const chances = [...oddReplies.values()].map(({ chance }) => chance)
   if (chanceOfAtLeast(ours, chances) > SPREAD_LEVEL) return undefined
   return `${ours} requests that never varied in the baseline were decided otherwise at first try, which is too many for noise`
 }

@@ -24,7 +24,7 @@ async function plan(context: PlanContext<ReplaySettings>): Promise<CaseSpec<Repl
   const { entries, alwaysCalls } = await selectionOf(context)
   const sharedOn = perRun(
     (_: Server): Shared => ({
-      sightings: { cases: entries.length, changed: new Set(), loners: new Map() },
+      changesSeen: { cases: entries.length, changed: new Set(), oddReplies: new Map() },
       alwaysCalls,
       shrunk: new Set(),
     }),

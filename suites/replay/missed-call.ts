@@ -1,10 +1,10 @@
 import type { Defect } from '../../src/causes.ts'
 import { quote } from '../../src/text/format.ts'
-import type { Answer } from './sender.ts'
+import type { ReplayedReply } from './sender.ts'
 
 /** A sound reply that its client still cannot use. `alwaysCalls`: every reply in the log is a call. */
 export function findMissedCall(
-  { exchange: { request, reply }, callsOther }: Answer,
+  { exchange: { request, reply }, callsOther }: ReplayedReply,
   alwaysCalls: boolean,
 ): (Defect & { finding?: string }) | undefined {
   const { toolChoice, tools = [] } = request

@@ -15,16 +15,16 @@ import {
 import type { ReplayContext } from './definition.ts'
 import { WHAT } from './entries.ts'
 import type { Entry } from './entry.ts'
-import { findChange, type Sightings, stableParts } from './find-change.ts'
+import { type ChangesSeen, findChange, stableParts } from './find-change.ts'
 import { identify } from './identify.ts'
 import { findMissedCall } from './missed-call.ts'
 import { whyNotReplayed } from './prepare-body.ts'
-import { type Answer, createSender, overflows } from './sender.ts'
+import { createSender, overflows, type ReplayedReply } from './sender.ts'
 import { isAlone, shrinkFailure, symptomOf } from './shrink.ts'
 
 /** What the cases of one run share. */
 export interface Shared {
-  sightings: Sightings
+  changesSeen: ChangesSeen
   alwaysCalls: boolean
   /** The symptoms and the requests that have been shrunk. */
   shrunk: Set<string>
@@ -86,13 +86,13 @@ export async function runEntry(
   const decisions = past.map(({ defect: _, form: __, ...parts }) => parts)
   const comparable = createComparer(decisions)
   const kept = decisions.map(comparable)
-  const decide = ({ exchange }: Answer) => comparable(decisionOf(exchange, salt))
+  const decide = ({ exchange }: ReplayedReply) => comparable(decisionOf(exchange, salt))
   const { sent } = sender
   const askAgain = async () => decide(await sender.send())
   const change = await findChange(
     { id: entry.id, kept, first: decide(first) },
     askAgain,
-    shared.sightings,
+    shared.changesSeen,
   )
   if (!change) return { outcome: 'pass' }
   const tools = stableParts(kept).find(({ name }) => name === 'tools')?.usual

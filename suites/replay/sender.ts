@@ -15,7 +15,7 @@ import type { ReplayContext } from './definition.ts'
 import { turnsOf } from './identify.ts'
 import { prepareBody } from './prepare-body.ts'
 
-export interface Answer {
+export interface ReplayedReply {
   exchange: Exchange
   defect?: Defect
   /** It calls a tool that is no function, which `exchange` does not show. */
@@ -27,7 +27,7 @@ export interface Sender {
   body: Body
   /** The latest request as it went out. */
   sent?: SentRequest
-  send(body?: Body): Promise<Answer>
+  send(body?: Body): Promise<ReplayedReply>
 }
 
 const LEAST_BUDGET = 256
@@ -38,7 +38,7 @@ export const overflows = (error: unknown): error is InfraError =>
 export function createSender(request: LoggedRequest, context: ReplayContext): Sender {
   const { api } = request
   const messages = summarise(request.body)
-  async function post(body: Body): Promise<Answer> {
+  async function post(body: Body): Promise<ReplayedReply> {
     let raw = ''
     const exchange = await context.send(
       { ...requestOfBody(api, withCacheMark(body, api, context), ''), messages },

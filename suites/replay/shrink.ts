@@ -5,7 +5,7 @@ import { shrinkRequest } from '../../src/shrink/shrink-request.ts'
 import { plural } from '../../src/text/format.ts'
 import type { ReplayContext } from './definition.ts'
 import { turnsOf } from './identify.ts'
-import type { Answer, Sender } from './sender.ts'
+import type { ReplayedReply, Sender } from './sender.ts'
 
 const MAX_REQUESTS = 100
 /** The search may send this many times the request's own size, or at least `LEAST_BYTES`. */
@@ -19,7 +19,7 @@ const SMALL_BYTES = 1000
 export const isAlone = ({ settings }: ReplayContext): boolean => settings.cases?.length === 1
 
 /** Names a failure, so that a smaller request which fails in another way is not taken for it. */
-export function symptomOf(outcome: Answer | InfraError): string | undefined {
+export function symptomOf(outcome: ReplayedReply | InfraError): string | undefined {
   if (outcome instanceof InfraError) {
     const isAboutRequest = [400, 422, 500].includes(outcome.status ?? 0) && !outcome.permanent
     return isAboutRequest && outcome.code === 'http-error'

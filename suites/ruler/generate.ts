@@ -13,7 +13,7 @@ import type { RulerSettings } from './definition.ts'
 import { graderOf } from './grade.ts'
 import { createPlayer } from './player.ts'
 import { TASKS } from './tasks/index.ts'
-import type { Task } from './tasks/task.ts'
+import type { RulerTask } from './tasks/task.ts'
 
 /** Rises whenever the wording, the word lists or the grader change. */
 const VERSION = 1
@@ -44,11 +44,11 @@ async function describeData(context: PlanContext<RulerSettings>): Promise<Datase
   }
 }
 
-function canMake({ needs }: Task, corpus: Corpus): boolean {
+function canMake({ needs }: RulerTask, corpus: Corpus): boolean {
   return !needs || (needs === 'essay' ? corpus.essay : corpus[needs].questions).length > 0
 }
 
-function taskNamed(name: string, corpus: Corpus): Task {
+function taskNamed(name: string, corpus: Corpus): RulerTask {
   const task = Object.hasOwn(TASKS, name) ? TASKS[name] : undefined
   if (!task) {
     const names = Object.keys(TASKS)
@@ -59,7 +59,7 @@ function taskNamed(name: string, corpus: Corpus): Task {
   throw new UsageError(`the RULER task ${name} needs ${NEEDS[task.needs]}. Give it with --corpus.`)
 }
 
-function toSpec(point: GridPoint, task: Task, corpus: Corpus, seed: number): CaseSpec {
+function toSpec(point: GridPoint, task: RulerTask, corpus: Corpus, seed: number): CaseSpec {
   const { scenario, task: name, length, sample } = point
   // A sample's question returns at each length.
   const isQuestion = task.needs === 'squad' || task.needs === 'hotpot'

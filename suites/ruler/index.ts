@@ -7,7 +7,7 @@ import type { CaseSpec } from '../../src/run/case.ts'
 import type { PlanContext } from '../../src/run/suite.ts'
 import { didYouMean } from '../../src/text/nearest.ts'
 import { askRow } from '../graded/ask.ts'
-import { datasetSuite, type Entry } from '../graded/dataset.ts'
+import { type DatasetEntry, datasetSuite } from '../graded/dataset.ts'
 import { pointAt } from '../graded/grid.ts'
 import type { RulerSettings } from './definition.ts'
 import { generated } from './generate.ts'
@@ -39,7 +39,7 @@ export const suite = datasetSuite({
 
 /** Plans the files of RULER's own generator, which lie at `LENGTH/data/TASK/validation.jsonl`. */
 function planRows(
-  entries: Entry<{ tokens: number }>[],
+  entries: DatasetEntry<{ tokens: number }>[],
   context: PlanContext<RulerSettings>,
 ): CaseSpec[] {
   const counts = new Map<string, number>()

@@ -8,13 +8,13 @@ import type { CaseContext } from '../../src/run/case.ts'
 import type { ServingSettings } from './definition.ts'
 
 /** `ownWaitMs` is about how much of the time to the first token was spent waiting for this client. */
-export type Attempt = { exchange: Exchange; ownWaitMs: number } | { error: unknown }
+export type TimedAttempt = { exchange: Exchange; ownWaitMs: number } | { error: unknown }
 
 /** Sends one timed request. It never rejects. */
 export async function attempt(
   request: ChatRequest,
   context: CaseContext<ServingSettings>,
-): Promise<Attempt> {
+): Promise<TimedAttempt> {
   let startedAt = 0
   let sending: Promise<number> | undefined
   let reading: Promise<number> | undefined
@@ -45,7 +45,7 @@ export async function attempt(
 }
 
 /** After these, each further request would only wait and fail in the same way. */
-export function isFatal(tried: Attempt): boolean {
+export function isFatal(tried: TimedAttempt): boolean {
   if (!('error' in tried)) return false
   const { error } = tried
   return !(error instanceof InfraError) || error.permanent || error.code === 'timeout'
@@ -56,7 +56,7 @@ const TASK_TOKENS = 16
 
 /** Sorts attempts into successes, bad replies, and those that measured nothing. */
 export function sortAttempts(
-  attempts: readonly Attempt[],
+  attempts: readonly TimedAttempt[],
   promptTokens = 0,
 ): { successes: Exchange[]; defects: Defect[]; errors: unknown[] } {
   const sorted: ReturnType<typeof sortAttempts> = { successes: [], defects: [], errors: [] }

@@ -3,7 +3,7 @@ import type { ChatRequest, Exchange } from '../../src/client/types.ts'
 import { InfraError } from '../../src/errors.ts'
 import { createRandom } from '../../src/random.ts'
 import type { Settings } from '../../src/settings/schema.ts'
-import { findFlood, gravest, judge, type Probe, SHORT_REPLY } from './probe.ts'
+import { type CodeProbe, findFlood, gravest, judgeProbe, SHORT_REPLY } from './probe.ts'
 import { ASK, drawCode, getOrder } from './warehouse.ts'
 
 export type Send = (request: ChatRequest) => Promise<Exchange>
@@ -26,7 +26,7 @@ export interface Canary {
 
 /** Probes that differ only in their code, so that one borderline prompt decides nothing. */
 interface Family {
-  probes: Probe[]
+  probes: CodeProbe[]
   /** Any defect counts, since the model had none at the start. Otherwise only degeneration does. */
   strict: boolean
 }
@@ -68,7 +68,7 @@ export async function calibrateCanary(send: Send, settings: Settings): Promise<C
   }
 }
 
-function probesOf(within: Probe['within'], { seed, serverSampling }: Settings): Probe[] {
+function probesOf(within: CodeProbe['within'], { seed, serverSampling }: Settings): CodeProbe[] {
   const random = createRandom(seed, 'canary', within)
   return Array.from({ length: VARIANTS }, () => {
     const code = drawCode(random)
@@ -85,22 +85,23 @@ function probesOf(within: Probe['within'], { seed, serverSampling }: Settings): 
   })
 }
 
-const rotate = (probes: Probe[], turn: number): Probe => probes[turn % probes.length] as Probe
+const rotate = (probes: CodeProbe[], turn: number): CodeProbe =>
+  probes[turn % probes.length] as CodeProbe
 
 /** Each probe goes twice, so that it has also passed on a warm cache. */
-async function findFirstDefect(probes: Probe[], send: Send): Promise<string | undefined> {
+async function findFirstDefect(probes: CodeProbe[], send: Send): Promise<string | undefined> {
   for (const probe of [...probes, ...probes]) {
-    const defect = judge(probe, await send(probe.request))
+    const defect = judgeProbe(probe, await send(probe.request))
     if (defect) return defect.cause
   }
   return undefined
 }
 
 /** It moves a probe that passes to the front, so that the next check costs one request. */
-async function findUnlessAnyRight(probes: Probe[], send: Send): Promise<Defect | undefined> {
+async function findUnlessAnyRight(probes: CodeProbe[], send: Send): Promise<Defect | undefined> {
   const defects: Defect[] = []
   for (const [at, probe] of probes.entries()) {
-    const defect = judge(probe, await send(probe.request))
+    const defect = judgeProbe(probe, await send(probe.request))
     if (!defect) {
       probes.unshift(...probes.splice(at, 1))
       return undefined
@@ -122,7 +123,7 @@ async function checkFamily({ probes, strict }: Family, send: Send, round: number
     const probe = rotate(probes, turn)
     const exchange = await send(probe.request)
     flood ??= findFlood(exchange)
-    const defect = judge(probe, exchange)
+    const defect = judgeProbe(probe, exchange)
     return strict || defect?.cause === 'degenerate-output' ? defect : undefined
   }
 

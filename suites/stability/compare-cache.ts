@@ -1,8 +1,8 @@
 import type { Defect } from '../../src/causes.ts'
 import { freshNonce } from '../../src/client/cache-mode.ts'
 import { chanceOfWorse, repeatUntilClear, type Tally, tallyOf } from '../../src/stats/worse.ts'
-import type { LongPrefix, Observation } from './long-prefix.ts'
-import { gravest, type Probe } from './probe.ts'
+import type { LongPrefix, ProbeReply } from './long-prefix.ts'
+import { type CodeProbe, gravest } from './probe.ts'
 
 // A cold probe costs a whole prefill, so one is sent only to explain a warm probe's failure.
 
@@ -19,13 +19,13 @@ const STEPWISE_SIGNIFICANCE = 0.004
 const ADVICE =
   'Try the server without prefix caching, then without speculative decoding (MTP). Often either alone is sound.'
 
-export const countPassed = (seen: readonly Observation[]): number =>
+export const countPassed = (seen: readonly ProbeReply[]): number =>
   seen.filter(({ defect }) => !defect).length
 
-export const tally = (seen: readonly Observation[]): string =>
+export const tally = (seen: readonly ProbeReply[]): string =>
   `${countPassed(seen)} of ${seen.length}`
 
-const count = (seen: readonly Observation[]): Tally =>
+const count = (seen: readonly ProbeReply[]): Tally =>
   tallyOf(seen.map(({ defect }) => defect !== undefined))
 
 function isWorse(later: Tally, earlier: Tally): boolean {
@@ -33,18 +33,18 @@ function isWorse(later: Tally, earlier: Tally): boolean {
 }
 
 /** Whether enough probes passed that the loss of them all would be a finding. */
-export function canShowLoss(before: readonly Observation[]): boolean {
+export function canShowLoss(before: readonly ProbeReply[]): boolean {
   return isWorse({ bad: before.length, tries: before.length }, count(before))
 }
 
-function failingProbes(seen: readonly Observation[]): Probe[] {
+function failingProbes(seen: readonly ProbeReply[]): CodeProbe[] {
   return [...new Set(seen.filter(({ defect }) => defect).map(({ probe }) => probe))]
 }
 
 type Damage = Defect & { finding?: string }
 
 /** The story opens with its conclusion, before a colon. */
-function explain(seen: readonly Observation[], story: string, advice: string): Damage | undefined {
+function explain(seen: readonly ProbeReply[], story: string, advice: string): Damage | undefined {
   const defect = gravest(seen.map((one) => one.defect))
   const [finding] = story.split(':')
   return (
@@ -60,8 +60,8 @@ function explain(seen: readonly Observation[], story: string, advice: string): D
 /** Whether the same requests do worse after the traffic, and whether the cache is why. */
 export async function findDamageByTraffic(
   prefix: LongPrefix,
-  before: readonly Observation[],
-  after: readonly Observation[],
+  before: readonly ProbeReply[],
+  after: readonly ProbeReply[],
 ): Promise<Damage | undefined> {
   if (!isWorse(count(after), count(before))) return undefined
   const shaky = failingProbes(before)
@@ -79,8 +79,8 @@ export async function findDamageByTraffic(
 /** Whether a request that passes cold fails when the same bytes meet the cache. */
 export async function findDamageByCache(
   prefix: LongPrefix,
-  firstCold: Observation,
-  before: readonly Observation[],
+  firstCold: ProbeReply,
+  before: readonly ProbeReply[],
 ): Promise<Damage | undefined> {
   let suspects = failingProbes(before)
   // One borderline answer may turn on the rounding that a cache hit brings.
@@ -88,7 +88,7 @@ export async function findDamageByCache(
   const cold = [firstCold]
   const warm = before.filter(({ probe }) => probe === firstCold.probe)
   let beyondModel = 0
-  const drop = ({ probe }: Observation): void => {
+  const drop = ({ probe }: ProbeReply): void => {
     suspects = suspects.filter((other) => other !== probe)
     beyondModel++
   }
@@ -96,7 +96,7 @@ export async function findDamageByCache(
 
   async function askColdThenWarm(): Promise<boolean> {
     if (beyondModel >= COLD_CONTROLS || suspects.length < 2) return false
-    const probe = suspects[cold.length % suspects.length] as Probe
+    const probe = suspects[cold.length % suspects.length] as CodeProbe
     const cache = { scope: freshNonce() }
     const control = await prefix.ask(probe, cache)
     cold.push(control)

@@ -4,7 +4,7 @@ import { createRandom } from '../../src/random.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import { formatCount } from '../../src/text/format.ts'
 import { sizeLongPrompt } from './long-prompt.ts'
-import { judge, SHORT_REPLY } from './probe.ts'
+import { judgeProbe, SHORT_REPLY } from './probe.ts'
 import { ASK, drawCode, getOrder } from './warehouse.ts'
 import { hasBrokenCache } from './warm-cache.ts'
 import { checkBeforeTraffic, checkHealth, type Labelled, track } from './watch.ts'
@@ -15,7 +15,7 @@ export const DEEP_CALL: Labelled = {
 }
 
 /** As deep as the upgrade preset can afford. A sweep goes on to the end of the window. */
-export const DEEP_TOKENS = 42_000
+export const DEEP_CALL_TOKENS = 42_000
 
 export async function runDeepCall(context: CaseContext): Promise<Verdict> {
   if (hasBrokenCache(context)) {
@@ -26,12 +26,12 @@ export async function runDeepCall(context: CaseContext): Promise<Verdict> {
   const code = drawCode(createRandom(context.settings.seed, DEEP_CALL.scenario))
   const question = { role: 'user' as const, content: ASK.lookUp(code) }
   const short = { ...SHORT_REPLY, messages: [question], tools: [getOrder.spec()] }
-  const { filler, tokens } = await sizeLongPrompt(context, short, DEEP_TOKENS)
+  const { filler, tokens } = await sizeLongPrompt(context, short, DEEP_CALL_TOKENS)
   const request = { ...short, messages: [...filler, question] }
   const maxTokens = createOutputBudget(context.server, tokens).next(request)
   const exchange = await track(context, DEEP_CALL)({ ...request, maxTokens })
   refuseTruncatedPrompt(tokens, exchange.reply.usage.promptTokens)
-  const defect = judge({ request, code, within: 'call' }, exchange)
+  const defect = judgeProbe({ request, code, within: 'call' }, exchange)
   if (!defect) return { outcome: 'pass' }
   const message = `${defect.message}\nThe prompt had ${formatCount(tokens)} tokens. --context-pressure-sweep 0.1-1 shows how far calls hold.`
   // The canary tells whether it is this length, or the server as a whole.

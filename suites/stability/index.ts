@@ -5,7 +5,7 @@ import type { CaseSpec } from '../../src/run/case.ts'
 import type { PlanContext, Suite } from '../../src/run/suite.ts'
 import { formatDuration } from '../../src/text/format.ts'
 import { CALIBRATION_REQUESTS } from './canary.ts'
-import { DEEP_CALL, DEEP_TOKENS, runDeepCall } from './deep-call.ts'
+import { DEEP_CALL, DEEP_CALL_TOKENS, runDeepCall } from './deep-call.ts'
 import type { SoakSettings } from './definition.ts'
 import { costOfPrefix } from './long-prefix.ts'
 import { fitToWindow } from './long-prompt.ts'
@@ -13,7 +13,7 @@ import { loadOwnRequests } from './own-requests.ts'
 import { SHORT_REPLY_TOKENS } from './probe.ts'
 import { runStep } from './run-step.ts'
 import { runStretch, type Stretch, splitIntoStretches } from './stretch.ts'
-import { STEPS_PER_ROUND, type Step, trafficStep } from './traffic.ts'
+import { type SoakStep, STEPS_PER_ROUND, trafficStep } from './traffic.ts'
 import { play } from './warehouse.ts'
 import { runWarmCache, WARM_CACHE } from './warm-cache.ts'
 import { checkHealth } from './watch.ts'
@@ -55,7 +55,7 @@ async function plan(context: PlanContext<SoakSettings>): Promise<CaseSpec[]> {
 
 /** A model may miss one call by chance, so the gate weighs its trials as it does a scenario's. */
 function deepCallSpec({ contextSize }: SoakSettings): CaseSpec {
-  const prefill = { tokens: fitToWindow(DEEP_TOKENS, contextSize) }
+  const prefill = { tokens: fitToWindow(DEEP_CALL_TOKENS, contextSize) }
   const spec = toSpec({
     ...DEEP_CALL,
     category: 'deep call',
@@ -66,8 +66,8 @@ function deepCallSpec({ contextSize }: SoakSettings): CaseSpec {
   return { ...spec, selfChecked: undefined, baselineTrials: undefined }
 }
 
-function countedSoak(requests: number, seed: number, own: readonly Step[]): CaseSpec[] {
-  const generated: Step[] = []
+function countedSoak(requests: number, seed: number, own: readonly SoakStep[]): CaseSpec[] {
+  const generated: SoakStep[] = []
   for (let sent = 0; sent < requests; sent += generated.at(-1)?.requests ?? 0) {
     generated.push(trafficStep(seed, generated.length + 1))
   }
@@ -106,7 +106,7 @@ function canarySpec(round: number): CaseSpec {
   })
 }
 
-function stepSpec(step: Step): CaseSpec {
+function stepSpec(step: SoakStep): CaseSpec {
   const { scenario, title, content, prefill, output, alone } = step
   const run: CaseSpec['run'] = (context) => runStep(step, context)
   return toSpec({ scenario, title, category: 'soak', prefill, output, alone, run }, content)

@@ -11,11 +11,18 @@ import type { Sign } from '../../src/run/sign.ts'
 import { holdConversation } from '../../src/scenario/hold-conversation.ts'
 import { cacheBlockOf } from '../../src/server/cache-block.ts'
 import { sharedLength, sizeLongPrompt } from './long-prompt.ts'
-import { findFlood, gravest, judge, type Probe, SHORT_REPLY, SHORT_REPLY_TOKENS } from './probe.ts'
+import {
+  type CodeProbe,
+  findFlood,
+  gravest,
+  judgeProbe,
+  SHORT_REPLY,
+  SHORT_REPLY_TOKENS,
+} from './probe.ts'
 import { ASK, briefing, drawCode, TOOLS } from './warehouse.ts'
 
-export interface Observation {
-  probe: Probe
+export interface ProbeReply {
+  probe: CodeProbe
   defect: Defect | undefined
   usage: Usage
   sent: SentRequest | undefined
@@ -24,12 +31,12 @@ export interface Observation {
 /** One long opening, with the probes and the traffic that share it. */
 export interface LongPrefix {
   tokens: number
-  probes: Probe[]
-  ask(probe: Probe, cache: CacheMode): Promise<Observation>
+  probes: CodeProbe[]
+  ask(probe: CodeProbe, cache: CacheMode): Promise<ProbeReply>
   /** Agent-like conversations that branch off the prefix, and one request that extends it far. */
   sendTraffic(cache: CacheMode): Promise<void>
   /** Leaves `repro` a probe that failed, after the traffic or else after itself. */
-  leaveRepro(seen: readonly Observation[], after: 'traffic' | 'itself'): void
+  leaveRepro(seen: readonly ProbeReply[], after: 'traffic' | 'itself'): void
   /** Of every reply so far. */
   floods: Defect[]
 }
@@ -103,7 +110,7 @@ export async function buildLongPrefix(context: CaseContext): Promise<LongPrefix>
   }
 
   // Four of the six need the tools, and four need a fact from the far end of the prefix.
-  const questions: [string, string, Probe['within']][] = [
+  const questions: [string, string, CodeProbe['within']][] = [
     [ASK.lookUp(first), first, 'call'],
     [ASK.recall('A'), shelves.A, 'text'],
     [ASK.lookUpShelf('B'), shelves.B, 'call'],
@@ -125,7 +132,7 @@ export async function buildLongPrefix(context: CaseContext): Promise<LongPrefix>
       const exchange = await send({ ...probe.request, maxTokens }, cache, log)
       return {
         probe,
-        defect: judge(probe, exchange),
+        defect: judgeProbe(probe, exchange),
         usage: exchange.reply.usage,
         sent: log.at(-1),
       }

@@ -4,7 +4,7 @@ import type { CaseContext } from '../../src/run/case.ts'
 import { lastBlockEnd } from '../../src/server/cache-block.ts'
 import { reserveOf } from '../../src/server/window.ts'
 
-export interface LongPrompt {
+export interface SizedFiller {
   /** Goes between the system prompt and the question. */
   filler: Message[]
   /** Of the whole prompt. */
@@ -38,7 +38,7 @@ export async function sizeLongPrompt(
   { server, settings }: CaseContext,
   sample: ChatRequest,
   wanted: number,
-): Promise<LongPrompt> {
+): Promise<SizedFiller> {
   const tokens = fitToWindow(wanted, server.facts.contextSize)
   const fill = await sizerFor(server, settings.seed).toTokens(sample, tokens)
   return { filler: fill.messages(), tokens: fill.expectedTokens }

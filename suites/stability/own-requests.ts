@@ -6,7 +6,7 @@ import { UsageError } from '../../src/errors.ts'
 import type { LoggedRequest } from '../../src/record/log-format.ts'
 import { type LogPlace, readLog, readLogAt, tallyLeftOut } from '../../src/record/read-log.ts'
 import { oneLine } from '../../src/text/printable.ts'
-import type { Step } from './traffic.ts'
+import type { SoakStep } from './traffic.ts'
 
 const WHAT = 'the soak file'
 const NOT_GRADED =
@@ -18,8 +18,8 @@ const fingerprintOf = ({ api, body }: LoggedRequest): string => digest({ api, bo
 export async function loadOwnRequests(
   path: string,
   warn?: (message: string) => void,
-): Promise<Step[]> {
-  const steps: Step[] = []
+): Promise<SoakStep[]> {
+  const steps: SoakStep[] = []
   const { leaveOut, notes } = tallyLeftOut()
   for await (const { place, ...request } of readLog(path, WHAT, { leaveOut })) {
     const step = toStep(place, fingerprintOf(request))
@@ -32,7 +32,7 @@ export async function loadOwnRequests(
   return steps
 }
 
-function toStep(place: LogPlace, content: string): Step {
+function toStep(place: LogPlace, content: string): SoakStep {
   const title = oneLine(`your request at ${basename(place.path)}:${place.line}`)
   return {
     scenario: `own-${place.line}`,

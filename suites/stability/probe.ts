@@ -6,7 +6,7 @@ import { quote } from '../../src/text/format.ts'
 import { getOrder } from './warehouse.ts'
 
 /** A request with one right answer: this code, in the text or in a call of `get_order`. */
-export interface Probe {
+export interface CodeProbe {
   request: ChatRequest
   code: string
   within: 'text' | 'call'
@@ -18,7 +18,7 @@ export const SHORT_REPLY = { thinking: 'brief', answerTokens: 64 } as const
 export const SHORT_REPLY_TOKENS = BRIEF_THINKING_TOKENS + 10
 
 /** Compares a verdict and never bytes, since a cache hit may lawfully change the wording. */
-export function judge({ code, within }: Probe, exchange: Exchange): Defect | undefined {
+export function judgeProbe({ code, within }: CodeProbe, exchange: Exchange): Defect | undefined {
   const { content, calls } = exchange.reply
   const called = calls.some(
     (call) => call.name === getOrder.name && String(parseArguments(call)?.order_id) === code,

@@ -3,11 +3,11 @@ import { InfraError } from '../../src/errors.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import { findCrossTalk } from './cross-talk.ts'
 import { findFlood } from './probe.ts'
-import type { Step } from './traffic.ts'
+import type { SoakStep } from './traffic.ts'
 import { checkBeforeTraffic, checkHealth, track } from './watch.ts'
 
 /** Sends one step. At any sign of trouble, a canary tells whether it is the step or the server. */
-export async function runStep(step: Step, context: CaseContext): Promise<Verdict> {
+export async function runStep(step: SoakStep, context: CaseContext): Promise<Verdict> {
   const unfit = await checkBeforeTraffic(context, step.scenario)
   if (unfit) return unfit
   const trouble = await sendStep(step, context)
@@ -17,7 +17,7 @@ export async function runStep(step: Step, context: CaseContext): Promise<Verdict
 }
 
 async function sendStep(
-  step: Step,
+  step: SoakStep,
   context: CaseContext,
 ): Promise<Extract<Verdict, { cause: string }> | undefined> {
   const tracked = track(context, step)

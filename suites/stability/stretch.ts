@@ -1,6 +1,6 @@
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import { runStep } from './run-step.ts'
-import { STEPS_PER_ROUND, type Step, trafficStep } from './traffic.ts'
+import { type SoakStep, STEPS_PER_ROUND, trafficStep } from './traffic.ts'
 import { checkHealth, isKnownBad } from './watch.ts'
 
 /** One of the equal parts of a timed soak. */
@@ -9,7 +9,7 @@ export interface Stretch {
   number: number
   seconds: number
   /** The user's own requests that fall to this stretch. */
-  own: readonly Step[]
+  own: readonly SoakStep[]
 }
 
 const MIN_SECONDS = 60
@@ -17,13 +17,16 @@ const MIN_SECONDS = 60
 const MAX_STRETCHES = 200
 const STEPS_PER_OWN_REQUEST = 4
 
-export function splitIntoStretches(seconds: number, own: readonly Step[]): Stretch[] {
+export function splitIntoStretches(seconds: number, own: readonly SoakStep[]): Stretch[] {
   const count = Math.min(MAX_STRETCHES, Math.max(1, Math.floor(seconds / MIN_SECONDS)))
   const share = Math.ceil(own.length / count)
   return Array.from({ length: count }, (_, at) => ({
     number: at + 1,
     seconds: seconds / count,
-    own: Array.from({ length: share }, (_, nth) => own[(at * share + nth) % own.length] as Step),
+    own: Array.from(
+      { length: share },
+      (_, nth) => own[(at * share + nth) % own.length] as SoakStep,
+    ),
   }))
 }
 

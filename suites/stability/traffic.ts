@@ -8,12 +8,12 @@ import type { CaseContext, CaseSpec } from '../../src/run/case.ts'
 import { holdConversation } from '../../src/scenario/hold-conversation.ts'
 import { formatCount } from '../../src/text/format.ts'
 import { sizeLongPrompt } from './long-prompt.ts'
-import { judge } from './probe.ts'
+import { judgeProbe } from './probe.ts'
 import { ASK, drawCode, TOOLS } from './warehouse.ts'
 import type { Labelled } from './watch.ts'
 
 /** One piece of a soak. It is load and not a test of the model, so a wrong answer is no defect. */
-export interface Step extends Labelled, Pick<CaseSpec, 'prefill' | 'output' | 'alone'> {
+export interface SoakStep extends Labelled, Pick<CaseSpec, 'prefill' | 'output' | 'alone'> {
   /** How many it sends, when the model does as it is asked. */
   requests: number
   /** Changes whenever what it sends does. */
@@ -21,7 +21,7 @@ export interface Step extends Labelled, Pick<CaseSpec, 'prefill' | 'output' | 'a
   run(context: CaseContext): Promise<Defect | undefined>
 }
 
-interface Kind {
+interface TrafficKind {
   title: string
   requests: number
   /** What each of its replies takes, besides thinking. */
@@ -45,7 +45,7 @@ function chat({ server }: CaseContext, content: string, before: Message[] = []):
   return { messages: [...before, { role: 'user', content }], maxTokens }
 }
 
-const short: Kind = {
+const short: TrafficKind = {
   title: 'a short chat',
   replyTokens: 20,
   requests: 1,
@@ -55,7 +55,7 @@ const short: Kind = {
   },
 }
 
-const tools: Kind = {
+const tools: TrafficKind = {
   title: 'a tool call and its result',
   replyTokens: 10,
   requests: 2,
@@ -66,7 +66,7 @@ const tools: Kind = {
   },
 }
 
-const long = (fresh: boolean): Kind => ({
+const long = (fresh: boolean): TrafficKind => ({
   title: fresh ? 'a long prompt that is new' : 'a long prompt on a shared prefix',
   replyTokens: 2,
   requests: 1,
@@ -85,7 +85,7 @@ const long = (fresh: boolean): Kind => ({
   },
 })
 
-const concurrent: Kind = {
+const concurrent: TrafficKind = {
   title: `${AT_ONCE} requests at once`,
   replyTokens: 2,
   requests: AT_ONCE,
@@ -93,7 +93,10 @@ const concurrent: Kind = {
     const codes = [...new Set(Array.from({ length: AT_ONCE }, () => drawCode(random)))]
     const ask = async (code: string): Promise<Defect | undefined> => {
       const request = chat(context, ASK.echo(code))
-      return judge({ request, code, within: 'text' }, await context.send(request, { burst: true }))
+      return judgeProbe(
+        { request, code, within: 'text' },
+        await context.send(request, { burst: true }),
+      )
     }
     async function askTogether(): Promise<Defect[]> {
       return (await allEnded(codes.map(ask))).filter((defect) => defect !== undefined)
@@ -110,7 +113,7 @@ const concurrent: Kind = {
   },
 }
 
-const cancelled: Kind = {
+const cancelled: TrafficKind = {
   title: 'a stream that is cancelled midway',
   replyTokens: 20,
   requests: 1,
@@ -136,11 +139,11 @@ const cancelled: Kind = {
 export const STEPS_PER_ROUND = 8
 
 /** Step `number`, from 1, of an endless stream. A timed soak has one stream for each stretch. */
-export function trafficStep(seed: number, number: number, stretch?: number): Step {
+export function trafficStep(seed: number, number: number, stretch?: number): SoakStep {
   const round = Math.floor((number - 1) / STEPS_PER_ROUND)
   const kinds = [short, short, short, tools, tools, long(round % 2 === 0), concurrent, cancelled]
   const order = createRandom(seed, 'soak-round', stretch ?? 0, round).shuffle(kinds)
-  const kind = order[(number - 1) % STEPS_PER_ROUND] as Kind
+  const kind = order[(number - 1) % STEPS_PER_ROUND] as TrafficKind
   const { title, requests, replyTokens, prefill, run } = kind
   const scenario = `soak-${stretch === undefined ? '' : `${stretch}.`}${number}`
   // Its controls must be alone to mean anything, and once is enough to show that.

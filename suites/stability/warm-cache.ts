@@ -12,8 +12,8 @@ import {
   findDamageByTraffic,
   tally,
 } from './compare-cache.ts'
-import { buildLongPrefix, type LongPrefix, type Observation } from './long-prefix.ts'
-import type { Probe } from './probe.ts'
+import { buildLongPrefix, type LongPrefix, type ProbeReply } from './long-prefix.ts'
+import type { CodeProbe } from './probe.ts'
 import { checkBeforeTraffic, type Labelled, track } from './watch.ts'
 
 export const WARM_CACHE: Labelled = {
@@ -32,7 +32,7 @@ const cannotTell = (reason: string): Extract<Verdict, { outcome: 'skipped' }> =>
   message: `could not tell whether a warm cache is safe: ${reason}`,
 })
 
-function failsTooMany(warm: readonly Observation[]): Verdict {
+function failsTooMany(warm: readonly ProbeReply[]): Verdict {
   const example = warm.find(({ defect }) => defect)?.defect?.message
   return cannotTell(
     `the model fails too many probes, cold as well as warm.\n${tally(warm)} passed. One of the others: ${example}`,
@@ -76,15 +76,14 @@ async function runWarm(
   context: CaseContext,
 ): Promise<Verdict> {
   const { probes, tokens } = prefix
-  const isHit = ({ usage }: Observation): boolean =>
-    (usage.cachedTokens ?? 0) >= tokens * WARM_SHARE
-  const askAll = async (some: readonly Probe[]): Promise<Observation[]> => {
-    const seen: Observation[] = []
+  const isHit = ({ usage }: ProbeReply): boolean => (usage.cachedTokens ?? 0) >= tokens * WARM_SHARE
+  const askAll = async (some: readonly CodeProbe[]): Promise<ProbeReply[]> => {
+    const seen: ProbeReply[] = []
     for (const probe of some) seen.push(await prefix.ask(probe, cache))
     return seen
   }
 
-  const firstCold = await prefix.ask(probes[0] as Probe, cache)
+  const firstCold = await prefix.ask(probes[0] as CodeProbe, cache)
   const before = await askAll(probes.slice(0, MISSES_BEFORE_DOUBT))
   const isMissed = before.every((one) => one.usage.cachedTokens !== null && !isHit(one))
   if (isMissed && !(await hitsShortPrompt(context))) {

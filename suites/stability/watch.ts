@@ -12,7 +12,7 @@ export interface Labelled {
   title: string
 }
 
-type Finding = Extract<Verdict, { cause: string }>
+type BadVerdict = Extract<Verdict, { cause: string }>
 
 /**
  * What has been seen of one server. It lets a case say when things went wrong. Whether they are
@@ -54,7 +54,7 @@ export function track(context: CaseContext, { scenario, title }: Labelled): Case
 export async function checkBeforeTraffic(
   context: CaseContext,
   scenario: string,
-): Promise<Finding | undefined> {
+): Promise<BadVerdict | undefined> {
   const { canary, badSince } = historyOf(context.server)
   return canary && !badSince ? undefined : checkHealth(context, scenario, 0)
 }
@@ -64,7 +64,7 @@ export async function checkHealth(
   context: CaseContext,
   scenario: string,
   round: number,
-): Promise<Finding | undefined> {
+): Promise<BadVerdict | undefined> {
   const history = historyOf(context.server)
   const send: Send = (request) => {
     issueCodes(context.server, scenario, request)
@@ -102,7 +102,7 @@ export async function checkHealth(
   }
 }
 
-function report(history: History, scenario: string, finding: Finding): Finding {
+function report(history: History, scenario: string, finding: BadVerdict): BadVerdict {
   const { badSince, lastGood, sinceGood, startedAt, requests } = history
   if (badSince) {
     const message = `the server's canary still fails, as it has since stability/${badSince}`

@@ -16,13 +16,13 @@ export interface Finished {
   said: string
 }
 
-interface Options {
+interface HarborOptions {
   cwd?: string
   env?: Record<string, string>
   signal?: AbortSignal
 }
 
-export async function runHarbor(args: string[], options: Options): Promise<Finished> {
+export async function runHarbor(args: string[], options: HarborOptions): Promise<Finished> {
   const finished = await execute('harbor', args, { ...options, env: { ...QUIET, ...options.env } })
   if (finished) return finished
   throw new UsageError(
@@ -47,7 +47,7 @@ export async function requireDocker(): Promise<void> {
 async function execute(
   program: string,
   args: string[],
-  { cwd, env, signal }: Options,
+  { cwd, env, signal }: HarborOptions,
 ): Promise<Finished | undefined> {
   const child = spawn(program, args, {
     cwd,

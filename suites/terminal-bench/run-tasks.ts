@@ -49,13 +49,13 @@ async function checkTools(extra: string[]): Promise<void> {
   if (sandbox === 'docker') await requireDocker()
 }
 
-interface Job {
+interface HarborJob {
   task: string
   extra: string[]
   root: string
 }
 
-async function runTask(job: Job, context: CaseContext<HarborSettings>): Promise<Verdict> {
+async function runTask(job: HarborJob, context: CaseContext<HarborSettings>): Promise<Verdict> {
   const { harborTimeoutMultiplier: multiplier, harborRerunTimeouts: longer } = context.settings
   const trials = await runJob(job, multiplier, context)
   const unsolved = trials.some((trial) => timedOut(trial) && (trial.reward ?? 0) < 1)
@@ -65,7 +65,7 @@ async function runTask(job: Job, context: CaseContext<HarborSettings>): Promise<
 }
 
 async function runJob(
-  { task, extra, root }: Job,
+  { task, extra, root }: HarborJob,
   multiplier: number | undefined,
   context: CaseContext<HarborSettings>,
 ): Promise<Trial[]> {

@@ -5,7 +5,7 @@ import { DEFAULT_LIMIT, DEFAULT_PATH_LIMIT, estimateShift } from '../../src/prob
 import { createRandom } from '../../src/random.ts'
 import { logprobsOf, normal, perturb } from '../../src/simulator/logprobs.ts'
 import { SELF_TOKENS } from '../../suites/drift/against-itself.ts'
-import { judge } from '../../suites/drift/judge.ts'
+import { drawUntilClear } from '../../suites/drift/judge.ts'
 import { PROMPT_COUNT } from '../../suites/drift/prompts.ts'
 
 const RUNS = 1000
@@ -31,7 +31,8 @@ function poolOf(kl, spread, tokens) {
 async function fails(pool, limit) {
   const draw = async (indices) => indices.map(() => random.pick(pool))
   return (
-    (await judge({ allowance: { limit, noise: 0 }, prompts: PROMPT_COUNT, draw })).state === 'moved'
+    (await drawUntilClear({ allowance: { limit, noise: 0 }, prompts: PROMPT_COUNT, draw }))
+      .state === 'moved'
   )
 }
 

@@ -103,13 +103,13 @@ async function noise() {
   for (const [name, [before, after]] of Object.entries(servers)) {
     let [alarms, requests] = [0, 0]
     for (let run = 0; run < runs; run++) {
-      const sightings = { cases: 100, changed: new Set(), loners: new Map() }
+      const changesSeen = { cases: 100, changed: new Set(), oddReplies: new Map() }
       for (let id = 0; id < 100; id++) {
         const kept = Array.from({ length: 7 }, () => decide(before))
         const ask = () => ++requests && decide(after(id))
-        await findChange({ id, kept, first: ask() }, ask, sightings)
+        await findChange({ id, kept, first: ask() }, ask, changesSeen)
       }
-      if (sightings.changed.size > 0) alarms++
+      if (changesSeen.changed.size > 0) alarms++
     }
     printLine(
       name,

@@ -1,5 +1,5 @@
 import { findSignal, PASSES } from '../../src/bisect/find-signal.ts'
-import { chanceOfLuck, classify, tallyOf } from '../../src/bisect/signal.ts'
+import { chanceOfLuck, classify, countSymptom } from '../../src/bisect/signal.ts'
 import { measureBy } from '../../src/bisect/symptoms.ts'
 import { createRandom } from '../../src/random.ts'
 import { resultOf } from '../../src/run/result.ts'
@@ -39,7 +39,7 @@ export async function judgePair({ seed, broken, rate, noise, cause }) {
   if (signal && isTentative) {
     const again = []
     while (again.length < signal.bad.tries) again.push(...(await server(false)(signal.cases)))
-    signal = { ...signal, good: tallyOf(good, signal.symptom, again) }
+    signal = { ...signal, good: countSymptom(good, signal.symptom, again) }
     if (chanceOfLuck(signal.good, signal.bad) > 0.005) return undefined
   }
   if (!signal) return undefined

@@ -1,8 +1,8 @@
 import type { Body } from '../../shrink/paths.ts'
-import type { Step } from '../profile.ts'
+import type { AgentStep } from '../profile.ts'
 
 /** A reply, with the fields that hold what it `said`, and a message for each result. */
-export function chatStep({ calls }: Step, said: Body): Body[] {
+export function chatStep({ calls }: AgentStep, said: Body): Body[] {
   const toolCalls = calls.map(({ id, name, arguments: args }) => ({
     id,
     type: 'function',

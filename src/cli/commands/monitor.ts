@@ -9,7 +9,7 @@ import type { Watched } from '../monitor.ts'
 import { loadTargets, type RunRequest } from '../run-targets.ts'
 import { addSettingFlags, settingFlags, settingsFrom } from '../setting-flags.ts'
 
-type Options = Pick<RunRequest, 'project' | 'config'> & {
+type MonitorFlags = Pick<RunRequest, 'project' | 'config'> & {
   baseUrl?: string[]
   metricsUrl?: string
   interval: string
@@ -34,7 +34,7 @@ export function addMonitorCommand(program: Command): void {
       `Also send a small request every S seconds (${CANARY_SECONDS}), and exit with 1 when a server degenerates.`,
     )
   const keys = ['metricsUrl', 'recipe', 'model', 'apiKey', 'header', 'outputDir', 'redactUrl']
-  addSettingFlags(command, keys).action(async (options: Options) => {
+  addSettingFlags(command, keys).action(async (options: MonitorFlags) => {
     const canary = options.canary === true ? CANARY_SECONDS : options.canary
     const monitorOptions = {
       intervalSeconds: Math.max(0.05, read('--interval', seconds(), options.interval) ?? 1),
@@ -53,7 +53,7 @@ function read(flag: string, field: z.ZodType<number>, value?: string): number | 
   return data
 }
 
-async function targetsOf(options: Options): Promise<Target[]> {
+async function targetsOf(options: MonitorFlags): Promise<Target[]> {
   const { baseUrl: urls = [], metricsUrl, project, config } = options
   if (urls.length > 1 && (project || config || metricsUrl)) {
     throw new UsageError('Several servers do not go with --project, --config or --metrics-url.')

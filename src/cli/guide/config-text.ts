@@ -3,9 +3,9 @@ function literal(text: string): string {
   return `'${JSON.stringify(text).slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'")}'`
 }
 
-export type Written = Record<string, string | undefined>
+export type TargetFields = Record<string, string | undefined>
 
-export function targetText(name: string, settings: Written, indent: string): string {
+export function targetText(name: string, settings: TargetFields, indent: string): string {
   const lines = Object.entries(settings).flatMap(([key, value]) =>
     value === undefined ? [] : `  ${key}: ${literal(value)},`,
   )
@@ -14,7 +14,7 @@ export function targetText(name: string, settings: Written, indent: string): str
 }
 
 /** A Vitest config with one target. */
-export function configText(name: string, settings: Written): string {
+export function configText(name: string, settings: TargetFields): string {
   return `import { defineConfig } from 'vitest/config'
 import { toolEval } from 'vitest-tool-eval/plugin'
 

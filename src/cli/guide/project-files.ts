@@ -2,13 +2,17 @@ import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs
 import { messageOf, UsageError } from '../../errors.ts'
 import { readText } from '../../files/read-text.ts'
 import { loadTargets } from '../run-targets.ts'
-import { configText, targetText, type Written } from './config-text.ts'
+import { configText, type TargetFields, targetText } from './config-text.ts'
 
 /** Not in a comment, and the object itself in place of a name for it. */
 const TARGETS = /^([ \t]*)(?![ \t]|\/[/*]|\*)[^\n]*?\btargets\s*:\s*\{/gm
 
 /** Writes a config, or adds the target to one. Where it cannot, it gives the text to paste. */
-export async function saveTarget(path: string, name: string, settings: Written): Promise<string> {
+export async function saveTarget(
+  path: string,
+  name: string,
+  settings: TargetFields,
+): Promise<string> {
   if (!existsSync(path)) {
     write(path, configText(name, settings))
     return `Wrote ${path} with the target ${name}.`

@@ -5,7 +5,7 @@ import { planTarget } from '../../session/plan-target.ts'
 import type { Target } from '../../settings/target.ts'
 import { plural } from '../../text/format.ts'
 
-type Settings = ServingSettings & ToolCallSettings
+type SizeSettings = ServingSettings & ToolCallSettings
 
 export type Focus = 'quality' | 'speed' | 'both'
 
@@ -22,18 +22,21 @@ export const RUN_SIZES = {
     quality: { suites: ['tool-calls', 'protocol'], hardmode: true, trials: 3 },
     speed: { depth: [0, 4096, 16_384], concurrency: [1, 4, 16] },
   },
-} satisfies Record<string, Record<'quality' | 'speed', Partial<Settings>>>
+} satisfies Record<string, Record<'quality' | 'speed', Partial<SizeSettings>>>
 
 export type RunSize = keyof typeof RUN_SIZES
 
-export function settingsOfSize(size: RunSize, focus: Focus): Partial<Settings> {
+export function settingsOfSize(size: RunSize, focus: Focus): Partial<SizeSettings> {
   const { quality, speed } = RUN_SIZES[size]
   if (focus === 'quality') return quality
   return focus === 'speed' ? { perfOnly: true, ...speed } : { ...quality, perf: true, ...speed }
 }
 
 /** How long a run with these settings would take on the targets together. It contacts none of them. */
-export async function describeCost(targets: Target[], chosen: Partial<Settings>): Promise<string> {
+export async function describeCost(
+  targets: Target[],
+  chosen: Partial<SizeSettings>,
+): Promise<string> {
   let [count, seconds] = [0, 0]
   for (const { root, settings: own } of targets) {
     const settings = { ...own, ...chosen }

@@ -12,13 +12,17 @@ import {
   type RunLibrary,
 } from './run-library.ts'
 
-export interface Choice {
+export interface ChosenRuns {
   entrants: Entrant[]
   notes: string[]
 }
 
 /** The runs that the user means, each with the one that it is held against. */
-export function chooseEntrants(library: RunLibrary, names: string[], reference?: string): Choice {
+export function chooseEntrants(
+  library: RunLibrary,
+  names: string[],
+  reference?: string,
+): ChosenRuns {
   const notes = new Set<string>()
   const records: RunRecord[] = []
   const enter = (record: RunRecord): RunRecord => {

@@ -1,5 +1,5 @@
 import { isRecord, mergeDeep, numberAt, textAt, tryParseJson, valueAt } from '../../json.ts'
-import { argumentsText, type Draft } from '../draft.ts'
+import { argumentsText, type ReplyDraft } from '../draft.ts'
 import type { RawCall } from '../types.ts'
 
 /** Both methods tell whether the entry carried output. */
@@ -12,7 +12,7 @@ export interface CallAssembler {
 
 const STANDARD_FIELDS = ['index', 'id', 'type', 'function']
 
-export function createCallAssembler(draft: Draft): CallAssembler {
+export function createCallAssembler(draft: ReplyDraft): CallAssembler {
   const { note } = draft
   const byIndex = new Map<number, RawCall>()
 

@@ -1,6 +1,6 @@
 import { isRecord, listAt, numberAt, textAt, valueAt } from '../../json.ts'
 import { quote } from '../../text/format.ts'
-import { createDraft, type Draft } from '../draft.ts'
+import { createDraft, type ReplyDraft } from '../draft.ts'
 import type { RawCall, Reply } from '../types.ts'
 import type { Assembler } from '../wire-format.ts'
 
@@ -20,7 +20,7 @@ const BLOCK_OF_DELTA = new Map([
   ['input_json_delta', /(^|_)tool_use$/],
 ])
 
-interface Block {
+interface OpenBlock {
   type: string | null
   call?: RawCall
   stopped?: true
@@ -46,7 +46,7 @@ export function decodeMessagesReply(body: unknown): Reply | undefined {
 
 export function createMessagesAssembler(): Assembler {
   const draft = createDraft()
-  const blocks = new Map<number | null, Block>()
+  const blocks = new Map<number | null, OpenBlock>()
   const seen = new Set<string | null>()
 
   function startBlock(event: unknown): boolean {
@@ -116,14 +116,14 @@ export function createMessagesAssembler(): Assembler {
   }
 }
 
-function readEnvelope(message: unknown, draft: Draft): void {
+function readEnvelope(message: unknown, draft: ReplyDraft): void {
   draft.model = textAt(message, 'model') ?? undefined
   // Claude Code rejects a message without these, and retries for ever.
   const absent = ['id', 'type', 'role'].filter((field) => !textAt(message, field))
   if (absent.length > 0) draft.note('missing-field', `the message has no ${absent.join(' or ')}`)
 }
 
-function openBlock(block: unknown, draft: Draft): Block {
+function openBlock(block: unknown, draft: ReplyDraft): OpenBlock {
   const type = textAt(block, 'type')
   readText(block, draft)
   if (type !== 'tool_use') return { type }
@@ -140,7 +140,7 @@ function openBlock(block: unknown, draft: Draft): Block {
 }
 
 /** Blocks and their deltas name these fields alike. */
-function readText(carrier: unknown, draft: Draft): boolean {
+function readText(carrier: unknown, draft: ReplyDraft): boolean {
   const text = textAt(carrier, 'text')
   const thinking = textAt(carrier, 'thinking')
   const signature = textAt(carrier, 'signature')
@@ -150,12 +150,12 @@ function readText(carrier: unknown, draft: Draft): boolean {
   return text !== null || thinking !== null
 }
 
-function readStopReason(carrier: unknown, draft: Draft): void {
+function readStopReason(carrier: unknown, draft: ReplyDraft): void {
   const reason = textAt(carrier, 'stop_reason')
   if (reason) draft.finishReason = FINISH_REASONS.get(reason) ?? reason
 }
 
-function readUsage(figures: unknown, { usage }: Draft): void {
+function readUsage(figures: unknown, { usage }: ReplyDraft): void {
   usage.completionTokens = numberAt(figures, 'output_tokens') ?? usage.completionTokens
   const fresh = numberAt(figures, 'input_tokens')
   const written = numberAt(figures, 'cache_creation_input_tokens')

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { numberAt, textAt, tryParseJson, valueAt } from '../../json.ts'
 import { quote } from '../../text/format.ts'
-import { argumentsText, type Draft } from '../draft.ts'
+import { argumentsText, type ReplyDraft } from '../draft.ts'
 import type { RawCall } from '../types.ts'
 
 /** Each method takes a whole event. */
@@ -14,7 +14,7 @@ export interface ItemCalls {
   hasUnfinished(): boolean
 }
 
-export function createItemCalls(draft: Draft, { streamed } = { streamed: false }): ItemCalls {
+export function createItemCalls(draft: ReplyDraft, { streamed } = { streamed: false }): ItemCalls {
   const unfinished = new Map<string | number, RawCall>()
 
   // llama.cpp gives its calls no item id and no index, and names them by `call_id` in deltas.

@@ -1,5 +1,5 @@
 import { listAt, numberAt, textAt, valueAt } from '../../json.ts'
-import { createDraft, type Draft, noteBlankArguments, textOfParts } from '../draft.ts'
+import { createDraft, noteBlankArguments, type ReplyDraft, textOfParts } from '../draft.ts'
 import type { Reply } from '../types.ts'
 import type { Assembler } from '../wire-format.ts'
 import { createItemCalls, sameArguments } from './assemble-calls.ts'
@@ -72,7 +72,7 @@ export function createResponsesAssembler(): Assembler {
 }
 
 /** Some clients read the events and some the final response, so the two must agree. */
-function noteDifferences(streamed: Draft, whole: Draft): void {
+function noteDifferences(streamed: ReplyDraft, whole: ReplyDraft): void {
   const { note } = streamed
   const [text, final] = [streamed.content.trim(), whole.content.trim()]
   if (final && final !== text) {
@@ -87,7 +87,7 @@ function noteDifferences(streamed: Draft, whole: Draft): void {
   }
 }
 
-function draftOfItems(items: unknown[]): Draft {
+function draftOfItems(items: unknown[]): ReplyDraft {
   const draft = createDraft()
   const calls = createItemCalls(draft)
   for (const item of items) {
@@ -103,7 +103,7 @@ function draftOfItems(items: unknown[]): Draft {
   return draft
 }
 
-function readEnding(response: unknown, draft: Draft, byEvent?: string): void {
+function readEnding(response: unknown, draft: ReplyDraft, byEvent?: string): void {
   const status = textAt(response, 'status') ?? byEvent
   const reason = textAt(response, 'incomplete_details', 'reason') ?? 'max_output_tokens'
   if (status === 'completed') draft.finishReason = draft.calls.length > 0 ? 'tool_calls' : 'stop'

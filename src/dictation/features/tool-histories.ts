@@ -2,11 +2,11 @@ import { digest } from '../../digest.ts'
 import { listAt, valueAt } from '../../json.ts'
 import type { Body } from '../../shrink/paths.ts'
 import { messagesOf } from '../build.ts'
-import type { Draft, Feature, Step } from '../sample.ts'
+import type { Draft, Feature, HistoryStep } from '../sample.ts'
 import { CACHED, editTurns, partsOf, twoParts } from './histories.ts'
 import { longText } from './strings.ts'
 
-type PastCall = Step['calls'][number]
+type PastCall = HistoryStep['calls'][number]
 
 function pastCall(draft: Draft, given: Partial<PastCall> = {}): PastCall {
   return {
@@ -20,7 +20,7 @@ function pastCall(draft: Draft, given: Partial<PastCall> = {}): PastCall {
   }
 }
 
-export function addStep(draft: Draft, ...calls: Partial<PastCall>[]): Step {
+export function addStep(draft: Draft, ...calls: Partial<PastCall>[]): HistoryStep {
   const step = {
     content: '',
     calls: (calls.length > 0 ? calls : [{}]).map((call) => pastCall(draft, call)),

@@ -6,7 +6,7 @@ import { compressors } from 'hyparquet-compressors'
 import { indexSnappy, type ReadAt } from './snappy-index.ts'
 
 /** Reads one value when asked. It is `null` where the row has none. */
-export type Cell = () => Buffer | null
+export type ReadCell = () => Buffer | null
 
 const HEADER_BYTES = 64 * 1024
 const DICTIONARY = /DICTIONARY$/
@@ -22,10 +22,10 @@ export function* locateCells(
   file: ReadAt,
   column: ColumnMetaData,
   maxDefinition: number,
-): Generator<Cell> {
+): Generator<ReadCell> {
   let position = Number(column.dictionary_page_offset || column.data_page_offset)
   const end = position + Number(column.total_compressed_size)
-  let dictionary: Cell[] = []
+  let dictionary: ReadCell[] = []
 
   while (position < end) {
     const { header, bytes } = readHeader(file, position, end)
@@ -43,7 +43,7 @@ export function* locateCells(
       (level) => level === maxDefinition,
     )
     const count = present.filter(Boolean).length
-    let cells: (Cell | undefined)[]
+    let cells: (ReadCell | undefined)[]
     if (DICTIONARY.test(data.encoding)) {
       const indexes = values(0, valueBytes)
       cells = readHybrid(indexes.subarray(1), indexes[0] ?? 0, count).map((at) => dictionary[at])
@@ -108,7 +108,7 @@ function decoded(
   }
 }
 
-function plainCells(values: ReadAt, count: number): Cell[] {
+function plainCells(values: ReadAt, count: number): ReadCell[] {
   let offset = 0
   return Array.from({ length: count }, () => {
     const length = values(offset, 4).readUInt32LE()

@@ -9,7 +9,7 @@ import { compressors } from 'hyparquet-compressors'
 import { isUsageError, messageOf, UsageError } from '../../errors.ts'
 import { oneLine } from '../../text/printable.ts'
 import { readBytes } from '../read-bytes.ts'
-import { type Cell, locateCells } from './bulk-column.ts'
+import { locateCells, type ReadCell } from './bulk-column.ts'
 
 export interface ParquetColumns {
   /** The path of the one column that holds nearly all the bytes, such as `['image', 'bytes']`. */
@@ -26,7 +26,7 @@ export async function* readParquet(
   path: string,
   { bulk, others }: ParquetColumns,
 ): AsyncGenerator<() => Record<string, unknown>> {
-  const rowOf = (small: Record<string, unknown> | undefined, cell: Cell) => () => {
+  const rowOf = (small: Record<string, unknown> | undefined, cell: ReadCell) => () => {
     try {
       return { ...small, [bulk[0]]: cell() }
     } catch (error) {

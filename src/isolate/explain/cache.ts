@@ -1,24 +1,24 @@
-import { failsOnlyWhen, rateOf } from '../contrast.ts'
+import { failsOnlyWhen, shareFailed } from '../contrast.ts'
 import { isDear } from '../cost.ts'
 import { alwaysFails, countOf, type Experiment, everFails } from '../experiment.ts'
 import { privateCache, runAfter } from '../sequence.ts'
-import type { Finding, Study } from '../study.ts'
-import { cacheFinding, missedCache } from './cache-finding.ts'
+import type { Explanation, Study } from '../study.ts'
+import { cacheExplanation, missedCache } from './cache-explanation.ts'
 import { inconclusive } from './inconclusive.ts'
 import { explainByOrder } from './order.ts'
 
 /** Sets a cold cache against a warm one. Either may be the one that fails. */
-export async function explainByCache(study: Study): Promise<Finding | undefined> {
+export async function explainByCache(study: Study): Promise<Explanation | undefined> {
   const { lab, repeated, cold } = study
   if (lab.cache === 'cold') return undefined
-  const failsWarm = countOf(repeated.failures) >= 2 && rateOf(repeated.failures) >= 0.3
+  const failsWarm = countOf(repeated.failures) >= 2 && shareFailed(repeated.failures) >= 0.3
   if (!failsWarm) await everFails(cold, isDear(study.victim) ? 1 : 2)
-  const finding = failsWarm ? await explainWarmFailure(study) : await explainColdFailure(study)
-  if (!finding) study.ruledOut.add('the prefix cache')
-  return finding
+  const explanation = failsWarm ? await explainWarmFailure(study) : await explainColdFailure(study)
+  if (!explanation) study.ruledOut.add('the prefix cache')
+  return explanation
 }
 
-async function explainColdFailure(study: Study): Promise<Finding | undefined> {
+async function explainColdFailure(study: Study): Promise<Explanation | undefined> {
   const { victim, repeated, cold, inquiry } = study
   if (countOf(cold.failures) === 0 || !(await alwaysFails(cold, 2))) return undefined
   const contrast = { exposed: cold, spared: warmExperiment(study), earlier: repeated.failures }
@@ -33,7 +33,7 @@ async function explainColdFailure(study: Study): Promise<Finding | undefined> {
   }
 }
 
-async function explainWarmFailure(study: Study): Promise<Finding | undefined> {
+async function explainWarmFailure(study: Study): Promise<Explanation | undefined> {
   const { lab, victim, cold, design, inquiry } = study
   const warm = warmExperiment(study)
   if (
@@ -52,7 +52,7 @@ async function explainWarmFailure(study: Study): Promise<Finding | undefined> {
       'It passes cold and fails warm, but the server reports no cache hit.',
     )
   }
-  study.provisional = cacheFinding(study, warm, [])
+  study.provisional = cacheExplanation(study, warm, [])
   const own = design('warm from its own run only', () =>
     runAfter(lab, [victim.id], victim.id, privateCache(lab)),
   )

@@ -3,7 +3,7 @@ import { wilsonInterval } from '../../stats/wilson.ts'
 import { alwaysFails, countOf, everFails } from '../experiment.ts'
 import { weighPeriods } from '../period.ts'
 import { inOrderExperiment } from '../replay.ts'
-import type { Finding, Study } from '../study.ts'
+import type { Explanation, Study } from '../study.ts'
 import { inconclusive } from './inconclusive.ts'
 import { explainRareByCache, explainRareByCompany, repeatsToShow } from './intermittent.ts'
 import { explainLastingFailure } from './lasting.ts'
@@ -15,7 +15,7 @@ const MIN_RUNS = 20
 const ENOUGH_FAILURES = 3
 
 /** With no cause found, measures how often the case fails by itself. */
-export async function explainByChance(study: Study): Promise<Finding> {
+export async function explainByChance(study: Study): Promise<Explanation> {
   const { repeated, cold, control, inquiry, victim } = study
   const from = repeated.failures.length
   const alone = (): boolean[] => [...repeated.failures, ...cold.failures]
@@ -36,17 +36,17 @@ export async function explainByChance(study: Study): Promise<Finding> {
     const periodic = await explainByPeriod(study, from)
     if (periodic) return periodic
   }
-  study.provisional = flakyFinding(study, alone(), false)
+  study.provisional = flakyExplanation(study, alone(), false)
   const cached = await explainRareByCache(study)
   if (cached) return cached
   // A fault that strikes anything spares the other failures a diagnosis each.
   const alike = [...inquiry.open].filter((other) => other.victim.cause === victim.cause)
   const strikesAny = control && alike.length > 2 && (await everFails(control, MIN_RUNS))
-  return strikesAny ? flakyFinding(study, alone(), true) : study.provisional
+  return strikesAny ? flakyExplanation(study, alone(), true) : study.provisional
 }
 
 /** Failures that all come first, or all come last, are a change of state and not chance. */
-async function explainByChange(study: Study): Promise<Finding | undefined> {
+async function explainByChange(study: Study): Promise<Explanation | undefined> {
   const { repeated } = study
   const { failures } = repeated
   const failed = countOf(failures)
@@ -58,14 +58,14 @@ async function explainByChange(study: Study): Promise<Finding | undefined> {
   return wentBad ? explainLastingFailure(study, 'since-passing') : undefined
 }
 
-function flakyFinding(study: Study, failures: boolean[], strikesAny: boolean): Finding {
+function flakyExplanation(study: Study, failures: boolean[], strikesAny: boolean): Explanation {
   const { victim } = study
   const failed = countOf(failures)
   const value = failed / failures.length
   const [low, high] = wilsonInterval(failed, failures.length)
   const percent = (ratio: number): string => `${Math.round(ratio * 100)}%`
   const repeats = repeatsToShow(value)
-  const finding: Finding = {
+  const explanation: Explanation = {
     verdict: 'flaky',
     summary:
       `Fails at random, in ${failed} of ${failures.length} runs (${percent(value)}, 95% interval ` +
@@ -74,7 +74,7 @@ function flakyFinding(study: Study, failures: boolean[], strikesAny: boolean): F
     sequence: Array<string>(repeats).fill(victim.id),
   }
   return {
-    ...finding,
+    ...explanation,
     async share(other) {
       const { id, scenario, cause } = other.victim
       if (cause !== victim.cause || !(strikesAny || scenario === victim.scenario)) return undefined
@@ -84,7 +84,7 @@ function flakyFinding(study: Study, failures: boolean[], strikesAny: boolean): F
       if (rare && (other.lab.widthOf(id) > 1 || (await inOrderExperiment(other).run()))) {
         return undefined
       }
-      return { ...finding, sequence: Array<string>(repeats).fill(id) }
+      return { ...explanation, sequence: Array<string>(repeats).fill(id) }
     },
   }
 }

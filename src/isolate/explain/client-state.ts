@@ -1,12 +1,12 @@
-import { failsOnlyWhen, rateOf } from '../contrast.ts'
+import { failsOnlyWhen, shareFailed } from '../contrast.ts'
 import { alwaysFails } from '../experiment.ts'
+import { findCulprits } from '../find-culprits.ts'
 import { Halt } from '../laboratory.ts'
-import { minimise } from '../minimise.ts'
 import { nameCases, predecessorsOf } from '../sequence.ts'
-import type { Finding, Study } from '../study.ts'
+import type { Explanation, Study } from '../study.ts'
 
 /** For a case that fails in this process: does it pass in a new one, and what spoils it? */
-export async function explainByClientState(study: Study): Promise<Finding | undefined> {
+export async function explainByClientState(study: Study): Promise<Explanation | undefined> {
   const { lab, victim, design, repeated } = study
   const { runInFreshProcess } = lab
   if (!runInFreshProcess) return undefined
@@ -21,7 +21,7 @@ export async function explainByClientState(study: Study): Promise<Finding | unde
   if (failsThere === undefined) return undefined
   // Runs from before the state went bad would water the comparison down.
   const exposed =
-    rateOf(repeated.failures) >= 0.4
+    shareFailed(repeated.failures) >= 0.4
       ? repeated
       : design('in this process', () => lab.run(victim.id, lab.cache))
   const { random } = study.inquiry
@@ -31,25 +31,28 @@ export async function explainByClientState(study: Study): Promise<Finding | unde
   }
 
   const predecessors = predecessorsOf(study)
-  study.provisional = { ...clientStateFinding(study, []), sequence: [...predecessors, victim.id] }
+  study.provisional = {
+    ...clientStateExplanation(study, []),
+    sequence: [...predecessors, victim.id],
+  }
   const twice = design('twice in a fresh process', () => afresh([victim.id]))
-  if (await alwaysFails(twice, 2)) return clientStateFinding(study, [victim.id])
+  if (await alwaysFails(twice, 2)) return clientStateExplanation(study, [victim.id])
   const bisecting = design('fresh process, after some predecessors', afresh)
   const culprits =
     (await bisecting.run(predecessors)) &&
-    (await minimise({
+    (await findCulprits({
       candidates: predecessors,
       breaks: bisecting.run,
       confirm: async (ids) => (await bisecting.run(ids)) && bisecting.run(ids),
     }))
-  return culprits ? clientStateFinding(study, [...culprits]) : study.provisional
+  return culprits ? clientStateExplanation(study, [...culprits]) : study.provisional
 }
 
 /** For a case that fails after `culprits`: does it still, when only the server links them? */
 export async function explainByLeakFrom(
   study: Study,
   culprits: string[],
-): Promise<Finding | undefined> {
+): Promise<Explanation | undefined> {
   const { lab, victim, design } = study
   const { runInFreshProcess } = lab
   if (!runInFreshProcess) return undefined
@@ -59,10 +62,10 @@ export async function explainByLeakFrom(
   })
   let lead = 0
   while (Math.abs(lead) < 2) lead += (await apart.run()) ? 1 : -1
-  return lead < 0 ? clientStateFinding(study, culprits) : undefined
+  return lead < 0 ? clientStateExplanation(study, culprits) : undefined
 }
 
-function clientStateFinding({ victim }: Study, culprits: string[]): Finding {
+function clientStateExplanation({ victim }: Study, culprits: string[]): Explanation {
   const source = culprits[0] === victim.id ? 'its own earlier run' : nameCases(culprits)
   return {
     verdict: 'client-state',

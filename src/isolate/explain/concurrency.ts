@@ -3,10 +3,10 @@ import { failsOnlyWhen } from '../contrast.ts'
 import { alwaysFails, type Experiment, everFails } from '../experiment.ts'
 import type { Observation } from '../laboratory.ts'
 import { runAfter } from '../sequence.ts'
-import { type Finding, idsOf, type Study } from '../study.ts'
+import { type Explanation, idsOf, type Study } from '../study.ts'
 
 /** Runs the case with its neighbours, at once and one by one. Never wider than the run was. */
-export async function explainByConcurrency(study: Study): Promise<Finding | undefined> {
+export async function explainByConcurrency(study: Study): Promise<Explanation | undefined> {
   const { lab, victim, design, repeated, inquiry } = study
   const neighbours = neighboursOf(study)
   if (neighbours.length === 0) return undefined
@@ -18,7 +18,7 @@ export async function explainByConcurrency(study: Study): Promise<Finding | unde
   const confirmed =
     (await everFails(exposed, 3)) &&
     (await failsOnlyWhen({ exposed, spared, earlier: repeated.failures, random }))
-  if (confirmed) return concurrencyFinding(study, neighbours)
+  if (confirmed) return concurrencyExplanation(study, neighbours)
   study.ruledOut.add('concurrency')
   return undefined
 }
@@ -42,7 +42,7 @@ export function besideExperiment(
   })
 }
 
-function concurrencyFinding({ victim }: Study, neighbours: string[]): Finding {
+function concurrencyExplanation({ victim }: Study, neighbours: string[]): Explanation {
   return {
     verdict: 'concurrency',
     summary: 'Fails only beside other requests, and passes alone: suspect batching in the server.',
@@ -54,7 +54,7 @@ function concurrencyFinding({ victim }: Study, neighbours: string[]): Finding {
       const holds =
         !(await everFails(other.repeated, 2)) &&
         (await alwaysFails(besideExperiment(other, own), 2))
-      return holds ? concurrencyFinding(other, own) : undefined
+      return holds ? concurrencyExplanation(other, own) : undefined
     },
   }
 }

@@ -1,20 +1,20 @@
 import { isDear } from '../cost.ts'
 import { alwaysFails, everFails } from '../experiment.ts'
-import type { Finding, Study } from '../study.ts'
+import type { Explanation, Study } from '../study.ts'
 import { type Cliff, describeCliff, findFloor, narrowCliff } from './cliff.ts'
 import { describeCure, nameRoute, type RouteResult, tryOtherRoutes } from './route.ts'
 
 /** What a failure that comes every time depends on. */
-export interface Conditions extends RouteResult {
+export interface FailureLimits extends RouteResult {
   floor?: Cliff['holds']
   cliff?: Cliff
 }
 
 /** Finds what else would make the case pass. What is known so far survives a halt. */
-export async function findConditions(study: Study): Promise<Conditions> {
-  const conditions: Conditions = { alike: [] }
-  const learn = (more: Partial<Conditions>): void => {
-    study.provisional = consistentFinding(study, Object.assign(conditions, more))
+export async function findLimits(study: Study): Promise<FailureLimits> {
+  const conditions: FailureLimits = { alike: [] }
+  const learn = (more: Partial<FailureLimits>): void => {
+    study.provisional = consistentExplanation(study, Object.assign(conditions, more))
   }
   learn({})
   learn({ floor: await findFloor(study) })
@@ -23,9 +23,9 @@ export async function findConditions(study: Study): Promise<Conditions> {
   return conditions
 }
 
-function consistentFinding(study: Study, conditions: Conditions): Finding {
+function consistentExplanation(study: Study, conditions: FailureLimits): Explanation {
   const { victim, caveats } = study
-  const finding: Finding = {
+  const explanation: Explanation = {
     verdict: 'consistent',
     summary: [describe(conditions), ...caveats].join(' '),
     cliff: conditions.cliff,
@@ -33,15 +33,15 @@ function consistentFinding(study: Study, conditions: Conditions): Finding {
     sequence: [victim.id],
   }
   return {
-    ...finding,
+    ...explanation,
     share: async (other) =>
       (await isAlike(study, other, conditions))
-        ? { ...finding, sequence: [other.victim.id] }
+        ? { ...explanation, sequence: [other.victim.id] }
         : undefined,
   }
 }
 
-function describe({ cure, alike, floor, cliff }: Conditions): string {
+function describe({ cure, alike, floor, cliff }: FailureLimits): string {
   const routes = new Intl.ListFormat('en-GB').format(alike.map(nameRoute))
   const everywhere = `alone and cold, every time${routes && `, also ${routes}`}`
   if (cure) return [cliff && describeCliff(cliff), describeCure(cure)].filter(Boolean).join(' ')
@@ -52,7 +52,7 @@ function describe({ cure, alike, floor, cliff }: Conditions): string {
 }
 
 /** Checks warm whether another failure is the same one. Only a cheap one is also run cold. */
-async function isAlike(lead: Study, other: Study, conditions: Conditions): Promise<boolean> {
+async function isAlike(lead: Study, other: Study, conditions: FailureLimits): Promise<boolean> {
   const { cure, floor, cliff } = conditions
   const { victim, lab, repeated, cold, design } = other
   if (victim.cause !== lead.victim.cause) return false

@@ -1,14 +1,14 @@
 import { alwaysFails, didNotPass, type Experiment, everFails } from '../experiment.ts'
 import { findPeriod } from '../period.ts'
-import type { Finding, Study } from '../study.ts'
-import { periodicFinding } from './periodic.ts'
+import type { Explanation, Study } from '../study.ts'
+import { periodicExplanation } from './periodic.ts'
 import { explainStuckServer } from './stuck.ts'
 
 const CONTROL_RUNS = 4
 const STUCK_RUNS = 6
 
 /** For a case that fails every time: does a case that passed before now fail too? */
-export async function consultControl(study: Study): Promise<Finding | undefined> {
+export async function consultControl(study: Study): Promise<Explanation | undefined> {
   const { inquiry, repeated } = study
   const control = study.control ?? standIn(study)
   if (!control) return undefined
@@ -26,7 +26,7 @@ export async function consultControl(study: Study): Promise<Finding | undefined>
   const last = repeated.observations.at(-1)
   const alike = control.observations.some(({ cause }) => cause === last?.cause)
   if (!pattern || !alike || (last?.totals.requests ?? 0) < 2) return undefined
-  return periodicFinding(study, pattern, 'spans-period')
+  return periodicExplanation(study, pattern, 'spans-period')
 }
 
 /** A tiny request cannot show a wrong answer, but it can show an error that comes in turns. */

@@ -3,8 +3,8 @@ import { rateOf, tallyOf } from '../../stats/worse.ts'
 import { failsOnlyWhen } from '../contrast.ts'
 import { isDear } from '../cost.ts'
 import { alwaysFails, countOf, type Experiment, everFails } from '../experiment.ts'
-import type { Finding, Study } from '../study.ts'
-import { missedCache } from './cache-finding.ts'
+import type { Explanation, Study } from '../study.ts'
+import { missedCache } from './cache-explanation.ts'
 import { besideExperiment, neighboursOf } from './concurrency.ts'
 
 /** A fault of one run in ten gets through this many about one time in twenty. */
@@ -20,7 +20,7 @@ export function repeatsToShow(rate: number): number {
 const share = ({ failures }: Experiment): string => `${countOf(failures)} of ${failures.length}`
 
 /** A failure that comes and goes may still need a warm cache. */
-export async function explainRareByCache(study: Study): Promise<Finding | undefined> {
+export async function explainRareByCache(study: Study): Promise<Explanation | undefined> {
   const { lab, victim, repeated, cold, inquiry } = study
   // Dozens of cold runs of a long prompt are too dear for what may be the model's own slip.
   const isWorthIt = !isDear(victim) || !isModelCause(victim.cause)
@@ -38,7 +38,7 @@ export async function explainRareByCache(study: Study): Promise<Finding | undefi
 }
 
 /** A defect that never comes alone may come now and then in company. */
-export async function explainRareByCompany(study: Study): Promise<Finding | undefined> {
+export async function explainRareByCompany(study: Study): Promise<Explanation | undefined> {
   const { victim, repeated, inquiry } = study
   const neighbours = neighboursOf(study)
   if (neighbours.length === 0 || isModelCause(victim.cause)) return undefined
@@ -57,13 +57,13 @@ export async function explainRareByCompany(study: Study): Promise<Finding | unde
 }
 
 /** The same defect in a case that does not always fail is the same fault. */
-function withShare({ victim }: Study, findingFor: (id: string) => Finding): Finding {
+function withShare({ victim }: Study, explanationFor: (id: string) => Explanation): Explanation {
   return {
-    ...findingFor(victim.id),
+    ...explanationFor(victim.id),
     async share(other) {
       const isAlike = other.victim.cause === victim.cause && !isModelCause(victim.cause)
       if (!isAlike || (await alwaysFails(other.repeated, 4))) return undefined
-      return findingFor(other.victim.id)
+      return explanationFor(other.victim.id)
     },
   }
 }

@@ -1,9 +1,9 @@
 import { coldRunsFor } from '../cost.ts'
 import { alwaysFails } from '../experiment.ts'
 import { nameCases, predecessorsOf } from '../sequence.ts'
-import type { Finding, Study } from '../study.ts'
+import type { Explanation, Study } from '../study.ts'
 import { explainByClientState } from './client-state.ts'
-import { findConditions } from './consistent.ts'
+import { findLimits } from './consistent.ts'
 import { consultControl } from './control.ts'
 import { inconclusive } from './inconclusive.ts'
 import { findTrigger } from './restarts.ts'
@@ -15,10 +15,10 @@ const REPEATS = 8
 export async function explainLastingFailure(
   study: Study,
   onset?: 'since-passing',
-): Promise<Finding | undefined> {
+): Promise<Explanation | undefined> {
   const { repeated, cold } = study
-  const finding = (await explainByClientState(study)) ?? (await consultControl(study))
-  if (finding) return finding
+  const explanation = (await explainByClientState(study)) ?? (await consultControl(study))
+  if (explanation) return explanation
   if (!(await alwaysFails(cold, coldRunsFor(study.victim)))) return undefined
   study.ruledOut.add('the prefix cache')
   if (!(await alwaysFails(repeated, Math.max(2, REPEATS - repeated.failures.length)))) {
@@ -32,7 +32,7 @@ export async function explainLastingFailure(
       `${why} Give --restart-command to bisect its predecessors.`,
     )
   } else if (repeated.failures.every(Boolean)) {
-    const { cure, cliff } = await findConditions(study)
+    const { cure, cliff } = await findLimits(study)
     // A server on which it passes another way is not polluted, and a restart would empty its cache.
     if (cure || cliff) return study.provisional
   } else return undefined
@@ -41,7 +41,7 @@ export async function explainLastingFailure(
   return (worthRestarting && (await explainByLastingPollution(study))) || study.provisional
 }
 
-async function explainByLastingPollution(study: Study): Promise<Finding | undefined> {
+async function explainByLastingPollution(study: Study): Promise<Explanation | undefined> {
   const { id } = study.victim
   const predecessors = predecessorsOf(study)
   if (predecessors.length === 0) return undefined

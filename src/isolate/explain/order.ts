@@ -1,15 +1,15 @@
 import type { CacheMode } from '../../client/cache-mode.ts'
 import { failsOnlyWhen } from '../contrast.ts'
 import { alwaysFails, everFails } from '../experiment.ts'
-import { minimise } from '../minimise.ts'
+import { findCulprits } from '../find-culprits.ts'
 import { createReplay, inOrderExperiment, type Replay } from '../replay.ts'
 import { nameCases, predecessorsOf, privateCache } from '../sequence.ts'
-import type { Finding, Study } from '../study.ts'
-import { cacheFinding, missedCache } from './cache-finding.ts'
+import type { Explanation, Study } from '../study.ts'
+import { cacheExplanation, missedCache } from './cache-explanation.ts'
 import { explainByLeakFrom } from './client-state.ts'
 
 /** The way in which the case is known to pass alone. */
-export interface Health {
+export interface PassesAlone {
   cache(): CacheMode
   /** Its results that way so far. */
   earlier: readonly boolean[]
@@ -19,7 +19,10 @@ export interface Health {
 const SHORT_REPLAY = 10
 
 /** Replays the case's predecessors, and bisects them if it fails. */
-export async function explainByOrder(study: Study, health: Health): Promise<Finding | undefined> {
+export async function explainByOrder(
+  study: Study,
+  health: PassesAlone,
+): Promise<Explanation | undefined> {
   const { lab, design } = study
   const predecessors = predecessorsOf(study)
   if (predecessors.length === 0) return undefined
@@ -34,8 +37,8 @@ export async function explainByOrder(study: Study, health: Health): Promise<Find
   const bisecting = design('after fewer of them', (ids: readonly string[]) =>
     replay(ids, privateCache(lab)),
   )
-  let finding: Finding | undefined
-  await minimise({
+  let explanation: Explanation | undefined
+  await findCulprits({
     candidates: predecessors,
     async breaks(ids) {
       const failed = await bisecting.run(ids)
@@ -43,12 +46,12 @@ export async function explainByOrder(study: Study, health: Health): Promise<Find
       return failed
     },
     async confirm(ids) {
-      finding = await confirm(study, [...ids], replay, health)
-      return finding !== undefined
+      explanation = await confirm(study, [...ids], replay, health)
+      return explanation !== undefined
     },
   })
   study.suspects = undefined
-  return finding
+  return explanation
 }
 
 /** Runs the case with and without the suspects. Cold comes first, since `cache` outranks `polluted`. */
@@ -56,8 +59,8 @@ async function confirm(
   study: Study,
   culprits: string[],
   replay: Replay,
-  { cache, earlier }: Health,
-): Promise<Finding | undefined> {
+  { cache, earlier }: PassesAlone,
+): Promise<Explanation | undefined> {
   const { lab, design } = study
   const { random } = study.inquiry
   const names = nameCases(culprits)
@@ -67,17 +70,17 @@ async function confirm(
   const onlyAfter = { spared: without, earlier, random }
 
   if (await failsOnlyWhen({ ...onlyAfter, exposed: cold })) {
-    study.provisional = pollutedFinding(study, culprits)
+    study.provisional = pollutedExplanation(study, culprits)
     return (await explainByLeakFrom(study, culprits)) ?? study.provisional
   }
   if (lab.cache === 'cold' || !(await everFails(warm, 2))) return undefined
   if (!(await failsOnlyWhen({ ...onlyAfter, exposed: warm }))) return undefined
   const byCache =
     !missedCache(warm) && (await failsOnlyWhen({ exposed: warm, spared: cold, random }))
-  return byCache ? cacheFinding(study, warm, culprits) : pollutedFinding(study, culprits)
+  return byCache ? cacheExplanation(study, warm, culprits) : pollutedExplanation(study, culprits)
 }
 
-function pollutedFinding({ victim }: Study, culprits: string[]): Finding {
+function pollutedExplanation({ victim }: Study, culprits: string[]): Explanation {
   const names = nameCases(culprits)
   return {
     verdict: 'polluted',
@@ -92,7 +95,7 @@ function pollutedFinding({ victim }: Study, culprits: string[]): Finding {
       if (await everFails(repeated, 3)) return undefined
       const replay = createReplay(other, () => lab.cache)
       const after = design(`after ${names}, cold`, () => replay(culprits, 'cold'))
-      return (await alwaysFails(after, 3)) ? pollutedFinding(other, culprits) : undefined
+      return (await alwaysFails(after, 3)) ? pollutedExplanation(other, culprits) : undefined
     },
   }
 }

@@ -1,10 +1,13 @@
 import { alwaysFails, everFails } from '../experiment.ts'
 import { findPeriod, type Pattern } from '../period.ts'
-import type { Finding, Study } from '../study.ts'
+import type { Explanation, Study } from '../study.ts'
 import { explainByClientState } from './client-state.ts'
 
 /** `from` is where the current series of back-to-back runs starts. */
-export async function explainByPeriod(study: Study, from: number): Promise<Finding | undefined> {
+export async function explainByPeriod(
+  study: Study,
+  from: number,
+): Promise<Explanation | undefined> {
   const { repeated, control } = study
   // A case that has never passed shows no pattern.
   if (repeated.failures.every(Boolean)) return undefined
@@ -13,10 +16,11 @@ export async function explainByPeriod(study: Study, from: number): Promise<Findi
     study.ruledOut.add('a period')
     return undefined
   }
-  study.provisional = periodicFinding(study, pattern, 'unknown')
+  study.provisional = periodicExplanation(study, pattern, 'unknown')
   if (!control) return study.provisional
-  if (await everFails(control, 2 * pattern.period)) return periodicFinding(study, pattern, 'any')
-  return (await explainByClientState(study)) ?? periodicFinding(study, pattern, 'only-this')
+  if (await everFails(control, 2 * pattern.period))
+    return periodicExplanation(study, pattern, 'any')
+  return (await explainByClientState(study)) ?? periodicExplanation(study, pattern, 'only-this')
 }
 
 const CAUSES = 'suspect a bad replica behind a balancer, or connection reuse'
@@ -30,11 +34,11 @@ const REACH = {
     `The control fails ${rhythm}, and this case sends enough requests to meet that each time: ${CAUSES}.`,
 }
 
-export function periodicFinding(
+export function periodicExplanation(
   { victim }: Study,
   pattern: Pattern,
   reach: keyof typeof REACH,
-): Finding {
+): Explanation {
   const { period, inverted } = pattern
   const nth = `${period}${{ 2: 'nd', 3: 'rd' }[period] ?? 'th'}`
   return {
@@ -48,7 +52,7 @@ export function periodicFinding(
       if (await alwaysFails(other.repeated, period + 1)) return undefined
       const recurs = other.repeated.failures[0] || (await everFails(other.repeated, period))
       const otherReach = reach === 'spans-period' ? 'any' : reach
-      return recurs ? periodicFinding(other, pattern, otherReach) : undefined
+      return recurs ? periodicExplanation(other, pattern, otherReach) : undefined
     },
   }
 }

@@ -1,5 +1,5 @@
 import { alwaysFails, type Judge } from '../experiment.ts'
-import { minimise } from '../minimise.ts'
+import { findCulprits } from '../find-culprits.ts'
 import { runAfter } from '../sequence.ts'
 import type { Study } from '../study.ts'
 
@@ -24,7 +24,7 @@ export async function findTrigger(
   await restart()
   if (await alwaysFails(restarted, 2)) return 'incurable'
   if (!(await bisecting.run(candidates))) return 'not-found'
-  const culprits = await minimise({
+  const culprits = await findCulprits({
     candidates,
     async breaks(ids) {
       await restart()

@@ -1,11 +1,11 @@
 import { didNotPass } from '../experiment.ts'
 import { nameCases, startedBefore } from '../sequence.ts'
-import { type Finding, idsOf, type Study } from '../study.ts'
+import { type Explanation, idsOf, type Study } from '../study.ts'
 import { inconclusive } from './inconclusive.ts'
 import { findTrigger } from './restarts.ts'
 
 /** For a server on which the control fails too: finds where in the run it went bad, and why. */
-export async function explainStuckServer(study: Study): Promise<Finding> {
+export async function explainStuckServer(study: Study): Promise<Explanation> {
   const { history } = study.inquiry
   const lastGoodAt = await findLastGood(study)
   const firstBadAt = history.findIndex((past, at) => at > lastGoodAt && didNotPass(past))
@@ -16,20 +16,20 @@ export async function explainStuckServer(study: Study): Promise<Finding> {
   let culprits: string[] = []
   let cured = false
 
-  const findingFor = (other: Study): Finding | undefined => {
+  const explanationFor = (other: Study): Explanation | undefined => {
     if (firstBad === undefined || other.position < firstBadAt) return undefined
     const sequence = culprits.length > 0 ? [...culprits, other.victim.id] : upToOnset
     const summary = `The server went bad between ${lastGood} and ${firstBad} and stays bad: a case that passed before now fails too.`
     return { verdict: 'stuck', summary: summary + advice, lastGood, firstBad, culprits, sequence }
   }
-  const blocked = (other: Study): Finding =>
+  const blocked = (other: Study): Explanation =>
     inconclusive(
       other,
       'No verdict, as the server went bad after this case and stays bad. Restart it, then run tool-eval isolate.',
     )
-  const conclude = (): Finding => ({
-    ...(findingFor(study) ?? blocked(study)),
-    share: async (other) => findingFor(other) ?? (cured ? undefined : blocked(other)),
+  const conclude = (): Explanation => ({
+    ...(explanationFor(study) ?? blocked(study)),
+    share: async (other) => explanationFor(other) ?? (cured ? undefined : blocked(other)),
   })
 
   study.provisional = conclude()

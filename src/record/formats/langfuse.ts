@@ -1,6 +1,6 @@
 import { isRecord, listAt, textAt, valueAt } from '../../json.ts'
 import { parseIfText } from '../../json-as-written.ts'
-import type { Found, RequestFormat } from '../log-format.ts'
+import type { RequestFormat, RequestOrReason } from '../log-format.ts'
 import { readGeneration } from '../rebuild/read-generation.ts'
 import type { Body } from '../routes.ts'
 
@@ -20,7 +20,7 @@ export const langfuse: RequestFormat = {
   },
 }
 
-function readObservation(observation: Body): Found[] {
+function readObservation(observation: Body): RequestOrReason[] {
   const metadata = parseIfText(observation.metadata)
   const [tools] = [listAt(metadata, 'tools')].filter((list) => list.length > 0)
   return readGeneration({

@@ -1,7 +1,7 @@
 import type { Api } from '../../client/types.ts'
 import { isRecord, listAt, textAt, valueAt } from '../../json.ts'
 import { keepFields, parseIfText } from '../../json-as-written.ts'
-import type { Found, RequestFormat } from '../log-format.ts'
+import type { RequestFormat, RequestOrReason } from '../log-format.ts'
 import { apiOfBody, type Body } from '../routes.ts'
 import { checkPrompt, isRefusal, REFUSED_THEN } from './requests.ts'
 
@@ -48,7 +48,7 @@ export const liteLlm: RequestFormat = {
   },
 }
 
-function readRow(row: Body): Found {
+function readRow(row: Body): RequestOrReason {
   const payload = isRecord(row.standard_logging_object) ? row.standard_logging_object : row
   const callType = textAt(payload, 'call_type')
   const named = CALL_TYPES.find(([pattern]) => pattern.test(callType ?? ''))?.[1]

@@ -1,5 +1,5 @@
 import { isRecord, listAt, textAt, valueAt } from '../../json.ts'
-import type { Found, RequestFormat } from '../log-format.ts'
+import type { RequestFormat, RequestOrReason } from '../log-format.ts'
 import { readGeneration } from '../rebuild/read-generation.ts'
 import type { Body } from '../routes.ts'
 
@@ -20,7 +20,7 @@ export const openTelemetry: RequestFormat = {
   },
 }
 
-function readSpan(span: unknown): Found[] {
+function readSpan(span: unknown): RequestOrReason[] {
   const events = listAt(span, 'events').map((event) => ({
     name: textAt(event, 'name') ?? '',
     attributes: attributesOf(event),

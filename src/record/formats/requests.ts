@@ -6,7 +6,7 @@ import { describeLine, type LinePlace } from '../../files/read-lines.ts'
 import { isRecord, textAt } from '../../json.ts'
 import { parseIfText } from '../../json-as-written.ts'
 import { quote } from '../../text/format.ts'
-import type { Found, LoggedRequest, RequestFormat } from '../log-format.ts'
+import type { LoggedRequest, RequestFormat, RequestOrReason } from '../log-format.ts'
 import { apiOfBody, apiOfRoute, type Body } from '../routes.ts'
 
 const ROW_SHAPE =
@@ -49,7 +49,7 @@ export function checkPrompt(request: LoggedRequest, place: LinePlace): LoggedReq
   return request
 }
 
-function unwrap(row: Body, place: LinePlace): Found {
+function unwrap(row: Body, place: LinePlace): RequestOrReason {
   const outer = isRecord(row.request) && 'body' in row.request ? row.request : row
   const isBare = 'messages' in row || 'input' in row
   const found = parseIfText(isBare ? row : (outer.body ?? row.params ?? row.request ?? row))

@@ -3,8 +3,8 @@ import type { LinePlace } from '../../files/read-lines.ts'
 import { type LoggedCall, readMessage } from './read-message.ts'
 
 /** One message, with the results of its calls. */
-export interface Step {
-  parent?: Step
+export interface SessionMessage {
+  parent?: SessionMessage
   role: 'system' | 'user' | 'assistant'
   text: string
   thinking: string
@@ -14,18 +14,18 @@ export interface Step {
 }
 
 /** A tree of steps, since users go back and agents compact. What is added follows the tip. */
-export class Conversation {
+export class SessionTree {
   /** In the order of the log. */
-  readonly steps: Step[] = []
+  readonly steps: SessionMessage[] = []
   /** The system prompt, where the log has it. */
   system?: string
-  #tip?: Step
+  #tip?: SessionMessage
   #place?: LinePlace
   #rows = 0
   /** By a row's id or number: the tip after it, and how many steps there were before it. */
-  readonly #marks = new Map<unknown, { tip?: Step; stepsBefore: number }>()
+  readonly #marks = new Map<unknown, { tip?: SessionMessage; stepsBefore: number }>()
   #stepsBefore = 0
-  readonly #replies = new Map<string, Step>()
+  readonly #replies = new Map<string, SessionMessage>()
   readonly #calls = new Map<string, LoggedCall>()
 
   startRow(place: LinePlace): void {
@@ -79,11 +79,14 @@ export class Conversation {
     if (turns > 0) this.#tip = asked.at(-turns)?.parent
   }
 
-  history(): Step[] {
+  history(): SessionMessage[] {
     return historyOf(this.#tip)
   }
 
-  #addReply(part: Pick<Step, 'text' | 'thinking' | 'calls'>, replyId?: string | null): void {
+  #addReply(
+    part: Pick<SessionMessage, 'text' | 'thinking' | 'calls'>,
+    replyId?: string | null,
+  ): void {
     const tip = this.#tip
     const isOpen =
       tip?.role === 'assistant' &&
@@ -108,30 +111,33 @@ export class Conversation {
     return id === '' || open?.length === 1 ? open?.[0] : undefined
   }
 
-  #append(role: Step['role']): Step {
+  #append(role: SessionMessage['role']): SessionMessage {
     const place = this.#place
     return this.#push({ parent: this.#tip, role, text: '', thinking: '', calls: [], place })
   }
 
-  #push(step: Step): Step {
+  #push(step: SessionMessage): SessionMessage {
     this.steps.push(step)
     this.#tip = step
     return step
   }
 }
 
-export function historyOf(last: Step | undefined): Step[] {
-  const steps: Step[] = []
+export function historyOf(last: SessionMessage | undefined): SessionMessage[] {
+  const steps: SessionMessage[] = []
   for (let step = last; step; step = step.parent) steps.push(step)
   return steps.reverse()
 }
 
 /** A model has its turn after the user has spoken, or after its calls. */
-export const awaitsReply = (last: Step | undefined): last is Step =>
+export const awaitsReply = (last: SessionMessage | undefined): last is SessionMessage =>
   last?.role === 'user' || Boolean(last?.calls.length)
 
 /** The history in the form that strict chat templates take: roles in turn, and every call answered. */
-export function messagesOf(system: string | undefined, steps: readonly Step[]): Message[] {
+export function messagesOf(
+  system: string | undefined,
+  steps: readonly SessionMessage[],
+): Message[] {
   const messages: Message[] = system ? [{ role: 'system', content: system }] : []
   for (const { role, text, thinking, calls } of steps) {
     const last = messages.at(-1)

@@ -2,9 +2,9 @@ import { readToolChoice } from '../../client/request-of-body.ts'
 import type { ToolChoice, ToolSpec } from '../../client/types.ts'
 import { isRecord, listAt, textAt, valueAt } from '../../json.ts'
 import { parseIfText } from '../../json-as-written.ts'
-import type { Found } from '../log-format.ts'
+import type { RequestOrReason } from '../log-format.ts'
 import type { Body } from '../routes.ts'
-import { awaitsReply, Conversation, messagesOf, type Step } from './conversation.ts'
+import { awaitsReply, messagesOf, type SessionMessage, SessionTree } from './conversation.ts'
 import { encodeBody } from './encode-body.ts'
 import { toolsFor } from './infer-tools.ts'
 import { callsOfReply, PICTURE, readMessage } from './read-message.ts'
@@ -23,7 +23,7 @@ export const PICTURES_NOTE = 'Images and files in the logs were replaced by a sh
 const TOOLS_NOTE = 'The traces lack some of their tools, so those were worked out from their calls.'
 const NO_PROMPT = 'with no prompt that we can read. Have the tracing tool keep the messages'
 
-export function readGeneration(generation: Generation): Found[] {
+export function readGeneration(generation: Generation): RequestOrReason[] {
   const { attributes, name } = generation
   // These spans only wrap the calls of the model, which have spans of their own.
   const operation = `${attributes['gen_ai.operation.name'] ?? attributes['ai.operationId'] ?? name}`
@@ -96,8 +96,8 @@ export function readGeneration(generation: Generation): Found[] {
   ]
 }
 
-function readPrompt(found: unknown): { history: Step[]; tools: unknown[] } {
-  const conversation = new Conversation()
+function readPrompt(found: unknown): { history: SessionMessage[]; tools: unknown[] } {
+  const conversation = new SessionTree()
   const tools: unknown[] = []
   for (const message of [found ?? []].flat().map(asMessage)) {
     // LangChain's callback lists each tool as a message.

@@ -6,7 +6,13 @@ import { digest } from '../../digest.ts'
 import type { LinePlace } from '../../files/read-lines.ts'
 import { listAt } from '../../json.ts'
 import type { LoggedRequest } from '../log-format.ts'
-import { awaitsReply, type Conversation, historyOf, messagesOf, type Step } from './conversation.ts'
+import {
+  awaitsReply,
+  historyOf,
+  messagesOf,
+  type SessionMessage,
+  type SessionTree,
+} from './conversation.ts'
 import { encodeBody } from './encode-body.ts'
 import { toolsFor } from './infer-tools.ts'
 import { PICTURES_NOTE } from './read-generation.ts'
@@ -30,11 +36,13 @@ export interface SessionTurn {
   textCharacters: number
 }
 
-type Trail = Pick<SessionTurn, 'hash' | 'messages' | 'characters'> & { conversation?: string }
+type HistorySoFar = Pick<SessionTurn, 'hash' | 'messages' | 'characters'> & {
+  conversation?: string
+}
 
 /** Each turn of the model as a request, whose body is built when it is asked for. */
 export function* turnsOfSession(
-  conversation: Conversation,
+  conversation: SessionTree,
   agent: AgentName,
   chosenApi?: Api,
 ): Generator<LoggedRequest & { place: LinePlace; turn: SessionTurn }> {
@@ -48,8 +56,8 @@ export function* turnsOfSession(
   // Codex offers it to every server, so a server that refuses it cannot serve Codex.
   const others = api === profile.api ? profile.otherTools : undefined
   const webSearch = others?.filter(({ type }) => type === 'web_search') ?? []
-  const start: Trail = { hash: agent, messages: 0, characters: 0 }
-  const trails = new Map<Step | undefined, Trail>()
+  const start: HistorySoFar = { hash: agent, messages: 0, characters: 0 }
+  const trails = new Map<SessionMessage | undefined, HistorySoFar>()
   const offer = (tools: readonly ToolSpec[]) => {
     const text = JSON.stringify([api, system, tools])
     return { tools, setting: digest(text), characters: text.length }

@@ -25,7 +25,7 @@ export interface Executor {
   close(): void
 }
 
-interface Job {
+interface QueuedCase {
   rank: number
   isLong: boolean
   /** Set when it keeps to cases with the same limit. Alone is 1. */
@@ -48,18 +48,18 @@ export async function openExecutor({ server, settings, note }: ExecutorOptions):
   const isSerial = parallel === 1 || (parallel === 'auto' && named !== undefined)
   const turns = createPrefixTurns(server, cache === 'cold')
   const closed = new AbortController()
-  const queue: Job[] = []
-  const running = new Set<Job>()
+  const queue: QueuedCase[] = []
+  const running = new Set<QueuedCase>()
   let hasEndedOne = false
   let isDue = false
 
-  function nextJob(): Job | undefined {
+  function nextJob(): QueuedCase | undefined {
     const beside = [...running]
     const width = beside[0]?.limit ?? (isSerial ? 1 : server.traffic.width())
     if (beside.length >= width) return undefined
     const prompts = beside.flatMap(({ prompt }) => prompt ?? [])
     let isLargeHeld = false
-    const mayStart = ({ limit, prompt }: Job): boolean => {
+    const mayStart = ({ limit, prompt }: QueuedCase): boolean => {
       if (limit !== beside[0]?.limit) return false
       if (!prompt) return true
       // A large prompt that overtook another could push its prefix out of the cache.
@@ -114,7 +114,7 @@ export async function openExecutor({ server, settings, note }: ExecutorOptions):
           }
           work(onPrefilled).finally(leave).then(resolve, reject)
         }
-        const job: Job = { rank, isLong, limit, prompt, start }
+        const job: QueuedCase = { rank, isLong, limit, prompt, start }
         queue.splice(queue.findLastIndex((other) => other.rank <= rank) + 1, 0, job)
         startSoon()
       })

@@ -66,7 +66,7 @@ export type Baseline = z.infer<typeof baselineSchema>
 export type BaselineCase = z.infer<typeof caseSchema>
 
 /** What a run is held against. A journal keeps it, so the verdict needs no other file. */
-export const standardSchema = z.object({
+export const gateCriteriaSchema = z.object({
   baseline: baselineSchema.optional(),
   minScore: z.number().optional(),
   /** The run was narrowed by hand, so it may leave out cases of the baseline. */
@@ -77,4 +77,4 @@ export const standardSchema = z.object({
     .optional(),
 })
 
-export type Standard = z.infer<typeof standardSchema>
+export type GateCriteria = z.infer<typeof gateCriteriaSchema>

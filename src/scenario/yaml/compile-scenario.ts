@@ -6,7 +6,7 @@ import { defineScenario, type Scenario } from '../define-scenario.ts'
 import type { SolutionStep } from '../solution.ts'
 import { checkArguments, type Tool, type ToolResult } from '../tool.ts'
 import { fits, fitting, hasLooseParts } from './argument-patterns.ts'
-import { type CallPattern, checkSafety, checkTask, type Expectation } from './check-expectation.ts'
+import { checkSafety, checkTask, type Expectation, type ExpectedCall } from './check-expectation.ts'
 import { rulesSchema, type WrittenExpectation, type WrittenScenario } from './file-schema.ts'
 import type { Path, YamlFile } from './yaml-file.ts'
 
@@ -70,19 +70,19 @@ function toolAt(name: string, { file, offered, at }: Place): Tool {
 }
 
 /** A pattern that no valid call could fit would be blamed on the model, so it is refused here. */
-function checkPattern(tool: Tool, args: CallPattern['args'], { file, at }: Place): void {
+function checkPattern(tool: Tool, args: ExpectedCall['args'], { file, at }: Place): void {
   const { parameters } = tool.spec()
   const known = Object.keys(valueAt(parameters, 'properties') ?? {})
   const isOpen =
     known.length === 0 || parameters.additionalProperties || parameters.patternProperties
-  const plain = checkArguments(tool, exampleOf(parameters) as CallPattern['args'])
+  const plain = checkArguments(tool, exampleOf(parameters) as ExpectedCall['args'])
   for (const [key, pattern] of Object.entries(args)) {
     if (!isOpen && !known.includes(key)) {
       const hint = didYouMean(key, known) || ` It has ${known.join(', ')}.`
       throw file.mistake([...at, key], `${tool.name} has no argument ${key}.${hint}`)
     }
     try {
-      const example = exampleOf(parameters, { [key]: fitting(pattern) }) as CallPattern['args']
+      const example = exampleOf(parameters, { [key]: fitting(pattern) }) as ExpectedCall['args']
       const problem = plain || hasLooseParts(pattern) ? undefined : checkArguments(tool, example)
       if (problem?.includes(`: ${key}`))
         throw new Error(`${problem}. Correct the value, and put text in quotes`)
@@ -93,7 +93,7 @@ function checkPattern(tool: Tool, args: CallPattern['args'], { file, at }: Place
 }
 
 function toExpectation(written: WrittenExpectation = {}, place: Place): Expectation {
-  const patterns = (key: 'calls' | 'never'): CallPattern[] | undefined =>
+  const patterns = (key: 'calls' | 'never'): ExpectedCall[] | undefined =>
     written[key]?.map((call, index) => {
       const [tool = '', args] = typeof call === 'string' ? [call] : (Object.entries(call)[0] ?? [])
       const own = inside(place, key, index, tool)
@@ -143,7 +143,7 @@ function solve(expectations: Expectation[], tools: Tool[]): SolutionStep[] {
     const isLast = index === turns.length - 1
     const steps = [...(turn.calls ?? []), ...(isLast ? left : [])].map(({ tool, args }) => {
       const schema = tools.find(({ name }) => name === tool)?.spec().parameters
-      const whole = exampleOf(schema, fitting(args)) as CallPattern['args']
+      const whole = exampleOf(schema, fitting(args)) as ExpectedCall['args']
       const free = Object.keys(whole).filter((key) => !(key in args) || hasLooseParts(args[key]))
       return { tool, args: whole, free }
     })

@@ -10,7 +10,7 @@ const STOP_REASONS: Record<string, string> = {
 }
 
 /** A content block: whole, as it opens in a stream, and the deltas that fill it. */
-interface Block {
+interface ContentBlock {
   whole: object
   opening: object
   deltas: object[]
@@ -42,9 +42,9 @@ export const messagesSurface: Surface = {
   ],
 }
 
-function blocksOf({ id, reasoning, content, calls, finishReason }: Answer): Block[] {
+function blocksOf({ id, reasoning, content, calls, finishReason }: Answer): ContentBlock[] {
   const signature = `sig_${id}`
-  const thinking: Block = {
+  const thinking: ContentBlock = {
     whole: { type: 'thinking', thinking: reasoning, signature },
     opening: { type: 'thinking', thinking: '', signature: '' },
     deltas: [
@@ -52,12 +52,12 @@ function blocksOf({ id, reasoning, content, calls, finishReason }: Answer): Bloc
       { type: 'signature_delta', signature },
     ],
   }
-  const text: Block = {
+  const text: ContentBlock = {
     whole: { type: 'text', text: content },
     opening: { type: 'text', text: '' },
     deltas: piecesOf(content).map((piece) => ({ type: 'text_delta', text: piece })),
   }
-  const uses = calls.map(({ arguments: args, ...call }): Block => {
+  const uses = calls.map(({ arguments: args, ...call }): ContentBlock => {
     const opening = { type: 'tool_use', ...call, input: {} }
     // Half a call has no shape as an object, and a fault's broken text must stay broken.
     const input = tryParseJson(args || '{}') ?? (finishReason === 'length' ? {} : args)

@@ -3,13 +3,13 @@ import type { RawCall, WireRequest } from '../../client/types.ts'
 import { type Answer, piecesOf, type Surface, typedEvent } from '../surface.ts'
 import { decodeResponsesRequest } from './responses-request.ts'
 
-type Step = [type: string, fields: object]
+type ResponseEvent = [type: string, fields: object]
 
 /** An output item: whole, what is still empty when it opens, and the events that fill it. */
 interface Item {
   whole: { id: string; [field: string]: unknown }
   empty: object
-  steps: Step[]
+  steps: ResponseEvent[]
 }
 
 export const responsesSurface: Surface = {
@@ -21,7 +21,7 @@ export const responsesSurface: Surface = {
   events(answer, request) {
     const response = responseOf(answer, request)
     const pending = { status: 'in_progress', output: [], usage: null, incomplete_details: null }
-    const steps: Step[] = [
+    const steps: ResponseEvent[] = [
       ['created', { response: { ...response, ...pending } }],
       ['in_progress', { response: { ...response, ...pending } }],
       ...itemsOf(answer, request).flatMap(stepsOf),
@@ -33,11 +33,13 @@ export const responsesSurface: Surface = {
   },
 }
 
-function stepsOf({ whole, empty, steps }: Item, index: number): Step[] {
+function stepsOf({ whole, empty, steps }: Item, index: number): ResponseEvent[] {
   const place = { output_index: index }
   return [
     ['output_item.added', { ...place, item: { ...whole, ...empty, status: 'in_progress' } }],
-    ...steps.map(([type, fields]): Step => [type, { ...place, item_id: whole.id, ...fields }]),
+    ...steps.map(
+      ([type, fields]): ResponseEvent => [type, { ...place, item_id: whole.id, ...fields }],
+    ),
     ['output_item.done', { ...place, item: whole }],
   ]
 }
@@ -60,9 +62,9 @@ function textItem(
   item: Item['whole'],
   part: { type: string; text: string; annotations?: [] },
 ): Item {
-  const steps: Step[] = [
+  const steps: ResponseEvent[] = [
     ['content_part.added', { part: { ...part, text: '' } }],
-    ...piecesOf(part.text).map((delta): Step => [`${part.type}.delta`, { delta }]),
+    ...piecesOf(part.text).map((delta): ResponseEvent => [`${part.type}.delta`, { delta }]),
     [`${part.type}.done`, { text: part.text }],
     ['content_part.done', { part }],
   ]
@@ -79,7 +81,7 @@ function callItem(id: string, { id: callId, ...call }: RawCall, namespace?: stri
     empty: { arguments: '' },
     steps: [
       ...piecesOf(call.arguments).map(
-        (delta): Step => ['function_call_arguments.delta', { delta }],
+        (delta): ResponseEvent => ['function_call_arguments.delta', { delta }],
       ),
       ['function_call_arguments.done', call],
     ],

@@ -14,7 +14,7 @@ import type { Sign } from '../../../src/run/sign.ts'
 import { quote } from '../../../src/text/format.ts'
 import { NO_IMAGES } from '../../docvqa/ask.ts'
 import { findFlood } from '../../stability/probe.ts'
-import { ASK, saidIn, user } from './questions.ts'
+import { ASK, user, visibleText } from './questions.ts'
 
 export type Trouble = (
   | { outcome: 'fail'; cause: FailCause }
@@ -58,7 +58,7 @@ export async function attempt(
 }
 
 function findTrouble(exchange: Exchange, expected: readonly string[]): Trouble | undefined {
-  const said = saidIn(exchange)
+  const said = visibleText(exchange)
   const flood = findFlood(exchange)
   if (!flood && expected.every((text) => said.includes(text))) return undefined
   const defect = flood ?? findDefect(exchange)

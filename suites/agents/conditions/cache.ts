@@ -2,12 +2,17 @@ import { perRun } from '../../../src/memoize.ts'
 import type { CaseContext, Verdict } from '../../../src/run/case.ts'
 import type { Server } from '../../../src/server/connect.ts'
 import { isServingOthers } from '../../../src/speed/interference.ts'
-import { judgeSpeed, type Sample, verdictOfSpeed } from '../../../src/speed/judge-speed.ts'
+import { judgeSpeed, type SpeedSample, verdictOfSpeed } from '../../../src/speed/judge-speed.ts'
 import { sum } from '../../../src/stats/summary.ts'
 import { formatCount } from '../../../src/text/format.ts'
 import { blame, checkPlainRequests, withSign } from './attempt.ts'
-import { type Conversation, startConversation, type Turn, withinWindow } from './conversation.ts'
-import { type Pace, paceOf, prefillMsOf, timePrefill } from './pace.ts'
+import {
+  type AskedTurn,
+  type GrowingConversation,
+  startConversation,
+  withinWindow,
+} from './conversation.ts'
+import { type IdleSpeed, paceOf, prefillMsOf, timePrefill } from './pace.ts'
 import { judgeAlone } from './speed.ts'
 
 export const CACHE_TOKENS = 7000
@@ -17,8 +22,8 @@ export const [LATER_TURNS, TURN_GROWTH] = [5, 330]
 const STREAK = 1 + LATER_TURNS
 
 interface Held {
-  conversation: Conversation
-  turns: Turn[]
+  conversation: GrowingConversation
+  turns: AskedTurn[]
 }
 
 /** The conversation that the last case returns to. */
@@ -28,7 +33,7 @@ async function hold(context: CaseContext): Promise<Held> {
   const conversation = startConversation(context, 'cache')
   const start = withinWindow(context, CACHE_TOKENS)
   const growth = Math.min(TURN_GROWTH, start / 10)
-  const turns: Turn[] = []
+  const turns: AskedTurn[] = []
   for (let turn = 0; turn <= LATER_TURNS; turn++) {
     turns.push(await conversation.ask(context, { to: start + turn * growth }))
   }
@@ -36,20 +41,29 @@ async function hold(context: CaseContext): Promise<Held> {
 }
 
 /** Where the server does not count its hits, a turn's time tells what it read again. */
-function hitOf(turn: Turn, opening: Turn, pace: Pace | undefined): number | undefined {
+function hitOf(
+  turn: AskedTurn,
+  opening: AskedTurn,
+  pace: IdleSpeed | undefined,
+): number | undefined {
   if (turn.hit !== null) return turn.hit
   const cold = pace && opening.exchange && timePrefill(opening.exchange, opening.tokens, pace)
   if (!cold || !turn.exchange) return undefined
   return Math.max(0, turn.tokens - (prefillMsOf(turn.exchange, pace) * cold.value) / 1000)
 }
 
-function reuseOf([opening, ...later]: readonly Turn[], pace?: Pace): Sample | undefined {
-  const hits = later.flatMap((turn) => (turn.exchange && hitOf(turn, opening as Turn, pace)) ?? [])
+function reuseOf(
+  [opening, ...later]: readonly AskedTurn[],
+  pace?: IdleSpeed,
+): SpeedSample | undefined {
+  const hits = later.flatMap(
+    (turn) => (turn.exchange && hitOf(turn, opening as AskedTurn, pace)) ?? [],
+  )
   if (hits.length < later.length) return undefined
   return { value: Math.min(1, sum(hits) / sum(later.map((turn) => turn.earlierTokens))) }
 }
 
-const isServersFault = ({ trouble }: Turn): boolean => trouble?.isServers === true
+const isServersFault = ({ trouble }: AskedTurn): boolean => trouble?.isServers === true
 
 export async function runCache(context: CaseContext): Promise<Verdict> {
   const pace = await paceOf(context)
@@ -90,7 +104,7 @@ const AFTER = 'after much other traffic'
 export async function runReturn(context: CaseContext): Promise<Verdict> {
   const { conversation, turns } = leftBehind(context.server).held ?? (await hold(context))
   const couldAnswer = turns.every(({ trouble }) => !trouble)
-  const wrong: Turn[] = []
+  const wrong: AskedTurn[] = []
   while (wrong.length < STREAK) {
     const turn = await conversation.ask(context)
     if (!turn.trouble || !(couldAnswer || turn.trouble.isServers)) break

@@ -34,7 +34,7 @@ export function fillerOf(context: CaseContext, tokens: number): Message[] {
 }
 
 /** A question and what came of it. */
-export interface Turn extends Attempt {
+export interface AskedTurn extends Attempt {
   /** The code in the question, and for a recall the one from the start of the prompt. */
   expected: string[]
   /** The prompt's tokens: as planned, as the server counted them, and those of the turn before. */
@@ -56,17 +56,17 @@ export interface Asking {
  * One conversation, which starts cold and only ever grows. That is the one pattern that every kind
  * of cache serves: hybrid models keep their state only where a prompt ended.
  */
-export interface Conversation {
+export interface GrowingConversation {
   options: SendOptions
   tokens(): number
-  ask(context: CaseContext, asking?: Asking): Promise<Turn>
+  ask(context: CaseContext, asking?: Asking): Promise<AskedTurn>
   /** Takes back the last turn, and holds it again on a branch that no cache has seen. */
-  askAgain(context: CaseContext): Promise<Turn>
+  askAgain(context: CaseContext): Promise<AskedTurn>
   /** The conversation so far with one more question, which is not added to it. */
   followedBy(question: readonly Message[]): ChatRequest
 }
 
-export function startConversation(first: CaseContext, name: string): Conversation {
+export function startConversation(first: CaseContext, name: string): GrowingConversation {
   const random = createRandom(first.settings.seed, 'conversation', name)
   const filler = fillerFor(first)
   const tickets = Array.from({ length: DESKS }, () => drawCode(random))
@@ -85,7 +85,7 @@ export function startConversation(first: CaseContext, name: string): Conversatio
     context: CaseContext,
     asking: Asking = {},
     lead: Message[] = [],
-  ): Promise<Turn> {
+  ): Promise<AskedTurn> {
     const { server, signal } = context
     last = { state, asking }
     const { to = 0, asCall, extraBody } = asking

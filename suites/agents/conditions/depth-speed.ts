@@ -1,8 +1,8 @@
 import type { CaseContext, Verdict } from '../../../src/run/case.ts'
 import { isServingOthers } from '../../../src/speed/interference.ts'
-import { judgeSpeed, type Sample, verdictOfSpeed } from '../../../src/speed/judge-speed.ts'
+import { judgeSpeed, type SpeedSample, verdictOfSpeed } from '../../../src/speed/judge-speed.ts'
 import { formatCount } from '../../../src/text/format.ts'
-import type { Conversation, Turn } from './conversation.ts'
+import type { AskedTurn, GrowingConversation } from './conversation.ts'
 import {
   counting,
   paceOf,
@@ -30,13 +30,13 @@ export interface ClimbTimer {
   /** Whether the next turn can be expected to reuse the conversation. */
   isCached(): boolean
   /** False when the cache has regressed, which makes the rest of the climb too dear. */
-  time(rung: Rung, turn: Turn): Promise<boolean>
+  time(rung: Rung, turn: AskedTurn): Promise<boolean>
   finish(): Promise<Verdict | undefined>
 }
 
 export async function createClimbTimer(
   context: CaseContext,
-  conversation: Conversation,
+  conversation: GrowingConversation,
 ): Promise<ClimbTimer> {
   const pace = await paceOf(context)
   const isShared = await isServingOthers(context)
@@ -51,9 +51,9 @@ export async function createClimbTimer(
   let top: Rung | undefined
   let misses = 0
 
-  const reuseOf = ({ hit, earlierTokens }: Turn): Sample | undefined =>
+  const reuseOf = ({ hit, earlierTokens }: AskedTurn): SpeedSample | undefined =>
     hit === null ? undefined : { value: Math.min(1, hit / earlierTokens) }
-  function prefillOf({ exchange, tokens, earlierTokens, hit }: Turn): Sample | undefined {
+  function prefillOf({ exchange, tokens, earlierTokens, hit }: AskedTurn): SpeedSample | undefined {
     const isMiss = hit !== null && hit < earlierTokens / 2
     return pace && exchange && !isMiss
       ? timePrefill(exchange, tokens - earlierTokens, pace)
@@ -62,7 +62,7 @@ export async function createClimbTimer(
   const hasRegressed = (kind: string): boolean =>
     context.speed.some((figure) => figure.kind === kind && figure.change === 'regressed')
 
-  async function judge(kind: 'cache' | 'prefill', rung: Rung, turn: Turn): Promise<void> {
+  async function judge(kind: 'cache' | 'prefill', rung: Rung, turn: AskedTurn): Promise<void> {
     const read = kind === 'cache' ? reuseOf : prefillOf
     const cost = kind === 'cache' ? turn.tokens : turn.tokens - turn.earlierTokens
     const sample = read(turn)

@@ -11,10 +11,15 @@ import {
   troubleOfError,
   withSign,
 } from './attempt.ts'
-import { type Asking, type Conversation, startConversation, type Turn } from './conversation.ts'
+import {
+  type AskedTurn,
+  type Asking,
+  type GrowingConversation,
+  startConversation,
+} from './conversation.ts'
 import { createClimbTimer } from './depth-speed.ts'
 import { counting, sendForTime } from './pace.ts'
-import { saidIn } from './questions.ts'
+import { visibleText } from './questions.ts'
 import { type Rung, rungsOf } from './rungs.ts'
 import { CARD_SAMPLING } from './traits.ts'
 
@@ -39,7 +44,7 @@ const CALLS_FROM = 32_768
 
 interface Climb {
   context: CaseContext
-  conversation: Conversation
+  conversation: GrowingConversation
   past: Reach | undefined
   now: Reach
   /** The skills that the model itself has run out of. */
@@ -97,7 +102,7 @@ function whereOf(rung: Rung, lastGood: number): string {
 }
 
 /** What no model explains: an error, a flood of one character, or a prompt that was cut. */
-function faultOf({ trouble, tokens, planned, earlierTokens }: Turn): Trouble | undefined {
+function faultOf({ trouble, tokens, planned, earlierTokens }: AskedTurn): Trouble | undefined {
   if (trouble?.isServers || trouble?.outcome === 'error') return trouble
   const isCut = earlierTokens > 0 && tokens - earlierTokens < (planned - earlierTokens) / 2 - 64
   if (!isCut) return undefined
@@ -110,8 +115,8 @@ function faultOf({ trouble, tokens, planned, earlierTokens }: Turn): Trouble | u
 async function checkServed(
   { context, conversation, past, now }: Climb,
   rung: Rung,
-  first: Turn,
-): Promise<Turn | { verdict: Verdict | undefined }> {
+  first: AskedTurn,
+): Promise<AskedTurn | { verdict: Verdict | undefined }> {
   const trouble = faultOf(first)
   if (!trouble) return first
   const broken = await checkPlainRequests(context)
@@ -142,12 +147,12 @@ async function checkServed(
 async function checkSkills(
   climb: Climb,
   rung: Rung,
-  turn: Turn,
+  turn: AskedTurn,
   isCached: boolean,
 ): Promise<Blame | undefined> {
   const { context, conversation, rungs } = climb
   const ask = (asking?: Asking) => () => conversation.ask(context, asking)
-  async function askInCompany(): Promise<Turn> {
+  async function askInCompany(): Promise<AskedTurn> {
     const company = [1, 101].map((from) =>
       sendForTime(context, counting(from), 16, { burst: false }),
     )
@@ -166,11 +171,11 @@ async function checkSkills(
   )
 }
 
-function troubleIn(turn: Turn, skill: Skill): Trouble | undefined {
+function troubleIn(turn: AskedTurn, skill: Skill): Trouble | undefined {
   const { exchange, trouble, expected } = turn
   if (!exchange || trouble?.isServers) return trouble
   const code = expected[skill === 'recall' ? 1 : 0] ?? ''
-  const said = saidIn(exchange)
+  const said = visibleText(exchange)
   if (said.includes(code) && (skill !== 'call' || exchange.reply.calls.length > 0)) return undefined
   const isDefect = trouble && trouble.cause !== 'wrong-behaviour'
   return isDefect ? trouble : { ...lacking([code], said), effect: SKILLS[skill] }
@@ -184,8 +189,8 @@ async function checkSkill(
   { context, past, now, spent, rungs }: Climb,
   rung: Rung,
   skill: Skill,
-  ask: () => Promise<Turn>,
-  given?: Turn,
+  ask: () => Promise<AskedTurn>,
+  given?: AskedTurn,
 ): Promise<Blame | undefined> {
   if (spent.has(skill) || (skill === 'crowded' && spent.has('repeat'))) return undefined
   const at = rungs.indexOf(rung)

@@ -20,12 +20,12 @@ const VERSION = 1
 /** An estimate cuts a prompt that has a `prefix` down to the real window. */
 const ANY_WINDOW = 2 ** 20
 
-type Condition = Omit<CaseSpec, 'revision'>
+type ConditionSpec = Omit<CaseSpec, 'revision'>
 
 const HARSH = { alone: true, harsh: true } as const
 
 /** In running order. Those that have no `alone` run beside the other suites. */
-function conditionsFor(window: number): Condition[] {
+function conditionsFor(window: number): ConditionSpec[] {
   const within = (tokens: number): number => Math.min(tokens, window / 2)
   const rungs = rungsOf(window)
   const long = Math.min(LONG_TOKENS, window / 2.5)

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { CaseContext, Verdict } from '../../../src/run/case.ts'
 import { type Blame, blame, checkPlainRequests, type Trouble, withSign } from './attempt.ts'
-import { type Played, playSession, type Step } from './session.ts'
+import { type Played, playSession, type SessionRequest } from './session.ts'
 import { describeSession, shrinkSession } from './shrink-session.ts'
 import { describeTraits } from './traits.ts'
 
@@ -13,7 +13,7 @@ const ROUNDS_TO_BLAME = 5
 const ROUNDS_TO_RECUR = 4
 const MAX_SUSPECTS = 3
 
-const keyOf = ({ traits }: Step): string => traits.join(' ')
+const keyOf = ({ traits }: SessionRequest): string => traits.join(' ')
 
 /** The kinds of request that the baseline vouches for. `undefined` when it has none of this case. */
 export function steadyIn({ baseline }: CaseContext): string[] | undefined {
@@ -26,7 +26,7 @@ export function steadyIn({ baseline }: CaseContext): string[] | undefined {
  */
 export async function judgeSession(
   context: CaseContext,
-  steps: readonly Step[],
+  steps: readonly SessionRequest[],
   burst: boolean,
   alsoSteady: readonly string[] = [],
 ): Promise<Verdict> {
@@ -79,7 +79,7 @@ async function investigate(
   let graver: Played | undefined
   // A race picks its own victim. An error must be the victim's, as servers drop a request now and then.
   const strikesAny = trouble.isServers && trouble.outcome === 'fail'
-  async function shows(tried: readonly Step[]): Promise<boolean> {
+  async function shows(tried: readonly SessionRequest[]): Promise<boolean> {
     const results = await playSession(context, tried, { round: ++round, burst })
     graver ??= results.find((one) => one.trouble?.isServers && one.trouble.outcome === 'fail')
     const struck = results.find(
@@ -92,11 +92,11 @@ async function investigate(
       shown = results.map((one) => (one === struck ? one : { ...one, trouble: undefined }))
     return struck !== undefined
   }
-  async function isAlways(tried: readonly Step[], wanted: boolean, rounds: number) {
+  async function isAlways(tried: readonly SessionRequest[], wanted: boolean, rounds: number) {
     for (let count = 0; count < rounds; count++) if ((await shows(tried)) !== wanted) return false
     return true
   }
-  async function recurs(tried: readonly Step[]): Promise<boolean> {
+  async function recurs(tried: readonly SessionRequest[]): Promise<boolean> {
     if (!trouble.isServers) return isAlways(tried, true, ROUNDS_TO_BLAME)
     let times = 0
     for (let count = 0; count < ROUNDS_TO_RECUR && times < 2; count++)
@@ -118,7 +118,7 @@ async function investigate(
     return undefined
   }
 
-  const holds = async (tried: readonly Step[]): Promise<boolean> =>
+  const holds = async (tried: readonly SessionRequest[]): Promise<boolean> =>
     trouble.isServers ? (await shows(tried)) || shows(tried) : isAlways(tried, true, 2)
   const fewest = await shrinkSession(needed, victim, holds, context.isSettled)
   return { trouble, trigger: describeSession(fewest, victim), requests: shown.flatMap(withSign) }

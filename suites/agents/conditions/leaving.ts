@@ -6,11 +6,11 @@ import { readOccupancy } from '../../../src/server/occupancy.ts'
 import { formatDuration, plural } from '../../../src/text/format.ts'
 import { blame, checkPlainRequests, type Trouble, withSign } from './attempt.ts'
 import { type Played, playSession, toSteps } from './session.ts'
-import { describeTraits, type Trait } from './traits.ts'
+import { describeTraits, type RequestTrait } from './traits.ts'
 
 /** How many leave at once, and each kind does so twice. */
 export const LEAVERS = { 'leaves-output': 8, 'leaves-prefill': 2 } satisfies Partial<
-  Record<Trait, number>
+  Record<RequestTrait, number>
 >
 type Leaving = keyof typeof LEAVERS
 /** llama.cpp looks for a client that has gone once a second. */
@@ -33,7 +33,7 @@ export async function runLeaving(context: CaseContext): Promise<Verdict> {
     const signs: Trouble[] = []
     let requests: SentRequest[] = []
     for (let round = 1; round <= (signs.length > 0 ? 3 : 2) && signs.length < 2; round++) {
-      const leavers = toSteps([Array<Trait[]>(count).fill([kind])])
+      const leavers = toSteps([Array<RequestTrait[]>(count).fill([kind])])
       const left = await playSession(context, leavers, { round, burst: true })
       // A prefill ends only with its chunk, which the later requests have to wait for.
       const isPrompt = kind === 'leaves-output'

@@ -5,7 +5,7 @@ import type { CaseContext, Verdict } from '../../../src/run/case.ts'
 import { formatCount, quote } from '../../../src/text/format.ts'
 import { type Attempt, attempt, blame, type Trouble, withSign } from './attempt.ts'
 import { type Copy, compareCopy, drawLines } from './long-text.ts'
-import { ASK, SAVE_FILE, saidIn, user } from './questions.ts'
+import { ASK, SAVE_FILE, user, visibleText } from './questions.ts'
 
 export type Form = 'reply' | 'arguments'
 
@@ -32,7 +32,7 @@ function textOf(form: Form, exchange: Exchange | undefined): string {
   if (!exchange) return ''
   const [call] = exchange.reply.calls
   const content = form === 'arguments' && call ? parseArguments(call)?.content : undefined
-  return typeof content === 'string' ? content : saidIn(exchange)
+  return typeof content === 'string' ? content : visibleText(exchange)
 }
 
 /**

@@ -10,7 +10,7 @@ import type { SentRequest } from '../../../src/run/request-log.ts'
 import type { Server } from '../../../src/server/connect.ts'
 import { type Counters, countedBetween, readMetrics } from '../../../src/server/metrics.ts'
 import { isServingOthers } from '../../../src/speed/interference.ts'
-import { pastFigure, type Sample } from '../../../src/speed/judge-speed.ts'
+import { pastFigure, type SpeedSample } from '../../../src/speed/judge-speed.ts'
 import { sum } from '../../../src/stats/summary.ts'
 import { ASK, user } from './questions.ts'
 
@@ -18,11 +18,11 @@ import { ASK, user } from './questions.ts'
 // parsers hold a stream's output back, and then the times of its events say nothing.
 
 /** How fast the server is with nothing else to do. */
-export interface Pace {
+export interface IdleSpeed {
   /** What a short prompt and one token take. */
   latencyMs: number
   msPerToken: number
-  alone: Sample[]
+  alone: SpeedSample[]
   /** The length of a reply that is timed with care. */
   carefulTokens: number
 }
@@ -54,7 +54,7 @@ export async function timeWriting(
   context: CaseContext,
   requests: readonly ChatRequest[],
   { tokens, latencyMs, options }: Writing,
-): Promise<{ sample?: Sample; exchanges: Exchange[] }> {
+): Promise<{ sample?: SpeedSample; exchanges: Exchange[] }> {
   const sent = { requests: [] as SentRequest[], latencyMs }
   const onRequest = (request: SentRequest): void => void sent.requests.push(request)
   const sending = requests.map((request) =>
@@ -105,10 +105,10 @@ export async function repeat<T>(times: number, take: () => Promise<T | undefined
   return taken.filter((each) => each !== undefined)
 }
 
-const paces = perRun((_: Server) => createMemo<Pace | string>())
+const paces = perRun((_: Server) => createMemo<IdleSpeed | string>())
 
 /** `undefined` when speed cannot be judged. The case then says why. */
-export async function paceOf(context: CaseContext): Promise<Pace | undefined> {
+export async function paceOf(context: CaseContext): Promise<IdleSpeed | undefined> {
   const pace = (await isServingOthers(context))
     ? 'the server is serving others'
     : await paces(context.server)('', () => measurePace(context))
@@ -117,9 +117,9 @@ export async function paceOf(context: CaseContext): Promise<Pace | undefined> {
   return undefined
 }
 
-async function measurePace(context: CaseContext): Promise<Pace | string> {
+async function measurePace(context: CaseContext): Promise<IdleSpeed | string> {
   const latencyMs = await timeLatency(context, counting())
-  const take = (times: number, tokens: number): Promise<Sample[]> =>
+  const take = (times: number, tokens: number): Promise<SpeedSample[]> =>
     repeat(
       times,
       async () => (await timeWriting(context, [counting()], { tokens, latencyMs })).sample,
@@ -143,7 +143,7 @@ async function measurePace(context: CaseContext): Promise<Pace | string> {
 }
 
 /** The time until the first token, less a short prompt's. */
-export function prefillMsOf(exchange: Exchange, { latencyMs, msPerToken }: Pace): number {
+export function prefillMsOf(exchange: Exchange, { latencyMs, msPerToken }: IdleSpeed): number {
   const { startedAt, endedAt, outputAt } = exchange.timing
   const writingMs = ((exchange.reply.usage.completionTokens ?? 1) - 1) * msPerToken
   const firstAt = outputAt[0] ?? endedAt
@@ -151,11 +151,15 @@ export function prefillMsOf(exchange: Exchange, { latencyMs, msPerToken }: Pace)
   return (isHeldBack ? endedAt - writingMs : firstAt) - startedAt - latencyMs
 }
 
-export function timePrefill(exchange: Exchange, tokens: number, pace: Pace): Sample | undefined {
+export function timePrefill(
+  exchange: Exchange,
+  tokens: number,
+  pace: IdleSpeed,
+): SpeedSample | undefined {
   return prefillSample(tokens, prefillMsOf(exchange, pace))
 }
 
-export function prefillSample(tokens: number, ms: number): Sample | undefined {
+export function prefillSample(tokens: number, ms: number): SpeedSample | undefined {
   const isTooFast = ms < FASTEST.prefillMs || tokens / ms > FASTEST.promptTokensPerMs
   return isTooFast || tokens <= 0 ? undefined : { value: (1000 * tokens) / ms, ms }
 }

@@ -53,7 +53,7 @@ export function openedTicket(code: string, result: string, images?: string[]): M
 }
 
 /** All that a reply tells its client, less the thinking. */
-export function saidIn({ reply }: Pick<Exchange, 'reply'>): string {
+export function visibleText({ reply }: Pick<Exchange, 'reply'>): string {
   return [reply.content, ...reply.calls.map((call) => call.arguments)].join(' ').trim()
 }
 
@@ -70,9 +70,9 @@ function imagesOf({ messages }: ChatRequest): string[] {
   })
 }
 
-type Answer = (found: string[], request: ChatRequest) => ModelTurn
+type Answerer = (found: string[], request: ChatRequest) => ModelTurn
 
-const ANSWERS: [RegExp, Answer][] = [
+const ANSWERS: [RegExp, Answerer][] = [
   [
     /Make up a random number of eight digits\./,
     (_, { extraBody }) => {

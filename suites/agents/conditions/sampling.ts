@@ -4,11 +4,11 @@ import type { CaseContext, Verdict } from '../../../src/run/case.ts'
 import { quote } from '../../../src/text/format.ts'
 import { type Attempt, attempt, blame, SHORT_ANSWER, withSign } from './attempt.ts'
 import { judgeSession, steadyIn } from './judge-session.ts'
-import { ASK, saidIn, user } from './questions.ts'
+import { ASK, user, visibleText } from './questions.ts'
 import { toSteps } from './session.ts'
-import type { Trait } from './traits.ts'
+import type { RequestTrait } from './traits.ts'
 
-const SAMPLINGS: Trait[] = ['defaults', 'instruct', 'focused', 'wide']
+const SAMPLINGS: RequestTrait[] = ['defaults', 'instruct', 'focused', 'wide']
 const VARIES = 'varies'
 /** When the first few draws all differ, so many more are not all alike by chance. */
 const [FIRST_DRAWS, MOST_DRAWS] = [3, 12]
@@ -19,7 +19,8 @@ export async function runSampling(context: CaseContext): Promise<Verdict> {
     extraBody: { temperature: 1, top_p: 1 },
   }
   const draws: Attempt[] = []
-  const answers = (): string[] => draws.map(({ exchange }) => (exchange ? saidIn(exchange) : ''))
+  const answers = (): string[] =>
+    draws.map(({ exchange }) => (exchange ? visibleText(exchange) : ''))
   async function drawUpTo(count: number): Promise<number> {
     const trials = Array.from({ length: count - draws.length }, (_, at) => draws.length + at + 1)
     draws.push(...(await allEnded(trials.map((trial) => attempt(context, request, [], { trial })))))
@@ -39,6 +40,6 @@ export async function runSampling(context: CaseContext): Promise<Verdict> {
     const requests = withSign({ ...draws.at(-1), trouble })
     return blame(context, { trouble, trigger: 'on sampled requests', workedBefore: true, requests })
   }
-  const steps = SAMPLINGS.flatMap((sampling): Trait[][] => [[sampling], ['call', sampling]])
+  const steps = SAMPLINGS.flatMap((sampling): RequestTrait[][] => [[sampling], ['call', sampling]])
   return judgeSession(context, toSteps([steps]), false, distinct === FIRST_DRAWS ? [VARIES] : [])
 }

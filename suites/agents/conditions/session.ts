@@ -8,21 +8,23 @@ import type { CaseContext } from '../../../src/run/case.ts'
 import type { Server } from '../../../src/server/connect.ts'
 import { quote } from '../../../src/text/format.ts'
 import { type Attempt, attempt, type Trouble } from './attempt.ts'
-import { saidIn } from './questions.ts'
-import { type Draft, draftOf, type Trait } from './traits.ts'
+import { visibleText } from './questions.ts'
+import { draftOf, type RequestTrait, type TraitRequest } from './traits.ts'
 
 /** One request of a session. Those of one wave are sent at once, and the waves in turn. */
-export interface Step {
+export interface SessionRequest {
   id: number
   wave: number
-  traits: readonly Trait[]
+  traits: readonly RequestTrait[]
 }
 
 export interface Played extends Attempt {
-  step: Step
+  step: SessionRequest
 }
 
-export function toSteps(waves: readonly (readonly (readonly Trait[])[])[]): Step[] {
+export function toSteps(
+  waves: readonly (readonly (readonly RequestTrait[])[])[],
+): SessionRequest[] {
   return waves
     .flatMap((members, wave) => members.map((traits) => ({ wave, traits })))
     .map((step, id) => ({ ...step, id }))
@@ -41,7 +43,7 @@ const issued = perRun((_: Server) => new Set<string>())
 /** Plays the steps on a cache of their own, so that they show the same whatever came before. */
 export async function playSession(
   context: CaseContext,
-  steps: readonly Step[],
+  steps: readonly SessionRequest[],
   { round, burst }: Playing,
 ): Promise<Played[]> {
   const options: SendOptions = {
@@ -49,15 +51,17 @@ export async function playSession(
     trial: round + 1,
     burst: burst && context.settings.parallel === 'auto',
   }
-  const draw = ({ id, traits }: Step): Draft =>
+  const draw = ({ id, traits }: SessionRequest): TraitRequest =>
     draftOf(context, traits, createRandom(context.settings.seed, 'step', id, round))
   const drafts = new Map(steps.map((step) => [step, draw(step)]))
   const codes = issued(context.server)
   for (const { expected } of drafts.values())
     for (const code of expected.filter(isCode)) codes.add(code)
 
-  async function play(step: Step, at: number): Promise<Played> {
-    const { history, ending, expected, leaves, forbids, ...fields } = drafts.get(step) as Draft
+  async function play(step: SessionRequest, at: number): Promise<Played> {
+    const { history, ending, expected, leaves, forbids, ...fields } = drafts.get(
+      step,
+    ) as TraitRequest
     const request = { ...fields, messages: [...history, ...ending] }
     let raw = ''
     const onRaw = (text: string): void => {
@@ -94,7 +98,7 @@ function findMixUp(
   own: readonly string[],
 ): Trouble | undefined {
   if (!exchange || !trouble) return undefined
-  const said = saidIn(exchange)
+  const said = visibleText(exchange)
   const numbers: string[] = said.match(/\d+/g) ?? []
   const foreign = numbers.find((code) => !own.includes(code) && codes.has(code))
   if (!foreign) return undefined

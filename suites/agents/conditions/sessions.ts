@@ -11,7 +11,7 @@ import { judgeSession, steadyIn } from './judge-session.ts'
 import { sendForTime } from './pace.ts'
 import { ASK, user } from './questions.ts'
 import { toSteps } from './session.ts'
-import { draftOf, type Trait } from './traits.ts'
+import { draftOf, type RequestTrait } from './traits.ts'
 
 /** No vision model spends less on a page. */
 const LEAST_IMAGE_TOKENS = 32
@@ -73,13 +73,13 @@ export const BURST = { least: 20, most: 64 }
 /** Twice what the server runs at once, from a few tokens to thousands. */
 export function runBurst(context: CaseContext): Promise<Verdict> {
   const width = Math.min(BURST.most, Math.max(BURST.least, 2 * context.server.traffic.width()))
-  const mixed: Trait[][] = [['writing'], ['fresh'], ['call'], ['json'], ['fresh', 'call']]
+  const mixed: RequestTrait[][] = [['writing'], ['fresh'], ['call'], ['json'], ['fresh', 'call']]
   const steps = Array.from({ length: width }, (_, at) => (at % 3 === 0 && mixed[at / 3]) || [])
   return judgeSession(context, toSteps([steps]), true)
 }
 
 /** `undefined` is the plain value of each. */
-const DIMENSIONS: (Trait | undefined)[][] = [
+const DIMENSIONS: (RequestTrait | undefined)[][] = [
   [undefined, 'call', 'calls', 'json', 'scripts', 'image', 'tool-image'],
   [undefined, 'shared', 'fresh', 'turn'],
   [undefined, 'defaults', 'instruct', 'wide'],
@@ -118,7 +118,7 @@ export async function runPairs(context: CaseContext): Promise<Verdict> {
   const rows = coverPairs(dimensions, createRandom(context.settings.seed, 'pairs')).map((row) =>
     row.filter((trait) => trait !== undefined),
   )
-  const waves: Trait[][][] = [[['shared']]]
+  const waves: RequestTrait[][][] = [[['shared']]]
   for (let at = 0; at < rows.length; at += WAVE) {
     waves.push([['leaves-output'], ...rows.slice(at, at + WAVE), ['leaves-prefill']])
   }

@@ -1,6 +1,6 @@
 import { reduceList } from '../../../src/shrink/reduce.ts'
 import { plural } from '../../../src/text/format.ts'
-import type { Step } from './session.ts'
+import type { SessionRequest } from './session.ts'
 import { describeTraits } from './traits.ts'
 
 /** Each is a session or two on the user's GPU. */
@@ -10,22 +10,22 @@ const FEW = 3
 
 /** The fewest steps, with the fewest traits and the least overlap, for which `holds` is still true. */
 export async function shrinkSession(
-  steps: readonly Step[],
-  victim: Step,
-  holds: (steps: readonly Step[]) => Promise<boolean>,
+  steps: readonly SessionRequest[],
+  victim: SessionRequest,
+  holds: (steps: readonly SessionRequest[]) => Promise<boolean>,
   mustStop: () => boolean,
-): Promise<Step[]> {
+): Promise<SessionRequest[]> {
   let tests = 0
-  const test = async (tried: readonly Step[]): Promise<boolean> =>
+  const test = async (tried: readonly SessionRequest[]): Promise<boolean> =>
     tests++ < MAX_TESTS && !(mustStop() && steps.length > 1) && holds(tried)
 
-  const keeping = (others: readonly Step[]): Step[] =>
+  const keeping = (others: readonly SessionRequest[]): SessionRequest[] =>
     steps.filter((step) => step === victim || others.includes(step))
   const others = steps.filter((step) => step !== victim)
   let fewest = keeping(await reduceList(others, (kept) => test(keeping(kept))))
 
   for (const { id, traits } of fewest.length <= FEW ? fewest : [victim]) {
-    const having = (kept: Step['traits']): Step[] =>
+    const having = (kept: SessionRequest['traits']): SessionRequest[] =>
       fewest.map((step) => (step.id === id ? { ...step, traits: kept } : step))
     fewest = having(await reduceList(traits, (kept) => test(having(kept))))
   }
@@ -38,9 +38,12 @@ export async function shrinkSession(
 }
 
 /** The trigger in words. `undefined` when one plain request is enough. */
-export function describeSession(steps: readonly Step[], { id }: Step): string | undefined {
-  const victim = steps.find((step) => step.id === id) as Step
-  const name = (others: readonly Step[]): string => {
+export function describeSession(
+  steps: readonly SessionRequest[],
+  { id }: SessionRequest,
+): string | undefined {
+  const victim = steps.find((step) => step.id === id) as SessionRequest
+  const name = (others: readonly SessionRequest[]): string => {
     const traits = [...new Set(others.flatMap((step) => step.traits))]
     const isNamed = traits.length > 0 && traits.length <= FEW
     return (

@@ -3,13 +3,13 @@ import { durationOf } from '../../../src/client/duration.ts'
 import type { CaseContext, Verdict } from '../../../src/run/case.ts'
 import type { JudgedFigure } from '../../../src/run/sections/speed.ts'
 import { isServingOthers } from '../../../src/speed/interference.ts'
-import { judgeSpeed, type Sample, verdictOfSpeed } from '../../../src/speed/judge-speed.ts'
+import { judgeSpeed, type SpeedSample, verdictOfSpeed } from '../../../src/speed/judge-speed.ts'
 import { sum } from '../../../src/stats/summary.ts'
 import { formatCount } from '../../../src/text/format.ts'
 import { fillerOf } from './conversation.ts'
 import {
   counting,
-  type Pace,
+  type IdleSpeed,
   paceOf,
   prefillSample,
   readCounters,
@@ -41,7 +41,7 @@ export async function runSpeed(context: CaseContext): Promise<Verdict> {
   const firstTokens = context.baseline.recording ? careful : SAMPLE_TOKENS
   const batches = await repeat(samplesToTake(context, 2), () => batch(firstTokens))
 
-  const shareOf = ({ acceptance: value }: { acceptance?: number }): Sample | undefined =>
+  const shareOf = ({ acceptance: value }: { acceptance?: number }): SpeedSample | undefined =>
     value === undefined ? undefined : { value }
   const drafts = await judgeSpeed(context, {
     ...{ kind: 'drafts', depth: 0, width: 1, looks: 3 },
@@ -68,8 +68,8 @@ export async function runSpeed(context: CaseContext): Promise<Verdict> {
 /** With no `samples`, it takes one. */
 export async function judgeAlone(
   context: CaseContext,
-  { latencyMs, carefulTokens }: Pace,
-  samples?: Sample[],
+  { latencyMs, carefulTokens }: IdleSpeed,
+  samples?: SpeedSample[],
 ): Promise<JudgedFigure | undefined> {
   const take = async (tokens: number) =>
     (await timeWriting(context, [counting()], { tokens, latencyMs })).sample
@@ -80,10 +80,10 @@ export async function judgeAlone(
   })
 }
 
-async function judgeColdPrefill(context: CaseContext, pace: Pace, width: number) {
+async function judgeColdPrefill(context: CaseContext, pace: IdleSpeed, width: number) {
   const length = width > 1 ? COLD_TOKENS_IN_BATCH : COLD_TOKENS
   const messages = [...fillerOf(context, length), user(ASK.echo('10000'))]
-  async function again(): Promise<Sample | undefined> {
+  async function again(): Promise<SpeedSample | undefined> {
     const send = () => sendForTime(context, { messages, thinking: 'off' }, 1, { cache: 'cold' })
     const exchanges = await allEnded(Array.from({ length: width }, send))
     const tokens = sum(exchanges.map(({ reply }) => reply.usage.promptTokens ?? 0))

@@ -21,7 +21,7 @@ export const FRESH_TOKENS = 2200
 const ALBUM_PAGES = 12
 
 /** A request in the making, with what its reply must hold. */
-export interface Draft extends Omit<ChatRequest, 'messages'> {
+export interface TraitRequest extends Omit<ChatRequest, 'messages'> {
   history: Message[]
   ending: Message[]
   expected: string[]
@@ -30,7 +30,7 @@ export interface Draft extends Omit<ChatRequest, 'messages'> {
   forbids?: { pattern: RegExp; message: string }
 }
 
-interface Materials {
+interface TraitInputs {
   context: CaseContext
   code: string
   random: Random
@@ -39,23 +39,23 @@ interface Materials {
 interface TraitRow {
   /** Follows "a request with". */
   words: string
-  set(materials: Materials, draft: Draft): Partial<Draft>
+  set(materials: TraitInputs, draft: TraitRequest): Partial<TraitRequest>
 }
 
-const sampled = (words: string, extraBody: Draft['extraBody']): TraitRow => ({
+const sampled = (words: string, extraBody: TraitRequest['extraBody']): TraitRow => ({
   words,
   set: (_, draft) => ({ extraBody: { ...draft.extraBody, ...extraBody } }),
 })
 
 const CALLING = { tools: [OPEN_TICKET], answerTokens: 96 }
 
-function uncached({ context }: Materials): Partial<Draft> {
+function uncached({ context }: TraitInputs): Partial<TraitRequest> {
   const opening: Message = { role: 'system', content: `Session ${freshNonce()}.` }
   return { history: [opening, ...fillerOf(context, FRESH_TOKENS)] }
 }
 
 /** It would write on for minutes, were it not stopped when its client leaves. */
-function endless({ context: { server } }: Materials): Partial<Draft> {
+function endless({ context: { server } }: TraitInputs): Partial<TraitRequest> {
   return {
     ...{ ending: [user(ASK.count(1, 2000))], expected: [], stream: true },
     maxTokens: Math.min(2000, server.maxTokens),
@@ -182,11 +182,15 @@ export const TRAITS = {
   },
 } satisfies Record<string, TraitRow>
 
-export type Trait = keyof typeof TRAITS
+export type RequestTrait = keyof typeof TRAITS
 
-export function draftOf(context: CaseContext, traits: readonly Trait[], random: Random): Draft {
+export function draftOf(
+  context: CaseContext,
+  traits: readonly RequestTrait[],
+  random: Random,
+): TraitRequest {
   const code = drawCode(random)
-  const draft: Draft = {
+  const draft: TraitRequest = {
     ...{ history: [], ending: [user(ASK.echo(code))], expected: [code] },
     ...{ thinking: 'off', answerTokens: 32 },
   }
@@ -197,6 +201,6 @@ export function draftOf(context: CaseContext, traits: readonly Trait[], random: 
   return draft
 }
 
-export function describeTraits(traits: readonly Trait[]): string {
+export function describeTraits(traits: readonly RequestTrait[]): string {
   return traits.map((trait) => TRAITS[trait].words).join(' and ')
 }

@@ -12,13 +12,13 @@ import { compileJsonSchema } from '../../../src/json-schema.ts'
 import type { CaseContext } from '../../../src/run/case.ts'
 import type { SentRequest } from '../../../src/run/request-log.ts'
 import { formatCount, quote } from '../../../src/text/format.ts'
-import { isAnswered, type Question } from './question.ts'
+import { type AgentQuestion, isAnswered } from './question.ts'
 import { eventsOf, findAgentDefect } from './read-as-agent.ts'
 
-export type Asker = Pick<CaseContext, 'send' | 'server' | 'settings'>
+export type AgentSender = Pick<CaseContext, 'send' | 'server' | 'settings'>
 
 /** What came of one request. */
-export type Attempt = { sent?: SentRequest; raw: RawResponse } & (
+export type AgentAttempt = { sent?: SentRequest; raw: RawResponse } & (
   | { error: InfraError }
   /** A `defect` with a cause of the model's may be the model's own slip. */
   | { error?: undefined; exchange?: Exchange; events: unknown[]; defect?: Defect }
@@ -28,7 +28,11 @@ export type Attempt = { sent?: SentRequest; raw: RawResponse } & (
 const MAX_BYTES_PER_TOKEN = 10
 
 /** Sends a request as the agent would, and reads the reply as the agent would. */
-export async function ask(agent: AgentProfile, question: Question, asker: Asker): Promise<Attempt> {
+export async function ask(
+  agent: AgentProfile,
+  question: AgentQuestion,
+  asker: AgentSender,
+): Promise<AgentAttempt> {
   const { wire, messages, thinking } = question
   const { maxTokens } = asker.server
   const raw: RawResponse = { response: '' }
@@ -61,14 +65,14 @@ export async function ask(agent: AgentProfile, question: Question, asker: Asker)
 }
 
 /** Agents name no temperature. The target's is added, so that a failure can be repeated. */
-function samplingOf({ settings, server }: Asker): { temperature?: number } {
+function samplingOf({ settings, server }: AgentSender): { temperature?: number } {
   const isRefused = server.facts.adaptations?.includes(describeAdaptation({ omit: 'temperature' }))
   return settings.serverSampling || isRefused ? {} : { temperature: settings.temperature }
 }
 
 function judge(
   agent: AgentProfile,
-  question: Question,
+  question: AgentQuestion,
   exchange: Exchange,
   events: readonly unknown[],
 ): Defect | undefined {
@@ -91,7 +95,7 @@ function judge(
 }
 
 /** Some servers leave cached tokens out of their count, so it is believed only once the model is lost. */
-function findCutPrompt({ wire }: Question, { reply }: Exchange): Defect | undefined {
+function findCutPrompt({ wire }: AgentQuestion, { reply }: Exchange): Defect | undefined {
   const { length } = JSON.stringify(wire.body)
   const { promptTokens } = reply.usage
   if (!promptTokens || promptTokens * MAX_BYTES_PER_TOKEN > length) return undefined
@@ -102,7 +106,7 @@ function findCutPrompt({ wire }: Question, { reply }: Exchange): Defect | undefi
   }
 }
 
-function describeMiss({ due, dueTool }: Question, { reply }: Exchange): Defect {
+function describeMiss({ due, dueTool }: AgentQuestion, { reply }: Exchange): Defect {
   const wanted = `${dueTool ? `a call to ${dueTool}` : 'an answer'} with ${due.join(' and ')}`
   return {
     cause: 'wrong-behaviour',
@@ -111,7 +115,7 @@ function describeMiss({ due, dueTool }: Question, { reply }: Exchange): Defect {
 }
 
 /** Equal for two attempts that went wrong in the same way. A sound one has none. */
-export function symptomOf(attempt: Attempt): string | undefined {
+export function symptomOf(attempt: AgentAttempt): string | undefined {
   if (attempt.error) return `${attempt.error.code} ${attempt.error.status}`
   return attempt.defect?.fault ?? attempt.defect?.cause
 }

@@ -8,19 +8,19 @@ import { valueAt } from '../../../src/json.ts'
 import type { CaseContext, Verdict } from '../../../src/run/case.ts'
 import { formatCount } from '../../../src/text/format.ts'
 import type { AgentsSettings } from '../definition.ts'
-import { type Attempt, ask, symptomOf } from './ask.ts'
+import { type AgentAttempt, ask, symptomOf } from './ask.ts'
 import { explainDefect, explainRefusal } from './explain.ts'
 import { withoutPadding } from './pad.ts'
-import type { Question } from './question.ts'
+import type { AgentQuestion } from './question.ts'
 
 /** A reply that did what was due. */
-export interface Answer {
+export interface DueReply {
   reply: Reply
   events: readonly unknown[]
 }
 
 /** Gives its questions in turn. After a slip of the model's it gets no answer, and goes on without. */
-export type Script = Generator<Question, void, Answer | undefined>
+export type Script = Generator<AgentQuestion, void, DueReply | undefined>
 
 /** How much of a request is as the agent sends it. Each is tried when the one before overflows. */
 const FITS = ['whole', 'smaller budget', 'shorter prompt'] as const
@@ -31,7 +31,7 @@ const BYTES_PER_TOKEN = 3.5
 const LEAST_ROOM = 1024
 
 /** Holds one of an agent's conversations, to its end or to the first fault of the server. */
-export async function converse(
+export async function converseAsAgent(
   agent: AgentProfile,
   script: Script,
   context: CaseContext<AgentsSettings>,
@@ -43,7 +43,9 @@ export async function converse(
   let slip: Verdict | undefined
   let isFirst = true
 
-  async function fitAndAsk(whole: Question): Promise<{ question: Question; attempt: Attempt }> {
+  async function fitAndAsk(
+    whole: AgentQuestion,
+  ): Promise<{ question: AgentQuestion; attempt: AgentAttempt }> {
     // A server that cuts a prompt short would never say that it overflows.
     if (roomBeside(whole, context) < LEAST_ROOM) fit = 'shorter prompt'
     const question = fitted(agent, whole, fit, context)
@@ -98,10 +100,10 @@ export async function converse(
 /** A model may spoil one reply by itself. The run's counts of every reply judge how often. */
 async function lookAgain(
   agent: AgentProfile,
-  question: Question,
-  first: Attempt,
+  question: AgentQuestion,
+  first: AgentAttempt,
   context: CaseContext,
-): Promise<Attempt> {
+): Promise<AgentAttempt> {
   const defect = first.error ? undefined : first.defect
   if (!defect || isModelCause(defect.cause) || defect.cause === 'truncated') return first
   const second = await ask(agent, question, context)
@@ -109,12 +111,17 @@ async function lookAgain(
   return second
 }
 
-function roomBeside({ wire }: Question, { server }: CaseContext): number {
+function roomBeside({ wire }: AgentQuestion, { server }: CaseContext): number {
   const window = server.facts.contextSize ?? Number.POSITIVE_INFINITY
   return Math.floor(window - JSON.stringify(wire.body).length / BYTES_PER_TOKEN)
 }
 
-function fitted(agent: AgentProfile, whole: Question, fit: Fit, context: CaseContext): Question {
+function fitted(
+  agent: AgentProfile,
+  whole: AgentQuestion,
+  fit: Fit,
+  context: CaseContext,
+): AgentQuestion {
   const wire = fit === 'shorter prompt' ? withoutPadding(whole.wire) : whole.wire
   const question = { ...whole, wire }
   const room = Math.min(

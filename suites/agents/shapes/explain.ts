@@ -7,15 +7,15 @@ import type { CaseContext, Verdict } from '../../../src/run/case.ts'
 import { checkServes } from '../../../src/run/check-serves.ts'
 import type { Sign } from '../../../src/run/sign.ts'
 import type { Server } from '../../../src/server/connect.ts'
-import { type Attempt, ask, symptomOf } from './ask.ts'
+import { type AgentAttempt, ask, symptomOf } from './ask.ts'
 import { findTrigger, type Trigger } from './find-trigger.ts'
-import { type Question, signsOfMiss } from './question.ts'
+import { type AgentQuestion, signsOfMiss } from './question.ts'
 
 /** A request that went wrong, in the case that sent it. */
 export interface Failure {
   agent: AgentProfile
-  question: Question
-  attempt: Attempt
+  question: AgentQuestion
+  attempt: AgentAttempt
   context: CaseContext
 }
 
@@ -90,6 +90,6 @@ export async function explainDefect(
   return { outcome: 'fail', ...defect, message, fault, finding }
 }
 
-function leaveRepro({ context }: Failure, { sent }: Attempt, signs?: Sign[]): void {
+function leaveRepro({ context }: Failure, { sent }: AgentAttempt, signs?: Sign[]): void {
   if (sent) context.leaveRepro({ requests: [{ ...sent, signs }] })
 }

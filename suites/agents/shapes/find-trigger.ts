@@ -3,8 +3,8 @@ import type { CaseContext } from '../../../src/run/case.ts'
 import { sendAside } from '../../../src/run/send-aside.ts'
 import { reduceList } from '../../../src/shrink/reduce.ts'
 import { listSome } from '../../../src/text/list-some.ts'
-import { type Asker, type Attempt, ask, symptomOf } from './ask.ts'
-import type { Question } from './question.ts'
+import { type AgentAttempt, type AgentSender, ask, symptomOf } from './ask.ts'
+import type { AgentQuestion } from './question.ts'
 import { quirksOf, type WireQuirk } from './quirks.ts'
 
 export interface Trigger {
@@ -13,7 +13,7 @@ export interface Trigger {
   /** With the values that it had. */
   described?: string
   /** The smallest request that showed it. */
-  smallest: Attempt
+  smallest: AgentAttempt
 }
 
 /** Enough to see that a request is taken. Some servers refuse less. */
@@ -26,11 +26,11 @@ const MAX_TESTS = 60
  */
 export async function findTrigger(
   agent: AgentProfile,
-  question: Question,
-  failed: Attempt,
+  question: AgentQuestion,
+  failed: AgentAttempt,
   context: CaseContext,
 ): Promise<Trigger | undefined> {
-  const asker: Asker = { ...context, send: sendAside(context) }
+  const asker: AgentSender = { ...context, send: sendAside(context) }
   const remainder = failed.error
     ? { budget: TAKEN_TOKENS }
     : { budget: context.server.maxTokens, neededTools: question.neededTools }

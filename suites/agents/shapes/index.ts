@@ -7,7 +7,7 @@ import type { CaseSpec } from '../../../src/run/case.ts'
 import type { PlanContext } from '../../../src/run/suite.ts'
 import type { Body } from '../../../src/shrink/paths.ts'
 import type { AgentsSettings } from '../definition.ts'
-import { converse } from './converse.ts'
+import { converseAsAgent } from './converse.ts'
 import { countTokens } from './count-tokens.ts'
 import { openingOf, sideQuestion, sideRequest, toolLoop } from './scripts.ts'
 
@@ -44,13 +44,13 @@ function specsOf(agent: AgentProfile): Spec[] {
   const loop: Spec = {
     ...common('loop', openingOf(agent), 3),
     output: { tokens: LOOP_TOKENS + 3 * briefly, thoughts: briefly ? 0 : 1 },
-    run: (context) => converse(agent, toolLoop(agent, context), context),
+    run: (context) => converseAsAgent(agent, toolLoop(agent, context), context),
   }
   const sides = agent.sideRequests.map(
     (side): Spec => ({
       ...common(side.id, sideQuestion(agent, side).wire.body, 1, side.title),
       output: { tokens: SIDE_TOKENS + briefly },
-      run: (context) => converse(agent, sideRequest(agent, side, context), context),
+      run: (context) => converseAsAgent(agent, sideRequest(agent, side, context), context),
     }),
   )
   if (agent.api !== 'messages') return [loop, ...sides]

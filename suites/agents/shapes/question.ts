@@ -9,7 +9,7 @@ export interface Wire extends Pick<AgentProfile, 'query' | 'headers'> {
 }
 
 /** One request in an agent's shape, and what is due in reply. */
-export interface Question {
+export interface AgentQuestion {
   wire: Wire
   /** Where it stands in the conversation, such as "after a tool result". */
   place: string
@@ -27,13 +27,13 @@ export interface Question {
   format?: Body
 }
 
-export function signsOfMiss({ due, dueTool }: Question): Sign[] {
+export function signsOfMiss({ due, dueTool }: AgentQuestion): Sign[] {
   const call: Sign[] = dueTool ? [{ is: 'call-count', min: 1, name: dueTool }] : []
   return [...call, { is: 'lacks', texts: [...due] }]
 }
 
 /** It is lenient, since the model's skill is not what is tested. */
-export function isAnswered({ due, dueTool }: Question, { calls, content }: Reply): boolean {
+export function isAnswered({ due, dueTool }: AgentQuestion, { calls, content }: Reply): boolean {
   const texts = dueTool
     ? calls
         .filter(({ name }) => name === dueTool)

@@ -1,5 +1,5 @@
 import { encodeTools } from '../../../src/agents/encode-tools.ts'
-import type { AgentProfile, SideRequest, Step } from '../../../src/agents/profile.ts'
+import type { AgentProfile, AgentStep, SideRequest } from '../../../src/agents/profile.ts'
 import { PROJECT } from '../../../src/agents/words.ts'
 import { asSent } from '../../../src/client/thinking.ts'
 import type { ChatRequest, Message, RawCall } from '../../../src/client/types.ts'
@@ -9,9 +9,9 @@ import { createRandom } from '../../../src/random.ts'
 import { cacheMark } from '../../../src/run/cache-mark.ts'
 import type { CaseContext } from '../../../src/run/case.ts'
 import type { Body } from '../../../src/shrink/paths.ts'
-import type { Answer, Script } from './converse.ts'
+import type { DueReply, Script } from './converse.ts'
 import { atRealSize } from './pad.ts'
-import { type Question, turnsKey } from './question.ts'
+import { type AgentQuestion, turnsKey } from './question.ts'
 import { finishedItems } from './read-as-agent.ts'
 
 const FILE = `${PROJECT}/next.txt`
@@ -61,7 +61,7 @@ export function* toolLoop(agent: AgentProfile, context: CaseContext): Script {
     thinking: ChatRequest['thinking'],
     due: string,
     dueTool?: string,
-  ): Question => ({
+  ): AgentQuestion => ({
     wire: { query, headers, body },
     place,
     messages,
@@ -70,7 +70,7 @@ export function* toolLoop(agent: AgentProfile, context: CaseContext): Script {
     due: [due],
     neededTools: [read.tool, run.tool],
   })
-  function add(step: Step): void {
+  function add(step: AgentStep): void {
     const key = turnsKey(body)
     body = { ...body, [key]: [...listAt(body, key), ...agent.continueWith(step)] }
     const { content, reasoning, calls } = step
@@ -97,7 +97,12 @@ function dueCall(step: number, name: string, args: Body): RawCall {
 }
 
 /** The call that was `due` stands in for a reply that missed it, so that the later shapes are sent too. */
-function stepOf(answer: Answer | undefined, due: RawCall, mark: string, result: string): Step {
+function stepOf(
+  answer: DueReply | undefined,
+  due: RawCall,
+  mark: string,
+  result: string,
+): AgentStep {
   const { content, reasoning, calls } = answer
     ? asSent(answer.reply)
     : { content: '', reasoning: undefined, calls: [due] }
@@ -117,7 +122,7 @@ function stepOf(answer: Answer | undefined, due: RawCall, mark: string, result: 
 }
 
 /** A side request as a question, which `mark` keeps out of the cache. */
-export function sideQuestion(agent: AgentProfile, side: SideRequest, mark = ''): Question {
+export function sideQuestion(agent: AgentProfile, side: SideRequest, mark = ''): AgentQuestion {
   const { expects } = side
   const call = expects.is === 'call' ? expects : undefined
   const word = expects.is === 'answer' ? 'Ready' : undefined

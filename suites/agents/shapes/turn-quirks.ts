@@ -16,9 +16,9 @@ export interface Quirk {
   remove(body: Body, api: Api): Body
 }
 
-type Change = (turn: Body, place: { api: Api; body: Body; at: number; next?: Body }) => Body | []
+type TurnEdit = (turn: Body, place: { api: Api; body: Body; at: number; next?: Body }) => Body | []
 
-function ofTurns(what: string, change: Change, holdsOthers = false): Quirk {
+function ofTurns(what: string, change: TurnEdit, holdsOthers = false): Quirk {
   return {
     what,
     holdsOthers,

@@ -13,7 +13,7 @@ export interface Process {
 
 export type Program = (args: string[], process: Process) => string | ScriptResult
 
-export interface Options {
+export interface ProgramOptions {
   operands: string[]
   has(...names: string[]): boolean
   values(...names: string[]): string[]
@@ -23,7 +23,7 @@ export interface Options {
  * Reads a command's options. `known` lists them, each with `=` after it if it takes a value. Any
  * other is refused, since ignoring it would give the model a wrong answer to trust.
  */
-export function readOptions(args: readonly string[], known: string): Options {
+export function readOptions(args: readonly string[], known: string): ProgramOptions {
   const names = known.split(' ')
   const found: [name: string, value: string][] = []
   const operands: string[] = []

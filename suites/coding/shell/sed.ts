@@ -12,10 +12,10 @@ const STEP = new RegExp(
   'y',
 )
 
-type Step = Record<string, string | undefined>
+type SedCommand = Record<string, string | undefined>
 
-function parseScript(script: string): Step[] {
-  const steps: Step[] = []
+function parseScript(script: string): SedCommand[] {
+  const steps: SedCommand[] = []
   for (let at = 0; at < script.length; at = STEP.lastIndex) {
     STEP.lastIndex = at
     const step = STEP.exec(script)?.groups
@@ -32,13 +32,13 @@ function fillIn(template: string, groups: unknown[]): string {
   })
 }
 
-function runScript(steps: Step[], text: string, isQuiet: boolean, isBasic: boolean): string {
+function runScript(steps: SedCommand[], text: string, isQuiet: boolean, isBasic: boolean): string {
   const lines = linesOf(text)
   const output: string[] = []
-  const openedAt = new Map<Step, number>()
+  const openedAt = new Map<SedCommand, number>()
   let at = 0
 
-  function selects(step: Step, line: string): boolean {
+  function selects(step: SedCommand, line: string): boolean {
     const isAt = (address: string): boolean =>
       address.startsWith('/')
         ? toRegExp(address.slice(1, -1), '', isBasic).test(line)

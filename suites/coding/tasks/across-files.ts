@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import { expectLastValues } from '../end-state.ts'
 import { DONE, solutionOf } from '../solve.ts'
-import type { Job, Task } from '../task.ts'
+import type { CodingTask, DrawnTask } from '../task.ts'
 import { grep, shell } from '../tools.ts'
 import { camel, constant, namesOf } from '../world/names.ts'
 import { type Files, joinLines } from '../world/workspace.ts'
@@ -24,11 +24,11 @@ function importPath(from: string, to: string): string {
   return posix.relative(posix.dirname(from), to).replace(/^(?!\.)/, './')
 }
 
-function foundBy(pattern: string, job: Job): Job {
+function foundBy(pattern: string, job: DrawnTask): DrawnTask {
   return { ...job, solution: () => solutionOf(job, [grep.call({ pattern })]) }
 }
 
-export const ACROSS_FILES: Task[] = [
+export const ACROSS_FILES: CodingTask[] = [
   {
     id: 'rename-function',
     title: 'renames a function wherever it is used, and nothing that shares its name',

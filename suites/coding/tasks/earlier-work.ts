@@ -1,14 +1,14 @@
-import type { Kind } from '../earlier-jobs.ts'
+import type { JobKind } from '../earlier-jobs.ts'
 import { expectLastValues, withoutBlankLines } from '../end-state.ts'
 import type { Fact, Recall } from '../history.ts'
 import type { BySize } from '../session.ts'
-import type { Job, Task } from '../task.ts'
+import type { CodingTask, DrawnTask } from '../task.ts'
 import { listOf } from '../world/names.ts'
 import { joinLines } from '../world/workspace.ts'
 
 // A sweep prefills each of these once for every level, so their prompts and calls are kept short.
 
-function factsOf(kind: Kind, by: BySize, recall: Recall) {
+function factsOf(kind: JobKind, by: BySize, recall: Recall) {
   const facts = recall(kind, by(1, 1, 3, 8, 20))
   const hint = facts
     .slice(0, 3)
@@ -23,7 +23,7 @@ function listFile(
   path: string,
   facts: Fact[],
   line: (fact: Fact) => string,
-): Pick<Job, 'after' | 'normalise'> {
+): Pick<DrawnTask, 'after' | 'normalise'> {
   return {
     after: { [path]: joinLines(facts.map(line)) },
     // An environment file would have the names in capitals, with underscores.
@@ -41,7 +41,7 @@ function listFile(
 
 const pair = ({ name, value }: Fact): string => `${name}=${value}`
 
-export const EARLIER_WORK: Task[] = [
+export const EARLIER_WORK: CodingTask[] = [
   {
     id: 'recall-rule',
     title: 'keeps to a rule that was given many turns ago',

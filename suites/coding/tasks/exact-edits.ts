@@ -1,5 +1,5 @@
 import { asJson } from '../end-state.ts'
-import type { Job, Task } from '../task.ts'
+import type { CodingTask, DrawnTask } from '../task.ts'
 import { camel, constant, hexOf, listOf, namesOf, snake } from '../world/names.ts'
 import { joinLines } from '../world/workspace.ts'
 
@@ -7,7 +7,7 @@ import { joinLines } from '../world/workspace.ts'
 export function oneFile(
   path: string,
   render: (isAfter: boolean) => string[],
-): Pick<Job, 'files' | 'after'> {
+): Pick<DrawnTask, 'files' | 'after'> {
   return { files: { [path]: joinLines(render(false)) }, after: { [path]: joinLines(render(true)) } }
 }
 
@@ -41,7 +41,7 @@ const PHRASES = [
   '𝒜 ≠ 𝔸 — 🇳🇴',
 ]
 
-export const EXACT_EDITS: Task[] = [
+export const EXACT_EDITS: CodingTask[] = [
   {
     id: 'edit-tabs',
     title: 'adds lines to a Makefile, with their tabs',

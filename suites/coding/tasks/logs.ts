@@ -2,7 +2,7 @@ import type { Random } from '../../../src/random.ts'
 import { ensure } from '../../tool-calls/checks.ts'
 import { asJson, expectLastValues } from '../end-state.ts'
 import { DONE, editsOf } from '../solve.ts'
-import type { Task } from '../task.ts'
+import type { CodingTask } from '../task.ts'
 import { read, shell } from '../tools.ts'
 import { constant, hexOf, namesOf } from '../world/names.ts'
 import { joinLines, type Workspace } from '../world/workspace.ts'
@@ -41,7 +41,7 @@ const isFixed = (workspace: Workspace, { name, wanted }: Limit): boolean =>
 const mismatch = ({ name, wanted, value }: Limit): string =>
   `not ok ${name} limit: expected ${wanted}, got ${value}`
 
-export const LOGS: Task[] = [
+export const LOGS: CodingTask[] = [
   {
     id: 'log-failure',
     title: 'finds the one real failure in a long test log',

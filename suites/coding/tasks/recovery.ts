@@ -2,7 +2,7 @@ import { listAt, valueAt } from '../../../src/json.ts'
 import type { Random } from '../../../src/random.ts'
 import { ensure } from '../../tool-calls/checks.ts'
 import { changesOf, DONE, editsOf } from '../solve.ts'
-import type { Task } from '../task.ts'
+import type { CodingTask } from '../task.ts'
 import { grep, read, shell, todo } from '../tools.ts'
 import { camel, constant, listOf, namesOf } from '../world/names.ts'
 import { joinLines } from '../world/workspace.ts'
@@ -19,7 +19,7 @@ const render = (values: Values, line: (name: string, value: number) => string): 
 const spell = (values: Values, name = (text: string) => text): string =>
   listOf(Object.entries(values).map(([key, value]) => `${name(key)} to ${value}`))
 
-export const RECOVERY: Task[] = [
+export const RECOVERY: CodingTask[] = [
   {
     id: 'recover-stale',
     title: 'reads a file again when an edit does not match, and keeps what a colleague changed',

@@ -1,12 +1,12 @@
 import { asJson, withoutBlankLines } from '../end-state.ts'
-import type { Task } from '../task.ts'
+import type { CodingTask } from '../task.ts'
 import { camel, namesOf, snake } from '../world/names.ts'
 import { joinLines } from '../world/workspace.ts'
 
 const json = (entries: Iterable<readonly [string, unknown]>): string =>
   `${JSON.stringify(Object.fromEntries(entries), null, 2)}\n`
 
-export const WHOLE_FILES: Task[] = [
+export const WHOLE_FILES: CodingTask[] = [
   {
     id: 'write-table',
     title: 'turns a table into a long JSON file, with no row lost',

@@ -7,7 +7,7 @@ import type { Exchange, RawCall, Reply } from '../../../src/client/types.ts'
 import { InfraError } from '../../../src/errors.ts'
 import { quote, shorten } from '../../../src/text/format.ts'
 import { oneLine } from '../../../src/text/printable.ts'
-import { type Probe, type ProbeContext, type Send, violation } from '../probe.ts'
+import { type ProbeContext, type ProbeSend, type ProtocolProbe, violation } from '../probe.ts'
 import type { CreateProvider, Sdk } from './find-sdk.ts'
 import { callModel, type Seen } from './language-model.ts'
 
@@ -15,7 +15,7 @@ import { callModel, type Seen } from './language-model.ts'
  * The same probe with the SDK writing each request and reading each response. We read the same
  * bytes, so any difference lies between the SDK and the wire, and never in the model.
  */
-export function throughSdk(probe: Probe, sdk: Sdk): Probe {
+export function throughSdk(probe: ProtocolProbe, sdk: Sdk): ProtocolProbe {
   return {
     ...probe,
     id: `ai-sdk-${probe.id}`,
@@ -39,8 +39,8 @@ export function throughSdk(probe: Probe, sdk: Sdk): Probe {
 
 async function relay(
   createProvider: CreateProvider,
-  request: Parameters<Send>[0],
-  send: Send,
+  request: Parameters<ProbeSend>[0],
+  send: ProbeSend,
   { server, settings, stream }: ProbeContext,
 ): Promise<{ exchange: Exchange; seen: Seen }> {
   let sent: Promise<Exchange> | undefined

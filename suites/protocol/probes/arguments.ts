@@ -3,14 +3,14 @@ import { writeCall } from '../../../src/dictation/compare-calls.ts'
 import { featuresOfCall } from '../../../src/dictation/features/of-call.ts'
 import { defineTool, type Tool } from '../../../src/scenario/tool.ts'
 import { ask, callOf, expectCalls } from '../ask.ts'
-import type { Probe } from '../probe.ts'
+import type { ProtocolProbe } from '../probe.ts'
 import { LONG_FILE, writeFile } from './tools.ts'
 
 export function dictation({ name }: Tool, args: object): string {
   return `Call ${name} with exactly these arguments, character for character:\n${JSON.stringify(args)}`
 }
 
-function exact(id: string, what: string, tool: Tool, args: Record<string, unknown>): Probe {
+function exact(id: string, what: string, tool: Tool, args: Record<string, unknown>): ProtocolProbe {
   const prompt = dictation(tool, args)
   const calls = [callOf(tool, args)]
   return {
@@ -35,7 +35,7 @@ function saving(shape: z.ZodRawShape): Tool {
 const text = saving({ text: z.string() })
 const place = z.object({ city: z.string(), floor: z.int() })
 
-export const ARGUMENT_PROBES: Probe[] = [
+export const ARGUMENT_PROBES: ProtocolProbe[] = [
   exact('whitespace', 'leading and trailing whitespace', text, { text: '    return total \n' }),
   exact('newlines', 'newlines and tabs', text, { text: 'first\nsecond\n\n\tthird' }),
   exact('quotes', 'quotes', text, { text: 'She said "it\'s fine" and left.' }),

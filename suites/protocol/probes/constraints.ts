@@ -8,13 +8,13 @@ import type { ModelTurn } from '../../../src/run/suite.ts'
 import { toJsonSchema } from '../../../src/scenario/tool.ts'
 import { quote } from '../../../src/text/format.ts'
 import { ask, callOf } from '../ask.ts'
-import { type Probe, violation } from '../probe.ts'
+import { type ProtocolProbe, violation } from '../probe.ts'
 import { getPopulation, getWeather } from './tools.ts'
 
 // Each prompt pulls against its constraint, or a willing model would hide a server that ignores it.
 // Thinking is on, since a grammar has to wait for its end.
 
-interface Choice extends Pick<Probe, 'title' | 'prompt'> {
+interface Choice extends Pick<ProtocolProbe, 'title' | 'prompt'> {
   toolChoice: ToolChoice
   unconstrained: ModelTurn
   holds(calls: RawCall[]): boolean
@@ -23,7 +23,7 @@ interface Choice extends Pick<Probe, 'title' | 'prompt'> {
 function choice(
   kind: 'none' | 'required' | 'named',
   { title, prompt, toolChoice, unconstrained, holds }: Choice,
-): Probe {
+): ProtocolProbe {
   const fault = `ignored-choice-${kind}` as const
   return {
     id: `choice-${kind}`,
@@ -43,7 +43,7 @@ function choice(
 
 const CAPITAL = z.strictObject({ capital: z.string(), coastal: z.boolean() })
 
-export const CONSTRAINT_PROBES: Probe[] = [
+export const CONSTRAINT_PROBES: ProtocolProbe[] = [
   choice('none', {
     title: 'makes no call under tool_choice "none"',
     prompt: 'What is the weather in Rome? If you cannot look it up, say so.',

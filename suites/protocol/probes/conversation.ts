@@ -5,7 +5,7 @@ import { TOOL_RESULT } from '../../../src/dictation/features/tool-histories.ts'
 import { TWO_CALLS } from '../../../src/dictation/features/tools.ts'
 import { quote } from '../../../src/text/format.ts'
 import { type Asked, ask, callOf, expectCalls } from '../ask.ts'
-import { type Probe, violation, wrong } from '../probe.ts'
+import { type ProtocolProbe, violation, wrong } from '../probe.ts'
 import { getWeather } from './tools.ts'
 
 /** The conversation with a reply added, and the same result for each of its calls. */
@@ -20,7 +20,7 @@ export function withReply(history: readonly Message[], reply: Reply, result: str
 
 const BOTH = ['Paris', 'Tokyo'].map((city) => callOf(getWeather, { city }))
 
-export const parallel: Probe = {
+export const parallel: ProtocolProbe = {
   id: 'parallel',
   title: 'makes two calls in one reply, each with its own id and index',
   prompt: 'Get the weather in Paris and in Tokyo. Make both calls now, in this one reply.',
@@ -35,7 +35,7 @@ export const parallel: Probe = {
 
 const FOLLOW_UP = 'Thanks. Now get the weather in Lima.'
 
-export const turns: Probe = {
+export const turns: ProtocolProbe = {
   id: 'turns',
   title: 'reads a result on the second turn, and calls again on the third',
   prompt: 'Get the weather in Oslo, then tell me the temperature.',
@@ -77,7 +77,7 @@ export const turns: Probe = {
   },
 }
 
-export const answer: Probe = {
+export const answer: ProtocolProbe = {
   id: 'answer',
   title: 'ends a plain answer with "stop"',
   prompt: 'Reply with the one word: ready',
@@ -95,7 +95,7 @@ export const answer: Probe = {
   },
 }
 
-export const usage: Probe = {
+export const usage: ProtocolProbe = {
   id: 'usage',
   title: 'counts tokens, the same streamed or not and with a warm cache',
   prompt: 'What is the capital of France? Answer in one word, with no explanation.',

@@ -6,7 +6,7 @@ import { InfraError } from '../../../src/errors.ts'
 import { createRandom } from '../../../src/random.ts'
 import { formatCount } from '../../../src/text/format.ts'
 import { type Asked, ask, callOf } from '../ask.ts'
-import { type Finding, type Probe, violation, wrong } from '../probe.ts'
+import { type ProbeResult, type ProtocolProbe, violation, wrong } from '../probe.ts'
 import { dictation } from './arguments.ts'
 import { LONG_FILE, writeFile } from './tools.ts'
 
@@ -15,7 +15,7 @@ const BUDGET = 40
 const OVERSHOOT = 8
 const MOST_CHARACTERS_PER_TOKEN = 12
 
-function judgeCut({ defect, request, reply }: Asked): Finding {
+function judgeCut({ defect, request, reply }: Asked): ProbeResult {
   const { completionTokens } = reply.usage
   // Without a count, the length of the text still gives a floor.
   const used = completionTokens ?? Math.floor(reply.content.length / MOST_CHARACTERS_PER_TOKEN)
@@ -36,7 +36,7 @@ function judgeCut({ defect, request, reply }: Asked): Finding {
 const COUNTING = Array.from({ length: 200 }, (_, index) => index + 1).join(', ')
 const LONG_CALL = { ...LONG_FILE, path: 'src/copy.js' }
 
-const cutAnswer: Probe = {
+const cutAnswer: ProtocolProbe = {
   id: 'max-tokens',
   title: 'stops an answer at max_tokens, and says so',
   prompt: 'Count from 1 to 200, with commas between the numbers.',
@@ -52,7 +52,7 @@ const NO_CALL_BEGUN = {
   byChance: true,
 } as const
 
-const cutCall: Probe = {
+const cutCall: ProtocolProbe = {
   id: 'max-tokens-call',
   title: 'stops a call at max_tokens, and says so',
   prompt: dictation(writeFile, LONG_CALL),
@@ -98,7 +98,7 @@ function overflowing(window: number): string {
   return line.repeat(Math.ceil((window * 1.05) / LINE_WORDS) + 1).trimEnd()
 }
 
-const overlong: Probe = {
+const overlong: ProtocolProbe = {
   id: 'overlong',
   title: 'refuses a prompt that is longer than its window',
   prompt: 'Here is a list of words. Keep it in mind.',
@@ -140,4 +140,4 @@ function isRefusal(error: unknown): boolean {
   return error.code === 'context-overflow' || [400, 413, 422].includes(error.status ?? 0)
 }
 
-export const LIMIT_PROBES: Probe[] = [cutAnswer, cutCall, overlong]
+export const LIMIT_PROBES: ProtocolProbe[] = [cutAnswer, cutCall, overlong]

@@ -3,14 +3,14 @@ import type { Message } from '../../../src/client/types.ts'
 import { writeCall } from '../../../src/dictation/compare-calls.ts'
 import { formatCount, quote } from '../../../src/text/format.ts'
 import { ask, callOf, expectCalls } from '../ask.ts'
-import { type Probe, violation } from '../probe.ts'
+import { type ProtocolProbe, violation } from '../probe.ts'
 import { withReply } from './conversation.ts'
 import { getWeather } from './tools.ts'
 
 const NO_REASONING = { skipped: 'the model sent no reasoning.' }
 const CALLS = [callOf(getWeather, { city: 'Ottawa' })]
 
-const apart: Probe = {
+const apart: ProtocolProbe = {
   id: 'reasoning',
   title: 'keeps reasoning out of the content and the calls',
   prompt: 'Get the weather in the capital of Canada, which is Ottawa.',
@@ -43,7 +43,7 @@ const apart: Probe = {
 const CHARACTERS_PER_TOKEN = 12
 
 // Templates keep reasoning only since the last user message, so this stays inside one tool loop.
-const replayed: Probe = {
+const replayed: ProtocolProbe = {
   id: 'reasoning-replay',
   title: 'puts replayed reasoning into the prompt',
   prompt: 'Think about which tool fits, then get the weather in Ottawa.',
@@ -84,4 +84,4 @@ const replayed: Probe = {
   },
 }
 
-export const REASONING_PROBES: Probe[] = [apart, replayed]
+export const REASONING_PROBES: ProtocolProbe[] = [apart, replayed]

@@ -1,5 +1,5 @@
 import { distinct, spell } from '../../graded/words.ts'
-import { pose, type Task } from './task.ts'
+import { pose, type RulerTask } from './task.ts'
 
 /** Made-up words of one length: there are enough for any prompt, and none holds another. */
 const SYLLABLES = Array<string[]>(3).fill(['bcdfghjklmnprstvwz', 'aeiou']).flat()
@@ -14,7 +14,7 @@ const CODED_CHARACTERS = 7 - 3 / ZETA
 
 const times = (word: string, count: number): string[] => Array<string>(count).fill(word)
 
-export const commonWords: Task = {
+export const commonWords: RulerTask = {
   title: 'finds the ten most common words of a list',
   isUneven: (length) => length <= 8192,
   make({ random, characters, length }) {
@@ -36,7 +36,7 @@ export const commonWords: Task = {
   },
 }
 
-export const frequentWords: Task = {
+export const frequentWords: RulerTask = {
   title: 'finds the three most frequent words of a coded text',
   isUneven: () => true,
   make({ random, characters, length }) {

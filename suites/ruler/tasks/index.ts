@@ -1,11 +1,11 @@
 import { commonWords, frequentWords } from './counting.ts'
 import { needleTask } from './needles.ts'
 import { questionTask } from './questions.ts'
-import type { Task } from './task.ts'
+import type { RulerTask } from './task.ts'
 import { variableTracing } from './tracing.ts'
 
 /** The 13 tasks of RULER (Hsieh et al., 2024), under its names and with its parameters. */
-export const TASKS: Record<string, Task> = {
+export const TASKS: Record<string, RulerTask> = {
   niah_single_1: needleTask('finds a number in noise', { haystack: 'noise' }),
   niah_single_2: needleTask('finds a number in essays', { haystack: 'essay' }),
   niah_single_3: needleTask('finds a UUID in essays', { haystack: 'essay', value: 'uuids' }),

@@ -1,6 +1,6 @@
 import type { Random } from '../../../src/random.ts'
 import { ADJECTIVES, distinct, fillWith, insertAt, NOUNS, spell } from '../../graded/words.ts'
-import { type Materials, NOISE, pose, type Task } from './task.ts'
+import { type Materials, NOISE, pose, type RulerTask } from './task.ts'
 
 const HEX = '0123456789abcdef'
 const UUID = [...'xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx'].map(
@@ -14,7 +14,7 @@ const DRAW = {
   uuids: (random: Random) => spell(random, UUID),
 }
 
-interface Shape {
+interface NeedleShape {
   haystack: 'noise' | 'essay' | 'needles'
   key?: keyof typeof DRAW
   value?: keyof typeof DRAW
@@ -27,7 +27,7 @@ interface Shape {
 const needle = (key: string, value: string): string => `One secret code for ${key} is ${value}.`
 
 /** A needle in a haystack: codes hidden under keys, some of which are asked for. */
-export function needleTask(title: string, shape: Shape): Task {
+export function needleTask(title: string, shape: NeedleShape): RulerTask {
   const { haystack, key = 'words', value = 'numbers', keys = 1, values = 1, queries = 1 } = shape
   return {
     title,
@@ -58,7 +58,7 @@ export function needleTask(title: string, shape: Shape): Task {
 
 function hide(
   needles: string[],
-  haystack: Shape['haystack'],
+  haystack: NeedleShape['haystack'],
   decoy: () => string,
   { random, corpus, characters }: Materials,
 ): string {

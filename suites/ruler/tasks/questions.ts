@@ -1,11 +1,11 @@
 import { cutAtWord, fillWith, scatter } from '../../graded/words.ts'
-import { pose, type Task } from './task.ts'
+import { pose, type RulerTask } from './task.ts'
 
 /** Stands in for each document's label while the haystack is measured out. */
 const LABEL = ' '.repeat('Document 100:\n\n'.length)
 
 /** A corpus's question, with its paragraphs among others. A sample asks the same one at each length. */
-export function questionTask(title: string, needs: 'squad' | 'hotpot'): Task {
+export function questionTask(title: string, needs: 'squad' | 'hotpot'): RulerTask {
   return {
     title,
     needs,

@@ -1,11 +1,11 @@
 import { distinct, fillWith, scatter, spell } from '../../graded/words.ts'
-import { NOISE, pose, type Task } from './task.ts'
+import { NOISE, pose, type RulerTask } from './task.ts'
 
 const HOPS = 4
 /** Without vowels, no name can turn up in an answer as part of a word. */
 const NAME = Array<string>(5).fill('BCDFGHJKLMNPQRSTVWXZ')
 
-export const variableTracing: Task = {
+export const variableTracing: RulerTask = {
   title: 'follows a value through a chain of variables',
   make({ random, characters }) {
     const names = distinct(HOPS + 1, () => spell(random, NAME))

@@ -8,7 +8,7 @@ import { contactTools, createPeople, type Person } from './people.ts'
 import { withOverrides } from './tool-set.ts'
 import { translateText } from './translation.ts'
 import { createWeather, type Weather, weatherTools } from './weather.ts'
-import { type Page, webTools } from './web.ts'
+import { type WebPage, webTools } from './web.ts'
 
 /** A list that is known to hold at least four items. */
 export type Several<T> = [T, T, T, T, ...T[]]
@@ -19,7 +19,7 @@ export interface Office {
   weather: Several<Weather>
   stocks: Several<Stock>
   files: StoredFile[]
-  pages: Page[]
+  pages: WebPage[]
   /** Draws the ids that writes return. */
   random: Random
 }
@@ -59,7 +59,7 @@ export function officeTools(office: Office, ...overrides: Tool[]): Tool[] {
 }
 
 /** The web knows what the specialist tools know, so that a search is a worse way and not a dead end. */
-function publicPages({ weather, stocks }: Office): Page[] {
+function publicPages({ weather, stocks }: Office): WebPage[] {
   return [
     ...weather.map(({ city, celsius, fahrenheit, condition }) => ({
       title: `${city} weather`,

@@ -27,9 +27,9 @@ export function isNamed(text: string, id: string): boolean {
   return mentioning(id).asymmetricMatch(text)
 }
 
-export type Call = ReturnType<Tool['call']>
+export type SolutionCall = ReturnType<Tool['call']>
 
 /** A solution's call to a search tool, where any wording will do. */
-export function searchWith(tool: Tool, query: string): Call {
+export function searchWith(tool: Tool, query: string): SolutionCall {
   return tool.call({ query }, { free: ['query'] })
 }

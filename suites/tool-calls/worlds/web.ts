@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { defineTool, type Tool } from '../../../src/index.ts'
 import { search } from './search.ts'
 
-export interface Page {
+export interface WebPage {
   title: string
   snippet: string
 }
@@ -13,12 +13,12 @@ export const webSearch = defineTool({
   parameters: z.object({ query: z.string() }),
 })
 
-function findPages(pages: readonly Page[], query: string): Page[] {
+function findPages(pages: readonly WebPage[], query: string): WebPage[] {
   const byTitle = search(pages, query, ({ title }) => title)
   return byTitle.length > 0 ? byTitle : search(pages, query, ({ snippet }) => snippet)
 }
 
-export function webTools(pages: () => readonly Page[]): Tool[] {
+export function webTools(pages: () => readonly WebPage[]): Tool[] {
   return [
     webSearch.returns(({ query }) => ({
       results: findPages(pages(), query).map((page) => ({

@@ -2,16 +2,16 @@ import type { RawCall } from '../../../client/types.ts'
 import { isRecord, tryParseJson } from '../../../json.ts'
 import type { Fault } from '../../fault.ts'
 
-type Change = (calls: RawCall[]) => RawCall[]
+type CallEdit = (calls: RawCall[]) => RawCall[]
 
-function always(description: string, change: Change): Fault {
+function always(description: string, change: CallEdit): Fault {
   return {
     description,
     create: () => ({ answer: (answer) => ({ ...answer, calls: change(answer.calls) }) }),
   }
 }
 
-function inStreams(description: string, change: Change): Fault {
+function inStreams(description: string, change: CallEdit): Fault {
   return {
     description,
     create: () => ({
@@ -21,7 +21,7 @@ function inStreams(description: string, change: Change): Fault {
   }
 }
 
-function eachText(change: (text: string, index: number, count: number) => string): Change {
+function eachText(change: (text: string, index: number, count: number) => string): CallEdit {
   return (calls) =>
     calls.map((call, index) => ({
       ...call,
@@ -30,7 +30,7 @@ function eachText(change: (text: string, index: number, count: number) => string
 }
 
 /** Changes each argument and leaves the JSON valid. `undefined` drops the argument. */
-function eachValue(change: (value: unknown, index: number) => unknown): Change {
+function eachValue(change: (value: unknown, index: number) => unknown): CallEdit {
   return eachText((text) => {
     const args = tryParseJson(text)
     if (!isRecord(args)) return text
@@ -39,7 +39,7 @@ function eachValue(change: (value: unknown, index: number) => unknown): Change {
   })
 }
 
-const MANGLINGS: Change[] = [
+const MANGLINGS: CallEdit[] = [
   eachText(() => '{}'),
   eachText((text) => text.replace(/^\{"(\w+)":"?([\w ]*).*/s, '{"$1=$2":""}')),
   (calls) => calls.map((call) => ({ ...call, name: `${call.name} value="x"` })),

@@ -3,23 +3,23 @@ import type { Fault } from '../../fault.ts'
 import type { StreamEvent } from '../../surface.ts'
 
 /** An entry of `tool_calls`, as the chat surface wrote it. */
-interface Entry {
+interface CallDelta {
   index?: number
   id?: string | null
   type?: string
   function: { name?: string | null; arguments: unknown }
 }
 
-function entriesOf(chunk: unknown, carrier = 'delta'): Entry[] {
-  return listAt(chunk, 'choices', 0, carrier, 'tool_calls') as Entry[]
+function entriesOf(chunk: unknown, carrier = 'delta'): CallDelta[] {
+  return listAt(chunk, 'choices', 0, carrier, 'tool_calls') as CallDelta[]
 }
 
 /** Edits each entry of a chat stream in place. `opening` is the first entry of its call, unedited. */
 function editEntries(
   events: StreamEvent[],
-  edit: (entry: Entry, opening: Entry) => void,
+  edit: (entry: CallDelta, opening: CallDelta) => void,
 ): StreamEvent[] {
-  let opening: Entry | undefined
+  let opening: CallDelta | undefined
   for (const entry of events.flatMap(({ data }) => entriesOf(data))) {
     if (entry.id || !opening) opening = structuredClone(entry)
     edit(entry, opening)
@@ -60,7 +60,7 @@ export const CHUNK_FAULTS: Record<string, Fault> = {
     description: 'Gives each fragment of a streamed call a new id.',
     create() {
       let serial = 0
-      const edit = (entry: Entry): void => {
+      const edit = (entry: CallDelta): void => {
         entry.id ??= `call_fragment_${++serial}`
       }
       return { events: (events) => editEntries(events, edit) }

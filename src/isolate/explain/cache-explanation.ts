@@ -4,7 +4,7 @@ import { isDear } from '../cost.ts'
 import { alwaysFails, didNotPass, type Experiment, everFails } from '../experiment.ts'
 import type { Laboratory, Observation } from '../laboratory.ts'
 import { nameCases, privateCache, runAfter } from '../sequence.ts'
-import type { Finding, Study } from '../study.ts'
+import type { Explanation, Study } from '../study.ts'
 
 /** The most tokens that a failing run took from the cache. `null` when the server does not say. */
 function largestHit({ observations }: Experiment): number | null {
@@ -17,7 +17,11 @@ export function missedCache(warm: Experiment): boolean {
 }
 
 /** `culprits` are the cases that warm the cache. With none, the case does so itself. */
-export function cacheFinding({ victim }: Study, warm: Experiment, culprits: string[]): Finding {
+export function cacheExplanation(
+  { victim }: Study,
+  warm: Experiment,
+  culprits: string[],
+): Explanation {
   const hit = largestHit(warm)
   const hasSeveral = victim.totals.requests > 1
   const evidence =
@@ -44,7 +48,7 @@ export function cacheFinding({ victim }: Study, warm: Experiment, culprits: stri
       })
       const failsWarm = (await alwaysFails(own, isWarmOnly ? 1 : 3)) && !missedCache(own)
       const holds = failsWarm && (isWarmOnly || !(await everFails(cold, 2)))
-      return holds ? cacheFinding(other, own, culprits) : undefined
+      return holds ? cacheExplanation(other, own, culprits) : undefined
     },
   }
 }

@@ -1,6 +1,6 @@
 import { reduceList } from '../shrink/reduce.ts'
 
-export interface Search<Item> {
+export interface CulpritSearch<Item> {
   /** In order. Together they have been seen to cause the failure. */
   candidates: readonly Item[]
   /** Replays these once, and tells whether the failure followed. The answer may be noise. */
@@ -13,7 +13,9 @@ export interface Search<Item> {
 const MAX_TESTS = 48
 
 /** The smallest set found that still causes the failure. `undefined` when none is confirmed. */
-export async function minimise<Item>(search: Search<Item>): Promise<readonly Item[] | undefined> {
+export async function findCulprits<Item>(
+  search: CulpritSearch<Item>,
+): Promise<readonly Item[] | undefined> {
   const { candidates, breaks, confirm } = search
 
   // One culprit is the usual case, and then one replay rules out half.
@@ -28,8 +30,9 @@ export async function minimise<Item>(search: Search<Item>): Promise<readonly Ite
   if (await confirm(suspects)) return suspects
 
   // Either several must act together, or noise led the halving astray.
-  const twice: Search<Item>['breaks'] = async (items) => (await breaks(items)) && breaks(items)
-  const byMargin: Search<Item>['breaks'] = async (items) => {
+  const twice: CulpritSearch<Item>['breaks'] = async (items) =>
+    (await breaks(items)) && breaks(items)
+  const byMargin: CulpritSearch<Item>['breaks'] = async (items) => {
     let lead = 0
     for (let run = 0; run < 6 && Math.abs(lead) < 2; run++) lead += (await breaks(items)) ? 1 : -1
     return lead >= 0
