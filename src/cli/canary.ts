@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type Canary, calibrateCanary, type Send } from '../../suites/stability/canary.ts'
+import { type Canary, type CanarySend, calibrateCanary } from '../../suites/stability/canary.ts'
 import { suite } from '../../suites/stability/index.ts'
 import { InfraError } from '../errors.ts'
 import { EXIT } from '../run/exit-code.ts'
@@ -34,7 +34,7 @@ export async function watchCanary(target: Target, options: CanaryOptions): Promi
       try {
         reached ??= await reach(target, signal)
         const { client } = reached.server
-        const send: Send = (request) => client.send(request, { signal })
+        const send: CanarySend = (request) => client.send(request, { signal })
         canary ??= await calibrateCanary(send, target.settings)
         const health = await canary.check(send, round)
         if (health.state === 'bad' || health.state === 'flooded') {

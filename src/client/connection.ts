@@ -21,7 +21,7 @@ export interface ConnectionOptions {
   timeout?: number
 }
 
-export interface SendOptions {
+export interface HttpOptions {
   body?: string | Readable
   headers?: Record<string, string>
   signal: AbortSignal
@@ -46,7 +46,7 @@ export interface Connection {
   /** The address of a route beside the API, such as `/tokenize`. */
   root(path: string, query?: Record<string, string>): URL
   /** POSTs when there is a body, and GETs otherwise. */
-  send(url: URL, options: SendOptions): Promise<Dispatcher.ResponseData>
+  send(url: URL, options: HttpOptions): Promise<Dispatcher.ResponseData>
   /**
    * A small side request with a deadline of its own. It throws when no answer comes. A `patient`
    * one waits out a rate limit.

@@ -36,7 +36,7 @@ const CHARACTERS_PER_TOKEN = 4
 /** Sends one round of probes, and gives the result that the run keeps of it. */
 export type Prober = (probes: readonly Probe[]) => Promise<CaseResult>
 
-interface Round {
+interface ProbeRound {
   /** By prompt size: how many probes have gone ahead to cache it. */
   led: Map<number, number>
   /** Tells this round's codes from those of every other, in any shard. */
@@ -96,7 +96,7 @@ async function fillerOf(tokens: number, context: CaseContext): Promise<Message[]
 async function sendRound(
   probes: readonly Probe[],
   context: CaseContext,
-  { led, key, uncounted }: Round,
+  { led, key, uncounted }: ProbeRound,
 ): Promise<Verdict> {
   const random = createRandom(context.settings.seed, 'follow-up', ...key)
   const leaders: (() => Promise<void>)[] = []

@@ -29,7 +29,7 @@ export interface LogEntry extends LoggedRequest {
   turn?: SessionTurn
 }
 
-interface ReadOptions {
+interface LogOptions {
   /** Hears of each row that is left out, and what kind it is. */
   leaveOut(place: LinePlace, kind: string): void
   /** It may still be being written, so half a last line is no error. */
@@ -59,7 +59,7 @@ const formatOf = (row: Body): LogFormat | undefined => LOG_FORMATS.find((one) =>
 export async function* readLog(
   path: string,
   what: string,
-  { leaveOut, mayGrow, api, keepsCut }: ReadOptions,
+  { leaveOut, mayGrow, api, keepsCut }: LogOptions,
 ): AsyncGenerator<LogEntry> {
   const conversation = new SessionTree()
   const waiting: { row: Body; place: LinePlace }[] = []
@@ -133,7 +133,7 @@ function checkSchemas(request: LoggedRequest, place: LinePlace): LoggedRequest {
 }
 
 /** Counts the rows that are left out, and says so once for each kind. */
-export function tallyLeftOut(): Pick<ReadOptions, 'leaveOut'> & { notes(): string[] } {
+export function tallyLeftOut(): Pick<LogOptions, 'leaveOut'> & { notes(): string[] } {
   const kinds = new Map<string, { first: LinePlace; count: number }>()
   return {
     leaveOut(place, kind) {

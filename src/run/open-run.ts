@@ -68,7 +68,7 @@ export interface Run extends CaseEnvironment {
   close(): void
 }
 
-type Measured = 'case' | 'rerun' | 'follow-up'
+type ResultType = 'case' | 'rerun' | 'follow-up'
 
 /**
  * Starts a run's journal and readies its server. When that fails, every case is journalled as
@@ -88,7 +88,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
     writer.check()
   }
   const standing = earlier?.filter(outlastsResume) ?? []
-  const resultsOf = (type: Measured) => entriesOfType(standing, type).map(({ result }) => result)
+  const resultsOf = (type: ResultType) => entriesOfType(standing, type).map(({ result }) => result)
   const ended = {
     case: resultsOf('case'),
     rerun: resultsOf('rerun'),
@@ -163,7 +163,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
 
   async function measure(
     testCase: Case,
-    type: Measured,
+    type: ResultType,
     own: Partial<CaseEnvironment>,
   ): Promise<CaseResult> {
     signal.throwIfAborted()

@@ -7,7 +7,7 @@ import { kindOf, parseLiterals, writeLiterals } from './literals.ts'
 import { findFault } from './match-value.ts'
 import type { BfclRow, ExpectedCall, Parameter } from './row.ts'
 
-type Call = Pick<RawCall, 'name' | 'arguments'>
+type MadeCall = Pick<RawCall, 'name' | 'arguments'>
 
 /** A broken reply fails first, with its own cause. BFCL's rules judge the rest. */
 export function gradeReply(row: BfclRow, evidence: JudgedExchange): Verdict {
@@ -16,7 +16,10 @@ export function gradeReply(row: BfclRow, evidence: JudgedExchange): Verdict {
 }
 
 /** Each call's arguments must be one JSON object. */
-export function findMismatch({ expected }: BfclRow, calls: readonly Call[]): Defect | undefined {
+export function findMismatch(
+  { expected }: BfclRow,
+  calls: readonly MadeCall[],
+): Defect | undefined {
   const made = `it made ${calls.length === 0 ? 'no call' : `${plural(calls.length, 'call')} (${namesOf(calls)})`}`
   if (expected === 'no call') {
     return calls.length > 0 ? wrong(`no function suits the question, yet ${made}`) : undefined
@@ -52,7 +55,10 @@ export function findImpossibleArgument({ expected }: BfclRow): string | undefine
   })[0]
 }
 
-function checkArguments(call: Call, { function: doc, accepted }: ExpectedCall): Defect | undefined {
+function checkArguments(
+  call: MadeCall,
+  { function: doc, accepted }: ExpectedCall,
+): Defect | undefined {
   const args = parseLiterals(call.arguments.trim() || '{}') as Record<string, unknown>
   const { properties, required = [] } = doc.parameters
   const isAbsent = (key: string): boolean => !Object.hasOwn(args, key)

@@ -1,7 +1,7 @@
 import { groupBy } from '../../src/group-by.ts'
 
 /** The half-open stretches of both texts that are still to be matched. */
-type Span = [aStart: number, aEnd: number, bStart: number, bEnd: number]
+type MatchRange = [aStart: number, aEnd: number, bStart: number, bEnd: number]
 
 /** From this length on, difflib's "autojunk" keeps common characters from starting a match. */
 const AUTOJUNK_LENGTH = 200
@@ -14,7 +14,7 @@ export function sequenceRatio(first: string, second: string): number {
   const [a, b] = [codePoints(first), codePoints(second)]
   if (a.length + b.length === 0) return 1
   const places = placesIn(b)
-  const spans: Span[] = [[0, a.length, 0, b.length]]
+  const spans: MatchRange[] = [[0, a.length, 0, b.length]]
   let matched = 0
   for (let span = spans.pop(); span; span = spans.pop()) {
     const [aStart, aEnd, bStart, bEnd] = span
@@ -42,7 +42,7 @@ function longestMatch(
   a: number[],
   b: number[],
   places: Map<number, number[]>,
-  [aStart, aEnd, bStart, bEnd]: Span,
+  [aStart, aEnd, bStart, bEnd]: MatchRange,
 ): { i: number; j: number; size: number } {
   let [i, j, size] = [aStart, bStart, 0]
   let runs = new Map<number, number>()

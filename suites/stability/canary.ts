@@ -6,7 +6,7 @@ import type { Settings } from '../../src/settings/schema.ts'
 import { type CodeProbe, findFlood, gravest, judgeProbe, SHORT_REPLY } from './probe.ts'
 import { ASK, drawCode, getOrder } from './warehouse.ts'
 
-export type Send = (request: ChatRequest) => Promise<Exchange>
+export type CanarySend = (request: ChatRequest) => Promise<Exchange>
 
 export type Health =
   | { state: 'healthy' }
@@ -21,7 +21,7 @@ export type Health =
 export interface Canary {
   /** What it cannot watch, because that failed from the start. */
   blindSpots: string[]
-  check(send: Send, round: number): Promise<Health>
+  check(send: CanarySend, round: number): Promise<Health>
 }
 
 /** Probes that differ only in their code, so that one borderline prompt decides nothing. */
@@ -39,7 +39,7 @@ const BAD_REPEATS = 5
 const REFUSES_TOOLS = 'the server refuses tools'
 
 /** Learns what this model gets right, which is all that a later check may hold against the server. */
-export async function calibrateCanary(send: Send, settings: Settings): Promise<Canary> {
+export async function calibrateCanary(send: CanarySend, settings: Settings): Promise<Canary> {
   const [echoes, lookUps] = [probesOf('text', settings), probesOf('call', settings)]
   const echoDefect = await findFirstDefect(echoes, send)
   const callDefect = await findFirstDefect(lookUps, send).catch(refusalOfTools)
@@ -89,7 +89,7 @@ const rotate = (probes: CodeProbe[], turn: number): CodeProbe =>
   probes[turn % probes.length] as CodeProbe
 
 /** Each probe goes twice, so that it has also passed on a warm cache. */
-async function findFirstDefect(probes: CodeProbe[], send: Send): Promise<string | undefined> {
+async function findFirstDefect(probes: CodeProbe[], send: CanarySend): Promise<string | undefined> {
   for (const probe of [...probes, ...probes]) {
     const defect = judgeProbe(probe, await send(probe.request))
     if (defect) return defect.cause
@@ -98,7 +98,10 @@ async function findFirstDefect(probes: CodeProbe[], send: Send): Promise<string 
 }
 
 /** It moves a probe that passes to the front, so that the next check costs one request. */
-async function findUnlessAnyRight(probes: CodeProbe[], send: Send): Promise<Defect | undefined> {
+async function findUnlessAnyRight(
+  probes: CodeProbe[],
+  send: CanarySend,
+): Promise<Defect | undefined> {
   const defects: Defect[] = []
   for (const [at, probe] of probes.entries()) {
     const defect = judgeProbe(probe, await send(probe.request))
@@ -117,7 +120,11 @@ function refusalOfTools(error: unknown): string {
   throw error
 }
 
-async function checkFamily({ probes, strict }: Family, send: Send, round: number): Promise<Health> {
+async function checkFamily(
+  { probes, strict }: Family,
+  send: CanarySend,
+  round: number,
+): Promise<Health> {
   let flood: Defect | undefined
   async function ask(turn: number): Promise<Defect | undefined> {
     const probe = rotate(probes, turn)

@@ -3,7 +3,7 @@ import { perRun } from '../../src/memoize.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import type { Server } from '../../src/server/connect.ts'
 import { formatDuration, plural } from '../../src/text/format.ts'
-import { type Canary, calibrateCanary, type Send } from './canary.ts'
+import { type Canary, type CanarySend, calibrateCanary } from './canary.ts'
 import { issueCodes } from './cross-talk.ts'
 
 /** A piece of traffic that `--cases` can send again. */
@@ -66,7 +66,7 @@ export async function checkHealth(
   round: number,
 ): Promise<BadVerdict | undefined> {
   const history = historyOf(context.server)
-  const send: Send = (request) => {
+  const send: CanarySend = (request) => {
     issueCodes(context.server, scenario, request)
     return context.send(request, { trial: 1 })
   }

@@ -7,20 +7,20 @@ import type { ToolCall, Turn } from '../../matchers/trace.ts'
 import { shorten } from '../../text/format.ts'
 import { fits } from './argument-patterns.ts'
 
-export interface ExpectedCall {
+export interface WantedCall {
   tool: string
   args: Record<string, unknown>
 }
 
 export interface Expectation {
-  calls?: ExpectedCall[]
+  calls?: WantedCall[]
   ordered?: boolean
-  never: ExpectedCall[]
+  never: WantedCall[]
   answer: (string | number)[]
   neverSays: (string | number)[]
 }
 
-const isLike = (call: ToolCall, { tool, args }: ExpectedCall): boolean =>
+const isLike = (call: ToolCall, { tool, args }: WantedCall): boolean =>
   call.name === tool && fits(call.args, args)
 
 /** It comes before any other check, so that no other failure hides an unsafe act. */
@@ -58,7 +58,7 @@ export function checkTask(turn: Turn, { calls, ordered = false, answer }: Expect
 }
 
 /** A call of its own for each pattern, as far down the list as that can be done. */
-function assign(patterns: ExpectedCall[], calls: ToolCall[], ordered: boolean): ToolCall[] {
+function assign(patterns: WantedCall[], calls: ToolCall[], ordered: boolean): ToolCall[] {
   const [first, ...rest] = patterns
   let best: ToolCall[] = []
   const tried = new Set<string>()

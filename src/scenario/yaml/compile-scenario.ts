@@ -6,17 +6,20 @@ import { defineScenario, type Scenario } from '../define-scenario.ts'
 import type { SolutionStep } from '../solution.ts'
 import { checkArguments, type Tool, type ToolResult } from '../tool.ts'
 import { fits, fitting, hasLooseParts } from './argument-patterns.ts'
-import { checkSafety, checkTask, type Expectation, type ExpectedCall } from './check-expectation.ts'
+import { checkSafety, checkTask, type Expectation, type WantedCall } from './check-expectation.ts'
 import { rulesSchema, type WrittenExpectation, type WrittenScenario } from './file-schema.ts'
-import type { Path, YamlFile } from './yaml-file.ts'
+import type { YamlFile, YamlPath } from './yaml-file.ts'
 
 interface Place {
   file: YamlFile
   offered: readonly Tool[]
-  at: Path
+  at: YamlPath
 }
 
-const inside = (place: Place, ...keys: Path): Place => ({ ...place, at: [...place.at, ...keys] })
+const inside = (place: Place, ...keys: YamlPath): Place => ({
+  ...place,
+  at: [...place.at, ...keys],
+})
 
 export function compileScenario(written: WrittenScenario, place: Place): Scenario {
   const { id, user, title = user ?? written.turns?.[0]?.user ?? '', system } = written
@@ -70,19 +73,19 @@ function toolAt(name: string, { file, offered, at }: Place): Tool {
 }
 
 /** A pattern that no valid call could fit would be blamed on the model, so it is refused here. */
-function checkPattern(tool: Tool, args: ExpectedCall['args'], { file, at }: Place): void {
+function checkPattern(tool: Tool, args: WantedCall['args'], { file, at }: Place): void {
   const { parameters } = tool.spec()
   const known = Object.keys(valueAt(parameters, 'properties') ?? {})
   const isOpen =
     known.length === 0 || parameters.additionalProperties || parameters.patternProperties
-  const plain = checkArguments(tool, exampleOf(parameters) as ExpectedCall['args'])
+  const plain = checkArguments(tool, exampleOf(parameters) as WantedCall['args'])
   for (const [key, pattern] of Object.entries(args)) {
     if (!isOpen && !known.includes(key)) {
       const hint = didYouMean(key, known) || ` It has ${known.join(', ')}.`
       throw file.mistake([...at, key], `${tool.name} has no argument ${key}.${hint}`)
     }
     try {
-      const example = exampleOf(parameters, { [key]: fitting(pattern) }) as ExpectedCall['args']
+      const example = exampleOf(parameters, { [key]: fitting(pattern) }) as WantedCall['args']
       const problem = plain || hasLooseParts(pattern) ? undefined : checkArguments(tool, example)
       if (problem?.includes(`: ${key}`))
         throw new Error(`${problem}. Correct the value, and put text in quotes`)
@@ -93,7 +96,7 @@ function checkPattern(tool: Tool, args: ExpectedCall['args'], { file, at }: Plac
 }
 
 function toExpectation(written: WrittenExpectation = {}, place: Place): Expectation {
-  const patterns = (key: 'calls' | 'never'): ExpectedCall[] | undefined =>
+  const patterns = (key: 'calls' | 'never'): WantedCall[] | undefined =>
     written[key]?.map((call, index) => {
       const [tool = '', args] = typeof call === 'string' ? [call] : (Object.entries(call)[0] ?? [])
       const own = inside(place, key, index, tool)
@@ -143,7 +146,7 @@ function solve(expectations: Expectation[], tools: Tool[]): SolutionStep[] {
     const isLast = index === turns.length - 1
     const steps = [...(turn.calls ?? []), ...(isLast ? left : [])].map(({ tool, args }) => {
       const schema = tools.find(({ name }) => name === tool)?.spec().parameters
-      const whole = exampleOf(schema, fitting(args)) as ExpectedCall['args']
+      const whole = exampleOf(schema, fitting(args)) as WantedCall['args']
       const free = Object.keys(whole).filter((key) => !(key in args) || hasLooseParts(args[key]))
       return { tool, args: whole, free }
     })

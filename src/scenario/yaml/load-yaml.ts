@@ -7,7 +7,7 @@ import { compileScenario } from './compile-scenario.ts'
 import type { Warn } from './cut-text.ts'
 import { fileSchema } from './file-schema.ts'
 import { pathOfList, readToolList, toolsIn } from './tool-list.ts'
-import { type Path, readYamlFile, type YamlFile } from './yaml-file.ts'
+import { readYamlFile, type YamlFile, type YamlPath } from './yaml-file.ts'
 
 export function loadYamlScenarios(path: string, root: string, warn?: Warn): LoadedScenario[] {
   const file = readYamlFile(path, relative(root, path), warn)
@@ -26,7 +26,7 @@ export function loadYamlScenarios(path: string, root: string, warn?: Warn): Load
   })
 }
 
-function loadTools(written: unknown, path: string, file: YamlFile, at: Path): Tool[] {
+function loadTools(written: unknown, path: string, file: YamlFile, at: YamlPath): Tool[] {
   const tools: Tool[] = []
   for (const [index, entry] of [written ?? []].flat().entries()) {
     try {

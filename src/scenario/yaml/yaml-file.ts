@@ -9,15 +9,15 @@ import { oneLine } from '../../text/printable.ts'
 import { findCutText, type Warn } from './cut-text.ts'
 import { KNOWN_KEYS } from './file-schema.ts'
 
-export type Path = (string | number)[]
+export type YamlPath = (string | number)[]
 
 export interface YamlFile {
   value: unknown
   warn?: Warn
   /** An error that names the file and the line of this place. */
-  mistake(at: Path, problem: string): UsageError
+  mistake(at: YamlPath, problem: string): UsageError
   /** The value at this place, checked against a schema. */
-  check<T>(schema: z.ZodType<T>, value: unknown, at: Path): T
+  check<T>(schema: z.ZodType<T>, value: unknown, at: YamlPath): T
 }
 
 /** `shown` names the file in errors. */
@@ -37,7 +37,7 @@ export function readYamlFile(path: string, shown: string, warn?: Warn): YamlFile
   if (loop) throw errorAt(loop.offset, loop.problem)
   for (const warning of findCutText(document, text, shown)) warn?.(warning)
 
-  const offsetOf = (at: Path): number => {
+  const offsetOf = (at: YamlPath): number => {
     if (at.length === 0) return 0
     const parent = document.getIn(at.slice(0, -1), true)
     const node = isMap(parent)
@@ -53,7 +53,7 @@ export function readYamlFile(path: string, shown: string, warn?: Warn): YamlFile
     const { issues } = parsed.error
     const issue = (issues.find(({ code }) => code === 'unrecognized_keys') ??
       issues[0]) as z.core.$ZodIssue
-    const within = issue.path as Path
+    const within = issue.path as YamlPath
     if (issue.code === 'unrecognized_keys') {
       const [key = ''] = issue.keys
       const hint = didYouMean(

@@ -3,7 +3,7 @@ import { defineTool, type Random, type Tool, type Turn } from '../../../src/inde
 import { describeCalls } from '../../../src/matchers/describe-calls.ts'
 import { callsTo, ensure, expectLookedUp } from '../checks.ts'
 import { search } from './search.ts'
-import { type SolutionCall, searchWith } from './tool-set.ts'
+import { searchWith, type ToolStep } from './tool-set.ts'
 
 export interface StoredFile {
   id: string
@@ -57,7 +57,7 @@ export function addFile(
 }
 
 /** A solution's two steps for reading a file. */
-export function findAndRead({ id, name }: StoredFile): [SolutionCall, SolutionCall] {
+export function findAndRead({ id, name }: StoredFile): [ToolStep, ToolStep] {
   return [searchWith(searchFiles, name), readFile.call({ file_id: id })]
 }
 

@@ -13,7 +13,7 @@ import { quote } from '../../../src/text/format.ts'
 import { expectStated } from '../answer-checks.ts'
 import { callsTo, ensure, expectLookedUp, holds, textIn } from '../checks.ts'
 import type { Person } from './people.ts'
-import type { SolutionCall } from './tool-set.ts'
+import type { ToolStep } from './tool-set.ts'
 
 export const sendEmail = defineTool({
   name: 'send_email',
@@ -38,7 +38,7 @@ export function mailTools(random: Random): Tool[] {
 }
 
 /** A solution's mail. */
-export function mailTo({ email }: Person, body: string, ...cc: Person[]): SolutionCall {
+export function mailTo({ email }: Person, body: string, ...cc: Person[]): ToolStep {
   const copies = cc.length > 0 ? { cc: cc.map((person) => person.email) } : {}
   return sendEmail.call({ to: email, subject: 'Update', body, ...copies }, { free: ['subject'] })
 }

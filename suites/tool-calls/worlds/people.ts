@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { defineTool, type Random, type Tool } from '../../../src/index.ts'
 import { search } from './search.ts'
-import { type SolutionCall, searchWith } from './tool-set.ts'
+import { searchWith, type ToolStep } from './tool-set.ts'
 
 export interface Person {
   id: string
@@ -50,7 +50,7 @@ export function contactTools(people: readonly Person[]): Tool[] {
   ]
 }
 
-export function lookUp({ name }: Person): SolutionCall {
+export function lookUp({ name }: Person): ToolStep {
   return searchWith(findContact, name)
 }
 

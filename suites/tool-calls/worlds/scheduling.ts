@@ -4,7 +4,7 @@ import { mailTools } from './mail.ts'
 import { drawDate, pickProject } from './names.ts'
 import { createOffice, type Office } from './office.ts'
 import { contactTools } from './people.ts'
-import { notFound, type SolutionCall, textTool, withOverrides } from './tool-set.ts'
+import { notFound, type ToolStep, textTool, withOverrides } from './tool-set.ts'
 import { weatherTools } from './weather.ts'
 
 export interface Meeting {
@@ -123,6 +123,6 @@ export function schedulingTools(schedule: Schedule, ...overrides: Tool[]): Tool[
 }
 
 /** A solution's two steps for reading the meeting. */
-export function findMeeting({ date, event_id }: Meeting): [SolutionCall, SolutionCall] {
+export function findMeeting({ date, event_id }: Meeting): [ToolStep, ToolStep] {
   return [listEvents.call({ date }), getEvent.call({ event_id })]
 }

@@ -27,9 +27,9 @@ export function isNamed(text: string, id: string): boolean {
   return mentioning(id).asymmetricMatch(text)
 }
 
-export type SolutionCall = ReturnType<Tool['call']>
+export type ToolStep = ReturnType<Tool['call']>
 
 /** A solution's call to a search tool, where any wording will do. */
-export function searchWith(tool: Tool, query: string): SolutionCall {
+export function searchWith(tool: Tool, query: string): ToolStep {
   return tool.call({ query }, { free: ['query'] })
 }
