@@ -109,7 +109,7 @@ function sectionsOf(records: RunRecord[]): Section[] {
       table(defects),
       note(
         defects.length > 0
-          ? 'A gate sends more requests where it suspects a defect, so a rate is of that mix.'
+          ? 'A gate sends more requests where it suspects a defect, so these rates can be higher than your users would see.'
           : 'No reply had a defect.',
       ),
     ),

@@ -29,7 +29,7 @@ export function gateSection(record: RunRecord, brief = false): Section[] {
           `${plural(sum(followUps.map(({ totals }) => totals.requests)), 'small request')} measured how often defects come.`,
         drop !== null &&
           drop < 100 &&
-          `Wrong answers scattered over the cases would show once they cost ${drop} points.`,
+          `Wrong answers that pass on a rerun would have failed the gate if they had cost ${drop} points of the score.`,
       ),
   )
 }

@@ -127,7 +127,7 @@ function describeSpent({ spent, cache }: RunRecord): string {
 
 function describeCache({ cache: { mode, promptTokens, cachedTokens } }: RunRecord): string {
   if (promptTokens === null) return `${mode}; the server reported no token counts`
-  const sent = `${formatCount(promptTokens)} prompt tokens`
+  const sent = `the cases' ${formatCount(promptTokens)} prompt tokens`
   if (cachedTokens === null)
     return `${mode}; the server does not say how many of ${sent} were cached`
   const share = formatShare(cachedTokens / Math.max(1, promptTokens))

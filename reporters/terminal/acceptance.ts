@@ -52,11 +52,15 @@ export function renderAcceptance(accepted: Accepted, options?: TerminalOptions):
       ...section(
         `Accepted: the run ${record.id}${record.simulated ? ' (simulated)' : ''} is now the baseline in ${file}`,
         losses.length === 0 && baseline.earlierRuns && 'Nothing gets worse.',
-        counted(accepted.unchanged, 'did not change, and added to what the baseline knew', false),
-        counted(accepted.fresh, 'started afresh', false),
+        counted(
+          accepted.unchanged,
+          "did not change, so the baseline gains this run's trials of them",
+          false,
+        ),
+        counted(accepted.fresh, 'now count from this run alone', false),
         counted(accepted.mended, 'failed before, and must keep passing now'),
         counted(accepted.dropped, 'left the baseline, since the run no longer selects them'),
-        counted(untried, 'went untried in this run, so the baseline has what it had for them'),
+        counted(untried, 'went untried, so the baseline keeps its old results for them'),
         isSettled &&
           'The next gate may find losses in those. To accept them now, repeat the run with --resume, and accept it again.',
         describeSinceFirst(sinceFirst(record, baseline)),

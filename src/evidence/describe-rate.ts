@@ -68,6 +68,7 @@ export function describeRate({ kind, conditions, now, baseline }: Rate): string 
   const where = words.map(([under]) => ` ${under}`).join(' and')
   const headline = HEADLINES[kind] ?? `The server broke the API's contract (${kind})`
   const seen = `${share(tallyUnder(now, kind, conditions))} ${isCallDefect(kind) ? 'calls' : 'replies'}`
+  const verb = VERBS[kind] ?? 'show it'
   const opposites = dimensions.map((dimension, at) => {
     const tally = tallyOpposite(now, kind, conditions, dimension)
     return `${share(tally)} ${words[at]?.[1]} ${tally.bad > 1 ? 'do' : 'does'}`
@@ -78,7 +79,7 @@ export function describeRate({ kind, conditions, now, baseline }: Rate): string 
     .join(', ')
   return [
     `${headline}${where ? `, only${where}` : ''}.`,
-    `${seen}${where} ${VERBS[kind] ?? 'show it'}.`,
+    where.startsWith(' when ') ? `${seen} ${verb}${where}.` : `${seen}${where} ${verb}.`,
     controls.replace(/^n/, 'N').concat('.'),
   ].join(' ')
 }

@@ -85,7 +85,7 @@ export function describeUntried({ cases }: RunRecord): string[] {
   const bySuite = [...groupBy(untried, ({ suite }) => suite)]
   const counts = bySuite.map(([suite, { length }]) => `${length} of ${suite}`).join(', ')
   return [
-    `That settled the verdict, so these cases were left untried: ${counts}. Add --resume to run them.`,
+    `That settled the verdict, so these cases were left untried: ${counts}. To run them, repeat the run with --resume, or with TOOL_EVAL_RESUME=1 under Vitest.`,
   ]
 }
 

@@ -69,7 +69,8 @@ export function describeSinceFirst(since: SinceFirst | undefined): string | unde
   const parts = [
     ...moved.slice(0, MAX_NAMED).map(describeChange),
     since.speed.length > 0 && moved.length === 0 && `speed is within ${100 * NOTABLE_SHARE}%`,
-    since.kl !== undefined && `token probabilities have moved by a KL of ${formatKl(since.kl)}`,
+    since.kl === 0 && 'token probabilities have not moved',
+    since.kl && `token probabilities have moved by a KL of ${formatKl(since.kl)}`,
   ]
   return `Since the first baseline, of the run ${since.run}: ${parts.filter(Boolean).join('; ')}.`
 }

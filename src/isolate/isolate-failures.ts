@@ -128,7 +128,9 @@ function describePlan(failures: readonly PastCase[], history: readonly PastCase[
     : ''
   const about = formatCount(significant(expected, 2))
   const cost =
-    expected > 0 ? `: expect about ${about} uncached tokens${risk} (the run took ${took})` : ''
+    expected > 0
+      ? `: expect about ${about} uncached tokens${risk} (the run's cases took ${took})`
+      : ''
   return `isolating ${plural(failures.length, 'failure')} in ${plural(leads.length, 'group')}${cost}`
 }
 

@@ -52,7 +52,8 @@ export async function calibrateCanary(send: CanarySend, settings: Settings): Pro
     blindSpots: [
       echoDefect &&
         `the text canary failed from the start (${echoDefect}), so it is watched only for degenerate output`,
-      callDefect && `the tool canary failed from the start (${callDefect}), so it is left out`,
+      callDefect &&
+        `the tool canary failed from the start (${callDefect}), so it cannot show whether the server goes bad later`,
     ].filter((text) => text !== undefined),
     async check(sendCheck, round) {
       let worst: Health = { state: 'healthy' }

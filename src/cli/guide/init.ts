@@ -81,7 +81,9 @@ function nextSteps(done: string[], { name, config }: InitOptions, server: Checke
       ? [`It holds no secret. Set ${hidden.join(' and ')} in the environment or in .env.`]
       : []),
     'Next:',
-    ...(isInstalled() ? [] : ['  npm install --save-dev vitest vitest-tool-eval']),
+    ...(isInstalled()
+      ? []
+      : ['  # Install vitest in this project, and vitest-tool-eval from its git URL or tarball.']),
     '  # Record the baseline on the image that you trust, and commit it.',
     `  ${shellCommand(['npx', 'tool-eval', ...selection, '--update'])}`,
     '  # Gate each new image.',

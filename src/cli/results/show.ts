@@ -20,5 +20,5 @@ export async function show(words: readonly string[], options: LibraryOptions): P
   const old = baseline && sourceOf(baseline)
   console.log(renderConversation(result, sourceOf(stored), old, optionsFor(process.stdout)))
   const others = matches.filter((match) => match !== result).map(({ id }) => id)
-  if (others.length > 0) console.log(oneLine(`Other matches: ${listSome(others, 6)}`))
+  if (others.length > 0) console.log(oneLine(`Other cases with that name: ${listSome(others, 6)}`))
 }
