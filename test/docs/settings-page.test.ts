@@ -24,7 +24,7 @@ it('keeps the settings page equal to the schema (rewrite it with -u)', async () 
   )
   const page = [
     '# Settings',
-    'Look up a setting here, or run `npx tool-eval run --help`. You can give each one as a key in the config, as a flag, or as a variable that is named after the flag, such as `TOOL_EVAL_BASE_URL` for `--base-url`. [Set up a target](configuration.md#which-source-wins) says which of those wins, and how values may be typed. This page is generated from the schema.',
+    'Look up a setting here, or run `npx tool-eval --help-all`. You can give each one as a key in the config, as a flag, or as a variable that is named after the flag, such as `TOOL_EVAL_BASE_URL` for `--base-url`. [Set up a target](configuration.md#which-source-wins) says which of those wins, and how values may be typed. This page is generated from the schema.',
     ...sections,
   ]
   await expect(`${page.join('\n\n')}\n`).toMatchFileSnapshot('../../docs/settings.md')
