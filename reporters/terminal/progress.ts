@@ -114,7 +114,7 @@ function describeProgress({
   const done = results.length
   // Cases differ a hundredfold in length, so their count is only the last resort.
   const byCount = done > 0 && done < total ? (elapsed / done) * (total - done) : undefined
-  const left = Math.max(0, expectedEnd - performance.now()) || byCount
+  const left = done < total && (Math.max(0, expectedEnd - performance.now()) || byCount)
   return [
     `${done}/${total}`,
     describeOutcomes(results),

@@ -53,5 +53,5 @@ export function secondsByBaseline(
 ): number | undefined {
   const times = new Map(Object.entries(baseline?.secondsPerCase ?? {}))
   const each = cases.flatMap(({ suite }) => times.get(suite) ?? [])
-  return each.length === cases.length ? sum(each) : undefined
+  return each.length > 0 && each.length === cases.length ? sum(each) : undefined
 }

@@ -10,7 +10,10 @@ export function otherSettings(
   before: RunHeader['settings'],
   after: RunHeader['settings'],
 ): Change[] {
-  return settingDifferences(before, after, (key) => affects(key, 'resume'))
+  // A record always says how many trials it planned, and settings only when the user chose.
+  return settingDifferences({ trials: 1, ...before }, { trials: 1, ...after }, (key) =>
+    affects(key, 'resume'),
+  )
 }
 
 /** How two parts of what is meant as one run were set up otherwise. */

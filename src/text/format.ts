@@ -1,5 +1,6 @@
 export function formatCount(value: number): string {
-  return (Math.round(value) || 0).toLocaleString('en-US')
+  // Adding zero turns -0 into 0.
+  return (Math.round(value) + 0).toLocaleString('en-US')
 }
 
 export function formatLength(tokens: number): string {

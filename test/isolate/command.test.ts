@@ -62,7 +62,8 @@ it("finds state that leaks from a user's scenario, under plain Vitest", async ()
 it('keeps what was learnt on Ctrl-C, and keeps a hidden address hidden when it goes on', async () => {
   let requests = 0
   const { baseUrl } = await proxy(await simulator(), (request, response) => {
-    if (!isCompletion(request)) return false
+    // A server that failed this one too would be taken for dead.
+    if (!isCompletion(request) || request.raw.includes('Say OK.')) return false
     // The fifth request is never answered.
     if (++requests !== 5) json(response, {}, 500)
     return true

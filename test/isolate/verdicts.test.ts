@@ -154,7 +154,8 @@ async function fragileServer() {
   const { baseUrl } = await proxy(await simulator(), (request, response) => {
     if (existsSync(marker)) isStuck = false
     rmSync(marker, { force: true })
-    if (!isCompletion(request)) return false
+    // A server that failed this one too would have crashed, which needs no isolation.
+    if (!isCompletion(request) || request.raw.includes('Say OK.')) return false
     if (isStuck) json(response, {}, 500)
     isStuck ||= request.body.messages.at(-2)?.tool_calls?.[0].function.name === 'get_stock_price'
     return response.headersSent

@@ -14,7 +14,7 @@ it.each(['pass', 'case', 'start'])('records a run whose password is "%s"', async
 })
 
 it('still hides such a secret where a server echoes it', () => {
-  const redact = createRunRedactor({ apiKey: 'error' })
+  const redact = createRunRedactor({ apiKey: 'error', suites: [] })
   expect(redact({ outcome: 'error', message: 'the key error is wrong' })).toEqual({
     outcome: 'error',
     message: 'the key [redacted] is wrong',

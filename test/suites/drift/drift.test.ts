@@ -148,7 +148,7 @@ describe('on short prompts', () => {
   it('refuses probabilities that were edited into another shape', async () => {
     const [flags] = await record('edited.json')
     const text = readFileSync(flags.baseline, 'utf8')
-    writeFileSync(flags.baseline, text.replace('"exchanges"', '"other"'))
+    writeFileSync(flags.baseline, text.replaceAll('"exchanges"', '"other"'))
     expect((await drift(flags)).cases[0].message).toMatch(/cannot be read.*--update/)
   })
 })

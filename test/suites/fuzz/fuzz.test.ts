@@ -79,12 +79,13 @@ describe('the plan', () => {
   })
 })
 
-it('passes a healthy server in at most 162 requests', async () => {
+it('passes a healthy server in at most 160 requests, and one for each shape of an agent', async () => {
   const server = await simulator()
   const { cases } = await fuzz({ baseUrl: server.baseUrl })
   expect(cases.filter(({ outcome, warnings }) => outcome !== 'pass' || warnings.length)).toEqual([])
   expect(cases.length).toBeGreaterThan(130)
-  expect(server.usage.requests).toBeLessThanOrEqual(162)
+  const shapes = cases.filter(({ scenario }) => scenario.includes('/agents-'))
+  expect(server.usage.requests - shapes.length).toBeLessThanOrEqual(160)
 })
 
 it.each([

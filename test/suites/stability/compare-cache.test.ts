@@ -14,6 +14,7 @@ async function findingRate({ cold, warm, afterTraffic }) {
   })
   const used = new WeakSet()
   const prefix = {
+    leaveRepro() {},
     async ask(probe, cache) {
       if (cache === 'cold' || used.has(cache)) return observe(probe, cache === 'cold' ? cold : warm)
       used.add(cache)
