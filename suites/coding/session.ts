@@ -23,7 +23,7 @@ export function sizerOf({ difficulty }: CodingSession): BySize {
 /** The id tells a simulator that stands alone which session it is to play. */
 export function sessionIn(systemPrompt: string): CodingSession | undefined {
   const [, seed, difficulty, depth] =
-    /^CodingSession: hb-(\d+)-([1-7])(?:-(\d{1,5}))?$/m.exec(systemPrompt) ?? []
+    /^Session: hb-(\d+)-([1-7])(?:-(\d{1,5}))?$/m.exec(systemPrompt) ?? []
   if (!seed) return undefined
   return {
     seed: Number(seed),
