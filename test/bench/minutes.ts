@@ -53,12 +53,13 @@ const asFlags = (settings) =>
     ...(value === true ? [] : [value].flat().map(String)),
   ])
 
-function ours(settings, onOutput) {
-  if (!values.plugin) return measure([...TOOL_EVAL, ...asFlags(settings)], {}, onOutput)
+function ours({ only, ...settings }, onOutput) {
+  if (!values.plugin && !only) return measure([...TOOL_EVAL, ...asFlags(settings)], {}, onOutput)
   const { update, ...target } = settings
   const config = `import { toolEval } from ${JSON.stringify(resolve('dist/src/plugin/index.js'))}
     export default { plugins: [toolEval(${JSON.stringify({ targets: { gpu: target } })})] }`
   const command = [...VITEST, 'run', '--project', 'gpu', ...(update ? ['-u'] : [])]
+  if (only) command.push('-t', only)
   return measure(command, { 'vitest.config.mjs': config }, onOutput)
 }
 
@@ -92,6 +93,8 @@ const ROWS = {
     const settings = { preset: 'upgrade', baseline: join(folder, 'baseline.json') }
     const recording = await time('Recording the preset', { ...settings, update: true })
     const gate = await time('The gate', settings, { goal: 25 })
+    const older = { ...settings, only: '^(?!.* agents/)' }
+    await time('The gate without the agents suite', older, { goal: 15 })
     const ratio = recording / gate
     printLine('Recording beside the gate', `${ratio.toFixed(2)}×`, '2×', ratio <= 2)
     await time('The gate on a broken image', settings, { goal: gate, faults: ['leak'], code: 1 })

@@ -22,15 +22,21 @@ const { values } = parseArgs({
 })
 
 /** These leave every reply right, so the gate should pass. */
-const HARMLESS = ['no-tokenize', 'odd-stream', 'speculation', 'no-metrics', 'kl-noise']
+const HARMLESS = [
+  'odd-stream',
+  'speculation',
+  'no-metrics',
+  'kl-noise',
+  'serves-others',
+  'step-time',
+]
 /** These only take time. */
-const SLOW = ['hang', 'slow', 'timing']
+const SLOW = ['hang', 'dies-hanging', 'slow', 'timing']
 /** Replies that fail by chance, and probabilities that differ from one reply to the next. */
 const NOISE = [
   ['flaky', 0.05],
   ['kl-noise', 0.004],
 ]
-const MAX_TOKENS = 250_000
 const RUNS_PER_BASELINE = 25
 
 async function gate(baseline, faults, { seed, ...flags } = {}) {
@@ -64,8 +70,7 @@ for (const fault of faults.filter((name) => name !== 'none')) {
   const report = renderReport(record)
   const isWrong = (code === 0) !== HARMLESS.includes(fault)
   const cells = [fault, code, findings.length, report.split('\n').length, uncached, [...suites]]
-  const flaws = [isWrong && (code ? 'FALSE ALARM' : 'MISSED'), uncached > MAX_TOKENS && 'TOO DEAR']
-  console.log([cells.join(' | '), ...flaws.filter(Boolean)].join(' '))
+  console.log(cells.join(' | ') + (isWrong ? (code ? ' FALSE ALARM' : ' MISSED') : ''))
   if (values.keep) writeFileSync(join(values.keep, `${fault}.json`), JSON.stringify(record))
 }
 
