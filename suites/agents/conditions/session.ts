@@ -112,7 +112,7 @@ function findMixUp(
 
 /** Long enough for the server to have taken the request in. */
 const PREFILL_MS = 30
-/** A stream that has opened and shows nothing for this long is holding its output back. */
+/** A stream opens with its first token. A server may hold the rest back, and would then write it all. */
 const OUTPUT_MS = 50
 const EVENTS_TO_READ = 3
 
@@ -130,7 +130,7 @@ async function leave(
   const came = await attempt(context, request, [], {
     ...{ ...options, signal: gone.signal, allowLoops: true },
     onRaw(_, status) {
-      if (status === 200) timer ??= setTimeout(hangUp, OUTPUT_MS + performance.now() - startedAt)
+      if (status === 200) timer ??= setTimeout(hangUp, OUTPUT_MS)
     },
     onOutput() {
       if (++events === EVENTS_TO_READ) hangUp()
