@@ -134,8 +134,9 @@ it("runs tool loops through the project's own AI SDK, and reports where it diffe
     /^@ai-sdk\/openai-compatible [\d.]+ fails on this response/,
   )
   const replayed = server.requests.filter(({ raw }) => raw.includes("I need Oslo's weather."))
-  expect(replayed[0].body.messages[1].reasoning_content).toBeDefined()
-  expect(replayed.at(-1).body.messages[1].content[0].signature).toMatch(/^sig_/)
+  const [chat, messages] = [replayed.find(isCompletion), replayed.find((one) => !isCompletion(one))]
+  expect(chat.body.messages[1].reasoning_content).toBeDefined()
+  expect(messages.body.messages[1].content[0].signature).toMatch(/^sig_/)
 })
 
 describe('a server of another make', () => {
