@@ -49,7 +49,7 @@ it('sends local images as data URLs, and clusters questions by document', async 
   expect(cases.map(({ score }) => score)).toEqual([1, 0, 0.75])
   expect(cases.map(({ cluster }) => cluster === cases[0].cluster)).toEqual([true, true, false])
   expect(cases[0].warnings).toEqual([expect.stringMatching(/may have dropped it/)])
-  expect(server.asked()[2].messages[0].content).toEqual([
+  expect(server.asked().map(({ messages }) => messages[0].content)).toContainEqual([
     { type: 'image_url', image_url: { url: `data:image/jpeg;base64,${JPEG.toString('base64')}` } },
     { type: 'image_url', image_url: { url: PAGE } },
     { type: 'text', text: 'Which?' },

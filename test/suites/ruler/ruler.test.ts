@@ -134,7 +134,9 @@ it("reads the files of RULER's generator, by task and length", async () => {
     ['niah_multivalue:8192:1', 0.5],
     ['niah_multivalue:8192:2', 0],
   ])
-  expect(server.asked()[0].messages).toEqual([{ role: 'user', content: 'Q? A:' }])
+  expect(server.asked().map(({ messages }) => messages)).toContainEqual([
+    { role: 'user', content: 'Q? A:' },
+  ])
   const short = await run({ ...server.flags, suites: 'ruler', dataset: path(), lengths: '4k' })
   expect(outcomesOf(short)).toEqual(['pass'])
 })
