@@ -51,6 +51,8 @@ export async function startSpoilingProxy(upstream, { rate = 0.1, port = 0, seed 
       method: incoming.method,
       headers: { 'content-type': 'application/json' },
       body: body.length > 0 ? body : undefined,
+      // A pooled socket can die idle, and fail a request that the server never saw.
+      reset: true,
       ...{ signal: left.signal, headersTimeout: 0, bodyTimeout: 0 },
     })
     const type = reply.headers['content-type'] ?? 'text/plain'

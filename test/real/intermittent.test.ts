@@ -11,7 +11,7 @@ const baseline = join(KEPT_RUNS, 'granite-intermittent.json')
 
 /** The cases only have to be enough for a follow-up to be worth it. Its own requests meet the fault. */
 const SELECTION = [
-  ...'--preset upgrade --api chat --max-tokens 160 --scenarios canary-0 warm-cache'.split(' '),
+  ...'--preset upgrade --api chat --max-tokens 160 --scenarios canary-0'.split(' '),
   ...Array.from({ length: 15 }, (_, at) => `TC-${String(at + 1).padStart(2, '0')}`),
 ]
 
