@@ -49,7 +49,7 @@ const SUITES = {
   coding: { scenarios: ['edit-tabs'] },
   stability: { scenarios: ['canary-0', 'soak-2', 'canary-2'] },
   drift: { scenarios: ['decode'] },
-  agents: { scenarios: ['pi/loop'] },
+  agents: { scenarios: ['pi/loop', 'sampling'] },
   replay: { log: 'log.jsonl', sound: reading },
   ruler: { lengths: '1k', limit: 3 },
   mrcr: { data: 'mrcr.jsonl', sound: say('Xy7abcd') },

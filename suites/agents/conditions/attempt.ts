@@ -1,3 +1,4 @@
+import { allEnded } from '../../../src/all-ended.ts'
 import {
   type ErrorCause,
   type FailCause,
@@ -97,15 +98,29 @@ export interface Blame {
 }
 
 /** The verdict on a trouble that has been shown to be the server's. */
-export function blame(context: CaseContext, found: Blame): Verdict {
+export async function blame(context: CaseContext, found: Blame): Promise<Verdict> {
   const { trouble, trigger, workedBefore, requests } = found
   const { isServers: _, sign: __, effect = MEANING_OF_CAUSE[trouble.cause], ...verdict } = trouble
+  if (trouble.outcome === 'error' && (await failsAnyway(context))) return verdict
   if (workedBefore) context.baseline.regressed('it worked in the baseline, and now fails each time')
   context.leaveRepro({ requests, got: trouble.message })
   if (!trigger || verdict.fault === 'cross-talk') return verdict
   // It was measured, and so is a failure that a baseline can hold, even where it came as an error.
   const cause = verdict.outcome === 'fail' ? verdict.cause : 'protocol-violation'
   return { outcome: 'fail', cause, message: verdict.message, finding: `${effect} ${trigger}` }
+}
+
+/** Enough to meet, 99 times in 100, an outage that takes one request in fourteen. */
+const [CONTROL_WAVES, CONTROLS_AT_ONCE] = [8, 8]
+
+/** Whether plain requests err too. An error is then an outage, whatever request it struck. */
+async function failsAnyway(context: CaseContext): Promise<boolean> {
+  const request: ChatRequest = { messages: [user(ASK.echo('40417'))], ...SHORT_ANSWER }
+  for (let wave = 0; wave < CONTROL_WAVES; wave++) {
+    const sent = Array.from({ length: CONTROLS_AT_ONCE }, () => attempt(context, request, []))
+    if ((await allEnded(sent)).some(({ trouble }) => trouble?.outcome === 'error')) return true
+  }
+  return false
 }
 
 /** The request as evidence, with what in its reply shows the trouble. */

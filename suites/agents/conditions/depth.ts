@@ -137,7 +137,7 @@ async function checkServed(
     ? `once a conversation has grown to ${formatCount(rung.tokens)} tokens, and the server then fails every request`
     : whereOf(rung, now.served)
   return {
-    verdict: blame(context, {
+    verdict: await blame(context, {
       ...{ trouble, workedBefore, requests: withSign({ ...first, trouble }) },
       trigger: broken && now.served === 0 ? undefined : trigger,
     }),
