@@ -7,10 +7,13 @@ import { findError, PLAINEST, requestOfSent } from './send-again.ts'
 /** These are about the key, the load or the way to the server, and not about what a request holds. */
 const NOT_ITS_OWN = [401, 403, 407, 408, 429, 502, 503, 504, 529]
 /**
- * A refusal costs the server nothing, and a plain request one token. A server that fails at random
+ * A refusal costs the server nothing, and a plain request a few tokens. A server that fails at random
  * gives this pattern less than once in 10,000 tries, whatever its rate, and a short outage never does.
  */
 const [ROUNDS, REFUSALS, CONTROLS] = [2, 4, 3]
+
+/** A reply of one token may get through where every longer one is cut off. */
+const CONTROL: ChatRequest = { ...PLAINEST, maxTokens: 8 }
 
 /** Says how a failed request is shown to be refused for what it holds, if it is. */
 export type ConfirmRefusal = (
@@ -37,7 +40,7 @@ export function createRefusalConfirmer(signal: AbortSignal): ConfirmRefusal {
     const holdsFor = async (rounds: number): Promise<boolean> =>
       rounds === 0 ||
       ((await always(REFUSALS, request, error)) &&
-        (await always(CONTROLS, PLAINEST)) &&
+        (await always(CONTROLS, CONTROL)) &&
         holdsFor(rounds - 1))
 
     const known = sticks.get(how)
