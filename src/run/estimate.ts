@@ -4,6 +4,8 @@ import { reserveOf } from '../server/window.ts'
 import type { Settings } from '../settings/schema.ts'
 import { sum } from '../stats/summary.ts'
 import type { Case } from './case.ts'
+import { runsSerially } from './execute/executor.ts'
+import { prefixKeyOf } from './execute/prefix-turns.ts'
 
 /** The prompt of a case that states no size, and what any case adds to a cached prefix. */
 const [USUAL_TOKENS, OWN_TOKENS] = [300, 100]
@@ -34,14 +36,15 @@ function promptCosts(
 ): PromptCost[] {
   const usable = window - reserveOf(window)
   const longest = new Map<string, number>()
-  return cases.map(({ suite, scenario, trial, prefill, length, pressure }) => {
+  return cases.map((testCase) => {
+    const { trial, prefill, length, pressure } = testCase
     const { tokens = length ?? USUAL_TOKENS, own = OWN_TOKENS, requests = 1 } = prefill ?? {}
     const size = Math.max(
       prefill?.prefix ? Math.min(window, tokens) : tokens,
       (pressure ?? 0) * usable,
     )
     if (cache === 'cold') return { size, uncached: size * requests, repeats: 0, tail: 0 }
-    const prefix = `${suite} ${prefill?.prefix ?? (pressure === null ? scenario : '')}`
+    const prefix = prefixKeyOf(testCase)
     const cached = longest.get(prefix) ?? 0
     longest.set(prefix, Math.max(cached, size))
     const least = Math.min(size, trial > 1 ? REPEAT_TOKENS * requests : own)
@@ -63,10 +66,11 @@ export function estimatePrefill(
 /** Roughly how long these cases take, when they pass, on a server of this pace. */
 export function estimateSeconds(
   cases: readonly Case[],
-  { cache, parallel, cases: named, noThink }: Settings,
+  settings: Settings,
   window: number,
   pace: Pace,
 ): number {
+  const { cache, noThink } = settings
   const reading = promptCosts(cases, cache, window).map(({ size, uncached, repeats, tail }) => {
     const again = repeats * pace.repeatShare * tail
     const slowing = (depth: number): number => 1 + Math.max(0, depth) / HALF_SPEED_DEPTH
@@ -78,7 +82,7 @@ export function estimateSeconds(
         return output.tokens + (noThink ? 0 : (output.thoughts ?? 0) * pace.thought)
       }),
     )
-  const isSerial = parallel === 1 || (parallel === 'auto' && named !== undefined)
+  const isSerial = runsSerially(settings)
   const together = cases.filter(({ alone }) => !alone && !isSerial)
   const chains = groupBy(together, ({ id, suite, sequence }) => (sequence ? suite + sequence : id))
   // No batch ends before its longest chain of requests does.

@@ -43,9 +43,13 @@ interface ExecutorOptions {
   note(text: string): void
 }
 
+export function runsSerially({ parallel, cases: named }: Settings): boolean {
+  return parallel === 1 || (parallel === 'auto' && named !== undefined)
+}
+
 export async function openExecutor({ server, settings, note }: ExecutorOptions): Promise<Executor> {
   const { parallel, cases: named, cache } = settings
-  const isSerial = parallel === 1 || (parallel === 'auto' && named !== undefined)
+  const isSerial = runsSerially(settings)
   const turns = createPrefixTurns(server, cache === 'cold')
   const closed = new AbortController()
   const queue: QueuedCase[] = []

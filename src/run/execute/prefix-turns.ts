@@ -27,6 +27,11 @@ export interface PrefixTurns {
   prefilled(prompt: LongPrompt, cachedTokens: number | null): void
 }
 
+/** Equal for the cases whose prompts start alike. */
+export function prefixKeyOf({ suite, scenario, prefill, pressure }: Case): string {
+  return `${suite} ${prefill?.prefix ?? (pressure === null ? scenario : '')}`
+}
+
 export function createPrefixTurns({ facts, engine }: Server, isCold: boolean): PrefixTurns {
   const window = facts.contextSize ?? Number.POSITIVE_INFINITY
   const usable = facts.contextSize ? window - reserveOf(window) : 0
@@ -39,12 +44,12 @@ export function createPrefixTurns({ facts, engine }: Server, isCold: boolean): P
     tokens <= (cached.get(prefix) ?? 0) * SAME_SIZE
 
   return {
-    promptOf({ id, suite, scenario, trial, prefill, length = 0, pressure }) {
+    promptOf(testCase) {
+      const { id, suite, scenario, trial, prefill, length = 0, pressure } = testCase
       const tokens = Math.max(prefill?.tokens ?? length, (pressure ?? 0) * usable)
       if (tokens < SHARED_TOKENS) return undefined
-      const shared = prefill?.prefix ?? (pressure === null ? scenario : '')
       return {
-        prefix: isCold ? id : `${suite} ${shared}`,
+        prefix: isCold ? id : prefixKeyOf(testCase),
         tokens,
         isLarge: tokens >= LARGE_TOKENS,
         row: pressure === null ? undefined : `${suite}/${scenario}#${trial}`,
