@@ -16,8 +16,10 @@ import { breach, doubt, type Symptom } from './symptom.ts'
 export function symptomsOf(built: Built, exchange: Exchange): Symptom[] {
   const { reply } = exchange
   const defect = findDefect(exchange)
-  const broken = built.enforce?.(reply)
-  const wrong = built.overruled || broken ? undefined : compare(built, reply)
+  // A reply with nothing in it keeps to no option, and is a fault of its own.
+  const isBlank = defect?.cause === 'empty-answer' || defect?.cause === 'degenerate-output'
+  const broken = isBlank ? undefined : built.enforce?.(reply)
+  const wrong = (built.overruled && !isBlank) || broken ? undefined : compare(built, reply)
   // How a reply that ran on is labelled is for the protocol suite, which can make one on purpose.
   const deviations =
     defect?.cause === 'truncated'

@@ -66,7 +66,7 @@ export async function diagnose(
   if (!isReliable) {
     return isSure
       ? unshrunk(server(NO_MODEL))
-      : diagnoseUnreliable(asker, first, { ...symptom, suspect: undefined })
+      : diagnoseUnreliable(asker, first, { ...symptom, suspect: undefined }, unshrunk)
   }
 
   // A value that the model cannot even say is not worth a search.
@@ -139,14 +139,9 @@ async function diagnoseUnreliable(
   asker: Asker,
   first: Answered,
   symptom: Symptom,
+  unshrunk: (judgement: Judgement) => DictationDiagnosis,
 ): Promise<DictationDiagnosis> {
   const { sample } = first.built
-  const unshrunk = (judgement: Judgement): DictationDiagnosis => ({
-    ...judgement,
-    symptom,
-    seen: first,
-  })
-
   const otherwise = (each: Sample): Promise<Answered> =>
     asker.ask({ ...each, stream: !each.stream }, symptom)
   // No way of sending a reply makes it longer.

@@ -10,7 +10,7 @@ import {
   examine,
   MAX_DIAGNOSES,
 } from '../../src/dictation/diagnose-all.ts'
-import { server } from '../../src/dictation/judge.ts'
+import { server, unknown } from '../../src/dictation/judge.ts'
 import { nameTrigger } from '../../src/dictation/name-trigger.ts'
 import type { Sample } from '../../src/dictation/sample.ts'
 import { InfraError } from '../../src/errors.ts'
@@ -103,16 +103,19 @@ async function holdToBaseline(
   known: Known | undefined,
 ): Promise<DictationDiagnosis> {
   const { blame, symptom } = diagnosis
-  if (!known || blame === 'server') return diagnosis
+  if (!known) return diagnosis
+  const isSteady = (): Promise<boolean> =>
+    comesAgain(asker, first.answered.built.sample, first.answered.symptoms[0] ?? symptom)
+  if (blame === 'server') {
+    // The old server may have done it as often, in other cases. The run's counts of replies tell that.
+    const isStray = symptom.source === 'server' && !diagnosis.smallest && !(await isSteady())
+    return isStray ? { ...diagnosis, ...unknown('It does not come again.') } : diagnosis
+  }
   const isBroken =
     symptom.detail.includes('\uFFFD') || JSON.stringify(symptom.argument ?? '').includes('\uFFFD')
   const isNewDefect = known.outcome === 'pass' && (isBroken || DEFECTS.includes(symptom.cause))
   const hasGrown = known.size !== undefined && (sizeOf(first) ?? 0) > GROWTH * known.size
-  if (!isNewDefect && !hasGrown) return diagnosis
-  if (
-    !(await comesAgain(asker, first.answered.built.sample, first.answered.symptoms[0] ?? symptom))
-  )
-    return diagnosis
+  if (!(isNewDefect || hasGrown) || !(await isSteady())) return diagnosis
   const evidence = `The same model ${hasGrown ? 'got far more of this right' : 'got this right'} in the baseline.`
   const fault = isBroken ? 'broken-character' : symptom.fault
   return { ...diagnosis, symptom: { ...symptom, fault }, ...server(evidence) }

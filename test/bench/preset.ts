@@ -1,6 +1,6 @@
 // The upgrade preset against a baseline: the faults that it catches, its false alarms and its cost.
-// npx tsx test/bench/preset.ts [--faults NAME,NAME|none] [--runs N] [--bail] [--keep FOLDER]
-// --bail ends a run at its first regression. FOLDER gets the records, and its baseline is used again.
+// npx tsx test/bench/preset.ts [--faults NAME,NAME|none] [--runs N] [--noise FAULT,FAULT] [--bail] [--keep FOLDER]
+// The unchanged server has the faults of --noise. --bail ends a run at its first regression. FOLDER gets the records, and its baseline is used again.
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -16,6 +16,7 @@ const { values } = parseArgs({
   options: {
     faults: { type: 'string' },
     runs: { type: 'string', default: '100' },
+    noise: { type: 'string', default: 'flaky=0.05,kl-noise=0.004' },
     bail: { type: 'boolean' },
     keep: { type: 'string' },
   },
@@ -32,11 +33,6 @@ const HARMLESS = [
 ]
 /** These only take time. */
 const SLOW = ['hang', 'dies-hanging', 'slow', 'timing']
-/** Replies that fail by chance, and probabilities that differ from one reply to the next. */
-const NOISE = [
-  ['flaky', 0.05],
-  ['kl-noise', 0.004],
-]
 const RUNS_PER_BASELINE = 25
 
 async function gate(baseline, faults, { seed, ...flags } = {}) {
@@ -55,21 +51,20 @@ async function gate(baseline, faults, { seed, ...flags } = {}) {
 
 const folder = mkdtempSync(join(tmpdir(), 'tool-eval-bench-'))
 const baseline = join(values.keep ?? folder, 'baseline.json')
-if (!existsSync(baseline)) {
+if (values.faults !== 'none' && !existsSync(baseline)) {
   const recorded = await gate(baseline, [], { update: true })
   const unchanged = await gate(baseline, [])
   console.log(`Uncached tokens: ${recorded.uncached} to record, ${unchanged.uncached} to gate.`)
 }
 
 const faults = values.faults?.split(',') ?? Object.keys(FAULTS).filter((f) => !SLOW.includes(f))
-console.log('Fault | Exit code | Findings | Lines | Uncached tokens | Suites')
+console.log('Fault | Exit code | Findings | Lines | Uncached tokens | Headline')
 for (const fault of faults.filter((name) => name !== 'none')) {
   const { record, code, uncached } = await gate(baseline, [fault])
   const findings = findingsOf(record).filter(({ lead, regressions }) => lead.cause || regressions)
-  const suites = new Set(findings.flatMap(({ results }) => results.map(({ suite }) => suite)))
   const report = renderReport(record)
   const isWrong = (code === 0) !== HARMLESS.includes(fault)
-  const cells = [fault, code, findings.length, report.split('\n').length, uncached, [...suites]]
+  const cells = [fault, code, findings.length, report.split('\n').length, uncached, findings[0]?.conclusion]
   console.log(cells.join(' | ') + (isWrong ? (code ? ' FALSE ALARM' : ' MISSED') : ''))
   if (values.keep) writeFileSync(join(values.keep, `${fault}.json`), JSON.stringify(record))
 }
@@ -78,7 +73,8 @@ const noisy = join(folder, 'noisy.json')
 let [runs, alarms, doubts] = [0, 0, 0]
 for (let seed = 1; runs < Number(values.runs); seed++) {
   // A fault's chance is seeded by its text, so a digit far behind the point gives other noise.
-  const noise = () => NOISE.map(([name, size]) => `${name}=${(size + runs * 1e-9).toFixed(9)}`)
+  const noise = () => 
+    values.noise.replace(/0\.\d+/g, (size) => (Number(size) + runs * 1e-9).toFixed(9)).split(',')
   const { code } = await gate(noisy, noise(), { seed, update: true })
   if (code !== 0) throw new Error(`the baseline of seed ${seed} was not recorded`)
   for (let again = 0; again < RUNS_PER_BASELINE; again++) {
@@ -86,7 +82,9 @@ for (let seed = 1; runs < Number(values.runs); seed++) {
     const { record, code } = await gate(noisy, noise(), { seed })
     if (code === EXIT.failed) alarms++
     else if (code !== EXIT.ok) doubts++
-    if (code !== EXIT.ok) console.log(seed, record.gate.reasons, record.gate.evidence)
+    if (code !== EXIT.ok) console.log(seed, renderReport(record))
+    if (code !== EXIT.ok && values.keep)
+      writeFileSync(join(values.keep, `unchanged-${runs}.json`), JSON.stringify(record))
     console.log(`${runs} unchanged runs: ${alarms} false alarms, ${doubts} inconclusive.`)
   }
 }

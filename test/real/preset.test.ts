@@ -1,48 +1,57 @@
-import { rmSync } from 'node:fs'
+import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it, onTestFinished, vi } from 'vitest'
 import { startLlamaServer } from '../live/llama-server.ts'
 import { modelFile } from '../live/provision.ts'
-import { createProject } from '../support/project.ts'
+import { config, createProject } from '../support/project.ts'
 import { KEPT_RUNS } from './runs.ts'
 
 const baseline = join(KEPT_RUNS, 'granite-preset.json')
 
-const CORE = Array.from({ length: 15 }, (_, at) => `TC-${String(at + 1).padStart(2, '0')}`)
-const PROBES = 'answer usage decimals nested parallel turns choice-named max-tokens'
-const FUZZED = 'values-1 schemas-1 histories-1 options-1'
+/** Four slots with a window of 4,096 tokens each. */
+const SLOTS = ['-np', '4', '-c', '16384']
 
-/** The whole preset takes one core an hour a run, so `protocol` and `fuzz` are sampled, and `coding` skips. */
-const SELECTION = [
-  ...'--preset upgrade --api chat --max-tokens 160 --drift-depths 1k 2k --scenarios'.split(' '),
-  ...CORE,
-  ...`${PROBES} ${FUZZED}`.split(' ').map((name) => `chat/${name}`),
-  ...'edit-tabs canary-0 warm-cache canary-1 deep-call canary-2'.split(' '),
-  ...Array.from({ length: 8 }, (_, at) => `soak-${at + 1}`),
-  ...'short depth-1k depth-2k cache batch decode'.split(' '),
-]
+vi.setConfig({ testTimeout: 3 * 3_600_000 })
 
-vi.setConfig({ testTimeout: 3_600_000 })
-
-async function gate(serverArgs, ...flags) {
-  const args = ['-c', '4096', ...serverArgs]
-  const server = await startLlamaServer({ model: modelFile('granite'), template: null, args })
+/** Starts a fresh server with Granite's own template, and runs `npx vitest --project granite` on it. */
+async function run(settings, serverArgs = [], ...vitestArgs) {
+  const args = [...SLOTS, ...serverArgs]
+  const model = modelFile('granite', 'F16')
+  const server = await startLlamaServer({ model, template: null, args })
   onTestFinished(server.stop)
-  const places = ['--base-url', server.baseUrl, '--baseline', baseline, '--output-dir', KEPT_RUNS]
-  const { code, output } = await createProject().cli([...places, ...flags, ...SELECTION])
+  const granite = { baseUrl: server.baseUrl, outputDir: KEPT_RUNS, maxTokens: 512, ...settings }
+  const project = createProject({ 'vitest.config.ts': config({ targets: { granite } }) })
+  const { code, output } = await project.vitest(['run', '--project', 'granite', ...vitestArgs])
+  await server.stop()
   console.log(output)
-  return code
+  const [, id] = /real-runs\/(\d{8}-[\w-]+)/.exec(output)
+  return { code, record: JSON.parse(readFileSync(join(KEPT_RUNS, id, 'record.json'), 'utf8')) }
 }
 
-it('records a baseline of the preset', async () => {
+const gate = (...args) => run({ preset: 'upgrade', baseline }, ...args)
+
+it('records a baseline of the whole preset', async () => {
   rmSync(baseline, { force: true })
-  expect(await gate([], '--update', '--trials', '2')).toBe(0)
+  const { code, record } = await gate([], '-u')
+  expect(record).toMatchObject({ simulated: false, server: { engine: 'llama.cpp' } })
+  expect(code).toBe(0)
 })
 
 it('passes the same server after a restart', async () => {
-  expect(await gate([])).toBe(0)
+  const { code, record } = await gate()
+  expect(record.gate).toMatchObject({ verdict: 'pass', regressions: [] })
+  expect(code).toBe(0)
 })
 
 it('stops a 4-bit KV cache', async () => {
-  expect(await gate(['-ctk', 'q4_0', '-ctv', 'q4_0'])).toBe(1)
+  const { code, record } = await gate(['-ctk', 'q4_0', '-ctv', 'q4_0'])
+  expect(record.gate.verdict).toBe('regressed')
+  expect(code).toBe(1)
+})
+
+it('scores the core scenarios on four slots as it does one at a time', async () => {
+  const together = await run({ short: true })
+  const alone = await run({ short: true, parallel: 1 })
+  // A batch changes the arithmetic a little, which can turn a case that was close.
+  expect(Math.abs(together.record.score - alone.record.score)).toBeLessThan(15)
 })

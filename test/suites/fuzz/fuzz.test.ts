@@ -326,6 +326,21 @@ describe('against a baseline', () => {
     )
   })
 
+  it.each([
+    ['an empty reply', (answer) => Object.assign(answer, { content: '', calls: [] })],
+    ['an ignored option', (answer) => Object.assign(answer, { content: 'Hi.', calls: [] })],
+  ])('does not take %s for a fault when it strikes a case twice, and no control', async (_, spoil) => {
+    const required = FIXED.find(({ body }) => body.includes('"tool_choice":"required"'))
+    const seeds = new Set()
+    const stray = {
+      reply(answer, { seed, tool_choice: choice }) {
+        if (choice === 'required' && !seeds.has(seed) && seeds.add(seed).size <= 2) spoil(answer)
+      },
+    }
+    const { verdict } = await gate({}, stray, required.id)
+    expect([verdict, seeds.size > 1]).toEqual(['pass', true])
+  })
+
   it('does not look into a known failure again', async () => {
     const known = ['changing-id', 'cut-at-delimiter']
     const { verdict, cases } = await gate(known, known, markup)
