@@ -1,9 +1,11 @@
 import { type FaultKind, headlineOfFault, SYMPTOMS_OF_FAULT } from '../../src/causes.ts'
+import { WRONG_VALUE } from '../../src/evidence/tally.ts'
 import { firstOfEach, groupBy } from '../../src/group-by.ts'
 import { findingKey, firstLine, isUnexplainedAnswer } from '../../src/run/findings.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import type { CaseResult } from '../../src/run/result.ts'
 import type { Diagnosis } from '../../src/run/sections/diagnosis.ts'
+import type { RaisedRate } from '../../src/run/sections/evidence.ts'
 import { shorten } from '../../src/text/format.ts'
 import { excusesOf } from '../facts.ts'
 import { STATE_HEADLINES } from './conclusions.ts'
@@ -26,8 +28,8 @@ interface Member {
   /** Its kind of fault, by the gate if that knows better than the case. */
   fault?: string
   isRegression: boolean
-  /** The run's counts of replies have found the conditions of its defect. */
-  isRaised: boolean
+  /** Set when the run's counts of replies have found the conditions of its defect. */
+  rate?: RaisedRate
   diagnosis?: Diagnosis
 }
 
@@ -45,8 +47,8 @@ export function findingsOf(record: RunRecord): Finding[] {
     const isRegression = Boolean(gate?.evidence?.[id])
     if (!isRegression && (outcome === 'pass' || untried || excused.has(id))) return []
     const fault = gate?.faults?.[id] ?? result.fault
-    const isRaised = raised.some(({ kind, conditions }) => kind === result.cause && conditions[0])
-    return { result, fault, isRegression, isRaised, diagnosis: byCase.get(id) }
+    const rate = raised.find((one) => one.conditions[0] && isCountedIn(one, result))
+    return { result, fault, isRegression, rate, diagnosis: byCase.get(id) }
   })
 
   // Experiments outrank appearances: they part cases that look alike, and join others that do not.
@@ -71,8 +73,14 @@ export function findingsOf(record: RunRecord): Finding[] {
     )
 }
 
-function keyOf({ result, fault, isRaised }: Member): string {
-  return findingKey({ ...result, fault, finding: isRaised ? undefined : result.finding })
+/** Whether a result shows the defect that a rate is of. Cases know a wrong value as a wrong answer. */
+export function isCountedIn({ kind }: RaisedRate, { cause, fault, outcome }: CaseResult): boolean {
+  if (kind !== WRONG_VALUE) return kind === cause
+  return !fault && (cause === 'wrong-behaviour' || outcome === 'partial')
+}
+
+function keyOf({ result, fault, rate }: Member): string {
+  return rate ? (fault ?? rate.kind) : findingKey({ ...result, fault })
 }
 
 /** A fault in the server's state is one, however its victims fail. A server has only one cache. */
@@ -125,12 +133,13 @@ function toFinding(lead: Member, members: readonly Member[]): Finding {
   }
 }
 
-function conclude({ result, fault, diagnosis, isRegression, isRaised }: Member): string {
+function conclude({ result, fault, diagnosis, isRegression, rate }: Member): string {
   const { outcome, cause, finding, title, message } = result
   const stateFault = diagnosis && STATE_HEADLINES[diagnosis.verdict]
   if (stateFault) return stateFault
   // One case can take a fault that comes and goes for the work of whatever its request held.
-  if (finding && fault === result.fault && !isRaised) return capitalise(finding)
+  if (rate) return rate.summary.replace(/\. .*/, '')
+  if (finding && fault === result.fault) return capitalise(finding)
   const what = shorten(firstLine(message), 140).replace(/[.:]$/, '')
   const isVague = !cause || cause === 'wrong-behaviour' || cause === 'protocol-violation'
   const isRefusal = cause === 'http-error' || fault?.startsWith('HTTP ')

@@ -11,7 +11,7 @@ import { shellCommand } from '../../src/text/shell.ts'
 import { describeOutcomes, describeScore, formatScore, formatShare } from '../facts.ts'
 import { type Block, blocksOf, note } from './blocks.ts'
 import { changeBlocks, describeUpdate } from './gate.ts'
-import type { Finding } from './group-findings.ts'
+import { type Finding, isCountedIn } from './group-findings.ts'
 import { unsafeActs } from './problems.ts'
 import { describeSweep, sweepMisleads } from './sweep.ts'
 
@@ -53,7 +53,7 @@ export function verdictBlocks(
   const raised = record.evidence?.raised ?? []
   const findings = [
     ...raised.map(({ summary }) => summary),
-    ...headlines(faults.filter(({ lead }) => raised.every(({ kind }) => kind !== lead.cause))),
+    ...headlines(faults.filter(({ lead }) => !raised.some((rate) => isCountedIn(rate, lead)))),
     ...(misleads ? [] : describeSweep(record)),
     ...(gate?.reasons ?? []).filter(
       (reason) =>

@@ -51,7 +51,7 @@ const VERBS: Record<string, string> = {
 const HEADLINES: Record<string, string> = {
   ...MEANING_OF_CAUSE,
   'broken-character': 'Text had broken characters (U+FFFD)',
-  [WRONG_VALUE]: MEANING_OF_CAUSE['wrong-behaviour'],
+  [WRONG_VALUE]: 'Simple values came back wrong',
 }
 
 interface Rate {

@@ -64,7 +64,14 @@ for (const fault of faults.filter((name) => name !== 'none')) {
   const findings = findingsOf(record).filter(({ lead, regressions }) => lead.cause || regressions)
   const report = renderReport(record)
   const isWrong = (code === 0) !== HARMLESS.includes(fault)
-  const cells = [fault, code, findings.length, report.split('\n').length, uncached, findings[0]?.conclusion]
+  const cells = [
+    fault,
+    code,
+    findings.length,
+    report.split('\n').length,
+    uncached,
+    findings[0]?.conclusion,
+  ]
   console.log(cells.join(' | ') + (isWrong ? (code ? ' FALSE ALARM' : ' MISSED') : ''))
   if (values.keep) writeFileSync(join(values.keep, `${fault}.json`), JSON.stringify(record))
 }
@@ -73,7 +80,7 @@ const noisy = join(folder, 'noisy.json')
 let [runs, alarms, doubts] = [0, 0, 0]
 for (let seed = 1; runs < Number(values.runs); seed++) {
   // A fault's chance is seeded by its text, so a digit far behind the point gives other noise.
-  const noise = () => 
+  const noise = () =>
     values.noise.replace(/0\.\d+/g, (size) => (Number(size) + runs * 1e-9).toFixed(9)).split(',')
   const { code } = await gate(noisy, noise(), { seed, update: true })
   if (code !== 0) throw new Error(`the baseline of seed ${seed} was not recorded`)

@@ -329,16 +329,18 @@ describe('against a baseline', () => {
   it.each([
     ['an empty reply', (answer) => Object.assign(answer, { content: '', calls: [] })],
     ['an ignored option', (answer) => Object.assign(answer, { content: 'Hi.', calls: [] })],
-  ])('does not take %s for a fault when it strikes a case twice, and no control', async (_, spoil) => {
-    const required = FIXED.find(({ body }) => body.includes('"tool_choice":"required"'))
-    const seeds = new Set()
+  ])('does not take %s that comes and goes for a fault of its case', async (_, spoil) => {
+    const required = planFixed('chat', 42, true)
+      .map((planned) => ({ ...planned, ...built(planned) }))
+      .find(({ overruled, body }) => overruled && body.tool_choice === 'required')
+    let sent = 0
     const stray = {
-      reply(answer, { seed, tool_choice: choice }) {
-        if (choice === 'required' && !seeds.has(seed) && seeds.add(seed).size <= 2) spoil(answer)
+      reply(answer, { tool_choice: choice, max_tokens: budget }) {
+        if (choice === 'required' && budget > 1 && [1, 3].includes(++sent)) spoil(answer)
       },
     }
     const { verdict } = await gate({}, stray, required.id)
-    expect([verdict, seeds.size > 1]).toEqual(['pass', true])
+    expect([verdict, sent > 2]).toEqual(['pass', true])
   })
 
   it('does not look into a known failure again', async () => {
