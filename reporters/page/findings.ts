@@ -1,7 +1,7 @@
 import { firstOfEach } from '../../src/group-by.ts'
 import { firstLine } from '../../src/run/findings.ts'
 import type { RunRecord } from '../../src/run/record.ts'
-import { rerunOfResult } from '../../src/run/rerun-command.ts'
+import { rerunCommand, rerunOfResult } from '../../src/run/rerun-command.ts'
 import type { CaseResult, Outcome } from '../../src/run/result.ts'
 import { lastReplyOf } from '../../src/run/transcript.ts'
 import { sum } from '../../src/stats/summary.ts'
@@ -131,8 +131,19 @@ function findingBlocks(
     { type: 'list', items: others.map((other) => `Also ${gistOf(unguessed(other))}`) },
     isMany && note(`Cases: ${ids}`),
     !diagnosis &&
-      outcome !== 'skipped' && { type: 'code', label: 'Rerun', text: rerunOfResult(record, lead) },
+      outcome !== 'skipped' && { type: 'code', label: 'Rerun', text: rerunOf(finding, record) },
   )
+}
+
+const RERUN_TOGETHER = 6
+
+function rerunOf({ lead, results, needsCompany }: Finding, record: RunRecord): string {
+  if (!needsCompany) return rerunOfResult(record, lead)
+  const ids = Array.from(
+    { length: RERUN_TOGETHER },
+    (_, at) => results[at % results.length]?.id ?? '',
+  )
+  return rerunCommand(record, ids, ['--parallel', String(RERUN_TOGETHER)])
 }
 
 /** Two symptoms, from suites that have not had their say. */

@@ -18,6 +18,8 @@ export interface Finding {
   lead: CaseResult
   diagnosis?: Diagnosis
   regressions: number
+  /** The run's counts show that it strikes only beside other requests. */
+  needsCompany: boolean
   /** A case for each other way in which it showed. */
   symptoms: CaseResult[]
 }
@@ -126,6 +128,7 @@ function toFinding(lead: Member, members: readonly Member[]): Finding {
     results: members.map(({ result }) => result),
     lead: lead.result,
     diagnosis: lead.diagnosis,
+    needsCompany: lead.rate?.conditions.includes('company') === true,
     regressions: members.filter(({ isRegression }) => isRegression).length,
     symptoms: firstOfEach(ways, ({ result }) => result.message)
       .slice(1)

@@ -60,8 +60,8 @@ export interface SendOptions
   encoded?: Record<string, unknown>
   /** Another route and wire format than those of the request's API. */
   format?: WireFormat
-  /** Sees the route and the exact body before they are sent. */
-  onRequest?(sent: { url: URL; body: string }): void
+  /** Sees the route, the exact body and the request's own headers before they are sent. */
+  onRequest?(sent: { url: URL; body: string; headers?: Record<string, string> }): void
 }
 
 export interface Client {
@@ -146,7 +146,7 @@ export function createClient(options: ClientOptions): Client {
     const body = own ? stringifyAsWritten(fields) : JSON.stringify(fields)
     const url = new URL(connection.api(format.path))
     if (asked.query) url.search += `${url.search && '&'}${asked.query}`
-    sendOptions.onRequest?.({ url, body })
+    sendOptions.onRequest?.({ url, body, ...(asked.headers && { headers: asked.headers }) })
     const answer = await postRequest(connection, {
       ...sendOptions,
       traffic: options.traffic,

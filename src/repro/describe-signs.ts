@@ -32,6 +32,10 @@ function describeSign(sign: Sign): string {
       return 'The reply runs to its end, and the server stays up.'
     case 'slow':
       return `${sign.silent ? 'No silence of' : 'A whole reply within'} ${formatDuration(sign.seconds * 1000)}.`
+    case 'still-running':
+      return `No request is running ${formatDuration(sign.seconds * 1000)} after the last client has gone.`
+    case 'cache-miss':
+      return `At least ${formatCount(Math.round(sign.min))} prompt tokens come from the cache.`
     case 'other-calls':
       return sign.calls.length > 0 ? `Exactly ${describeCalls(sign.calls)}.` : 'No call.'
     case 'ignored':

@@ -1,3 +1,4 @@
+import { QUEUES } from '../server/metrics.ts'
 import { printable } from '../text/printable.ts'
 import { shellCommand } from '../text/shell.ts'
 import { CHECKER, CHECKER_EXIT } from './checker/index.ts'
@@ -78,6 +79,16 @@ check() {
 }
 
 check_alive() { is_up || bug_shows 'Got: the server no longer answers.'; }
+# check_idle SECONDS
+check_idle() {
+  pause "$1"
+  running=$({ ask --max-time 30 "\${base%/v1}/slots"; echo; ask --max-time 30 "\${base%/v1}/metrics"; } | awk '
+    /"is_processing"/ { told = 1; slots = gsub(/"is_processing": *true/, "") }
+    /^(${QUEUES.running.join('|')})[{ ]/ { told = 1; gauge += $NF }
+    END { if (told) print (slots > gauge ? slots : gauge + 0) }')
+  [ -n "$running" ] || cannot_tell 'the server has neither /slots nor a gauge of running requests.'
+  [ "$running" = 0 ] || bug_shows "Got: the server still works on $running requests."
+}
 
 cat >"$work/check.awk" <<'END_OF_CHECKER'${CHECKER}END_OF_CHECKER
 
@@ -112,6 +123,9 @@ export function renderScript(repro: Reproduction): string {
       ? shellCommand(['check', String(at + 1), request.path, JSON.stringify(checkOf(request))])
       : [],
   )
+  const idle = all.flatMap(({ signs = [] }) => signs).find((sign) => sign.is === 'still-running')
+  if (idle) checks.push(`check_idle ${idle.seconds.toFixed(3)}`)
+  if (endsServer) checks.push('check_alive')
   const values = {
     expected: printable(due),
     model: JSON.stringify(model),
@@ -122,7 +136,7 @@ export function renderScript(repro: Reproduction): string {
     HEAD,
     ...Object.entries(values).map(([name, value]) => `${name}=${shellCommand([value])}`),
     '\none_round() {',
-    ...[...sends, ...checks, ...(endsServer ? ['check_alive'] : [])].map((line) => `  ${line}`),
+    ...[...sends, ...checks].map((line) => `  ${line}`),
     '}\n\n# All that follows is the same for every bug.',
     MACHINERY,
   ].join('\n')
@@ -130,8 +144,10 @@ export function renderScript(repro: Reproduction): string {
 
 function sendLines(requests: ScriptRequest[], all: ScriptRequest[]): string[] {
   return requests.flatMap((request, at) => {
-    const { path, file, delayMs, beside } = request
-    const send = ['send', all.indexOf(request) + 1, path, file, ...limitsOf(request)].join(' ')
+    const { path, file, delayMs, beside, headers = {} } = request
+    const own = Object.entries(headers).map((header) => shellCommand(['-H', header.join(': ')]))
+    const options = [...limitsOf(request), ...own]
+    const send = ['send', all.indexOf(request) + 1, path, file, ...options].join(' ')
     const line = delayMs ? `{ pause ${(delayMs / 1000).toFixed(3)}; ${send}; }` : send
     if (requests[at + 1]?.beside) return `${line} &`
     return beside ? [line, 'wait'] : line

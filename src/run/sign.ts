@@ -18,6 +18,10 @@ export const signSchema = z.discriminatedUnion('is', [
     seconds: z.number().positive(),
     silent: z.boolean().optional(),
   }),
+  /** The server still counts a running request this long after the last one has ended. */
+  z.object({ is: z.literal('still-running'), seconds: z.number().positive() }),
+  /** Fewer of the prompt's tokens than this came from the cache. */
+  z.object({ is: z.literal('cache-miss'), min: z.number() }),
   /** The reply breaks what the request's fields demand, such as a tool choice or a stop string. */
   z.object({ is: z.literal('ignored') }),
   /** Any answer but this, apart from white space at its ends. */
@@ -68,6 +72,8 @@ export function signOfRefusal(message: string): Sign | undefined {
 export const stagingSchema = z.object({
   /** It starts while those before it are still in flight. */
   beside: z.boolean().optional(),
+  /** Those that an agent adds. They go to curl, which would read a file for a name such as `@x`. */
+  headers: z.record(z.string().regex(/^[\w-]+$/), z.string().regex(/^[ -~]*$/)).optional(),
   /** A pause before it is sent. */
   delayMs: z.number().min(0).optional(),
   /** The client hangs up after so long. */

@@ -45,7 +45,7 @@ const COUNTERS = {
 }
 const BY_POSITION = speculation('accepted_tokens_per_pos')
 
-const QUEUES = {
+export const QUEUES = {
   running: ['vllm:num_requests_running', 'llamacpp:requests_processing', 'sglang:num_running_reqs'],
   waiting: ['vllm:num_requests_waiting', 'llamacpp:requests_deferred', 'sglang:num_queue_reqs'],
 }

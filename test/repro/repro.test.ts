@@ -85,6 +85,43 @@ it.each([
   expect(await send((await simulator()).baseUrl)).toMatchObject({ code: 0, stderr: '' })
 })
 
+it.each([
+  ['keeps-abandoned', { cases: 'agents/leaving' }],
+  ['kl-batched=0.1', { cases: 'drift/batch' }],
+  ['floods-beside-grammar', { cases: 'agents/burst' }],
+  ['misses-by-length', { suites: 'agents', scenarios: 'cache', baseline: true }],
+  ['stripped-whitespace', { suites: 'fuzz', scenarios: 'chat/values-1 chat/values-2' }],
+  [
+    'refuses-system-message',
+    { suites: 'agents', agents: 'claude-code', scenarios: 'claude-code/loop' },
+  ],
+])('checks for the fault %s, which needs timing, company or an agent', async (fault, flags) => {
+  const baseline = flags.baseline && join(createProject({}, { bare: true }).dir, 'baseline.json')
+  if (baseline) await run({ simulator: true, ...flags, baseline, update: true })
+  const { send } = repro(await run({ simulator: true, fault, ...flags, baseline }))
+  // One curl after another overlap only on a server that takes its time.
+  const pace = fault.startsWith('kl') ? ['timing=200/0'] : []
+  const bad = await simulator({ faults: [fault, ...pace] })
+  const sound = await simulator({ faults: pace })
+  const ended = await Promise.all([send(bad.baseUrl), send(sound.baseUrl)])
+  expect(ended).toMatchObject([{ code: 1 }, { code: 0, stderr: '' }])
+})
+
+it("sends an agent's own headers", async () => {
+  const server = await proxy(await simulator({ faults: ['refuses-system-message'] }))
+  const record = await run({ baseUrl: server.baseUrl, cases: 'agents/claude-code/loop' })
+  const file = join(record.folder, record.cases[0].requests)
+  const kept = JSON.parse(readFileSync(file, 'utf8'))
+  kept.requests[0].headers = { 'anthropic-beta': "a'; touch owned" }
+  writeFileSync(file, JSON.stringify(kept))
+  await repro(record).send(server.baseUrl)
+  expect(server.requests.at(-1).headers['anthropic-beta']).toBe("a'; touch owned")
+
+  kept.requests[0].headers = { '@file': '' }
+  writeFileSync(file, JSON.stringify(kept))
+  expect(() => repro(record)).toThrow('is damaged')
+})
+
 it('exits with 125 when the server is down, refuses for another reason, or is not named', async () => {
   const { send } = repro(await run({ simulator: true, fault: 'leak', scenarios: 'TC-01' }))
   const gone = await serve(() => {})

@@ -80,6 +80,7 @@ function shows(sign,   is, i, at, rest) {
   if (is == "answered" && STATUS ~ /^(400|413|422)$/) return 0
   if (!WHOLE) return -1
   if (is == "answered") return 1
+  if (is == "cache-miss") return PROMPT ? CACHED + 0 < count(sign "/min") : -1
   if (is == "other-calls") return !same_calls(sign "/calls")
   if (is == "other-text") return call_key("", trim(CONTENT)) != call_key("", trim(V[sign "/text"]))
   if (is == "same") {
@@ -123,6 +124,7 @@ function describe(   i, out, kind) {
   if (THOUGHT != "") out = out "\n  reasoning: " brief(THOUGHT)
   if (CONTENT != "") out = out "\n  answer: " brief(CONTENT)
   for (i = 1; i <= CALLS && i <= 5; i++) out = out "\n  call: " brief(NAME[i] " " ARGS[i])
+  if (CACHED) out = out "\n  cached prompt tokens: " CACHED
   if (POSITIONS) out = out "\n  likeliest first tokens: " ODDS[0, 0] ", " ODDS[0, 1] ", " ODDS[0, 2]
   if (WHOLE && !CALLS) out = out "\n  no call"
   for (kind in DEFECT) if (WHOLE && DEFECT[kind]) out = out "\n  defect: " kind

@@ -22,7 +22,7 @@ function arguments(at) {
 function read_usage(at,   fresh) {
   if (fresh = count(at "/prompt_tokens") + count(at "/input_tokens") + count(at "/cache_read_input_tokens") + count(at "/cache_creation_input_tokens")) PROMPT = fresh
   if (fresh = count(at "/completion_tokens") + count(at "/output_tokens")) OUTPUT = fresh
-  if (fresh = count(at "/prompt_tokens_details/cached_tokens") + count(at "/input_tokens_details/cached_tokens")) CACHED = fresh
+  if (fresh = count(at "/prompt_tokens_details/cached_tokens") + count(at "/input_tokens_details/cached_tokens") + count(at "/cache_read_input_tokens")) CACHED = fresh
 }
 function read_event(source, label, whole,   at, failure) {
   if (source ~ /^ *[[]DONE[]] *$/) { CLOSED = 1; return }

@@ -1,5 +1,6 @@
 import { perRun } from '../../../src/memoize.ts'
 import type { CaseContext, Verdict } from '../../../src/run/case.ts'
+import type { SentRequest } from '../../../src/run/request-log.ts'
 import type { Server } from '../../../src/server/connect.ts'
 import { isServingOthers } from '../../../src/speed/interference.ts'
 import { judgeSpeed, type SpeedSample, verdictOfSpeed } from '../../../src/speed/judge-speed.ts'
@@ -91,11 +92,22 @@ export async function runCache(context: CaseContext): Promise<Verdict> {
     ...{ kind: 'cache', depth: 0, width: 1, looks: 2, samples: sample ? [sample] : [] },
     again: async () => reuseOf((await hold(context)).turns, pace),
   })
+  if (figure?.change === 'regressed') leaveMisses(context, held.turns, figure.before ?? 1)
   const missed = held.turns.slice(1).filter(({ hit }) => hit === 0)
   const lengths = missed.map(({ tokens }) => formatCount(tokens)).join(', ')
   const isByLength = missed.length > 0 && missed.length < LATER_TURNS
   const when = isByLength ? `, with no hit at some prompt lengths (${lengths} tokens)` : ''
   return verdictOfSpeed(context, [figure], when) ?? { outcome: 'pass' }
+}
+
+/** A script can read a miss only where the replies count their hits. */
+function leaveMisses(context: CaseContext, turns: readonly AskedTurn[], usualShare: number): void {
+  const requests = turns.flatMap(({ sent, exchange, earlierTokens }): SentRequest | [] => {
+    const min = (usualShare * earlierTokens) / 2
+    const isMiss = (exchange?.reply.usage.cachedTokens ?? min) < min
+    return sent ? { ...sent, signs: isMiss ? [{ is: 'cache-miss', min }] : [] } : []
+  })
+  context.leaveRepro({ requests })
 }
 
 const AFTER = 'after much other traffic'

@@ -84,6 +84,9 @@ function findHeldSlots(held: number, waitedMs: number, patienceMs: number): Trou
     ...{ outcome: 'fail', cause: 'protocol-violation', isServers: true },
     effect: 'Slots stay taken',
     message: `${seen}. Agents cancel often, so the slots will fill. A gateway that does not pass the cancellation on does the same.`,
-    sign: { is: 'slow', seconds: patienceMs / 1000 },
+    sign:
+      held > 0
+        ? { is: 'still-running', seconds: GRACE_MS / 1000 }
+        : { is: 'slow', seconds: patienceMs / 1000 },
   }
 }

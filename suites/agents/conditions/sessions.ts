@@ -42,7 +42,7 @@ function findBlindness(context: CaseContext): Promise<Blindness | undefined> {
       if (without === null || counted === null || counted - without >= LEAST_IMAGE_TOKENS) return
       return signed({
         ...{ outcome: 'fail', cause: 'wrong-behaviour', isServers: true },
-        effect: 'The image never reaches the model',
+        effect: 'The model gets only the text of a request',
         message: `the server drops images: a prompt counts ${without} tokens without one, and ${counted} with it`,
         sign: { is: 'prompt-tokens', min: LEAST_IMAGE_TOKENS, added: true },
       })
@@ -60,7 +60,7 @@ export async function runImages(context: CaseContext): Promise<Verdict> {
   if (steadyIn(context)) {
     return blame(context, {
       ...blindness,
-      trigger: 'in a request with an image',
+      trigger: 'with an image',
       workedBefore: true,
     })
   }

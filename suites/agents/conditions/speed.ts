@@ -1,6 +1,8 @@
 import { allEnded } from '../../../src/all-ended.ts'
+import type { SendOptions } from '../../../src/client/client.ts'
 import { durationOf } from '../../../src/client/duration.ts'
 import type { CaseContext, Verdict } from '../../../src/run/case.ts'
+import type { SentRequest } from '../../../src/run/request-log.ts'
 import type { JudgedFigure } from '../../../src/run/sections/speed.ts'
 import { isServingOthers } from '../../../src/speed/interference.ts'
 import { judgeSpeed, type SpeedSample, verdictOfSpeed } from '../../../src/speed/judge-speed.ts'
@@ -84,10 +86,13 @@ async function judgeColdPrefill(context: CaseContext, pace: IdleSpeed, width: nu
   const length = width > 1 ? COLD_TOKENS_IN_BATCH : COLD_TOKENS
   const messages = [...fillerOf(context, length), user(ASK.echo('10000'))]
   async function again(): Promise<SpeedSample | undefined> {
-    const send = () => sendForTime(context, { messages, thinking: 'off' }, 1, { cache: 'cold' })
+    const sent = { requests: [] as SentRequest[], latencyMs: pace.latencyMs }
+    const options: SendOptions = { cache: 'cold', onRequest: (one) => sent.requests.push(one) }
+    const send = () => sendForTime(context, { messages, thinking: 'off' }, 1, options)
     const exchanges = await allEnded(Array.from({ length: width }, send))
     const tokens = sum(exchanges.map(({ reply }) => reply.usage.promptTokens ?? 0))
-    return prefillSample(tokens, durationOf(...exchanges) - pace.latencyMs)
+    const sample = prefillSample(tokens, durationOf(...exchanges) - pace.latencyMs)
+    return sample && { ...sample, sent }
   }
   const samples = await repeat(samplesToTake(context, 1), again)
   return judgeSpeed(context, { kind: 'prefill', depth: 0, width, looks: LOOKS, samples, again })

@@ -33,7 +33,7 @@ describe('a regression is named by its trigger', () => {
       /^A character breaks about 1,0\d0 tokens into a call/,
     ],
     ['sampling', 'ignores-temperature', /^The temperature has no effect/],
-    ['images', 'drops-images', /^The image never reaches the model/],
+    ['images', 'drops-images', /^The model gets only the text of a request with an image/],
     [
       'cache',
       'misses-by-length',
