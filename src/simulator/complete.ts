@@ -50,6 +50,7 @@ export async function complete(job: Job, surface: Surface, engine: SimulatedEngi
   }
   const budget = Math.min(request.maxTokens, contextSize - promptTokens)
   const plain = toAnswer(turn, job, tokenizer, budget)
+  job.completionTokens = plain.completionTokens
   if (request.logprobs !== undefined) {
     const tokens = tokenizer.split(textOfTurn(turn)).slice(0, plain.completionTokens)
     plain.logprobs = logprobsOf(segments, begun, tokens)

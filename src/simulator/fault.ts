@@ -16,6 +16,8 @@ export interface Job {
   /** These two are known from the `turn` hook on. */
   promptTokens: number
   cachedTokens: number
+  /** Known from the `answer` hook on. */
+  completionTokens: number
   /** A fault's `answer` hook leaves its counts here for the metrics page. */
   drafted?: Drafted
   /** How long the metrics page still counts it as running, if its client leaves. */

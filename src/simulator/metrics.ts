@@ -1,8 +1,8 @@
-import type { Drafted, FaultContext, Hooks, Job } from './fault.ts'
+import type { Drafted, Hooks, Job } from './fault.ts'
 
 /** Hooks that are always on, after the faults' own. They serve /metrics under vLLM's names. */
 export function createMetricsHooks(
-  { contextSize }: Pick<FaultContext, 'contextSize'>,
+  contextSize: number,
   cacheBlockSize: number,
   waiting = (): number => 0,
 ): Hooks {

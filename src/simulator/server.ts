@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { buffer } from 'node:stream/consumers'
+import { WIRE_FORMATS } from '../client/formats.ts'
 import { messageOf, UsageError } from '../errors.ts'
 import { listAt, valueAt } from '../json.ts'
 import { ownVersion } from '../own-package.ts'
@@ -16,9 +17,8 @@ import { createMetricsHooks } from './metrics.ts'
 import { createPrefixCache } from './prefix-cache.ts'
 import { createTokenizer, tokensOf } from './prompt.ts'
 import type { Surface } from './surface.ts'
-import { decodeChatRequest } from './surfaces/chat-request.ts'
 import { SURFACES } from './surfaces/index.ts'
-import { decodeMessagesRequest } from './surfaces/messages-request.ts'
+import { decodeRequest } from './surfaces/request.ts'
 
 export interface SimulatorOptions {
   /** On loopback. By default any free one. */
@@ -62,7 +62,7 @@ export async function listen(options: SimulatorOptions, play: Player): Promise<S
     hooks: [
       ...faults.map((fault) => createFault(fault, seed, { contextSize, tokenizer })),
       ...(gpu ? [gpu.hooks] : []),
-      createMetricsHooks({ contextSize }, cacheBlockSize, gpu?.waiting),
+      createMetricsHooks(contextSize, cacheBlockSize, gpu?.waiting),
     ],
   }
   const usage = { requests: 0, promptTokens: 0, cachedTokens: 0 }
@@ -70,12 +70,13 @@ export async function listen(options: SimulatorOptions, play: Player): Promise<S
 
   async function serveCompletion(surface: Surface, body: unknown, response: ServerResponse) {
     const job: Job = {
-      request: surface.decode(body),
+      request: decodeRequest(surface.api, body),
       response,
       serial: ++usage.requests,
       others: () => open - 1,
       promptTokens: 0,
       cachedTokens: 0,
+      completionTokens: 0,
     }
     open++
     try {
@@ -97,17 +98,17 @@ export async function listen(options: SimulatorOptions, play: Player): Promise<S
       ],
     }),
     'POST /v1/messages/count_tokens': (body) => ({
-      input_tokens: tokensOf(tokenizer.render(decodeMessagesRequest(body))),
+      input_tokens: tokensOf(tokenizer.render(decodeRequest('messages', body))),
     }),
     'POST /tokenize': (body) => {
       const { prompt } = body as { prompt?: unknown }
       const count =
         typeof prompt === 'string'
           ? tokenizer.count(prompt)
-          : tokensOf(tokenizer.render(decodeChatRequest(body)))
+          : tokensOf(tokenizer.render(decodeRequest('chat', body)))
       // Ids cost time on a long prompt, so they come only to a caller that asks for the tokens.
       const tokens = valueAt(body, 'return_token_strs')
-        ? promptTokenIds(decodeChatRequest(body))
+        ? promptTokenIds(decodeRequest('chat', body))
         : undefined
       return { count, tokens, max_model_len: contextSize }
     },
@@ -119,7 +120,7 @@ export async function listen(options: SimulatorOptions, play: Player): Promise<S
     const path = request.url?.split('?')[0]
     const posted = request.method === 'POST'
     const body: unknown = posted ? JSON.parse((await buffer(request)).toString()) : undefined
-    const surface = SURFACES.find((candidate) => posted && candidate.path === path)
+    const surface = SURFACES.find(({ api }) => posted && path === `/v1${WIRE_FORMATS[api].path}`)
     const route = routes[`${request.method} ${path}`]
     if (surface) await serveCompletion(surface, body, response)
     else if (route) sendJson(response, 200, route(body))

@@ -20,12 +20,9 @@ export interface StreamEvent {
   data: unknown
 }
 
-/** The server's side of one API. */
+/** How the server writes a reply on one API. */
 export interface Surface {
   api: Api
-  path: string
-  /** Throws on a body that a real server would refuse. */
-  decode(body: unknown): WireRequest
   events(answer: Answer, request: WireRequest): StreamEvent[]
   body(answer: Answer, request: WireRequest): unknown
 }

@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest'
 import { findDefect, findDeviations } from '../../src/client/defects.ts'
 import { WIRE_FORMATS } from '../../src/client/formats.ts'
 import { SURFACES } from '../../src/simulator/surfaces/index.ts'
+import { decodeRequest } from '../../src/simulator/surfaces/request.ts'
 import { kindsOf, read, sse } from './support.ts'
 
 describe('a Messages stream', () => {
@@ -176,7 +177,7 @@ describe('a Responses stream', () => {
   })
 })
 
-describe.each(SURFACES)('a request on $api', ({ api, decode }) => {
+describe.each(SURFACES)('a request on $api', ({ api }) => {
   const calls = ['a', 'b'].map((id) => ({ id, name: 'get', arguments: `{"id":"${id}"}` }))
   const image = { type: 'image', url: 'data:image/png;base64,AAAA' }
   const request = {
@@ -199,7 +200,7 @@ describe.each(SURFACES)('a request on $api', ({ api, decode }) => {
       const sent = structuredClone({ ...request, toolChoice, sampling: {} })
       sent.messages[2].reasoning.fields = ['reasoning']
       const body = JSON.parse(JSON.stringify(WIRE_FORMATS[api].encode(sent)))
-      expect(decode(body)).toMatchObject({ ...request, toolChoice })
+      expect(decodeRequest(api, body)).toMatchObject({ ...request, toolChoice })
     },
   )
 })

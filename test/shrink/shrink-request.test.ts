@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest'
 import { WIRE_FORMATS } from '../../src/client/formats.ts'
 import { shrinkRequest } from '../../src/shrink/shrink-request.ts'
 import { SURFACES } from '../../src/simulator/surfaces/index.ts'
+import { decodeRequest } from '../../src/simulator/surfaces/request.ts'
 
 const prose = (about) => `Some words about ${about}, and then some more. `.repeat(20)
 
@@ -42,7 +43,7 @@ const messages = [
   { role: 'user', content: prose('the last task') },
 ]
 
-describe.each(SURFACES)('shrinking a long $api request', ({ api, decode }) => {
+describe.each(SURFACES)('shrinking a long $api request', ({ api }) => {
   const request = { model: 'm', messages, tools, maxTokens: 9, stream: true, sampling: { seed: 1 } }
   const body = JSON.parse(JSON.stringify(WIRE_FORMATS[api].encode(request)))
   const fails = (candidate) => /POISON.*"\$ref"/.test(JSON.stringify(candidate))
@@ -52,7 +53,7 @@ describe.each(SURFACES)('shrinking a long $api request', ({ api, decode }) => {
       body,
       budget: 200,
       async stillFails(candidate) {
-        const turns = decode(candidate).messages.filter(({ role }) => role !== 'system')
+        const turns = decodeRequest(api, candidate).messages.filter(({ role }) => role !== 'system')
         expect(turns[0].role).toBe('user')
         expect(turns.at(-1).role).not.toBe('assistant')
         expect(turns.flatMap(({ callId }) => callId ?? [])).toEqual(
@@ -61,7 +62,7 @@ describe.each(SURFACES)('shrinking a long $api request', ({ api, decode }) => {
         return fails(candidate)
       },
     })
-    const left = decode(shrunk.body)
+    const left = decodeRequest(api, shrunk.body)
     expect(left.messages.map(({ role }) => role)).toEqual(['user', 'assistant', 'tool'])
     expect(left.tools).toHaveLength(1)
     expect(left.tools[0].parameters).toMatchObject({ properties: { place: {} }, $defs: {} })

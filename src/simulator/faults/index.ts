@@ -11,7 +11,7 @@ import { OUTAGE_FAULTS } from './outage.ts'
 import { SHAPE_FAULTS } from './shapes.ts'
 import { SPEED_FAULTS } from './speed.ts'
 import { STATE_FAULTS } from './state.ts'
-import { strikeFaults } from './strike.ts'
+import { strikeFault } from './strike.ts'
 import { TRAFFIC_FAULTS } from './traffic.ts'
 import { TRIGGER_FAULTS } from './triggers.ts'
 import { WIRE_FAULTS } from './wire.ts'
@@ -29,7 +29,7 @@ export const FAULTS: Record<string, Fault> = {
   ...TRAFFIC_FAULTS,
   ...GRADED_FAULTS,
   ...LOGPROB_FAULTS,
-  ...strikeFaults((name, context) => createFault(name, context.random.int(0, 1e9), context)),
+  strike: strikeFault((name, context) => createFault(name, context.random.int(0, 1e9), context)),
 }
 
 /** Builds the hooks for a fault written as `name` or `name=argument`. */

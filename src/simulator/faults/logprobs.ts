@@ -1,13 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { TokenLogprobs } from '../../client/types.ts'
 import { createRandom } from '../../random.ts'
 import type { Fault, Hooks, Job } from '../fault.ts'
 import { perturb, withLogprobs } from '../logprobs.ts'
-import { changingRequest } from './builders.ts'
+import { changingRequest, meetsOthers } from './builders.ts'
 
 const DEEP_TOKENS = 12_288
-/** Long enough for requests that were sent together to meet. */
-const BATCH_WAIT_MS = 25
 
 function eachPosition(
   change: (position: TokenLogprobs, at: number, job: Job) => TokenLogprobs,
@@ -57,9 +54,7 @@ export const LOGPROB_FAULTS: Record<string, Fault> = {
       return {
         ...shifting(argument, (job) => batched.has(job)),
         async receive(job) {
-          const before = job.others()
-          await sleep(BATCH_WAIT_MS)
-          if (before + job.others() > 0) batched.add(job)
+          if (await meetsOthers(job)) batched.add(job)
         },
       }
     },

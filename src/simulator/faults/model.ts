@@ -9,6 +9,12 @@ export function leakCalls(turn: ModelTurn): ModelTurn {
   return { content: writeCalls(turn.calls) }
 }
 
+export function changeDigits({ content, calls }: ModelTurn): ModelTurn {
+  return rewriteTurn({ content, calls }, (text) =>
+    text.replace(/\d/g, (digit) => String((Number(digit) % 9) + 1)),
+  )
+}
+
 export const DEGENERATE_TURN: ModelTurn = { reasoning: ` ${'!'.repeat(20_000)}` }
 
 /** Ways in which the reply itself goes wrong. */
@@ -16,6 +22,7 @@ export const MODEL_FAULTS: Record<string, Fault> = {
   leak: changingTurn('Leaves each call in the content as raw markup.', leakCalls),
   degenerate: changingTurn('Answers nothing but "!!!!".', () => DEGENERATE_TURN),
   empty: changingTurn('Gives an empty reply.', () => ({})),
+  'wrong-digits': changingTurn('Changes every digit of a reply.', changeDigits),
   miscopies: changingTurn(
     'Writes a doubled letter once, as a weak model might, unless its output is forced.',
     (turn, { request }) =>

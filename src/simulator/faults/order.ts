@@ -1,13 +1,11 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { UsageError } from '../../errors.ts'
 import type { ModelTurn } from '../../run/suite.ts'
 import type { Fault, Hooks, Job } from '../fault.ts'
+import { meetsOthers } from './builders.ts'
 import { DEGENERATE_TURN } from './model.ts'
 
 /** The warm-up and the token counts ask for no more output than this. */
 const PROBE_TOKENS = 8
-/** Long enough for requests that were sent together to meet. */
-const BATCH_WINDOW_MS = 25
 
 /** Empties the replies that `strikes` picks. It sees one for each user message, not for each tool result. */
 function emptyWhen(strikes: (job: Job) => boolean | Promise<boolean>): Hooks {
@@ -67,12 +65,7 @@ export const ORDER_FAULTS: Record<string, Fault> = {
   },
   concurrency: {
     description: 'Gives an empty reply while another request is open.',
-    create: () =>
-      emptyWhen(async ({ others }) => {
-        const joinedOthers = others() > 0
-        await sleep(BATCH_WINDOW_MS)
-        return joinedOthers || others() > 0
-      }),
+    create: () => emptyWhen(meetsOthers),
   },
   stuck: {
     description: 'Answers nothing but "!!!!" from the first call of this tool on.',

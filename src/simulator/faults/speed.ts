@@ -43,30 +43,24 @@ export const SPEED_FAULTS: Record<string, Fault> = {
 }
 
 function keepTime(ttft: number, tpot: number): Hooks {
-  const plans = new WeakMap<Job, { first: number; last: number; due?: Map<StreamEvent, number> }>()
+  const firstAt = new WeakMap<Job, number>()
+  const dueAt = new WeakMap<StreamEvent, number>()
+  /** When this share of the output is due. */
+  const timeOf = (job: Job, share: number): number =>
+    (firstAt.get(job) ?? 0) + share * Math.max(0, job.completionTokens - 1) * tpot
   return {
-    receive(job) {
-      const first = performance.now() + ttft
-      plans.set(job, { first, last: first })
-    },
-    answer(answer, job) {
-      const plan = plans.get(job)
-      if (plan) plan.last += Math.max(0, answer.completionTokens - 1) * tpot
-      return answer
-    },
+    receive: (job) => void firstAt.set(job, performance.now() + ttft),
     events(events, job) {
-      const plan = plans.get(job)
       // The role goes out at once, as a real server's does. Only output waits.
-      const assembler = WIRE_FORMATS[job.request.api ?? 'chat']?.createAssembler()
-      const outputs = events.filter(({ data }) => assembler?.push(data))
-      if (!plan) return events
-      const gap = (plan.last - plan.first) / Math.max(1, outputs.length - 1)
-      plan.due = new Map(outputs.map((event, at) => [event, plan.first + at * gap]))
+      const assembler = WIRE_FORMATS[job.request.api ?? 'chat'].createAssembler()
+      const outputs = events.filter(({ data }) => assembler.push(data))
+      for (const [at, event] of outputs.entries()) {
+        dueAt.set(event, timeOf(job, at / Math.max(1, outputs.length - 1)))
+      }
       return events
     },
     async pace({ event }, job) {
-      const plan = plans.get(job)
-      const early = ((event ? plan?.due?.get(event) : plan?.last) ?? 0) - performance.now()
+      const early = (event ? (dueAt.get(event) ?? 0) : timeOf(job, 1)) - performance.now()
       if (early > 0) await sleep(early, undefined, { ref: false })
     },
   }

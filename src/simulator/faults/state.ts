@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { ModelTurn } from '../../run/suite.ts'
 import type { Fault, Hooks, Job } from '../fault.ts'
-import { rewriteTurn } from './builders.ts'
-import { DEGENERATE_TURN, leakCalls } from './model.ts'
+import { changeDigits, DEGENERATE_TURN, leakCalls } from './model.ts'
 
 /** Hybrid models cache in blocks of about this size, so a short prompt never hits. */
 const BLOCK_TOKENS = 1024
@@ -14,12 +13,6 @@ export const isWarm = ({ cachedTokens }: Job): boolean => cachedTokens >= BLOCK_
 function mangleCalls(turn: ModelTurn): ModelTurn {
   const [call] = turn.calls ?? []
   return call ? { content: `<function=${call.name}>\n<parameter=${call.arguments}` } : turn
-}
-
-export function changeDigits({ content, calls }: ModelTurn): ModelTurn {
-  return rewriteTurn({ content, calls }, (text) =>
-    text.replace(/\d/g, (digit) => String((Number(digit) % 9) + 1)),
-  )
 }
 
 /** The triggers themselves are answered well. Every reply after them is spoilt, until a restart. */

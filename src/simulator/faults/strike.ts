@@ -5,7 +5,7 @@ import type { ModelTurn } from '../../run/suite.ts'
 import { didYouMean } from '../../text/nearest.ts'
 import { isThinkingOff } from '../constrain.ts'
 import type { Fault, FaultContext, Hooks, Job } from '../fault.ts'
-import { changeDigits, isWarm } from './state.ts'
+import { isWarm } from './state.ts'
 
 type Test = (job: Job, turn: ModelTurn) => boolean
 
@@ -46,26 +46,21 @@ const HOLDS: Record<Condition, Test> = {
 /** Long enough for requests that were sent together to meet. */
 const MEETING_MS = 2
 
-/** `createOther` builds the hooks of the fault that has this name. */
-export function strikeFaults(
-  createOther: (name: string, context: FaultContext) => Hooks,
-): Record<string, Fault> {
+/** Builds the hooks of the fault that has this name. */
+type CreateOther = (name: string, context: FaultContext) => Hooks
+
+export function strikeFault(createOther: CreateOther): Fault {
   return {
-    strike: {
-      description:
-        'Makes another fault strike this share of the replies that meet the conditions, if any: ' +
-        `${Object.keys(HOLDS).join(', ')}.`,
-      argument: 'leak:0.1:cached',
-      create: (context) => strike(context, (name) => createOther(name, context)),
-    },
-    'wrong-digits': {
-      description: 'Changes every digit of a reply.',
-      create: () => ({ turn: changeDigits }),
-    },
+    description:
+      'Makes another fault strike this share of the replies that meet the conditions, if any: ' +
+      `${Object.keys(HOLDS).join(', ')}.`,
+    argument: 'leak:0.1:cached',
+    create: (context) => strike(context, createOther),
   }
 }
 
-function strike({ argument, random }: FaultContext, createOther: (name: string) => Hooks): Hooks {
+function strike(context: FaultContext, createOther: CreateOther): Hooks {
+  const { argument, random } = context
   const [name = '', rate = '1', ...conditions] = argument.split(':')
   if (!(Number.parseFloat(rate) >= 0 && Number(rate) <= 1)) {
     throw new UsageError('the fault strike takes a rate from 0 to 1, as in strike=leak:0.1:cached.')
@@ -76,7 +71,7 @@ function strike({ argument, random }: FaultContext, createOther: (name: string) 
     const hint = didYouMean(unknown, known) || ` It knows ${known.join(', ')}.`
     throw new UsageError(`the fault strike has no condition ${unknown}.${hint}`)
   }
-  const other = createOther(name)
+  const other = createOther(name, context)
   if (other.route || other.receive) {
     throw new UsageError(`${name} acts before there is a reply, so strike cannot time it.`)
   }

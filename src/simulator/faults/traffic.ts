@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Message } from '../../client/types.ts'
 import type { Fault, Hooks, Job } from '../fault.ts'
 import { textOfTurn } from '../prompt.ts'
-import { changingRequest, rewriteTurn } from './builders.ts'
+import { changingMessages, changingRequest, rewriteTurn } from './builders.ts'
 import { DEGENERATE_TURN } from './model.ts'
 
 const GIBBERISH = 'of the ア ,, des 的 ment the.. ingly 0 ли was of'
@@ -16,16 +16,9 @@ function withoutImages(message: Message): Message {
 
 /** Holds a whole reply back for so many milliseconds a token. */
 export function delayPerToken(msOf: (job: Job) => number): Hooks {
-  const tokens = new WeakMap<Job, number>()
   return {
-    answer(answer, job) {
-      tokens.set(job, answer.completionTokens)
-      return answer
-    },
     async pace({ index }, job) {
-      if (index > 0) return
-      const written = Math.min(tokens.get(job) ?? 0, MOST_PACED_TOKENS)
-      await sleep(written * msOf(job))
+      if (index === 0) await sleep(Math.min(job.completionTokens, MOST_PACED_TOKENS) * msOf(job))
     },
   }
 }
@@ -56,9 +49,9 @@ export const TRAFFIC_FAULTS: Record<string, Fault> = {
       },
     }),
   },
-  'drops-images': changingRequest(
+  'drops-images': changingMessages(
     'Leaves every image out of the prompt, without a word.',
-    ({ messages }) => ({ messages: messages.map(withoutImages) }),
+    withoutImages,
   ),
   'keeps-abandoned': {
     description: 'Goes on decoding, for this many seconds, a long stream whose client has left.',

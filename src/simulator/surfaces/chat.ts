@@ -1,12 +1,9 @@
 import type { WireRequest } from '../../client/types.ts'
 import { valueAt } from '../../json.ts'
 import { type Answer, piecesOf, type StreamEvent, type Surface } from '../surface.ts'
-import { decodeChatRequest } from './chat-request.ts'
 
 export const chatSurface: Surface = {
   api: 'chat',
-  path: '/v1/chat/completions',
-  decode: decodeChatRequest,
 
   body(answer, request) {
     const message = {

@@ -1,7 +1,6 @@
 import type { WireRequest } from '../../client/types.ts'
 import { tryParseJson } from '../../json.ts'
 import { type Answer, piecesOf, type Surface, typedEvent } from '../surface.ts'
-import { decodeMessagesRequest } from './messages-request.ts'
 
 const STOP_REASONS: Record<string, string> = {
   stop: 'end_turn',
@@ -18,8 +17,6 @@ interface ContentBlock {
 
 export const messagesSurface: Surface = {
   api: 'messages',
-  path: '/v1/messages',
-  decode: decodeMessagesRequest,
 
   body: (answer, request) => ({
     ...envelope(answer, request),

@@ -1,7 +1,6 @@
 import { namespaceOf } from '../../client/request-of-body.ts'
 import type { RawCall, WireRequest } from '../../client/types.ts'
 import { type Answer, piecesOf, type Surface, typedEvent } from '../surface.ts'
-import { decodeResponsesRequest } from './responses-request.ts'
 
 type ResponseEvent = [type: string, fields: object]
 
@@ -14,8 +13,6 @@ interface Item {
 
 export const responsesSurface: Surface = {
   api: 'responses',
-  path: '/v1/responses',
-  decode: decodeResponsesRequest,
   body: responseOf,
 
   events(answer, request) {

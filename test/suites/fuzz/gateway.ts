@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { chatSurface } from '../../../src/simulator/surfaces/chat.ts'
+import { decodeRequest } from '../../../src/simulator/surfaces/request.ts'
 
 /**
  * A server of unknown make, with only Chat Completions and no means to force or read the output.
@@ -35,7 +36,7 @@ export async function startGateway(upstream, bug) {
     }
     bug.reply?.(answer, asked)
     if (answer.calls.length === 0 && finishReason === 'tool_calls') answer.finishReason = 'stop'
-    const request = chatSurface.decode(asked)
+    const request = decodeRequest('chat', asked)
     if (!asked.stream) return send(200, chatSurface.body(answer, request))
     const lines = chatSurface
       .events(answer, request)

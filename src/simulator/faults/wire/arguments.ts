@@ -1,24 +1,10 @@
-import type { RawCall } from '../../../client/types.ts'
-import { isRecord, tryParseJson } from '../../../json.ts'
 import type { Fault } from '../../fault.ts'
-
-type CallEdit = (calls: RawCall[]) => RawCall[]
-
-function always(description: string, change: CallEdit): Fault {
-  return {
-    description,
-    create: () => ({ answer: (answer) => ({ ...answer, calls: change(answer.calls) }) }),
-  }
-}
+import { type CallEdit, changingCalls, eachValue } from '../builders.ts'
 
 function inStreams(description: string, change: CallEdit): Fault {
-  return {
-    description,
-    create: () => ({
-      answer: (answer, { request }) =>
-        request.stream ? { ...answer, calls: change(answer.calls) } : answer,
-    }),
-  }
+  return changingCalls(description, (calls, request) =>
+    request.stream ? change(calls, request) : calls,
+  )
 }
 
 function eachText(change: (text: string, index: number, count: number) => string): CallEdit {
@@ -27,16 +13,6 @@ function eachText(change: (text: string, index: number, count: number) => string
       ...call,
       arguments: change(call.arguments, index, calls.length),
     }))
-}
-
-/** Changes each argument and leaves the JSON valid. `undefined` drops the argument. */
-function eachValue(change: (value: unknown, index: number) => unknown): CallEdit {
-  return eachText((text) => {
-    const args = tryParseJson(text)
-    if (!isRecord(args)) return text
-    const entries = Object.entries(args).map(([name, value], at) => [name, change(value, at)])
-    return JSON.stringify(Object.fromEntries(entries))
-  })
 }
 
 const MANGLINGS: CallEdit[] = [
@@ -57,7 +33,7 @@ export const ARGUMENT_FAULTS: Record<string, Fault> = {
   ),
   'dropped-parameter': inStreams(
     'Streams only the first parameter.',
-    eachValue((value, index) => (index === 0 ? value : undefined)),
+    eachValue((value, { index }) => (index === 0 ? value : undefined)),
   ),
   'empty-arguments': inStreams(
     'Streams a name and no arguments.',
@@ -80,33 +56,33 @@ export const ARGUMENT_FAULTS: Record<string, Fault> = {
     'Streams characters of several bytes as U+FFFD.',
     eachText((text) => text.replace(/\P{ASCII}/gu, '\uFFFD\uFFFD')),
   ),
-  'stripped-whitespace': always(
+  'stripped-whitespace': changingCalls(
     'Trims string arguments.',
     eachValue((value) => (typeof value === 'string' ? value.trim() : value)),
   ),
-  'objects-as-strings': always(
+  'objects-as-strings': changingCalls(
     'Sends object and array arguments as strings of JSON.',
     eachValue((value) => (value && typeof value === 'object' ? JSON.stringify(value) : value)),
   ),
-  'scalars-as-strings': always(
+  'scalars-as-strings': changingCalls(
     'Sends numbers and booleans as strings.',
     eachValue((value) => (/number|boolean/.test(typeof value) ? String(value) : value)),
   ),
-  'repeated-calls': always('Makes each call nine times.', (calls) =>
+  'repeated-calls': changingCalls('Makes each call nine times.', (calls) =>
     calls.flatMap((call) =>
       Array.from({ length: 9 }, (_, copy) => ({ ...call, id: `${call.id}_${copy}` })),
     ),
   ),
-  'duplicate-id': always('Gives all calls of a reply one id.', (calls) =>
+  'duplicate-id': changingCalls('Gives all calls of a reply one id.', (calls) =>
     calls.map((call) => ({ ...call, id: 'call_0' })),
   ),
   'mangled-calls': {
     description: 'Mangles this share of replies with calls, as n-gram speculation has.',
     argument: '0.5',
     create: ({ argument, random }) => ({
-      answer: (answer) =>
+      answer: (answer, { request }) =>
         answer.calls.length > 0 && random.float() < Number(argument)
-          ? { ...answer, calls: random.pick(MANGLINGS)(answer.calls) }
+          ? { ...answer, calls: random.pick(MANGLINGS)(answer.calls, request) }
           : answer,
     }),
   },

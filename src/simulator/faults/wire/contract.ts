@@ -1,7 +1,7 @@
 import type { ToolChoice } from '../../../client/types.ts'
 import { UsageError } from '../../../errors.ts'
 import type { Fault } from '../../fault.ts'
-import { changingRequest } from '../builders.ts'
+import { changingMessages, changingRequest } from '../builders.ts'
 
 function ignoringChoice(what: string, matches: (choice?: ToolChoice) => boolean): Fault {
   return changingRequest(`Takes ${what} for "auto".`, ({ toolChoice }) =>
@@ -32,13 +32,8 @@ export const CONTRACT_FAULTS: Record<string, Fault> = {
   'ignores-max-tokens': changingRequest('Ignores max_tokens.', () => ({
     maxTokens: Number.POSITIVE_INFINITY,
   })),
-  'drops-reasoning': changingRequest(
-    'Leaves replayed reasoning out of the prompt.',
-    ({ messages }) => ({
-      messages: messages.map((message) =>
-        message.role === 'assistant' ? { ...message, reasoning: undefined } : message,
-      ),
-    }),
+  'drops-reasoning': changingMessages('Leaves replayed reasoning out of the prompt.', (message) =>
+    message.role === 'assistant' ? { ...message, reasoning: undefined } : message,
   ),
   'no-usage': changingRequest('Sends no usage in a chat stream.', ({ extraBody }) => ({
     extraBody: { ...extraBody, stream_options: undefined },
