@@ -7,6 +7,7 @@ import { basicCredentials } from '../settings/secrets.ts'
 import { createBackoff, isLimited } from './backoff.ts'
 import { createDispatcher } from './dispatcher.ts'
 import { WIRE_FORMATS } from './formats.ts'
+import { explainNetworkError } from './network-errors.ts'
 import { readBody } from './read-body.ts'
 import type { Api } from './types.ts'
 
@@ -48,8 +49,8 @@ export interface Connection {
   /** POSTs when there is a body, and GETs otherwise. */
   send(url: URL, options: HttpOptions): Promise<Dispatcher.ResponseData>
   /**
-   * A small side request with a deadline of its own. It throws when no answer comes. A `patient`
-   * one waits out a rate limit.
+   * A small side request with a deadline of its own. It throws an `InfraError` when no answer
+   * comes. A `patient` one waits out a rate limit.
    */
   fetchJson(url: URL, body?: object, options?: { patient: boolean }): Promise<JsonAnswer>
   close(): Promise<void>
@@ -95,26 +96,35 @@ export function createConnection(options: ConnectionOptions): Connection {
       bodyTimeout: 0,
     })
 
+  const fetchJson: Connection['fetchJson'] = async (
+    url,
+    body,
+    { patient } = { patient: false },
+  ) => {
+    const nextWait = createBackoff()
+    for (;;) {
+      const response = await send(url, {
+        body: body === undefined ? undefined : JSON.stringify(body),
+        signal: AbortSignal.timeout(Math.ceil((options.timeout ?? SIDE_REQUEST_SECONDS) * 1000)),
+      })
+      const text = await readBody(response.body)
+      const { statusCode: status, headers } = response
+      const wait = patient && isLimited(status) && nextWait(status, headers['retry-after'])
+      if (!wait) return { status, headers, text, json: tryParseJson(text) }
+      await sleep(wait, undefined, { signal: closed.signal })
+    }
+  }
+
   return {
     url: publicUrl(options.baseUrl),
     hasKey: 'authorization' in headers,
     api: (path) => at(base.pathname, path),
     root: (path, query) => at(base.pathname.replace(/\/v1$/, ''), path, query),
     send,
-    async fetchJson(url, body, { patient } = { patient: false }) {
-      const nextWait = createBackoff()
-      for (;;) {
-        const response = await send(url, {
-          body: body === undefined ? undefined : JSON.stringify(body),
-          signal: AbortSignal.timeout(Math.ceil((options.timeout ?? SIDE_REQUEST_SECONDS) * 1000)),
-        })
-        const text = await readBody(response.body)
-        const { statusCode: status, headers } = response
-        const wait = patient && isLimited(status) && nextWait(status, headers['retry-after'])
-        if (!wait) return { status, headers, text, json: tryParseJson(text) }
-        await sleep(wait, undefined, { signal: closed.signal })
-      }
-    },
+    fetchJson: (...args) =>
+      fetchJson(...args).catch((error: unknown) => {
+        throw explainNetworkError(error, publicUrl(options.baseUrl))
+      }),
     async close() {
       closed.abort()
       await Promise.all([...dispatchers.values()].map((dispatcher) => dispatcher.destroy()))

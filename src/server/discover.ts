@@ -1,5 +1,4 @@
 import type { Connection, JsonAnswer } from '../client/connection.ts'
-import { explainNetworkError } from '../client/network-errors.ts'
 import {
   askForKey,
   describeBody,
@@ -67,11 +66,7 @@ export async function discover(connection: Connection, wanted?: string): Promise
 }
 
 async function listModels(connection: Connection, wanted?: string): Promise<JsonAnswer> {
-  const answer = await connection
-    .fetchJson(connection.api('/models'), undefined, { patient: true })
-    .catch((error: unknown) => {
-      throw explainNetworkError(error, connection.url)
-    })
+  const answer = await connection.fetchJson(connection.api('/models'), undefined, { patient: true })
   // Some gateways forward only the chat route, which is enough when the model is named.
   if (answer.status === 200 || (wanted && [404, 405, 501].includes(answer.status))) return answer
   const message = describeBody(answer.text, answer.headers.location)

@@ -2,7 +2,6 @@ import { overrideFields } from '../client/build-body.ts'
 import { encodeChatPrompt } from '../client/chat/encode.ts'
 import type { Connection } from '../client/connection.ts'
 import { encodeMessagesPrompt } from '../client/messages/encode.ts'
-import { explainNetworkError } from '../client/network-errors.ts'
 import type { Api, WireRequest } from '../client/types.ts'
 import { listAt, numberAt, textAt } from '../json.ts'
 import type { Engine } from './engines.ts'
@@ -81,10 +80,6 @@ function bodyOf({ model, extraBody = {} }: WireRequest, prompt: object): object 
 }
 
 async function post(connection: Connection, url: URL, body: object): Promise<unknown> {
-  const answer = await connection
-    .fetchJson(url, body, { patient: true })
-    .catch((error: unknown) => {
-      throw explainNetworkError(error, connection.url)
-    })
+  const answer = await connection.fetchJson(url, body, { patient: true })
   return answer.status === 200 ? answer.json : undefined
 }

@@ -4,6 +4,7 @@ import { request } from 'node:http'
 import { createServer } from 'node:https'
 import { join } from 'node:path'
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest'
+import { createConnection } from '../../src/client/connection.ts'
 import { startSimulator } from '../../src/session/simulator.ts'
 import { createProject } from '../support/project.ts'
 import { outcomesOf, run } from '../support/run.ts'
@@ -25,6 +26,13 @@ it.each(['chat', 'messages'])('never follows a redirect with the key, on %s', as
   }
   await expect(clientFor(baseUrl, { api, apiKey: KEY }).send(HELLO)).rejects.toThrow(/redirected/)
   expect(elsewhere.requests).toEqual([])
+})
+
+it('blames the server, and not the harness, for a side request that it drops', async () => {
+  const connection = createConnection(await serve((_, response) => response.destroy()))
+  onTestFinished(() => connection.close())
+  const counting = connection.fetchJson(connection.api('/messages/count_tokens'), {})
+  await expect(counting).rejects.toMatchObject({ code: 'broken-stream' })
 })
 
 describe('a proxy from the environment', () => {
