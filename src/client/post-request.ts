@@ -13,8 +13,7 @@ import type { Reply, Timing } from './types.ts'
 import type { WireFormat } from './wire-format.ts'
 
 export interface PostOptions {
-  /** By default the format's route. */
-  url?: URL
+  url: URL
   format: WireFormat
   body: string
   headers?: Record<string, string>
@@ -60,8 +59,7 @@ async function attempt(
   connection: Connection,
   options: PostOptions,
 ): Promise<TimedReply | NoAnswer> {
-  const { format, body, headers, allowLoops, maxTokens, traffic } = options
-  const { url = connection.api(format.path) } = options
+  const { url, format, body, headers, allowLoops, maxTokens, traffic } = options
   const flight = await traffic.enter(options)
   const deadline = startDeadline(options.limits, flight)
   const signal = AbortSignal.any([deadline.signal, ...(options.signal ? [options.signal] : [])])

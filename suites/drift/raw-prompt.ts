@@ -1,5 +1,5 @@
 import { decodeChatReply } from '../../src/client/chat/assemble.ts'
-import { chatFormat } from '../../src/client/chat/format.ts'
+import { WIRE_FORMATS } from '../../src/client/formats.ts'
 import type { Message } from '../../src/client/types.ts'
 import type { WireFormat } from '../../src/client/wire-format.ts'
 import { isRecord, listAt, textAt, valueAt } from '../../src/json.ts'
@@ -24,7 +24,7 @@ export function rawPromptFormat(template: string): WireFormat | undefined {
   if (opening === undefined) return undefined
   const after = { system: afterNotes, user: afterQuestion, assistant: afterAnswer, tool: '' }
   return {
-    ...chatFormat,
+    ...WIRE_FORMATS.chat,
     path: '/completions',
     encode(request) {
       const turns = request.messages.map(
@@ -32,7 +32,7 @@ export function rawPromptFormat(template: string): WireFormat | undefined {
           `${content}${at === length - 1 ? closing : after[role]}`,
       )
       return {
-        ...chatFormat.encode({ ...request, messages: [], logprobs: undefined }),
+        ...WIRE_FORMATS.chat.encode({ ...request, messages: [], logprobs: undefined }),
         messages: undefined,
         prompt: opening + turns.join(''),
         logprobs: request.logprobs,

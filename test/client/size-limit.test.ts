@@ -27,6 +27,7 @@ it.each([
   const connection = createConnection({ baseUrl: `http://127.0.0.1:${server.address().port}/v1` })
   onTestFinished(() => connection.close().then(() => void server.close()))
   const sending = postRequest(connection, {
+    url: connection.api(WIRE_FORMATS.chat.path),
     format: WIRE_FORMATS.chat,
     body: 'x'.repeat(4_000_000),
     limits: { firstTokenSeconds: 60, betweenTokensSeconds: 60 },
