@@ -58,7 +58,7 @@ function promptsOf(
   exchanges: number,
 ): (index: number) => Message[] {
   const prompts = createPrompts(settings.seed)
-  const prefix = prefixOf(settings.seed, prompts, exchanges)
+  const prefix = prefixOf(settings.seed, exchanges)
   return (index) => [...prefix, prompts.question(String(wanted), index)]
 }
 
@@ -93,8 +93,8 @@ const toReplies = (readings: readonly ScoredReply[]): Probabilities['replies'] =
   readings.map(({ promptTokens, positions, fixed }) => ({ promptTokens, positions, fixed }))
 
 async function takeProbabilities(wanted: number, context: DriftContext): Promise<Verdict> {
-  const { server, settings, signal, baseline } = context
-  const size = await sizeAt(context, createPrompts(settings.seed), wanted)
+  const { server, signal, baseline } = context
+  const size = await sizeAt(context, wanted)
   const template = await readTemplate(context)
   // Scoring a text reads no cache and computes every position's logits, so only short prompts do.
   const scoresText = wanted === 0 && (await mannerOf(context)).opensAlike === true

@@ -34,7 +34,7 @@ export const cacheCheck: SelfCheck = {
     }
     const deepest = promptTokensAt(Math.max(...depthsOf(settings)))
     const length = Math.max(least, Math.min(USUAL_TOKENS, deepest, room))
-    const prefix = prefixOf(settings.seed, prompts, await exchangesFor(context, prompts, length))
+    const prefix = prefixOf(settings.seed, await exchangesFor(context, length))
     // Each prompt is prefilled in full, so long ones are fewer and get longer replies.
     const saving = length > USUAL_TOKENS ? 2 : 1
     const tokens = SELF_TOKENS * saving

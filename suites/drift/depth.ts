@@ -8,7 +8,7 @@ import { cacheBlockOf, SMALL_BLOCK } from '../../src/server/cache-block.ts'
 import { mean } from '../../src/stats/summary.ts'
 import { formatCount } from '../../src/text/format.ts'
 import { skip } from './early-verdict.ts'
-import type { Prompts } from './prompts.ts'
+import { createPrompts } from './prompts.ts'
 
 export type Size = Pick<Probabilities, 'depth' | 'exchanges'>
 
@@ -44,11 +44,7 @@ function leastWasteful(depth: number, window: number, blocks: readonly number[])
 }
 
 /** How much filler brings the prompts to about a depth. */
-export async function sizeAt(
-  context: CaseContext,
-  prompts: Prompts,
-  wanted: number,
-): Promise<Size> {
+export async function sizeAt(context: CaseContext, wanted: number): Promise<Size> {
   const { server, signal, baseline } = context
   if (wanted === 0) return { depth: 0, exchanges: 0 }
   const window = windowFor(context, wanted, wanted * NEARLY)
@@ -58,7 +54,7 @@ export async function sizeAt(
   const blocks = block && block > SMALL_BLOCK ? [block] : COMMON_BLOCKS
   // A window that is not known may end at the depth.
   const tokens = leastWasteful(depth, Number.isFinite(window) ? window : depth, blocks)
-  return { depth, exchanges: await exchangesFor(context, prompts, tokens) }
+  return { depth, exchanges: await exchangesFor(context, tokens) }
 }
 
 /** The server's window. It skips the case when that is under `least`. */
@@ -70,12 +66,9 @@ export function windowFor({ server }: CaseContext, depth: number, least: number)
   )
 }
 
-export async function exchangesFor(
-  context: CaseContext,
-  { notes }: Prompts,
-  tokens: number,
-): Promise<number> {
+export async function exchangesFor(context: CaseContext, tokens: number): Promise<number> {
   const { server, settings } = context
+  const { notes } = createPrompts(settings.seed)
   const messages: Message[] = [notes, { role: 'user', content: 'Go on.' }]
   try {
     const fill = await sizerFor(server, settings.seed).toTokens({ messages }, tokens)
@@ -89,6 +82,6 @@ export async function exchangesFor(
 }
 
 /** What comes before the question. Every depth starts with every shallower one. */
-export function prefixOf(seed: number, { notes }: Prompts, exchanges: number): Message[] {
-  return [notes, ...createFiller(seed).messages(exchanges)]
+export function prefixOf(seed: number, exchanges: number): Message[] {
+  return [createPrompts(seed).notes, ...createFiller(seed).messages(exchanges)]
 }
