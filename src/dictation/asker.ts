@@ -1,3 +1,4 @@
+import { withBudget } from '../client/formats.ts'
 import { foundNoRoute, keepResponse, type RawResponse } from '../client/raw-response.ts'
 import { requestOfBody } from '../client/request-of-body.ts'
 import type { Api, Exchange } from '../client/types.ts'
@@ -6,6 +7,7 @@ import { createMemo, perRun } from '../memoize.ts'
 import type { CaseContext } from '../run/case.ts'
 import { checkServes } from '../run/check-serves.ts'
 import type { SentRequest } from '../run/request-log.ts'
+import { sendAside } from '../run/send-aside.ts'
 import type { Server } from '../server/connect.ts'
 import type { Body } from '../shrink/paths.ts'
 import { type Built, build } from './build.ts'
@@ -21,12 +23,9 @@ export interface Answered extends SampleResult {
 }
 
 /** Sends samples for one case. */
-export interface Asker {
-  server: Server
+export interface Asker extends Pick<CaseContext, 'server' | 'trial' | 'isSettled'> {
   /** The API that the target itself uses, which is the plain one. */
   home: Api
-  trial: number
-  isSettled(): boolean
   /** With `own`, it counts as the case's request, and not as a control. */
   send(built: Built, options?: { body?: Body; own?: boolean }): Promise<Answered>
   /** A control, which is to be right or else to show the `expected` symptom. */
@@ -45,7 +44,7 @@ const memoOf = perRun((_: Server) => createMemo<unknown>())
 
 /** Gives the HTTP status instead when the server lacks the sample's API. */
 export async function createAsker(context: CaseContext, sample: Sample): Promise<Asker | number> {
-  const { server, settings, cache, trial, signal, metrics, isSettled } = context
+  const { server, settings, trial, metrics, isSettled } = context
   const asker: Asker = {
     server,
     home: settings.api ?? 'chat',
@@ -67,7 +66,8 @@ export async function createAsker(context: CaseContext, sample: Sample): Promise
         messages: [],
         maxTokens: leastBudget(each.api),
       })
-      return asker.send(withMaxTokens(build(each, padded), maxTokens))
+      const built = build(each, padded)
+      return asker.send({ ...built, body: withBudget(built.body, each.api, maxTokens) })
     },
     once: (key, learn) => memoOf(server)(key, learn) as ReturnType<typeof learn>,
     checkServes: () => checkServes(context),
@@ -90,9 +90,7 @@ export async function createAsker(context: CaseContext, sample: Sample): Promise
       if (!own) metrics.controlRequests = Number(metrics.controlRequests ?? 0) + 1
       try {
         // Controls go past the case's own `send`, or their deviations would be booked to it.
-        const exchange = await (own
-          ? context.send(request, options)
-          : server.client.send(request, { ...options, cache, trial, signal }))
+        const exchange = await (own ? context.send : sendAside(context))(request, options)
         return { ...answered, exchange, symptoms: symptomsOf(built, exchange) }
       } catch (error) {
         if (!(error instanceof InfraError && (mayBeTriggered(error) || foundNoRoute(answered.raw))))
@@ -113,14 +111,6 @@ export async function createAsker(context: CaseContext, sample: Sample): Promise
 
 /** For a request that is sent only to be counted. Responses takes no less than 16. */
 export const leastBudget = (api: Api): number => (api === 'responses' ? 16 : 1)
-
-function withMaxTokens(built: Built, tokens: number): Built {
-  const entries = Object.entries(built.body).map(([key, value]) => [
-    key,
-    /^max_.*tokens$/.test(key) && value !== undefined ? tokens : value,
-  ])
-  return { ...built, body: Object.fromEntries(entries) }
-}
 
 /** A timeout, a missing key or a full queue says nothing about what the request held. */
 function mayBeTriggered({ code, status, permanent }: InfraError): boolean {

@@ -194,9 +194,8 @@ function instructionOf({ task, text, ask, preamble }: Draft, calls: Built['calls
 }
 
 export function messagesOf({ content, reasoning, calls }: HistoryStep): Message[] {
-  const thought = reasoning ? { text: reasoning, fields: ['reasoning_content'] } : undefined
   return [
-    { role: 'assistant', content, reasoning: thought, calls },
+    { role: 'assistant', content, reasoning, calls },
     ...calls.map(({ id, result }): Message => ({ role: 'tool', callId: id, content: result })),
   ]
 }

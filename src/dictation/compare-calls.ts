@@ -45,10 +45,8 @@ export function compareCalls(due: readonly DueCall[], reply: Reply): Symptom | u
 }
 
 function compareArguments(dueArgs: Body, gotArgs: Body): Symptom {
-  const [due, got] = [dueArgs, gotArgs].map((args) => new Map(Object.entries(args))) as [
-    Map<string, unknown>,
-    Map<string, unknown>,
-  ]
+  const due = new Map(Object.entries(dueArgs))
+  const got = new Map(Object.entries(gotArgs))
   const name =
     [...due.keys(), ...got.keys()].find((key) => !isDeepStrictEqual(due.get(key), got.get(key))) ??
     ''

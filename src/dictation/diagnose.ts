@@ -32,22 +32,24 @@ export interface DictationDiagnosis extends Judgement {
   cleared?: Feature[]
 }
 
+/** What an inquiry found. One that shrank the request also has a symptom and a reply of its own. */
+type Inquiry = Judgement & Partial<DictationDiagnosis>
+
 export async function diagnose(
   asker: Asker,
   first: Answered,
   symptom: Symptom,
 ): Promise<DictationDiagnosis> {
+  return { symptom, seen: first, ...(await inquire(asker, first, symptom)) }
+}
+
+async function inquire(asker: Asker, first: Answered, symptom: Symptom): Promise<Inquiry> {
   const { sample } = first.built
-  const unshrunk = (judgement: Judgement): DictationDiagnosis => ({
-    ...judgement,
-    symptom,
-    seen: first,
-  })
   if (symptom.kind.startsWith('growth')) {
     const counted = { name: 'counted', ask: (each: Sample) => observeGrowth(asker, each) }
     const found = await findSmallest(asker, counted, asRecall(sample), symptom)
     const evidence = "The server's own count of the prompt shows it, whatever the model does."
-    if (!found) return unshrunk(unknown('The counts do not repeat.'))
+    if (!found) return unknown('The counts do not repeat.')
     const { seen, smallest } = found
     const key = `pair ${digest(String(seen.requests.at(-1)?.body))}`
     const requests = await asker.once(key, () => trimPair(asker, smallest.sample, seen))
@@ -65,14 +67,14 @@ export async function diagnose(
   const isReliable = await copiesWell(asker, sample)
   if (!isReliable) {
     return isSure
-      ? unshrunk(server(NO_MODEL))
-      : diagnoseUnreliable(asker, first, { ...symptom, suspect: undefined }, unshrunk)
+      ? server(NO_MODEL)
+      : diagnoseUnreliable(asker, first, { ...symptom, suspect: undefined })
   }
 
   // A value that the model cannot even say is not worth a search.
   const copy = symptom.argument && (await copyAsText(asker.ask, first, symptom))
   const early = copy && judgeCopy(copy, first, symptom)
-  if (early?.blame === 'model') return unshrunk(early)
+  if (early?.blame === 'model') return early
 
   const proven = await asker.once('proven kinds', async () => new Set<string>())
   const isSteady = proven.has(symptom.kind) || (await comesAgain(asker, sample, symptom))
@@ -87,7 +89,7 @@ export async function diagnose(
   if (symptom.error) await asker.checkServes()
   if (!found) {
     if (symptom.error) throw symptom.error
-    return unshrunk(isSure ? server(NO_MODEL) : unknown('It does not come again.'))
+    return isSure ? server(NO_MODEL) : unknown('It does not come again.')
   }
   // One bug turns many cases red, and they all shrink to the same request.
   const key = `judged ${asker.trial} ${digest([found.seen.built.body, found.smallest.eitherMode, symptom.kind])}`
@@ -115,7 +117,7 @@ async function diagnoseRefusal(
   asker: Asker,
   first: Answered,
   symptom: Symptom,
-): Promise<DictationDiagnosis | undefined> {
+): Promise<Inquiry | undefined> {
   const { sample } = first.built
   await asker.checkServes()
   if (!findAlike(await asker.submit(sample), symptom)) {
@@ -139,8 +141,7 @@ async function diagnoseUnreliable(
   asker: Asker,
   first: Answered,
   symptom: Symptom,
-  unshrunk: (judgement: Judgement) => DictationDiagnosis,
-): Promise<DictationDiagnosis> {
+): Promise<Inquiry> {
   const { sample } = first.built
   const otherwise = (each: Sample): Promise<Answered> =>
     asker.ask({ ...each, stream: !each.stream }, symptom)
@@ -168,11 +169,9 @@ async function diagnoseUnreliable(
   }
   if (sample.task === 'recall') {
     const isCounted = (await growthOfPadding(asker, sample)) !== undefined
-    return unshrunk(
-      isCounted
-        ? model('The prompt grows with each part of the history.')
-        : unknown(`${MISCOPIES}.`),
-    )
+    return isCounted
+      ? model('The prompt grows with each part of the history.')
+      : unknown(`${MISCOPIES}.`)
   }
 
   const force = await findForce(asker, sample)
@@ -182,7 +181,7 @@ async function diagnoseUnreliable(
     // Unless the stream does damage of its own, that speaks for each argument that was forced.
     const isAlike = symptom.argument && isDeepStrictEqual(argumentsIn(first), argumentsIn(whole))
     const cleared = isAlike ? [...forced.built.owners.values()] : undefined
-    return { ...unshrunk(model(FORCED_RIGHT)), cleared }
+    return { ...model(FORCED_RIGHT), cleared }
   }
   const found =
     force &&
@@ -193,16 +192,13 @@ async function diagnoseUnreliable(
     return { ...found, ...server(FORCED) }
 
   if (symptom.kind === 'truncated' && outgrowsBudget(first))
-    return unshrunk(model('Even the right reply would not fit the budget.'))
+    return model('Even the right reply would not fit the budget.')
   const copy = await copyAsText(asker.ask, first, symptom)
-  if (copy) return unshrunk(judgeCopy(copy, first, symptom))
+  if (copy) return judgeCopy(copy, first, symptom)
   const tokens = await readTokens(asker, sample, symptom)
-  if (tokens === 'wrong')
-    return unshrunk(model("The model's own tokens do not hold the right value."))
-  if (tokens === 'right') return unshrunk(server(TOKENS_RIGHT))
-  return unshrunk(
-    unknown(`${MISCOPIES}, and this server gives no way to force its output or to read it.`),
-  )
+  if (tokens === 'wrong') return model("The model's own tokens do not hold the right value.")
+  if (tokens === 'right') return server(TOKENS_RIGHT)
+  return unknown(`${MISCOPIES}, and this server gives no way to force its output or to read it.`)
 }
 
 const argumentsIn = ({ exchange }: Answered): unknown => exchange?.reply.calls.map(parseArguments)

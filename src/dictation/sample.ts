@@ -51,9 +51,7 @@ export interface Argument {
 }
 
 /** A reply in the history that made calls, with their results. */
-export interface HistoryStep {
-  content: string
-  reasoning?: string
+export interface HistoryStep extends Pick<Reply, 'content' | 'reasoning'> {
   calls: (RawCall & { result: string })[]
 }
 

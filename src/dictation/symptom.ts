@@ -44,7 +44,7 @@ export interface SampleResult {
 }
 
 export function breach(kind: string, effect: string, detail = effect): Symptom {
-  return { kind, cause: 'protocol-violation', source: 'server', effect, detail }
+  return doubt(kind, 'server', effect, detail)
 }
 
 export function doubt(

@@ -1,5 +1,6 @@
 import type { Api } from '../../src/client/types.ts'
 import { clash, type Feature, fits, OVERRULES, type Sample } from '../../src/dictation/sample.ts'
+import { sum } from '../../src/stats/summary.ts'
 
 export type SampleShape = Pick<Sample, 'task' | 'stream' | 'features'>
 
@@ -43,10 +44,7 @@ export function coverPairs(features: readonly Feature[], api: Api, count: number
     ]
   }
   const gainOf = (feature: Feature, part: SampleShape): number =>
-    goalsOf(feature, part).reduce(
-      (total, [goal, worth]) => total + (covered.has(goal) ? 0 : worth),
-      0,
-    )
+    sum(goalsOf(feature, part).map(([goal, worth]) => (covered.has(goal) ? 0 : worth)))
 
   function fill(place: (typeof PLACES)[number]): { part: SampleShape; gain: number } {
     const part = { ...place, features: [] as Feature[] }

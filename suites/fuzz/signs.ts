@@ -1,4 +1,5 @@
 import type { Built } from '../../src/dictation/build.ts'
+import { writeCall } from '../../src/dictation/compare-calls.ts'
 import type { SampleResult, Symptom } from '../../src/dictation/symptom.ts'
 import type { SentRequest } from '../../src/run/request-log.ts'
 import { type Sign, signOfRefusal } from '../../src/run/sign.ts'
@@ -21,12 +22,11 @@ function signsOf({ kind, cause, error, sign }: Symptom, built: Built | undefined
   if (kind.startsWith('deviation '))
     return [{ is: 'defect', kind: kind.slice('deviation '.length) }]
   if (kind === 'ignored' || !built) return [{ is: 'ignored' }]
-  const calls = built.calls.map(({ name, args }) => ({ name, arguments: JSON.stringify(args) }))
   if (built.sample.task === 'call') {
     const { preamble: text } = built
     if (text !== undefined && kind === 'lost-text') return [{ is: 'lacks', texts: [text] }]
     if (text !== undefined && kind === 'text') return [{ is: 'holds', text, times: 2 }]
-    return [{ is: 'other-calls', calls }]
+    return [{ is: 'other-calls', calls: built.calls.map(writeCall) }]
   }
   if (kind === 'unasked-call') return [{ is: 'other-calls', calls: [] }]
   if (built.sample.task === 'say') return [{ is: 'other-text', text: built.text }]

@@ -4,10 +4,9 @@ import type { AgentProfile } from '../../agents/profile.ts'
 import { WIRE_FORMATS } from '../../client/formats.ts'
 import { firstOfEach } from '../../group-by.ts'
 import { listAt, textAt, valueAt } from '../../json.ts'
-import type { Body } from '../../shrink/paths.ts'
-import type { Draft, Feature } from '../sample.ts'
+import type { Feature } from '../sample.ts'
 import { argument, plainArgument } from './argument.ts'
-import { partsOf, twoParts } from './histories.ts'
+import { editBody, partsOf, twoParts } from './histories.ts'
 
 // The agents' profiles, taken apart so that each piece can stand in any request.
 
@@ -24,8 +23,7 @@ function fieldsOf({ api, fields }: AgentProfile): Feature[] {
       slots: [`field ${name}`],
       optional: true,
       // It gives way to a feature that has set the same field.
-      apply: (draft) =>
-        void draft.edits.push((body) => Object.assign(body, { [name]: body[name] ?? value })),
+      apply: (draft) => editBody(draft, (body) => ({ [name]: body[name] ?? value })),
     }))
 }
 
@@ -36,10 +34,7 @@ function otherToolsOf({ api, sideRequests }: AgentProfile): Feature[] {
     title: 'a tool that is no function',
     apis: [api],
     optional: true,
-    apply: (draft) =>
-      void draft.edits.push((body) =>
-        Object.assign(body, { tools: [...listAt(body, 'tools'), tool] }),
-      ),
+    apply: (draft) => editBody(draft, (body) => ({ tools: [...listAt(body, 'tools'), tool] })),
   }))
 }
 
@@ -72,10 +67,6 @@ export const AGENT_PARAMETERS: Feature[] = [
   parameter('openclaw', 'cron', 'patch.agentId', null),
 ]
 
-function edit(draft: Draft, change: (body: Body) => Body): void {
-  draft.edits.push((body) => Object.assign(body, change(body)))
-}
-
 /** Places in which agents give instructions. A server that takes them must not lose them. */
 export const AGENT_PLACES: Feature[] = [
   {
@@ -84,7 +75,7 @@ export const AGENT_PLACES: Feature[] = [
     optional: true,
     apply(draft) {
       const content = draft.part('the system message inside `messages`', 'spoken')
-      edit(draft, (body) => ({
+      editBody(draft, (body) => ({
         messages: [...listAt(body, 'messages'), { role: 'system', content }],
       }))
     },
@@ -95,7 +86,7 @@ export const AGENT_PLACES: Feature[] = [
     slots: ['system'],
     apply(draft) {
       const system = draft.part('the system prompt behind the billing line', 'spoken')
-      edit(draft, () => ({ system: PROFILES['claude-code'].open(system, '').system }))
+      editBody(draft, () => ({ system: PROFILES['claude-code'].open(system, '').system }))
     },
   },
   {
@@ -107,7 +98,7 @@ export const AGENT_PLACES: Feature[] = [
       const instructions = draft.part('`instructions`', 'spoken')
       const content = partsOf(twoParts(draft, 'the developer message'), 'responses')
       const message = { type: 'message', role: 'developer', content }
-      edit(draft, (body) => ({ instructions, input: [message, ...listAt(body, 'input')] }))
+      editBody(draft, (body) => ({ instructions, input: [message, ...listAt(body, 'input')] }))
     },
   },
 ]

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import { firstOfEach } from '../../group-by.ts'
 import { mergeDeep, valueAt } from '../../json.ts'
 import type { Body } from '../../shrink/paths.ts'
 import type { Argument, Feature } from '../sample.ts'
@@ -39,9 +40,7 @@ export function argument(title: string, schema: unknown, value: unknown, more: M
 /** The schema that a client would write for a value, with nothing to spare. */
 export function schemaOf(value: unknown): Body {
   if (Array.isArray(value)) {
-    const kinds = [
-      ...new Map(value.map(schemaOf).map((each) => [JSON.stringify(each), each])).values(),
-    ]
+    const kinds = firstOfEach(value.map(schemaOf), (each) => JSON.stringify(each))
     return arrayOf(kinds.length > 1 ? { anyOf: kinds } : (kinds[0] ?? STRING))
   }
   if (value === null) return { anyOf: [INTEGER, { type: 'null' }] }

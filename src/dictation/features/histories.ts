@@ -3,15 +3,22 @@ import { isRecord } from '../../json.ts'
 import { type Body, walk } from '../../shrink/paths.ts'
 import type { Draft, Feature } from '../sample.ts'
 
-/** Changes each message, item or block of the body's conversation that `matches`. */
+/** Sets fields of the body, once it is written for its API. */
+export function editBody(draft: Draft, fieldsOf: (body: Body) => Body): void {
+  draft.edits.push((body) => Object.assign(body, fieldsOf(body)))
+}
+
+/** Sets fields of each message, item or block of the body's conversation that `matches`. */
 export function editTurns(
   draft: Draft,
   matches: (item: Body) => unknown,
-  change: (item: Body) => unknown,
+  fields: Body | ((item: Body) => Body),
 ): void {
   draft.edits.push((body) => {
     const items = [...walk(body.messages ?? body.input)].map(([, item]) => item)
-    for (const item of items.filter(isRecord).filter(matches)) change(item)
+    for (const item of items.filter(isRecord).filter(matches)) {
+      Object.assign(item, typeof fields === 'function' ? fields(item) : fields)
+    }
   })
 }
 
@@ -69,7 +76,7 @@ const SYSTEMS = [
   system('a system message in parts', (draft) => {
     const text = twoParts(draft, 'the system message')
     if (draft.api !== 'messages') return asItem(draft, 'system', partsOf(text, draft.api))
-    draft.edits.push((body) => Object.assign(body, { system: partsOf(text, 'messages', CACHED) }))
+    editBody(draft, () => ({ system: partsOf(text, 'messages', CACHED) }))
   }),
   system(
     'a developer message',
@@ -106,7 +113,7 @@ const isAnswer = (item: Body): boolean => item.role === 'assistant' && !item.too
 function answerWith(title: string, fields: Body): Feature {
   const apply: Feature['apply'] = (draft) => {
     addTurn(draft)
-    editTurns(draft, isAnswer, (item) => Object.assign(item, fields))
+    editTurns(draft, isAnswer, fields)
   }
   return turn(title, apply, { apis: ['chat'] })
 }
@@ -118,11 +125,7 @@ const TURNS = [
     (draft) => {
       const text = twoParts(draft, 'an earlier answer')
       addTurn(draft, undefined, text)
-      editTurns(
-        draft,
-        (item) => item.content === text,
-        (item) => Object.assign(item, { content: partsOf(text, draft.api) }),
-      )
+      editTurns(draft, (item) => item.content === text, { content: partsOf(text, draft.api) })
     },
     { apis: ['chat', 'messages'] },
   ),
@@ -131,11 +134,7 @@ const TURNS = [
     (draft) => {
       const [, answer] = addTurn(draft)
       const bare = { type: undefined, id: undefined, status: undefined, content: answer?.content }
-      editTurns(
-        draft,
-        (item) => item.id === `msg_${draft.before.indexOf(answer as Message)}`,
-        (item) => Object.assign(item, bare),
-      )
+      editTurns(draft, (item) => item.id === `msg_${draft.before.indexOf(answer as Message)}`, bare)
     },
     { apis: ['responses'] },
   ),
@@ -195,7 +194,7 @@ const QUESTIONS: Feature[] = [
       editTurns(
         draft,
         ({ content }) => String(content).startsWith(first),
-        (item) => Object.assign(item, { content: partsOf(item.content, draft.api, more) }),
+        ({ content }) => ({ content: partsOf(content, draft.api, more) }),
       )
     },
   },
@@ -205,14 +204,14 @@ const QUESTIONS: Feature[] = [
     apis: ['chat'],
     apply(draft) {
       draft.lead = `${draft.part('the user message', 'spoken')} `
-      editTurns(draft, hasRole('user'), (item) => Object.assign(item, { name: 'ada' }))
+      editTurns(draft, hasRole('user'), { name: 'ada' })
     },
   },
   {
     title: 'user messages without a type',
     slots: ['question'],
     apis: ['responses'],
-    apply: (draft) => editTurns(draft, hasRole('user'), (item) => delete item.type),
+    apply: (draft) => editTurns(draft, hasRole('user'), { type: undefined }),
   },
 ]
 

@@ -3,13 +3,14 @@ import { mergeDeep } from '../../json.ts'
 import type { Body } from '../../shrink/paths.ts'
 import { type Draft, type Feature, OVERRULES } from '../sample.ts'
 import { objectOf, STRING } from './argument.ts'
+import { editBody } from './histories.ts'
 import { longText } from './strings.ts'
 import { editTool, otherTool, TWO_CALLS } from './tools.ts'
 
 type ByApi = Partial<Record<Api, Body>>
 
 function setFields(draft: Draft, fields: ByApi): void {
-  draft.edits.push((body) => Object.assign(body, mergeDeep(body, fields[draft.api] ?? {})))
+  editBody(draft, (body) => mergeDeep(body, fields[draft.api] ?? {}))
 }
 
 /** Body fields, on each API that has them. `more.apply` adds what they mean for the reply. */
@@ -234,9 +235,10 @@ export const OPTIONS: Feature[] = [
             : undefined,
         (draft) => {
           Object.assign(draft, { text: longText(300), budget: LIMIT })
-          draft.edits.push((body) =>
-            Object.assign(body, { max_completion_tokens: body.max_tokens, max_tokens: undefined }),
-          )
+          editBody(draft, (body) => ({
+            max_completion_tokens: body.max_tokens,
+            max_tokens: undefined,
+          }))
         },
       ),
     },
@@ -294,7 +296,6 @@ export const OPTIONS: Feature[] = [
     title: 'an empty list of tools',
     tasks: ['say', 'recall'],
     optional: true,
-    apply: (draft) =>
-      void draft.edits.push((body) => Object.assign(body, { tools: body.tools ?? [] })),
+    apply: (draft) => editBody(draft, (body) => ({ tools: body.tools ?? [] })),
   },
 ]

@@ -58,7 +58,7 @@ function encoding(
 ): Feature {
   const apply = (draft: Draft): void => {
     if (draft.steps.length === 0) addStep(draft)
-    editTurns(draft, matches, (item) => Object.assign(item, fields))
+    editTurns(draft, matches, fields)
   }
   return step(title, apply, { ...more, slots: [slot] })
 }
@@ -91,22 +91,14 @@ export const STEPS: Feature[] = [
     const result = twoParts(draft, 'the tool result')
     addStep(draft, { result })
     const key = draft.api === 'responses' ? 'output' : 'content'
-    editTurns(
-      draft,
-      (item) => item[key] === result,
-      (item) => Object.assign(item, { [key]: partsOf(item[key], draft.api) }),
-    )
+    editTurns(draft, (item) => item[key] === result, { [key]: partsOf(result, draft.api) })
   }),
   step(
     'text in parts beside a call in the history',
     (draft) => {
       const content = draft.part('the text beside the call', 'spoken')
       addStep(draft).content = content
-      editTurns(
-        draft,
-        (item) => item.content === content,
-        (item) => Object.assign(item, { content: partsOf(item.content, 'chat') }),
-      )
+      editTurns(draft, (item) => item.content === content, { content: partsOf(content, 'chat') })
     },
     { ...CHAT, simpler: [TOOL_RESULT, TEXT_AND_CALL] },
   ),
@@ -121,9 +113,11 @@ export const STEPS: Feature[] = [
         [one.result, other.result],
         [other.result, one.result],
       ])
-      editTurns(draft, isResult, (item) => {
-        for (const [key, value] of Object.entries(item)) item[key] = swaps.get(value) ?? value
-      })
+      editTurns(draft, isResult, (item) =>
+        Object.fromEntries(
+          Object.entries(item).map(([key, value]) => [key, swaps.get(value) ?? value]),
+        ),
+      )
     },
     { simpler: [TOOL_RESULT, TWO_RESULTS] },
   ),
@@ -164,7 +158,9 @@ export const STEPS: Feature[] = [
     { slots: ['turn'] },
   ),
   step('reasoning beside a call in the history', (draft) =>
-    Object.assign(addStep(draft), { reasoning: 'I will look it up.' }),
+    Object.assign(addStep(draft), {
+      reasoning: { text: 'I will look it up.', fields: ['reasoning_content'] },
+    }),
   ),
   step('an empty tool result', (draft) => addStep(draft, { result: '' })),
   withResult('a JSON object', (part) => JSON.stringify({ ok: true, count: null, note: part })),
@@ -178,11 +174,7 @@ export const STEPS: Feature[] = [
     'an earlier call whose arguments are an empty string',
     (draft) => {
       addStep(draft, { arguments: '{}' })
-      editTurns(
-        draft,
-        (item) => item.arguments === '{}',
-        (item) => Object.assign(item, { arguments: '' }),
-      )
+      editTurns(draft, (item) => item.arguments === '{}', { arguments: '' })
     },
     { apis: ['chat', 'responses'], slots: ['no arguments'], optional: true },
   ),
