@@ -1,4 +1,5 @@
-import type { Api, RawCall, Reply, ToolSpec } from '../client/types.ts'
+import type { Api, ToolSpec } from '../client/types.ts'
+import type { HistoryStep } from '../dictation/sample.ts'
 import type { Body } from '../shrink/paths.ts'
 import type { AgentName } from './names.ts'
 
@@ -43,8 +44,7 @@ export interface AgentTool extends ToolSpec {
 }
 
 /** A reply as it came, and what its calls gave. */
-export interface AgentStep extends Pick<Reply, 'content' | 'reasoning'> {
-  calls: (RawCall & { result: string })[]
+export interface AgentStep extends HistoryStep {
   /** The id that the server gave to the first item of this type, or to the item of this call. */
   itemId(type: string, callId?: string): string | undefined
 }

@@ -1,4 +1,3 @@
-import type { AgentProfile } from '../../../src/agents/profile.ts'
 import { type Defect, isModelCause } from '../../../src/causes.ts'
 import { describeAdaptation } from '../../../src/client/adaptations.ts'
 import { findDefect } from '../../../src/client/defects.ts'
@@ -13,9 +12,7 @@ import type { CaseContext } from '../../../src/run/case.ts'
 import type { SentRequest } from '../../../src/run/request-log.ts'
 import { formatCount, quote } from '../../../src/text/format.ts'
 import { type AgentQuestion, isAnswered } from './question.ts'
-import { eventsOf, findAgentDefect } from './read-as-agent.ts'
-
-export type AgentSender = Pick<CaseContext, 'send' | 'server' | 'settings'>
+import { eventsOf, findAgentDefect, violation } from './read-as-agent.ts'
 
 /** What came of one request. */
 export type AgentAttempt = { sent?: SentRequest; raw: RawResponse } & (
@@ -28,21 +25,17 @@ export type AgentAttempt = { sent?: SentRequest; raw: RawResponse } & (
 const MAX_BYTES_PER_TOKEN = 10
 
 /** Sends a request as the agent would, and reads the reply as the agent would. */
-export async function ask(
-  agent: AgentProfile,
-  question: AgentQuestion,
-  asker: AgentSender,
-): Promise<AgentAttempt> {
-  const { wire, messages, thinking } = question
-  const { maxTokens } = asker.server
+export async function ask(question: AgentQuestion, context: CaseContext): Promise<AgentAttempt> {
+  const { agent, wire, messages, thinking } = question
+  const { maxTokens } = context.server
   const raw: RawResponse = { response: '' }
   // An agent's own budget would let a model that never stops run for hours.
   const runaway = new AbortController()
   let pieces = 0
   let sent: SentRequest | undefined
   try {
-    const request = requestOfBody(agent.api, { ...samplingOf(asker), ...wire.body }, '')
-    const exchange = await asker.send(
+    const request = requestOfBody(agent.api, { ...samplingOf(context), ...wire.body }, '')
+    const exchange = await context.send(
       { ...request, messages, thinking, query: wire.query, headers: wire.headers },
       {
         signal: runaway.signal,
@@ -55,7 +48,7 @@ export async function ask(
       },
     )
     const events = await eventsOf(raw.response)
-    return { sent, raw, exchange, events, defect: judge(agent, question, exchange, events) }
+    return { sent, raw, exchange, events, defect: judge(question, exchange, events) }
   } catch (error) {
     if (error instanceof InfraError) return { sent, raw, error }
     if (!runaway.signal.aborted) throw error
@@ -65,13 +58,12 @@ export async function ask(
 }
 
 /** Agents name no temperature. The target's is added, so that a failure can be repeated. */
-function samplingOf({ settings, server }: AgentSender): { temperature?: number } {
+function samplingOf({ settings, server }: CaseContext): { temperature?: number } {
   const isRefused = server.facts.adaptations?.includes(describeAdaptation({ omit: 'temperature' }))
   return settings.serverSampling || isRefused ? {} : { temperature: settings.temperature }
 }
 
 function judge(
-  agent: AgentProfile,
   question: AgentQuestion,
   exchange: Exchange,
   events: readonly unknown[],
@@ -83,12 +75,12 @@ function judge(
     return flaw && `the arguments of ${name} break its schema: ${flaw}`
   })
   if (defect && !isModelCause(defect.cause)) return defect
-  const unreadable = findAgentDefect(agent, exchange, events)
+  const unreadable = findAgentDefect(question.agent, exchange, events)
   if (unreadable) return unreadable
   const { format } = question
   if (format && compileJsonSchema(format, 'the format')(tryParseJson(reply.content)).length > 0) {
     const message = `the answer is not the JSON that was asked for: ${quote(reply.content)}`
-    return { cause: 'protocol-violation', fault: 'ignored-format', message }
+    return violation(message, 'ignored-format')
   }
   if (!defect && isAnswered(question, reply)) return undefined
   return findCutPrompt(question, exchange) ?? defect ?? describeMiss(question, exchange)
@@ -99,11 +91,8 @@ function findCutPrompt({ wire }: AgentQuestion, { reply }: Exchange): Defect | u
   const { length } = JSON.stringify(wire.body)
   const { promptTokens } = reply.usage
   if (!promptTokens || promptTokens * MAX_BYTES_PER_TOKEN > length) return undefined
-  return {
-    cause: 'protocol-violation',
-    fault: 'prompt-truncated',
-    message: `only ${formatCount(promptTokens)} tokens of a request of ${Math.round(length / 1000)} kB reached the model`,
-  }
+  const message = `only ${formatCount(promptTokens)} tokens of a request of ${Math.round(length / 1000)} kB reached the model`
+  return violation(message, 'prompt-truncated')
 }
 
 function describeMiss({ due, dueTool }: AgentQuestion, { reply }: Exchange): Defect {

@@ -48,8 +48,8 @@ export async function converseAsAgent(
   ): Promise<{ question: AgentQuestion; attempt: AgentAttempt }> {
     // A server that cuts a prompt short would never say that it overflows.
     if (roomBeside(whole, context) < LEAST_ROOM) fit = 'shorter prompt'
-    const question = fitted(agent, whole, fit, context)
-    const attempt = await ask(agent, question, context)
+    const question = fitted(whole, fit, context)
+    const attempt = await ask(question, context)
     const next = FITS[FITS.indexOf(fit) + 1]
     if (attempt.error?.code !== 'context-overflow' || !next) return { question, attempt }
     fit = next
@@ -58,8 +58,8 @@ export async function converseAsAgent(
 
   for (let step = script.next(); !step.done; isFirst = false) {
     const { question, attempt: first } = await fitAndAsk(step.value)
-    const attempt = await lookAgain(agent, question, first, context)
-    const failure = { agent, question, attempt, context }
+    const attempt = await lookAgain(question, first, context)
+    const failure = { question, attempt, context }
     if (attempt.error) {
       if (isFirst && foundNoRoute(attempt.raw)) return withoutApi(agent, context.settings)
       if (attempt.error.code !== 'context-overflow') return explainRefusal(failure, attempt.error)
@@ -99,14 +99,13 @@ export async function converseAsAgent(
 
 /** A model may spoil one reply by itself. The run's counts of every reply judge how often. */
 async function lookAgain(
-  agent: AgentProfile,
   question: AgentQuestion,
   first: AgentAttempt,
   context: CaseContext,
 ): Promise<AgentAttempt> {
   const defect = first.error ? undefined : first.defect
   if (!defect || isModelCause(defect.cause) || defect.cause === 'truncated') return first
-  const second = await ask(agent, question, context)
+  const second = await ask(question, context)
   if (symptomOf(second) !== symptomOf(first)) context.warn(`in one of two tries, ${defect.message}`)
   return second
 }
@@ -116,12 +115,7 @@ function roomBeside({ wire }: AgentQuestion, { server }: CaseContext): number {
   return Math.floor(window - JSON.stringify(wire.body).length / BYTES_PER_TOKEN)
 }
 
-function fitted(
-  agent: AgentProfile,
-  whole: AgentQuestion,
-  fit: Fit,
-  context: CaseContext,
-): AgentQuestion {
+function fitted(whole: AgentQuestion, fit: Fit, context: CaseContext): AgentQuestion {
   const wire = fit === 'shorter prompt' ? withoutPadding(whole.wire) : whole.wire
   const question = { ...whole, wire }
   const room = Math.min(
@@ -130,7 +124,7 @@ function fitted(
   )
   const budget = fit === 'whole' ? context.settings.maxTokens : room
   if (!budget) return question
-  return { ...question, wire: { ...wire, body: withBudget(wire.body, agent.api, budget) } }
+  return { ...question, wire: { ...wire, body: withBudget(wire.body, whole.agent.api, budget) } }
 }
 
 function describeFit({ bytes, fields, api }: AgentProfile, fit: Fit): string | undefined {

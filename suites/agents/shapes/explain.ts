@@ -1,30 +1,22 @@
-import type { AgentProfile } from '../../../src/agents/profile.ts'
 import { type Defect, headlineOfFault, isModelCause } from '../../../src/causes.ts'
 import { describeBody } from '../../../src/client/server-errors.ts'
 import type { InfraError } from '../../../src/errors.ts'
 import { createMemo, perRun } from '../../../src/memoize.ts'
-import type { CaseContext, Verdict } from '../../../src/run/case.ts'
+import type { Verdict } from '../../../src/run/case.ts'
 import { checkServes } from '../../../src/run/check-serves.ts'
 import type { Sign } from '../../../src/run/sign.ts'
 import type { Server } from '../../../src/server/connect.ts'
 import { type AgentAttempt, ask, symptomOf } from './ask.ts'
-import { findTrigger, type Trigger } from './find-trigger.ts'
-import { type AgentQuestion, signsOfMiss } from './question.ts'
-
-/** A request that went wrong, in the case that sent it. */
-export interface Failure {
-  agent: AgentProfile
-  question: AgentQuestion
-  attempt: AgentAttempt
-  context: CaseContext
-}
+import { type Failure, findTrigger, type Trigger } from './find-trigger.ts'
+import { signsOfMiss } from './question.ts'
 
 const triggersOf = perRun((_server: Server) => createMemo<Trigger | undefined>())
 
 /** Trials and reruns meet the same failure, which is looked into once. */
-function triggerOf({ agent, question, attempt, context }: Failure): Promise<Trigger | undefined> {
-  const key = [agent.name, question.place, symptomOf(attempt)].join()
-  return triggersOf(context.server)(key, () => findTrigger(agent, question, attempt, context))
+function triggerOf(failure: Failure): Promise<Trigger | undefined> {
+  const { question, attempt, context } = failure
+  const key = [question.agent.name, question.place, symptomOf(attempt)].join()
+  return triggersOf(context.server)(key, () => findTrigger(failure))
 }
 
 /** The statuses by which a server turns down a request for what it holds. */
@@ -34,15 +26,15 @@ const BROKEN = [500, 501, undefined]
 
 /** A request that is refused while others are served is a failure. Any other error is thrown again. */
 export async function explainRefusal(failure: Failure, error: InfraError): Promise<Verdict> {
-  const { agent, question, attempt, context } = failure
+  const { question, attempt, context } = failure
+  const { agent } = question
   const { code, status } = error
   const isInvalid = code === 'http-error' && INVALID.includes(status ?? 0)
   const mayBe = ['http-error', 'broken-stream'].includes(code) && BROKEN.includes(status)
   if (!isInvalid && !mayBe) throw error
   // If this request took the server down, its own error is the one to report.
   await checkServes(context).catch(() => Promise.reject(error))
-  if (!isInvalid && symptomOf(await ask(agent, question, context)) !== symptomOf(attempt))
-    throw error
+  if (!isInvalid && symptomOf(await ask(question, context)) !== symptomOf(attempt)) throw error
   const trigger = await triggerOf(failure)
   if (!trigger && !isInvalid) throw error
 
@@ -68,7 +60,8 @@ export async function explainDefect(
   defect: Defect,
   isNews: boolean,
 ): Promise<Verdict> {
-  const { agent, question, attempt } = failure
+  const { question, attempt } = failure
+  const { agent } = question
   const trigger = isNews ? await triggerOf(failure) : undefined
   const isSlip = isModelCause(defect.cause)
   const fault = defect.fault ?? defect.cause

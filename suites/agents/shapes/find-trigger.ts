@@ -1,11 +1,17 @@
-import type { AgentProfile } from '../../../src/agents/profile.ts'
 import type { CaseContext } from '../../../src/run/case.ts'
 import { sendAside } from '../../../src/run/send-aside.ts'
 import { reduceList } from '../../../src/shrink/reduce.ts'
 import { listSome } from '../../../src/text/list-some.ts'
-import { type AgentAttempt, type AgentSender, ask, symptomOf } from './ask.ts'
+import { type AgentAttempt, ask, symptomOf } from './ask.ts'
 import type { AgentQuestion } from './question.ts'
 import { quirksOf, type WireQuirk } from './quirks.ts'
+
+/** A request that went wrong, in the case that sent it. */
+export interface Failure {
+  question: AgentQuestion
+  attempt: AgentAttempt
+  context: CaseContext
+}
 
 export interface Trigger {
   /** Absent when the plainest request goes wrong in the same way. */
@@ -24,17 +30,16 @@ const MAX_TESTS = 60
  * Makes a request plainer for as long as it goes wrong in the same way, and names what had to stay.
  * It gives nothing for a failure that comes and goes.
  */
-export async function findTrigger(
-  agent: AgentProfile,
-  question: AgentQuestion,
-  failed: AgentAttempt,
-  context: CaseContext,
-): Promise<Trigger | undefined> {
-  const asker: AgentSender = { ...context, send: sendAside(context) }
+export async function findTrigger({
+  question,
+  attempt: failed,
+  context,
+}: Failure): Promise<Trigger | undefined> {
+  const aside = { ...context, send: sendAside(context) }
   const remainder = failed.error
     ? { budget: TAKEN_TOKENS }
     : { budget: context.server.maxTokens, neededTools: question.neededTools }
-  const quirks = quirksOf(question.wire, agent.api, remainder)
+  const quirks = quirksOf(question.wire, question.agent.api, remainder)
   let smallest = failed
 
   async function failsWith(kept: readonly WireQuirk[]): Promise<boolean> {
@@ -42,7 +47,7 @@ export async function findTrigger(
       (sofar, quirk) => (kept.includes(quirk) ? sofar : quirk.remove(sofar)),
       question.wire,
     )
-    const attempt = await ask(agent, { ...question, wire }, asker)
+    const attempt = await ask({ ...question, wire }, aside)
     const isSame = symptomOf(attempt) === symptomOf(failed)
     if (isSame) smallest = attempt
     return isSame

@@ -10,6 +10,7 @@ export interface Wire extends Pick<AgentProfile, 'query' | 'headers'> {
 
 /** One request in an agent's shape, and what is due in reply. */
 export interface AgentQuestion {
+  agent: AgentProfile
   wire: Wire
   /** Where it stands in the conversation, such as "after a tool result". */
   place: string

@@ -25,7 +25,7 @@ export function finishedItems(events: readonly unknown[]): unknown[] {
     .map((event) => valueAt(event, 'item'))
 }
 
-const violation = (message: string, fault?: Defect['fault']): Defect => ({
+export const violation = (message: string, fault?: Defect['fault']): Defect => ({
   cause: 'protocol-violation',
   message,
   fault,

@@ -3,6 +3,7 @@ import type { AgentProfile, AgentStep, SideRequest } from '../../../src/agents/p
 import { PROJECT } from '../../../src/agents/words.ts'
 import { asSent } from '../../../src/client/thinking.ts'
 import type { ChatRequest, Message, RawCall } from '../../../src/client/types.ts'
+import { messagesOf } from '../../../src/dictation/build.ts'
 import { dictateText } from '../../../src/dictation/instructions.ts'
 import { isRecord, listAt, textAt, valueAt } from '../../../src/json.ts'
 import { createRandom } from '../../../src/random.ts'
@@ -46,11 +47,7 @@ export function openingOf(agent: AgentProfile, mark = ''): Body {
 
 /** Reads a file, runs the command in it, and reports what that printed. */
 export function* toolLoop(agent: AgentProfile, context: CaseContext): Script {
-  const {
-    query,
-    headers,
-    actions: { read, run },
-  } = agent
+  const { read, run } = agent.actions
   const random = createRandom(context.settings.seed, 'agent loop', agent.name)
   const [command, code] = [`make check${random.int(100, 999)}`, `Q${random.int(1000, 9999)}`]
   let body = openingOf(agent, cacheMark(agent.api, context))
@@ -62,7 +59,8 @@ export function* toolLoop(agent: AgentProfile, context: CaseContext): Script {
     due: string,
     dueTool?: string,
   ): AgentQuestion => ({
-    wire: { query, headers, body },
+    agent,
+    wire: { query: agent.query, headers: agent.headers, body },
     place,
     messages,
     thinking,
@@ -73,11 +71,7 @@ export function* toolLoop(agent: AgentProfile, context: CaseContext): Script {
   function add(step: AgentStep): void {
     const key = turnsKey(body)
     body = { ...body, [key]: [...listAt(body, key), ...agent.continueWith(step)] }
-    const { content, reasoning, calls } = step
-    const results = calls.map(
-      ({ id, result }): Message => ({ role: 'tool', callId: id, content: result }),
-    )
-    messages = [...messages, { role: 'assistant', content, reasoning, calls }, ...results]
+    messages = [...messages, ...messagesOf(step)]
   }
 
   const first = yield question('in its first request', 'brief', FILE, read.tool)
@@ -130,6 +124,7 @@ export function sideQuestion(agent: AgentProfile, side: SideRequest, mark = ''):
   const body = side.body(mark + text)
   const format = valueAt(body, 'output_config', 'format', 'schema')
   return {
+    agent,
     wire: { query: agent.query, headers: agent.headers, body },
     place: `when ${side.title}`,
     messages: [{ role: 'user', content: text }],
