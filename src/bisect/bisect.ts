@@ -1,28 +1,10 @@
 import { z } from 'zod'
-import type { Plan } from '../run/plan.ts'
-import { compareEnds, type Ends, InconclusiveSearch } from './compare-ends.ts'
+import { type BisectSearch, compareEnds, type Ends, InconclusiveSearch } from './compare-ends.ts'
 import { fillWithFlags, fillWithValue } from './fill-command.ts'
-import type { Candidate, Launcher } from './launcher.ts'
+import type { Candidate } from './launcher.ts'
 import { searchFlags } from './search-flags.ts'
 import { type State, searchValues } from './search-values.ts'
 import { classify, describeSymptomCount, type Signal, signalSchema } from './signal.ts'
-
-export interface BisectSearch {
-  /** The launch command, with `{}` in it. */
-  template: string
-  launcher: Launcher
-  plan: Plan
-  /** Told of each server as it is judged. */
-  onStep(step: BootOutcome): void
-}
-
-export interface BootOutcome {
-  name: string
-  state: State
-  /** The counts, or why it is untested. */
-  detail: string
-  run: string
-}
 
 export interface BisectAnswer {
   firstBad?: string
@@ -50,7 +32,7 @@ export async function bisectValues(
     command: fillWithValue(search.template, name),
   }))
   const at = (position: number): Candidate => candidates[position] as Candidate
-  const ends = await judgeEnds(search, candidates.slice(0, -1), candidates.toReversed())
+  const ends = await compareEnds(search, candidates.slice(0, -1), candidates.toReversed())
   const { found, ...rest } = await follow(search, ends, async (test) => {
     const [good, bad] = [ends.good, ends.bad].map(({ key }) => Number(key)) as [number, number]
     const boundary = await searchValues({
@@ -80,7 +62,7 @@ export async function bisectFlags(
     name: named(set).join(' ') || 'none of the flags',
     command: fillWithFlags(search.template, named(set)),
   })
-  const ends = await judgeEnds(search, [withFlags([])], [withFlags([...flags.keys()])])
+  const ends = await compareEnds(search, [withFlags([])], [withFlags([...flags.keys()])])
   const { found, ...rest } = await follow(search, ends, async (test) => {
     const sets = await searchFlags(flags.length, (set) => test(withFlags(set)))
     return { ...sets, blamed: withFlags(sets.culprits) }
@@ -93,22 +75,7 @@ export async function bisectFlags(
   }
 }
 
-async function judgeEnds(
-  search: BisectSearch,
-  goodEnds: Candidate[],
-  badEnds: Candidate[],
-): Promise<Ends> {
-  const { launcher, plan, onStep } = search
-  return compareEnds({
-    launcher,
-    goodEnds,
-    badEnds,
-    cases: [...new Set(plan.cases.map(({ id }) => id))],
-    onEnd: ({ name }, state, detail, run) => onStep({ name, state, detail, run }),
-  })
-}
-
-const judgedSchema = signalSchema.shape.bad.extend({
+const judgedSchema = signalSchema.shape.after.extend({
   state: z.enum(['good', 'bad', 'untested']),
 })
 

@@ -1,17 +1,12 @@
 import { z } from 'zod'
 import { PlainError } from '../errors.ts'
 import { type CaseResult, countOutcomes } from '../run/result.ts'
+import { chanceOfWorse } from '../stats/worse.ts'
 import { plural } from '../text/format.ts'
 import { findSignal, PASSES } from './find-signal.ts'
 import type { Candidate, Launcher } from './launcher.ts'
 import type { State } from './search-values.ts'
-import {
-  chanceOfLuck,
-  countSymptom,
-  describeSymptomCount,
-  type Signal,
-  signalSchema,
-} from './signal.ts'
+import { countSymptom, describeSymptomCount, type Signal, signalSchema } from './signal.ts'
 import { type GoodEnd, measureBy } from './symptoms.ts'
 
 /** The search cannot name a cause. The message says why. */
@@ -24,6 +19,24 @@ export class InconclusiveSearch extends PlainError {
   }
 }
 
+export interface BisectSearch {
+  /** The launch command, with `{}` in it. */
+  template: string
+  launcher: Launcher
+  /** The selected cases, in order. */
+  cases: string[]
+  /** Told of each server as it is judged. */
+  onStep(step: BootOutcome): void
+}
+
+export interface BootOutcome {
+  name: string
+  state: State
+  /** The counts, or why it is untested. */
+  detail: string
+  run: string
+}
+
 export interface Ends {
   good: Candidate
   bad: Candidate
@@ -33,37 +46,30 @@ export interface Ends {
   unfollowed: string[]
 }
 
-interface EndsToCompare {
-  launcher: Launcher
-  /** The selected cases, in order. */
-  cases: string[]
-  /** For each end, from the outside in: the first that boots is taken. */
-  goodEnds: Candidate[]
-  badEnds: Candidate[]
-  onEnd(candidate: Candidate, state: State, detail: string, run: string): void
-}
-
 const differenceSchema = z.object({
   signal: signalSchema.optional(),
   isTentative: z.boolean().optional(),
   unfollowed: z.array(z.string()),
 })
 
-/** Runs the whole selection on both ends, and gives what tells them apart. */
-export async function compareEnds(comparison: EndsToCompare): Promise<Ends> {
-  const { launcher, cases, badEnds, onEnd } = comparison
-  const { good, run } = await findGoodEnd(comparison)
-  const measure = launcher.adopt(run)
+/**
+ * Runs the whole selection on both ends, and gives what tells them apart. The candidates for an end
+ * go from the outside in, and the first that boots is taken.
+ */
+export async function compareEnds(
+  search: BisectSearch,
+  goodEnds: Candidate[],
+  badEnds: Candidate[],
+): Promise<Ends> {
+  const { launcher, cases, onStep } = search
+  const { good, run: goodRun } = await findGoodEnd(search, goodEnds)
+  const measure = launcher.adopt(goodRun)
   const { methodOf } = launcher
 
   const place = badEnds.findIndex(({ key }) => key === good.key)
   let lastProblem = ''
   for (const bad of place < 0 ? badEnds : badEnds.slice(0, place)) {
-    const {
-      found,
-      problem,
-      run: badRun,
-    } = await launcher.launch(bad, {
+    const { found, problem, run } = await launcher.launch(bad, {
       purpose: 'bad end',
       schema: differenceSchema,
       work: (round) => findSignal({ good: measure, round, cases, methodOf }),
@@ -71,7 +77,7 @@ export async function compareEnds(comparison: EndsToCompare): Promise<Ends> {
     })
     if (!found) {
       lastProblem = ` ${bad.name}: ${problem}`
-      onEnd(bad, 'untested', `it did not boot: ${problem}`, badRun)
+      onStep({ name: bad.name, state: 'untested', detail: `it did not boot: ${problem}`, run })
       continue
     }
     const signal =
@@ -79,17 +85,19 @@ export async function compareEnds(comparison: EndsToCompare): Promise<Ends> {
         ? await settle(launcher, good, measure, found.signal)
         : found.signal
     if (signal) {
-      onEnd(bad, 'bad', describeSymptomCount(signal.bad), badRun)
-      return { good, bad, badRun, measure, signal, unfollowed: found.unfollowed }
+      onStep({ name: bad.name, state: 'bad', detail: describeSymptomCount(signal.after), run })
+      return { good, bad, badRun: run, measure, signal, unfollowed: found.unfollowed }
     }
     const resultsOf = (id: string): CaseResult[] => launcher.open(id).record.cases
-    throw explainAlike(good, bad, resultsOf(run), resultsOf(badRun))
+    throw explainAlike(good, bad, resultsOf(goodRun), resultsOf(run))
   }
   throw new InconclusiveSearch(`There is no bad end that boots.${lastProblem}`)
 }
 
-async function findGoodEnd(comparison: EndsToCompare): Promise<{ good: Candidate; run: string }> {
-  const { launcher, cases, goodEnds, onEnd } = comparison
+async function findGoodEnd(
+  { launcher, cases, onStep }: BisectSearch,
+  goodEnds: Candidate[],
+): Promise<{ good: Candidate; run: string }> {
   const repeatable = cases.filter((id) => launcher.methodOf(id) === 'repeated')
   let lastProblem = ''
   for (const good of goodEnds) {
@@ -108,12 +116,12 @@ async function findGoodEnd(comparison: EndsToCompare): Promise<{ good: Candidate
     if (problem === undefined) {
       const results = launcher.open(run).record.cases
       const { pass, skipped } = countOutcomes(results)
-      const all = results.length - skipped
-      onEnd(good, 'good', `it is the measure, and passes ${pass} of ${plural(all, 'case')}`, run)
+      const detail = `it is the measure, and passes ${pass} of ${plural(results.length - skipped, 'case')}`
+      onStep({ name: good.name, state: 'good', detail, run })
       return { good, run }
     }
     lastProblem = `${good.name}: ${problem}`
-    onEnd(good, 'untested', `it did not boot: ${problem}`, run)
+    onStep({ name: good.name, state: 'untested', detail: `it did not boot: ${problem}`, run })
   }
   throw new InconclusiveSearch(`There is no good end that boots. ${lastProblem}`)
 }
@@ -127,16 +135,17 @@ async function settle(
 ): Promise<Signal | undefined> {
   const { found } = await launcher.launch(good, {
     purpose: 'good end again',
-    schema: signalSchema.shape.good,
+    schema: signalSchema.shape.before,
     signal,
     async work(round) {
       const seen: CaseResult[] = []
-      while (seen.length < signal.bad.tries)
+      while (seen.length < signal.after.tries)
         seen.push(...(await round(signal.cases, signal.inOrder)))
       return countSymptom(measure, signal.symptom, seen)
     },
   })
-  return found && chanceOfLuck(found, signal.bad) <= 0.005 ? { ...signal, good: found } : undefined
+  const settled = found && { ...signal, before: found }
+  return settled && chanceOfWorse(settled) <= 0.005 ? settled : undefined
 }
 
 function explainAlike(

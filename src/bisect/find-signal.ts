@@ -1,8 +1,9 @@
 import { groupBy } from '../group-by.ts'
 import type { CaseResult } from '../run/result.ts'
 import { chanceOfAtLeast } from '../stats/chance-of-at-least.ts'
+import { chanceOfWorse, rateOf } from '../stats/worse.ts'
 import { type BadEnd, confirmByRepeats, type FoundSignal } from './repeats.ts'
-import { chanceOfLuck, countSymptom, type Signal, symptomRate } from './signal.ts'
+import { countSymptom, type Signal } from './signal.ts'
 import { type GoodEnd, LOWER_SCORE, REGRESSION } from './symptoms.ts'
 
 /** How often the good end runs a case that can be repeated. */
@@ -17,8 +18,8 @@ const MAX_CANDIDATES = 24
 const MAX_UNREPEATED = 3
 const CHEAP_MS = 60_000
 
-const idsOf = (results: readonly CaseResult[]): string[] => [
-  ...new Set(results.map(({ id }) => id)),
+export const idsOf = (cases: readonly { id: string }[]): string[] => [
+  ...new Set(cases.map(({ id }) => id)),
 ]
 
 /** Runs the selection on the bad end, and looks for one fault that the good end does not have. */
@@ -47,7 +48,7 @@ export async function findSignal(end: BadEnd): Promise<EndDifference> {
 }
 
 function promiseOf({ signal }: Partial<EndDifference> = {}): number {
-  return signal ? 1 - chanceOfLuck(signal.good, signal.bad) : 0
+  return signal ? 1 - chanceOfWorse(signal) : 0
 }
 
 /** A defect that many cases show says most, and a worse answer least. */
@@ -67,13 +68,13 @@ async function confirm(
   const symptom = good.symptomOf(first) ?? ''
   const before = (ids: readonly string[]) => countSymptom(good, symptom, ids.flatMap(good.triesOf))
   const cheapest = group
-    .filter(({ id }) => symptomRate(before([id])) < 1)
+    .filter(({ id }) => rateOf(before([id])) < 1)
     .sort((a, b) => (a.totals.promptTokens ?? 0) - (b.totals.promptTokens ?? 0))
   if (cheapest.length === 0) return undefined
   const unrepeated = (method: Signal['method'], results: CaseResult[]) => {
     const cases = idsOf(results)
-    const bad = countSymptom(good, symptom, results)
-    return { signal: { cases, symptom, method, inOrder: false, good: before(cases), bad } }
+    const after = countSymptom(good, symptom, results)
+    return { signal: { cases, symptom, method, inOrder: false, before: before(cases), after } }
   }
 
   const method = methodOf(first.id)
@@ -90,7 +91,7 @@ async function confirm(
     const picked = cheapest.slice(0, MAX_UNREPEATED)
     const isSure = symptom === REGRESSION || picked.some(({ durationMs }) => durationMs > CHEAP_MS)
     const found = unrepeated('once', isSure ? picked : await round(idsOf(picked)))
-    return found.signal.bad.shown > 0 ? found : undefined
+    return found.signal.after.bad > 0 ? found : undefined
   }
 
   return confirmByRepeats(end, idsOf(cheapest), symptom, all)

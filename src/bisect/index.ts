@@ -10,16 +10,11 @@ import { createRedactor } from '../settings/secrets.ts'
 import type { Target } from '../settings/target.ts'
 import { plural, shorten } from '../text/format.ts'
 import { oneLine } from '../text/printable.ts'
-import {
-  type BisectAnswer,
-  type BisectSearch,
-  type BootOutcome,
-  bisectFlags,
-  bisectValues,
-} from './bisect.ts'
-import { InconclusiveSearch } from './compare-ends.ts'
+import { type BisectAnswer, bisectFlags, bisectValues } from './bisect.ts'
+import { type BootOutcome, InconclusiveSearch } from './compare-ends.ts'
 import { describeAnswer, describeSignal } from './describe.ts'
 import { fillWithFlags, hasPlaceholder } from './fill-command.ts'
+import { idsOf } from './find-signal.ts'
 import { createLauncher } from './launcher.ts'
 import { openMemory } from './memory.ts'
 
@@ -67,11 +62,11 @@ export async function bisect(bisection: Bisection): Promise<BisectResult> {
   if (memory.inherited > 0) say(`Resuming after ${plural(memory.inherited, 'boot')}.`)
   const launcher = createLauncher({ target, plan, memory, signal, say, redact })
   const steps: BootOutcome[] = []
-  const onStep: BisectSearch['onStep'] = (step) => {
+  const onStep = (step: BootOutcome): void => {
     steps.push(step)
     say(`  ${step.state}: ${step.name} (${shorten(oneLine(step.detail), 300)})`)
   }
-  const search = { template, launcher, plan, onStep }
+  const search = { template, launcher, cases: idsOf(plan.cases), onStep }
   const progress = () => ({ boots: launcher.boots(), steps })
   try {
     const answer = redact(await (values ? bisectValues(search, values) : bisectFlags(search, vary)))

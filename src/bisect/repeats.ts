@@ -1,13 +1,6 @@
 import type { CaseResult } from '../run/result.ts'
-import { repeatUntilClear } from '../stats/worse.ts'
-import {
-  countSymptom,
-  type Round,
-  type Signal,
-  type SymptomCount,
-  sidesOf,
-  symptomRate,
-} from './signal.ts'
+import { rateOf, repeatUntilClear, type Tally } from '../stats/worse.ts'
+import { countSymptom, type Round, type Signal } from './signal.ts'
 import { type GoodEnd, LOWER_SCORE } from './symptoms.ts'
 
 export interface BadEnd {
@@ -65,9 +58,8 @@ async function repeat(
   inOrder: boolean,
 ): Promise<FoundSignal | undefined> {
   const seen: CaseResult[] = []
-  const before = (ids: string[]): SymptomCount =>
-    countSymptom(good, symptom, ids.flatMap(good.triesOf))
-  const now = (ids: string[]): SymptomCount =>
+  const before = (ids: string[]): Tally => countSymptom(good, symptom, ids.flatMap(good.triesOf))
+  const now = (ids: string[]): Tally =>
     countSymptom(
       good,
       symptom,
@@ -77,7 +69,8 @@ async function repeat(
   const most = MAX_ROUNDS * Math.max(candidates.length, patience * patience)
   const compare = (ids: string[], level: number) => ({
     ids,
-    ...sidesOf(before(ids), now(ids)),
+    before: before(ids),
+    after: now(ids),
     level,
     // The good end can be booted again, so its few tries are no reason to stop.
     most: { before: MAX_TRIES, after: Math.max(most, MAX_TRIES) },
@@ -87,26 +80,26 @@ async function repeat(
   const runRound = async (): Promise<boolean> => {
     seen.push(...(await round(candidates, inOrder)))
     // A replay is dear, so it goes on only for a case that it keeps failing.
-    const isIdle = inOrder && candidates.every((id) => symptomRate(now([id])) <= 0.5)
+    const isIdle = inOrder && candidates.every((id) => rateOf(now([id])) <= 0.5)
     return !(++rounds >= 2 && isIdle) && rounds * candidates.length < most
   }
   const isQuiet = (): boolean =>
-    now(candidates).shown === 0 && (rounds < 2 || seen.length < patience * QUIET_TRIES)
+    now(candidates).bad === 0 && (rounds < 2 || seen.length < patience * QUIET_TRIES)
   while (isQuiet() && (await runRound()));
-  if (now(candidates).shown === 0) return undefined
+  if (now(candidates).bad === 0) return undefined
   // Together they need few rounds, and alone one case can stand out among noisy ones.
   const worse = await repeatUntilClear(
     () => [compare(candidates, 0.001), ...candidates.map((id) => compare([id], 0.003))],
     runRound,
   )
   const clear = [...new Set(worse.flatMap(({ ids }) => ids))]
-  if (inOrder && clear.length === 0 && candidates.every((id) => symptomRate(now([id])) <= 0.5)) {
+  if (inOrder && clear.length === 0 && candidates.every((id) => rateOf(now([id])) <= 0.5)) {
     return undefined
   }
 
   const isTentative = clear.length === 0
-  const recurs = (id: string): boolean => now([id]).shown >= 2 && before([id]).shown === 0
-  const gain = (id: string): number => symptomRate(now([id])) - symptomRate(before([id]))
+  const recurs = (id: string): boolean => now([id]).bad >= 2 && before([id]).bad === 0
+  const gain = (id: string): number => rateOf(now([id])) - rateOf(before([id]))
   const ranked = (isTentative ? candidates.filter(recurs) : clear).toSorted(
     (a, b) => gain(b) - gain(a),
   )
@@ -116,14 +109,14 @@ async function repeat(
 
   // The tries that picked these cases would overstate how often they fail.
   seen.length = 0
-  const needed = (): number => MIN_SHOWN * (symptomRate(now(cases)) < 1 ? 3 : 1)
-  while (seen.length < MAX_TRIES && now(cases).shown < needed())
+  const needed = (): number => MIN_SHOWN * (rateOf(now(cases)) < 1 ? 3 : 1)
+  while (seen.length < MAX_TRIES && now(cases).bad < needed())
     seen.push(...(await round(cases, inOrder)))
   const [own, wide] = [before(cases), before(ranked)]
-  const usual = symptomRate(own) >= symptomRate(wide) ? own : wide
-  if (symptomRate(now(cases)) <= symptomRate(usual)) return undefined
+  const usual = rateOf(own) >= rateOf(wide) ? own : wide
+  if (rateOf(now(cases)) <= rateOf(usual)) return undefined
   return {
-    signal: { cases, symptom, method: 'repeated', inOrder, good: usual, bad: now(cases) },
+    signal: { cases, symptom, method: 'repeated', inOrder, before: usual, after: now(cases) },
     isTentative,
   }
 }
@@ -142,7 +135,7 @@ async function hasStayedBad(
     )
     .findLast(({ id, outcome }) => outcome === 'pass' && methodOf(id) === 'repeated')
   for (let tries = 0; control && tries < CONTROL_TRIES; tries++) {
-    if (countSymptom(good, symptom, await round([control.id])).shown === 0) return false
+    if (countSymptom(good, symptom, await round([control.id])).bad === 0) return false
   }
   return control !== undefined
 }

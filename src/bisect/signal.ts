@@ -1,10 +1,10 @@
 import { z } from 'zod'
 import type { CaseResult } from '../run/result.ts'
-import { chanceOfWorse, type Sides } from '../stats/worse.ts'
+import { rateOf, type Tally, tallyOf } from '../stats/worse.ts'
 import type { State } from './search-values.ts'
 import { type GoodEnd, showsSymptom } from './symptoms.ts'
 
-const symptomCountSchema = z.object({ shown: z.number(), tries: z.number() })
+const tallySchema = z.object({ bad: z.number(), tries: z.number() })
 
 /** What tells the two ends apart, and so is all that the servers between them run. */
 export const signalSchema = z.object({
@@ -18,12 +18,12 @@ export const signalSchema = z.object({
   method: z.enum(['repeated', 'once', 'majority']),
   /** The fault needs the cases before these, so each round replays them. */
   inOrder: z.boolean(),
-  good: symptomCountSchema,
-  bad: symptomCountSchema,
+  /** How often the symptom showed at the good end, and at the bad one. */
+  before: tallySchema,
+  after: tallySchema,
 })
 
 export type Signal = z.infer<typeof signalSchema>
-export type SymptomCount = z.infer<typeof symptomCountSchema>
 
 /** Runs these cases once more on the server that is up. `inOrder` adds all that come before them. */
 export type Round = (cases: readonly string[], inOrder?: boolean) => Promise<CaseResult[]>
@@ -32,24 +32,14 @@ export function countSymptom(
   good: GoodEnd,
   symptom: string,
   results: readonly CaseResult[],
-): SymptomCount {
-  const seen = results.flatMap((result) => showsSymptom(good, symptom, result) ?? [])
-  return { shown: seen.filter(Boolean).length, tries: seen.length }
+): Tally {
+  return tallyOf(results.flatMap((result) => showsSymptom(good, symptom, result) ?? []))
 }
 
-export const symptomRate = ({ shown, tries }: SymptomCount): number => shown / Math.max(1, tries)
-
-export function sidesOf(good: SymptomCount, bad: SymptomCount): Sides {
-  return { before: { ...good, bad: good.shown }, after: { ...bad, bad: bad.shown } }
-}
-
-export const chanceOfLuck = (good: SymptomCount, bad: SymptomCount): number =>
-  chanceOfWorse(sidesOf(good, bad))
-
-export function describeSymptomCount({ shown, tries }: SymptomCount): string {
+export function describeSymptomCount({ bad, tries }: Tally): string {
   return tries === 0
     ? 'it fails in another way'
-    : `the fault showed in ${shown} of ${tries} ${tries === 1 ? 'try' : 'tries'}`
+    : `the fault showed in ${bad} of ${tries} ${tries === 1 ? 'try' : 'tries'}`
 }
 
 /** One wrong step spoils the whole search. */
@@ -63,31 +53,31 @@ export async function classify(
   signal: Signal,
   good: GoodEnd,
   round: Round,
-): Promise<SymptomCount & { state: State }> {
-  const { cases, symptom, method, inOrder } = signal
+): Promise<Tally & { state: State }> {
+  const { cases, symptom, method, inOrder, before, after } = signal
   // A few tries make each end's rate look more extreme than it is.
-  const atBad = (signal.bad.shown - Math.sqrt(signal.bad.shown) / 2) / signal.bad.tries
-  const ifGood = Math.max(atBad / 4, (signal.good.shown + 0.5) / (signal.good.tries + 1))
+  const atBad = (after.bad - Math.sqrt(after.bad) / 2) / after.tries
+  const ifGood = Math.max(atBad / 4, (before.bad + 0.5) / (before.tries + 1))
   const ifBad = Math.min(0.9, Math.max(ifGood * 1.2, atBad))
-  const total = { shown: 0, tries: 0 }
+  const total = { bad: 0, tries: 0 }
   for (let number = 1; Math.max(number, total.tries) <= MAX_TRIES; number++) {
     const latest = countSymptom(good, symptom, await round(cases, inOrder))
-    total.shown += latest.shown
+    total.bad += latest.bad
     total.tries += latest.tries
-    const { shown, tries } = total
+    const { bad, tries } = total
     if (tries === 0) {
       if (method !== 'repeated' || number >= MAX_BLIND_ROUNDS) break
       continue
     }
     if (method !== 'repeated') {
-      const isBad = method === 'once' ? shown > 0 : shown > tries / 2
+      const isBad = method === 'once' ? bad > 0 : bad > tries / 2
       return { ...total, state: isBad ? 'bad' : 'good' }
     }
     const evidence =
-      shown * Math.log(ifBad / ifGood) + (tries - shown) * Math.log((1 - ifBad) / (1 - ifGood))
+      bad * Math.log(ifBad / ifGood) + (tries - bad) * Math.log((1 - ifBad) / (1 - ifGood))
     if (evidence >= Math.log(ODDS)) return { ...total, state: 'bad' }
     // A fault of the prefix cache spares the first round after a boot.
-    const isWarm = number >= 2 && symptomRate(latest) < 1
+    const isWarm = number >= 2 && rateOf(latest) < 1
     if (evidence <= -Math.log(ODDS) && isWarm) return { ...total, state: 'good' }
   }
   return { ...total, state: 'untested' }

@@ -1,8 +1,9 @@
 import { findSignal, PASSES } from '../../src/bisect/find-signal.ts'
-import { chanceOfLuck, classify, countSymptom } from '../../src/bisect/signal.ts'
+import { classify, countSymptom } from '../../src/bisect/signal.ts'
 import { measureBy } from '../../src/bisect/symptoms.ts'
 import { createRandom } from '../../src/random.ts'
 import { resultOf } from '../../src/run/result.ts'
+import { chanceOfWorse } from '../../src/stats/worse.ts'
 
 const CASES = Array.from({ length: 15 }, (_, at) => `case-${at}`)
 
@@ -38,9 +39,9 @@ export async function judgePair({ seed, broken, rate, noise, cause }) {
   let { signal, isTentative } = await findSignal(end)
   if (signal && isTentative) {
     const again = []
-    while (again.length < signal.bad.tries) again.push(...(await server(false)(signal.cases)))
-    signal = { ...signal, good: countSymptom(good, signal.symptom, again) }
-    if (chanceOfLuck(signal.good, signal.bad) > 0.005) return undefined
+    while (again.length < signal.after.tries) again.push(...(await server(false)(signal.cases)))
+    signal = { ...signal, before: countSymptom(good, signal.symptom, again) }
+    if (chanceOfWorse(signal) > 0.005) return undefined
   }
   if (!signal) return undefined
   const states = [false, true].map((isBad) => classify(signal, good, server(isBad)))
