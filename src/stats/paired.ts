@@ -1,6 +1,6 @@
 import { groupBy } from '../group-by.ts'
-import { studentCdf, studentQuantile } from './student-t.ts'
-import { sum } from './summary.ts'
+import { studentQuantile } from './student-t.ts'
+import { mean, sum } from './summary.ts'
 
 /** One question's score from 0 to 1 on both sides, with its repeats already averaged. */
 export interface Pair {
@@ -11,19 +11,16 @@ export interface Pair {
 }
 
 interface PairedDifference {
-  pairs: number
   clusters: number
   /** The mean of candidate − baseline: negative is worse. */
   difference: number
-  /** This and the rest are `null` with one cluster, which says nothing about noise. */
-  standardError: number | null
-  /** Two-sided, at `confidence`. */
+  /** Two-sided, at `confidence`. `null` with one cluster, which says nothing about noise. */
   interval: [number, number] | null
-  /** One-sided: the chance of a difference this low, or lower, if nothing changed. */
-  pWorse: number | null
-  /** The smallest true difference that would put zero outside the interval, with `power`. */
+  /** The smallest true difference that would put zero outside the interval, four times in five. */
   detectable: number | null
 }
+
+const POWER = 0.8
 
 /**
  * The paired difference with a clustered standard error (Miller 2024, arXiv 2411.00640). We depart
@@ -32,28 +29,24 @@ interface PairedDifference {
  */
 export function pairedDifference(
   pairs: readonly Pair[],
-  { confidence = 0.95, power = 0.8 }: { confidence?: number; power?: number } = {},
+  { confidence = 0.95 } = {},
 ): PairedDifference | null {
   if (pairs.length === 0) return null
   const changes = pairs.map(changeOf)
   const difference = sum(changes) / pairs.length
   const groups = [...groupBy(pairs, (pair) => pair.cluster).values()]
-  const counts = { pairs: pairs.length, clusters: groups.length, difference }
+  const counts = { clusters: groups.length, difference }
   const degrees = groups.length - 1
-  if (degrees === 0) {
-    return { ...counts, standardError: null, interval: null, pWorse: null, detectable: null }
-  }
+  if (degrees === 0) return { ...counts, interval: null, detectable: null }
 
   const squares = groups.map((group) => sum(group.map((pair) => changeOf(pair) - difference)) ** 2)
   const standardError = Math.sqrt((sum(squares) * groups.length) / degrees) / pairs.length
   const critical = studentQuantile((1 + confidence) / 2, degrees)
   return {
     ...counts,
-    standardError,
     interval: [difference - critical * standardError, difference + critical * standardError],
-    pWorse: difference === 0 ? 0.5 : studentCdf(difference / standardError, degrees),
     detectable: Math.max(
-      (critical + studentQuantile(power, degrees)) * standardError,
+      (critical + studentQuantile(POWER, degrees)) * standardError,
       resolution(changes, groups.length, critical),
     ),
   }
@@ -70,7 +63,7 @@ function changeOf(pair: Pair): number {
  */
 function resolution(changes: readonly number[], clusters: number, critical: number): number {
   const moved = changes.filter((change) => change !== 0).map(Math.abs)
-  const step = moved.length === 0 ? 1 : sum(moved) / moved.length
+  const step = mean(moved) ?? 1
   const drops = Math.ceil((critical ** 2 * clusters) / (clusters - 1 + critical ** 2))
   return (drops * step) / clusters
 }

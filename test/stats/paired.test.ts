@@ -33,12 +33,11 @@ describe('a paired difference', () => {
     expect(result?.difference).toBeCloseTo(1.58, 9)
     expect(result?.interval?.[0]).toBeCloseTo(0.7001142, 6)
     expect(result?.interval?.[1]).toBeCloseTo(2.4598858, 6)
-    expect(result?.pWorse).toBeCloseTo(1 - 0.002833 / 2, 6)
   })
 
   it('gains no certainty from copies of a question within its cluster', () => {
     const copies = pairsOf([...sleep, ...sleep, ...sleep], (index) => index % sleep.length)
-    expect(pairedDifference(copies)?.standardError).toBeCloseTo(0.388959, 6)
+    expect(pairedDifference(copies)?.interval?.[1]).toBeCloseTo(2.4598858, 6)
   })
 
   it('has no interval from one cluster, and no value from no pairs', () => {
@@ -49,7 +48,7 @@ describe('a paired difference', () => {
   it('does not claim to see every drop when no score moved', () => {
     const flips = (count: number) =>
       pairedDifference(pairsOf(Array.from({ length: 30 }, (_, index) => (index < count ? -1 : 0))))
-    expect(flips(0)).toMatchObject({ detectable: 4 / 30, pWorse: 0.5 })
+    expect(flips(0)).toMatchObject({ detectable: 4 / 30 })
     expect(flips(3)?.interval?.[1]).toBeGreaterThan(0)
     expect(flips(4)?.interval?.[1]).toBeLessThan(0)
   })
