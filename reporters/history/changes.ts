@@ -1,3 +1,4 @@
+import { type CaseTrials, questionsOf } from '../../src/compare/questions.ts'
 import { keptServer } from '../../src/gate/conditions.ts'
 import { DEFAULT_LIMIT, formatKl } from '../../src/probabilities/shift.ts'
 import { differences } from '../../src/run/differences.ts'
@@ -8,7 +9,7 @@ import { mean } from '../../src/stats/summary.ts'
 import { chanceOfWorse, rateOf } from '../../src/stats/worse.ts'
 import { shorten } from '../../src/text/format.ts'
 import { describeChange, formatScore, formatShare } from '../facts.ts'
-import { caseScoresOf, defectsOf, driftOf, tallyOfDefect } from './measures.ts'
+import { defectsOf, driftOf, tallyOfDefect } from './measures.ts'
 
 const NOTABLE_POINTS = 5
 const NOTABLE_SPEED = 0.08
@@ -60,16 +61,18 @@ function serverChange(before: Record<string, unknown>, after: Record<string, unk
 /** Only the cases that both runs scored count, since a run may be narrowed or end early. */
 function followScore(records: readonly RunRecord[], suite: string): (string | undefined)[] {
   const known = new Map<string, number>()
+  const pointsOf = ({ score }: CaseTrials): number => 100 * (score ?? 0)
   return records.map((record) => {
-    const scores = caseScoresOf(record, suite)
-    const shared = [...scores.keys()].filter((id) => known.has(id))
-    const [before, after] = [known, scores].map(
-      (side) => mean(shared.map((id) => side.get(id) ?? 0)) ?? 0,
-    ) as [number, number]
+    const scored = record.cases.filter((result) => result.suite === suite && result.score !== null)
+    const questions = [...questionsOf(scored).values()]
+    const shared = questions.filter(({ id }) => known.has(id))
+    const before = mean(shared.map(({ id }) => known.get(id) ?? 0)) ?? 0
+    const after = mean(shared.map(pointsOf)) ?? 0
     const isLoss =
       after < before && record.gate?.regressions.some((id) => id.startsWith(`${suite}/`))
     const isChange = isLoss || Math.abs(after - before) >= NOTABLE_POINTS
-    for (const [id, score] of scores) if (isChange || !known.has(id)) known.set(id, score)
+    for (const one of questions)
+      if (isChange || !known.has(one.id)) known.set(one.id, pointsOf(one))
     if (!isChange) return undefined
     return `${suite} ${after < before ? 'fell' : 'rose'} from ${formatScore(before)} to ${formatScore(after)}`
   })

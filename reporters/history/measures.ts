@@ -1,7 +1,6 @@
 import { isModelCause } from '../../src/causes.ts'
 import { groupBy } from '../../src/group-by.ts'
 import { storedShift } from '../../src/probabilities/stored-shift.ts'
-import { untrialledId } from '../../src/run/case-id.ts'
 import type { RunRecord } from '../../src/run/record.ts'
 import { groupsOf } from '../../src/run/reply-counts.ts'
 import { sum } from '../../src/stats/summary.ts'
@@ -45,15 +44,4 @@ export function tallyOfDefect(record: RunRecord, kind: string): Tally | undefine
 export function driftOf({ gate, cases }: RunRecord): number | undefined {
   const kls = cases.flatMap((result) => (result.probabilities && storedShift(result).kl) ?? [])
   return gate?.sinceFirst?.kl ?? (kls.length > 0 ? Math.max(...kls) : undefined)
-}
-
-/** By case, without the trial: its mean score from 0 to 100. */
-export function caseScoresOf({ cases }: RunRecord, suite: string): Map<string, number> {
-  const scored = cases.filter((result) => result.suite === suite && result.score !== null)
-  return new Map(
-    [...groupBy(scored, ({ id }) => untrialledId(id))].map(([id, trials]) => [
-      id,
-      (100 * sum(trials.map(({ score }) => score ?? 0))) / trials.length,
-    ]),
-  )
 }

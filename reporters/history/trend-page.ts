@@ -116,12 +116,7 @@ function sectionsOf(records: RunRecord[]): Section[] {
   ]
 }
 
-function measuresOf(records: RunRecord[]): {
-  scores: Measure[]
-  speeds: Measure[]
-  drift: Measure[]
-  defects: Measure[]
-} {
+function measuresOf(records: RunRecord[]) {
   const measure = (
     name: string,
     read: (record: RunRecord) => number | undefined,
@@ -170,7 +165,9 @@ function runsTable(records: RunRecord[], scores: Measure[]): Table {
     const suites = scores.map((measure): Cell => {
       const isLost = record.gate?.regressions.some((id) => id.startsWith(`${measure.name}/`))
       const text = cellOf(measure, at)
-      return isLost ? { text: `✗ ${text}`, tone: 'fail' } : text
+      // A suite can regress in speed, probabilities or defects while every answer is right.
+      const showsLoss = text !== formatScore(100) && text !== NOT_MEASURED
+      return isLost ? { text: `✗ ${showsLoss ? text : 'regressed'}`, tone: 'fail' } : text
     })
     const image = shorten(imageOf(record), 60)
     return [record.id, { text: word, tone }, image, ...suites, formatDuration(record.durationMs)]

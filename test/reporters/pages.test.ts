@@ -146,6 +146,14 @@ describe('a run of several targets', () => {
   })
 })
 
+it.each([
+  ['✓✓', '✗ regressed'],
+  ['✗✓', '✗ 50.0'],
+])('lists a regressed suite with the outcomes %s in the history as %s', (marks, cell) => {
+  const regressed = gate('regressed', { regressions: ['tool-calls/S1#1'] })
+  expect(renderHistory([{ ...runOf(marks), gate: regressed }])).toContain(cell)
+})
+
 describe('outside text', () => {
   it.each(MARKUP)('adds no element to HTML and no escape to a terminal: %j', (text) => {
     const tagsOf = (page) => page.match(/<\/?[a-z][\w-]*/g)
