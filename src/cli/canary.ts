@@ -13,7 +13,7 @@ interface CanaryOptions {
   intervalSeconds: number
   signal: AbortSignal
   /** One call for each canary. */
-  onResult(result: { target: string; healthy: boolean; message: string }): void
+  onResult(result: { healthy: boolean; message: string }): void
 }
 
 /**
@@ -24,7 +24,7 @@ export async function watchCanary(target: Target, options: CanaryOptions): Promi
   const { intervalSeconds, signal, onResult } = options
   const redact = createRedactor(target.settings)
   const tell = (healthy: boolean, message: string): void =>
-    onResult({ target: target.name, healthy, message: oneLine(redact(message)) })
+    onResult({ healthy, message: oneLine(redact(message)) })
   let reached: ReachedServer | undefined
   let canary: Canary | undefined
   let code: number = EXIT.ok

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander'
+import type { z } from 'zod'
 import { UsageError } from '../errors.ts'
 import { readEnvironment } from '../settings/environment.ts'
 import { integer } from '../settings/fields.ts'
@@ -34,13 +35,17 @@ export function settingsFrom(options: Record<string, unknown>): Settings {
 }
 
 export function addPortFlag(command: Command): Command {
-  return command.option('--port <N>', 'The port, or 0 for any free one.', '0')
+  const port = numberParser('--port', integer(0, 65_535))
+  return command.option('--port <N>', 'The port, or 0 for any free one.', port, 0)
 }
 
-export function portFrom(options: { port: string }): number {
-  const port = integer(0, 65_535).safeParse(options.port).data
-  if (port === undefined) throw new UsageError('--port must be a number from 0 to 65535.')
-  return port
+/** Reads the value of a flag that is no setting. */
+export function numberParser(flag: string, field: z.ZodType<number>): (value: string) => number {
+  return (value) => {
+    const { data, error } = field.safeParse(value)
+    if (error) throw new UsageError(`${flag} cannot be "${value}". ${error.issues[0]?.message}`)
+    return data
+  }
 }
 
 export function defaultOf({ schema }: Setting): string | undefined {

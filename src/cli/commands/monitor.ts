@@ -1,5 +1,4 @@
 import type { Command } from 'commander'
-import type { z } from 'zod'
 import { UsageError } from '../../errors.ts'
 import { groupBy } from '../../group-by.ts'
 import { integer, seconds } from '../../settings/fields.ts'
@@ -7,17 +6,17 @@ import { applyRecipe } from '../../settings/recipe/apply.ts'
 import type { Target } from '../../settings/target.ts'
 import type { Watched } from '../monitor.ts'
 import { loadTargets, type RunRequest } from '../run-targets.ts'
-import { addSettingFlags, settingFlags, settingsFrom } from '../setting-flags.ts'
+import { addSettingFlags, numberParser, settingFlags, settingsFrom } from '../setting-flags.ts'
 
 type MonitorFlags = Pick<RunRequest, 'project' | 'config'> & {
   baseUrl?: string[]
   metricsUrl?: string
-  interval: string
-  count?: string
-  canary?: string | true
+  interval: number
+  count?: number
+  canary?: number | true
 }
 
-const CANARY_SECONDS = '60'
+const CANARY_SECONDS = 60
 
 export function addMonitorCommand(program: Command): void {
   const command = program
@@ -27,30 +26,28 @@ export function addMonitorCommand(program: Command): void {
     .option('--base-url <URL...>', 'The servers to watch, side by side.')
     .option('--project <NAME...>', 'Targets in the Vitest config to watch. By default all of them.')
     .option('--config <FILE>', 'The Vitest config file, when it is not the usual one.')
-    .option('--interval <S>', 'Seconds between readings.', '1')
-    .option('--count <N>', 'End after this many readings.')
+    .option('--interval <S>', 'Seconds between readings.', numberParser('--interval', seconds()), 1)
+    .option(
+      '--count <N>',
+      'End after this many readings.',
+      numberParser('--count', integer(1, 1e9)),
+    )
     .option(
       '--canary [S]',
       `Also send a small request every S seconds (${CANARY_SECONDS}), and exit with 1 when a server degenerates.`,
+      numberParser('--canary', seconds()),
     )
   const keys = ['metricsUrl', 'recipe', 'model', 'apiKey', 'header', 'outputDir', 'redactUrl']
   addSettingFlags(command, keys).action(async (options: MonitorFlags) => {
-    const canary = options.canary === true ? CANARY_SECONDS : options.canary
     const monitorOptions = {
-      intervalSeconds: Math.max(0.05, read('--interval', seconds(), options.interval) ?? 1),
-      count: read('--count', integer(1, 1e9), options.count),
-      canarySeconds: read('--canary', seconds(), canary),
+      intervalSeconds: Math.max(0.05, options.interval),
+      count: options.count,
+      canarySeconds: options.canary === true ? CANARY_SECONDS : options.canary,
     }
     const servers = serversOf(await targetsOf(options))
     const { monitor } = await import('../monitor.ts')
     process.exitCode = await monitor(servers, monitorOptions)
   })
-}
-
-function read(flag: string, field: z.ZodType<number>, value?: string): number | undefined {
-  const { data, error } = field.optional().safeParse(value)
-  if (error) throw new UsageError(`${flag} cannot be "${value}". ${error.issues[0]?.message}`)
-  return data
 }
 
 async function targetsOf(options: MonitorFlags): Promise<Target[]> {

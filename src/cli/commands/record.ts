@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { UsageError } from '../../errors.ts'
-import { addPortFlag, addSettingFlags, portFrom, settingsFrom } from '../setting-flags.ts'
+import { addPortFlag, addSettingFlags, settingsFrom } from '../setting-flags.ts'
 
 export function addRecordCommand(program: Command): void {
   const command = program
@@ -11,11 +11,10 @@ export function addRecordCommand(program: Command): void {
     )
     .requiredOption('-o, --output <FILE>', 'The file to append to. It will hold your prompts.')
   addSettingFlags(addPortFlag(command), ['baseUrl']).action(
-    async (options: { output: string; port: string }) => {
-      const port = portFrom(options)
+    async (options: { output: string; port: number }) => {
       const { baseUrl } = settingsFrom(options)
       if (!baseUrl) throw new UsageError('Give the server to record with --base-url.')
-      await (await import('../record.ts')).record({ path: options.output, baseUrl }, port)
+      await (await import('../record.ts')).record({ path: options.output, baseUrl }, options.port)
     },
   )
 }

@@ -1,8 +1,8 @@
 import type { Command } from 'commander'
 import { UsageError } from '../../errors.ts'
+import { canAsk } from '../../session/can-ask.ts'
 import { withoutValue } from '../../settings/command-secrets.ts'
 import { didYouMean } from '../../text/nearest.ts'
-import { offerMenu } from '../guide/offer-menu.ts'
 import { listCases } from '../list-cases.ts'
 import { noteIgnoredConfig, type RunRequest, runTargets } from '../run-targets.ts'
 import { addSettingFlags, settingFlags } from '../setting-flags.ts'
@@ -22,7 +22,10 @@ export function addRunAction(program: Command): void {
           `Unknown command ${withoutValue(word)}.${didYouMean(word, commands) || ' See --help.'}`,
         )
       }
-      const request = (await offerMenu()) ?? { ...options, flags: settingFlags(options) }
+      const wantsMenu = process.argv.length <= 2 && canAsk()
+      const request = wantsMenu
+        ? await (await import('../guide/menu.ts')).chooseRun()
+        : { ...options, flags: settingFlags(options) }
       noteIgnoredConfig(request)
       if (request.flags.dryRun) await listCases(request)
       else await runTargets(request)

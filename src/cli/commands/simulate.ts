@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { addPortFlag, addSettingFlags, portFrom, settingsFrom } from '../setting-flags.ts'
+import { addPortFlag, addSettingFlags, settingsFrom } from '../setting-flags.ts'
 
 export function addSimulateCommand(program: Command): void {
   const command = program
@@ -8,9 +8,9 @@ export function addSimulateCommand(program: Command): void {
     .description('Serve the simulator on loopback. Its base URL is the first line of stdout.')
   addPortFlag(command).option('--list-faults', 'List the faults and exit.')
   addSettingFlags(command, ['seed', 'contextSize', 'fault', 'include']).action(
-    async (options: { port: string; listFaults?: true }) => {
+    async (options: { port: number; listFaults?: true }) => {
       if (options.listFaults) return listFaults()
-      const port = portFrom(options)
+      const { port } = options
       const { seed, contextSize, fault: faults, include } = settingsFrom(options)
       const { startSimulator } = await import('../../session/simulator.ts')
       const { baseUrl } = await startSimulator({ port, seed, contextSize, faults, include })

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
-import { addSettingFlags } from '../setting-flags.ts'
+import { integer } from '../../settings/fields.ts'
+import { addSettingFlags, numberParser } from '../setting-flags.ts'
 
 // The commands that work on stored runs. Each loads its code only when it is called.
 
@@ -91,7 +92,7 @@ function addHistoryCommand(program: Command): void {
     .summary('Show the trend of stored runs.')
     .description("Show each run's verdict, scores, speed and defect rates, and when each changed.")
     .argument('[TARGET]', "Only this target's runs.")
-    .option('--last <N>', 'How many runs to list.', '20')
+    .option('--last <N>', 'How many runs to list.', numberParser('--last', integer(1, 100_000)), 20)
     .option('--json', 'Print each run as one line of JSON.')
   addOutputFlags(command, 'terminal, markdown, html, json')
   addLibraryFlags(command).action(async (target, options) =>

@@ -7,9 +7,7 @@ import type { Page } from '../../../reporters/page/blocks.ts'
 import { optionsFor } from '../../../reporters/terminal/style.ts'
 import { terminalPage } from '../../../reporters/terminal/terminal-page.ts'
 import { UsageError } from '../../errors.ts'
-import type { StoredRun } from '../../run/stored-run.ts'
-import { targetOfRunId } from '../../run/stored-run.ts'
-import { integer } from '../../settings/fields.ts'
+import { type StoredRun, targetOfRunId } from '../../run/stored-run.ts'
 import { plural } from '../../text/format.ts'
 import { didYouMean } from '../../text/nearest.ts'
 import { chooseFormat, deliver, type OutputOptions } from './deliver.ts'
@@ -22,13 +20,12 @@ import {
 } from './run-library.ts'
 
 interface HistoryOptions extends LibraryOptions, OutputOptions {
-  last: string
+  last: number
   json?: true
 }
 
 export async function history(target: string | undefined, options: HistoryOptions): Promise<void> {
-  const last = integer(1, 100_000).safeParse(options.last).data
-  if (last === undefined) throw new UsageError('--last must be a whole number from 1 to 100000.')
+  const { last } = options
   const format = options.json
     ? 'json'
     : chooseFormat(options, ['terminal', 'markdown', 'html', 'json'])
