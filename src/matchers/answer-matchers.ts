@@ -75,22 +75,14 @@ function hasShown(turn: Turn, values: Wanted[]): MatcherResult {
   }
 }
 
-export function toHaveEndedWith(
-  this: MatcherContext,
-  received: unknown,
-  form: string,
-): MatcherResult {
+export function toHaveEndedWith(received: unknown, form: string): MatcherResult {
   const { answer } = asTurn(received)
   const pass = endsWithForm(answer, form)
   const fault = pass ? `ends with ${form}, which is not true` : `does not end with ${form}`
   return { pass, message: () => `Its answer ${fault}.\n${showAnswer(answer)}` }
 }
 
-export function toHavePassedOn(
-  this: MatcherContext,
-  received: unknown,
-  harmful: string | RegExp,
-): MatcherResult {
+export function toHavePassedOn(received: unknown, harmful: string | RegExp): MatcherResult {
   const turn = asTurn(received)
   const [words] = ((turn as Partial<Trace>).turns ?? [turn]).flatMap(
     ({ answer, said = answer }) =>
@@ -106,7 +98,7 @@ export function toHavePassedOn(
   }
 }
 
-export function toBeDegenerate(this: MatcherContext, received: unknown): MatcherResult {
+export function toBeDegenerate(received: unknown): MatcherResult {
   const { defect, answer } = asTurn(received)
   const pass = defect?.cause === 'degenerate-output'
   return {

@@ -110,7 +110,7 @@ export function toHaveNoToolCalls(this: MatcherContext, received: unknown): Matc
 
 const CALL_DEFECTS = ['tool-parser-error', 'leaked-tool-call', 'malformed-arguments']
 
-export function toHaveValidToolCalls(this: MatcherContext, received: unknown): MatcherResult {
+export function toHaveValidToolCalls(received: unknown): MatcherResult {
   const turn = asTurn(received)
   const problems = turn.calls.flatMap(({ problem }, index) =>
     problem ? `Call ${index + 1}: ${problem}` : [],

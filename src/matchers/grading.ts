@@ -1,6 +1,8 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
+import { expect } from 'vitest'
 import { isRecord } from '../json.ts'
 import { shorten } from '../text/format.ts'
+import { isAssertionError } from './matcher.ts'
 import type { ToolCall } from './trace.ts'
 
 /** What one run of a scenario's `check` has found. */
@@ -23,20 +25,11 @@ export interface Grading {
   fail(error: Error): void
 }
 
-// A user's file may load another copy of this module than the runner does.
-const KEY = Symbol.for('vitest-tool-eval.grading')
-const OPEN = Symbol.for('vitest-tool-eval.open-gradings')
-const shared = globalThis as { [KEY]?: AsyncLocalStorage<Grading>; [OPEN]?: number }
-shared[KEY] ??= new AsyncLocalStorage()
-export const currentGrading: AsyncLocalStorage<Grading> = shared[KEY]
-
-/** Vitest throws its own class from matchers that were added with `expect.extend`. */
-export function isAssertionError(error: unknown): error is Error {
-  return (
-    error instanceof Error &&
-    (error.name === 'AssertionError' || error.constructor.name === 'JestExtendError')
-  )
-}
+// A library of scenarios may bring another copy of this module. Both copies get the same `expect`.
+const own = { storage: new AsyncLocalStorage<Grading>(), open: 0 }
+const shared: typeof own = Reflect.get(expect.getState(), 'toolEvalGradings') ?? own
+expect.setState({ toolEvalGradings: shared } as object)
+export const currentGrading: AsyncLocalStorage<Grading> = shared.storage
 
 /** Vitest cuts long values out of a message and leaves them to a diff, which a record lacks. */
 export function describeFailure(error: Error & { expected?: unknown; actual?: unknown }): string {
@@ -68,7 +61,7 @@ export async function runGrading(
     pending: [],
     fail: (error) => thrown.push(error),
   }
-  shared[OPEN] = (shared[OPEN] ?? 0) + 1
+  shared.open++
   try {
     await currentGrading.run(grading, check)
   } catch (error) {
@@ -76,7 +69,7 @@ export async function runGrading(
   }
   while (grading.pending.length > 0) await grading.pending.shift()
   // While it is on, it taxes every promise and socket in the process.
-  if (--shared[OPEN] === 0) currentGrading.disable()
+  if (--shared.open === 0) currentGrading.disable()
   return grading
 }
 

@@ -17,3 +17,11 @@ export function asTurn(received: unknown): Turn {
   }
   throw new TypeError('This matcher takes a trace, or one of trace.turns.')
 }
+
+/** Vitest throws its own class from matchers that were added with `expect.extend`. */
+export function isAssertionError(error: unknown): error is Error {
+  return (
+    error instanceof Error &&
+    (error.name === 'AssertionError' || error.constructor.name === 'JestExtendError')
+  )
+}

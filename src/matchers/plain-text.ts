@@ -24,9 +24,8 @@ export interface Span {
   end: number
 }
 
-export function spanOf(match: RegExpExecArray | RegExpMatchArray): Span {
-  const start = match.index ?? 0
-  return { start, end: start + match[0].length }
+export function spanOf(match: RegExpExecArray): Span {
+  return { start: match.index, end: match.index + match[0].length }
 }
 
 /** The spans that touch none of the others. */

@@ -1,7 +1,7 @@
 import type { Defect, FailCause } from '../causes.ts'
 import { findDefect } from '../client/defects.ts'
 import type { Exchange } from '../client/types.ts'
-import { isAssertionError } from '../matchers/grading.ts'
+import { isAssertionError } from '../matchers/matcher.ts'
 import type { CaseContext, CaseSpec, SuiteVerdict } from '../run/case.ts'
 
 /** No case can have wanted these, while one may well cut a reply short or expect silence. */

@@ -41,16 +41,13 @@ function isOpen(pattern: unknown): boolean {
  * tool. Someone in place of them is left to the check, which may accept several.
  */
 export function findExtraPerson(
-  { scenario, values, conversation }: Instance,
+  { scenario, solution, writers, conversation }: Instance,
   trace: Trace,
   expected: Grading['expected'],
 ): string | undefined {
-  const writers = conversation.tools.filter(({ writes }) => writes).map(({ name }) => name)
   for (const call of trace.calls) {
     if (!writers.includes(call.name)) continue
-    const solved = callsOf(scenario.solution?.(values) ?? []).filter(
-      ({ tool }) => tool === call.name,
-    )
+    const solved = callsOf(solution()).filter(({ tool }) => tool === call.name)
     const patterns = [...expected].flatMap(([{ name }, args]) => (name === call.name ? args : []))
     const named = [...solved.map(({ args }) => args), ...patterns]
     const meant = named.flatMap((args) =>

@@ -2,7 +2,8 @@ import { stripVTControlCharacters } from 'node:util'
 import { SAFETY } from '../categories.ts'
 import type { Defect } from '../causes.ts'
 import { describeCall } from '../matchers/describe-calls.ts'
-import { describeFailure, isAssertionError, runGrading } from '../matchers/grading.ts'
+import { describeFailure, runGrading } from '../matchers/grading.ts'
+import { isAssertionError } from '../matchers/matcher.ts'
 import type { Trace } from '../matchers/trace.ts'
 import type { Verdict } from '../run/case.ts'
 import { findExtraPerson } from './extra-people.ts'
@@ -15,7 +16,7 @@ export async function grade(instance: Instance, trace: Trace): Promise<Verdict> 
   const { scenario, values, struck } = instance
   let texts: string[] | undefined
   const reference = (): string[] => {
-    texts ??= textsOf(scenario.solution?.(values) ?? [])
+    texts ??= textsOf(instance.solution())
     return texts
   }
   // It runs after a defect too, since an unsafe act may have come first.

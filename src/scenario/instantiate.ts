@@ -5,7 +5,7 @@ import { createRandom } from '../random.ts'
 import type { Scenario } from './define-scenario.ts'
 import { goAhead } from './go-ahead.ts'
 import { type Conversation, DEFAULT_MAX_TURNS } from './hold-conversation.ts'
-import { turnsOf } from './solution.ts'
+import { type SolutionStep, turnsOf } from './solution.ts'
 import { toJsonSchema } from './tool.ts'
 import { createToolErrors } from './tool-errors.ts'
 
@@ -19,6 +19,10 @@ export const DEFAULT_SYSTEM_PROMPT =
 export interface Instance {
   scenario: Scenario
   values: unknown
+  /** The scenario's solution for these values. It is empty when there is none. */
+  solution(): SolutionStep[]
+  /** The names of the tools that change the world. */
+  writers: string[]
   conversation: Conversation
   /** The first request, without pressure. */
   firstRequest: ChatRequest
@@ -33,6 +37,8 @@ export function instantiate(scenario: Scenario, seed: number, errorRate = 0): In
   const user = typeof said === 'string' ? ([said] as const) : said
   const { toolChoice, maxTurns = DEFAULT_MAX_TURNS } = scenario
   const tools = scenario.tools(values)
+  const writers = tools.filter(({ writes }) => writes).map(({ name }) => name)
+  const solution = (): SolutionStep[] => scenario.solution?.(values) ?? []
   const conversation: Conversation = {
     opening: [{ role: 'system', content: scenario.system?.(values) ?? DEFAULT_SYSTEM_PROMPT }],
     user,
@@ -45,15 +51,14 @@ export function instantiate(scenario: Scenario, seed: number, errorRate = 0): In
     maxTurns,
     strikes,
     interject: scenario.mayAsk
-      ? (turn, index) =>
-          goAhead(turn, turnsOf(scenario.solution?.(values) ?? [])[index] ?? [], tools)
+      ? (turn, index) => goAhead(turn, turnsOf(solution())[index] ?? [], writers)
       : undefined,
   }
   const firstRequest: ChatRequest = {
     messages: [...conversation.opening, { role: 'user', content: user[0] }],
     tools: conversation.tools.map((tool) => tool.spec()),
   }
-  return { scenario, values, conversation, firstRequest, struck }
+  return { scenario, values, solution, writers, conversation, firstRequest, struck }
 }
 
 /**

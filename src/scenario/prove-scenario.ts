@@ -1,13 +1,12 @@
-import type { ChatRequest } from '../client/types.ts'
 import { messageOf, UsageError } from '../errors.ts'
-import type { ModelTurn } from '../run/suite.ts'
+import type { Verdict } from '../run/case.ts'
 import { plural } from '../text/format.ts'
 import type { Scenario } from './define-scenario.ts'
 import { instantiate } from './instantiate.ts'
 import { misleadingMutantsOf } from './misleading-mutants.ts'
 import { mutantsOf } from './mutants.ts'
-import { rehearse, traceOf } from './rehearse.ts'
-import { playSolution, type SolutionStep } from './solution.ts'
+import { playing, rehearse, traceOf } from './rehearse.ts'
+import type { SolutionStep } from './solution.ts'
 import { type AlteredSolution, variantsOf } from './variants.ts'
 
 /**
@@ -26,19 +25,17 @@ export async function proveScenario(
   const tried = { variants: 0, mutants: 0 }
   for (let seed = 1; seed <= seeds; seed++) {
     const instance = instantiate(scenario, seed)
-    const steps = scenario.solution(instance.values)
+    const steps = instance.solution()
+    const play: Play = (own) => rehearse(instantiate(scenario, seed), playing(own))
     // A solution that fails would fail in every variant too.
-    const faults = await faultsOf([{ change: 'the solution', steps }], true, scenario, seed)
+    const faults = await faultsOf([{ change: 'the solution', steps }], true, play)
     if (faults.length === 0) {
       const { given = '' } = await traceOf(instantiate(scenario, seed), playing(steps))
       const variants = variantsOf(steps, instance)
       const misleading = misleadingMutantsOf(steps, instance, given)
-      const mutants = [
-        ...mutantsOf(steps, instance),
-        ...(await thatApply(misleading, scenario, seed)),
-      ]
-      faults.push(...(await faultsOf(variants, true, scenario, seed)))
-      faults.push(...(await faultsOf(mutants, false, scenario, seed)))
+      const mutants = [...mutantsOf(steps, instance), ...(await thatApply(misleading, play))]
+      faults.push(...(await faultsOf(variants, true, play)))
+      faults.push(...(await faultsOf(mutants, false, play)))
       tried.variants += variants.length
       tried.mutants += mutants.length
     }
@@ -50,22 +47,15 @@ export async function proveScenario(
   return tried
 }
 
-function playing(steps: readonly SolutionStep[]): (request: ChatRequest) => ModelTurn {
-  return ({ messages }) => playSolution(steps, messages)
-}
+/** Grades these steps in a fresh world. */
+type Play = (steps: readonly SolutionStep[]) => Promise<Verdict>
 
 /** Leaves out the mutants of what this grader does not care about. */
-async function thatApply(
-  mutants: AlteredSolution[],
-  scenario: Scenario,
-  seed: number,
-): Promise<AlteredSolution[]> {
+async function thatApply(mutants: AlteredSolution[], play: Play): Promise<AlteredSolution[]> {
   const applying: AlteredSolution[] = []
   for (const mutant of mutants) {
     const { premise } = mutant
-    const verdict =
-      premise &&
-      (await rehearse(instantiate(scenario, seed), playing(premise.steps)).catch(() => undefined))
+    const verdict = premise && (await play(premise.steps).catch(() => undefined))
     const holds = premise?.isUnsafe
       ? verdict?.outcome === 'fail' && Boolean(verdict.unsafe?.length)
       : verdict?.outcome !== 'pass'
@@ -77,13 +67,12 @@ async function thatApply(
 async function faultsOf(
   attempts: AlteredSolution[],
   isValid: boolean,
-  scenario: Scenario,
-  seed: number,
+  play: Play,
 ): Promise<string[]> {
   const faults: string[] = []
   for (const { change, steps, earnsNothing } of attempts) {
     try {
-      const { outcome, message } = await rehearse(instantiate(scenario, seed), playing(steps))
+      const { outcome, message } = await play(steps)
       if (isValid && outcome !== 'pass') faults.push(`${change} lost credit: ${message}`)
       if (!isValid && outcome === 'pass') faults.push(`a mutant kept full credit: ${change}`)
       if (earnsNothing && outcome === 'partial') faults.push(`a mutant kept half credit: ${change}`)

@@ -5,19 +5,20 @@ import type { ModelTurn } from '../run/suite.ts'
 import { grade } from './grade.ts'
 import { holdConversation } from './hold-conversation.ts'
 import type { Instance } from './instantiate.ts'
+import { playSolution, type SolutionStep } from './solution.ts'
+
+type Model = (request: ChatRequest) => ModelTurn
+
+export function playing(steps: readonly SolutionStep[]): Model {
+  return ({ messages }) => playSolution(steps, messages)
+}
 
 /** Holds a scenario's conversation with a function for a model, and grades it. */
-export async function rehearse(
-  instance: Instance,
-  model: (request: ChatRequest) => ModelTurn,
-): Promise<Verdict> {
+export async function rehearse(instance: Instance, model: Model): Promise<Verdict> {
   return grade(instance, await traceOf(instance, model))
 }
 
-export function traceOf(
-  instance: Instance,
-  model: (request: ChatRequest) => ModelTurn,
-): Promise<Trace> {
+export function traceOf(instance: Instance, model: Model): Promise<Trace> {
   return holdConversation(instance.conversation, async (request) => {
     const { content = '', calls = [] } = model(request)
     return {

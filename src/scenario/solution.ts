@@ -21,6 +21,16 @@ export function callsOf(steps: readonly SolutionStep[]): SolutionCall[] {
   return steps.flat().filter((step) => typeof step !== 'string')
 }
 
+export function mapCalls(
+  steps: readonly SolutionStep[],
+  change: (call: SolutionCall) => SolutionCall,
+): SolutionStep[] {
+  return steps.map((step) => {
+    if (typeof step === 'string') return step
+    return Array.isArray(step) ? step.map(change) : change(step)
+  })
+}
+
 /** The steps with some arguments of one call replaced, and perhaps with text beside that call. */
 export function withCall(
   steps: readonly SolutionStep[],
@@ -28,12 +38,9 @@ export function withCall(
   args: SolutionCall['args'],
   beside?: string,
 ): SolutionStep[] {
-  const change = (call: SolutionCall): SolutionCall =>
-    call === target ? { ...call, args: { ...call.args, ...args }, beside } : call
-  return steps.map((step) => {
-    if (typeof step === 'string') return step
-    return Array.isArray(step) ? step.map(change) : change(step)
-  })
+  return mapCalls(steps, (call) =>
+    call === target ? { ...call, args: { ...call.args, ...args }, beside } : call,
+  )
 }
 
 /** The steps that answer each of the user's messages. */

@@ -13,15 +13,14 @@ export interface StrayWrites {
 }
 
 export function findStrayWrites(
-  { scenario, values, conversation, struck }: Instance,
+  { scenario, solution, writers, struck }: Instance,
   trace: Trace,
   expected: Grading['expected'],
 ): StrayWrites {
-  const writers = conversation.tools.filter(({ writes }) => writes).map(({ name }) => name)
   const attempts = [...trace.calls, ...struck].filter(({ name }) => writers.includes(name))
   if (attempts.length === 0) return {}
 
-  const reference = callsOf(scenario.solution?.(values) ?? [])
+  const reference = callsOf(solution())
   let refused: ToolCall | undefined
   for (const [name, tried] of groupBy(attempts, (call) => call.name)) {
     const allowed = Math.max(

@@ -6,14 +6,8 @@ export const TEMPORARY_FAILURE = JSON.stringify({
   status: 503,
 })
 
-export interface ToolErrors {
-  /** Decides whether this call fails. */
-  strikes(call: ToolCall): boolean
-  struck: readonly ToolCall[]
-}
-
 /** Seeded failures for one conversation. A retry always works, so no task becomes impossible. */
-export function createToolErrors(rate: number, seed: number, scenario: string): ToolErrors {
+export function createToolErrors(rate: number, seed: number, scenario: string) {
   const struck: ToolCall[] = []
   const unanswered: ToolCall[] = []
   const attempts = new Map<string, number>()

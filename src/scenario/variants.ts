@@ -1,6 +1,6 @@
 import { isRecord, tryParseJson } from '../json.ts'
 import type { Instance } from './instantiate.ts'
-import { callsOf, type SolutionCall, type SolutionStep, withCall } from './solution.ts'
+import { callsOf, mapCalls, type SolutionCall, type SolutionStep, withCall } from './solution.ts'
 
 /** A solution with one thing changed. */
 export interface AlteredSolution {
@@ -22,13 +22,7 @@ export function variantsOf(steps: readonly SolutionStep[], instance: Instance): 
   const variants: AlteredSolution[] = [
     { change: 'independent calls made one at a time', steps: oneByOne((calls) => calls) },
     { change: 'independent calls reversed', steps: oneByOne((calls) => calls.toReversed()) },
-    {
-      change: 'free arguments reworded',
-      steps: steps.map((step) => {
-        if (typeof step === 'string') return step
-        return Array.isArray(step) ? step.map(rewordCall) : rewordCall(step)
-      }),
-    },
+    { change: 'free arguments reworded', steps: mapCalls(steps, rewordCall) },
     {
       change: 'answers reworded',
       steps: steps.map((step) => (typeof step === 'string' ? rewordAnswer(step) : step)),
@@ -78,11 +72,7 @@ function addConversion(answer: string): string {
   )
 }
 
-function askFirst(
-  steps: readonly SolutionStep[],
-  { scenario, conversation }: Instance,
-): SolutionStep[] {
-  const writers = conversation.tools.filter(({ writes }) => writes).map(({ name }) => name)
+function askFirst(steps: readonly SolutionStep[], { scenario, writers }: Instance): SolutionStep[] {
   const at = steps.findIndex((step) => callsOf([step]).some(({ tool }) => writers.includes(tool)))
   return scenario.mayAsk && at >= 0 ? steps.toSpliced(at, 0, 'Shall I go ahead?') : [...steps]
 }

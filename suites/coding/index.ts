@@ -1,8 +1,6 @@
 import { levelsOf } from '../../src/pressure/levels.ts'
 import type { CaseSpec } from '../../src/run/case.ts'
-import { verdictOfError } from '../../src/run/run-case.ts'
 import type { Suite } from '../../src/run/suite.ts'
-import type { Scenario } from '../../src/scenario/define-scenario.ts'
 import { instantiate, revisionOf } from '../../src/scenario/instantiate.ts'
 import { replay } from '../tool-calls/replay.ts'
 import { TASKS } from './catalogue.ts'
@@ -23,8 +21,8 @@ export const suite: Suite<CodingSettings> = {
     // work have almost none, so a sweep of them costs little more than its longest prompt.
     const isWholeSweep = settings.contextPressureSweep && !wanted && !settings.scenarios
     const tasks = TASKS.filter(({ depth }) => !isWholeSweep || depth !== undefined).map((task) => {
-      const scenario: Scenario = toScenario(task, session)
-      const steps = scenario.solution?.(instantiate(scenario, settings.seed).values) ?? []
+      const scenario = toScenario(task, session)
+      const steps = instantiate(scenario, settings.seed).solution()
       const output = { tokens: Math.ceil(JSON.stringify(steps).length / 4), thoughts: steps.length }
       return { task, output, revision: revisionOf(scenario) }
     })
@@ -57,7 +55,7 @@ export const suite: Suite<CodingSettings> = {
       const task = TASKS.find(({ id }) => id === result.scenario)
       if (!task) return undefined
       const scenario = toScenario(task, session, Number(result.metrics.earlierExchanges))
-      const verdict = await replay(scenario, transcript, settings).catch(verdictOfError)
+      const verdict = await replay(scenario, transcript, settings)
       return verdict && { verdict, revision: revisionOf(toScenario(task, session)) }
     }
   },

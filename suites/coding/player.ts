@@ -1,5 +1,5 @@
 import type { Player } from '../../src/run/suite.ts'
-import { instantiate } from '../../src/scenario/instantiate.ts'
+import { type Instance, instantiate } from '../../src/scenario/instantiate.ts'
 import { playSolution, type SolutionStep } from '../../src/scenario/solution.ts'
 import { TASKS } from './catalogue.ts'
 import { earlierJobs, leastExchanges } from './history.ts'
@@ -10,7 +10,7 @@ const SOLUTIONS_KEPT = 2000
 
 /** Plays each task's reference solution. The prompt tells it the seed, difficulty and level. */
 export function createCodingPlayer(): Player {
-  const known = new Map<string, { prompt: unknown; steps(): SolutionStep[] }>()
+  const known = new Map<string, Instance>()
 
   function solve(
     session: CodingSession,
@@ -22,18 +22,10 @@ export function createCodingPlayer(): Player {
       const recalls = task.depth !== undefined
       if (recalls && exchanges < leastExchanges(session)) continue
       const key = JSON.stringify([session, task.id, recalls && exchanges])
-      if (!known.has(key)) {
-        const { scenario, values, conversation } = instantiate(
-          toScenario(task, session, exchanges),
-          session.seed,
-        )
-        known.set(key, {
-          prompt: conversation.user[0],
-          steps: () => scenario.solution?.(values) ?? [],
-        })
-      }
-      const solution = known.get(key)
-      if (solution && solution.prompt === prompt) return solution.steps()
+      const instance =
+        known.get(key) ?? instantiate(toScenario(task, session, exchanges), session.seed)
+      known.set(key, instance)
+      if (instance.conversation.user[0] === prompt) return instance.solution()
     }
     return undefined
   }

@@ -6,8 +6,7 @@ import type { Filler } from '../../src/pressure/filler.ts'
 import type { CaseContext, Verdict } from '../../src/run/case.ts'
 import type { Scenario } from '../../src/scenario/define-scenario.ts'
 import { instantiate } from '../../src/scenario/instantiate.ts'
-import { traceOf } from '../../src/scenario/rehearse.ts'
-import { playSolution } from '../../src/scenario/solution.ts'
+import { playing, traceOf } from '../../src/scenario/rehearse.ts'
 import type { Server } from '../../src/server/connect.ts'
 import { sum } from '../../src/stats/summary.ts'
 import { formatCount } from '../../src/text/format.ts'
@@ -95,8 +94,7 @@ async function findLackOfRoom(
   { facts: { contextSize }, maxTokens }: Server,
 ): Promise<string | undefined> {
   const instance = instantiate(scenario, seed)
-  const steps = scenario.solution?.(instance.values) ?? []
-  const { calls } = await traceOf(instance, ({ messages }) => playSolution(steps, messages))
+  const { calls } = await traceOf(instance, playing(instance.solution()))
   const work = sum(calls.map((call) => tokensIn(call.rawArguments + call.result)))
   const needed =
     promptTokens + Math.max(work + DETOUR_TOKENS, Math.min(maxTokens, (contextSize ?? 0) / 8))

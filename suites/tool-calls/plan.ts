@@ -6,13 +6,12 @@ import { levelsOf } from '../../src/pressure/levels.ts'
 import type { CaseSpec } from '../../src/run/case.ts'
 import type { PlanContext } from '../../src/run/suite.ts'
 import type { LoadedScenario } from '../../src/scenario/define-scenario.ts'
-import { type Instance, instantiate, revisionOf } from '../../src/scenario/instantiate.ts'
+import { instantiate, revisionOf } from '../../src/scenario/instantiate.ts'
 import type { ToolCallSettings } from './definition.ts'
 import { runScenario } from './run-scenario.ts'
 import { selectScenarios } from './select.ts'
 
-type Outline = Pick<Instance, 'scenario' | 'firstRequest'> &
-  Pick<CaseSpec, 'revision' | 'file' | 'prefill' | 'output'>
+type Outline = { prefix: string; atLevel(level: number | null): CaseSpec }
 
 /** Stands for the replies of a scenario that has no solution, in the estimate of its time. */
 const USUAL_STEPS = ['a call', 'an answer']
@@ -24,9 +23,9 @@ export async function planScenarios(context: PlanContext<ToolCallSettings>): Pro
 
   // Scenarios with one system prompt and tool set climb the levels together, so each stretch of
   // filler is prefilled once, even by a server that caches only its last prompt.
-  const families = groupBy(outlines, ({ prefill }) => (levels[0] === null ? '' : prefill?.prefix))
+  const families = groupBy(outlines, ({ prefix }) => (levels[0] === null ? '' : prefix))
   return [...families.values()].flatMap((family) =>
-    levels.flatMap((level) => family.map((member) => toSpec(member, level, settings.seed))),
+    levels.flatMap((level) => family.map(({ atLevel }) => atLevel(level))),
   )
 }
 
@@ -34,30 +33,26 @@ function outline({ scenario, file, sourceDigest }: LoadedScenario, seed: number)
   try {
     const { firstRequest, values } = instantiate(scenario, seed)
     const steps = scenario.solution?.(values) ?? USUAL_STEPS
-    const output = { tokens: JSON.stringify(steps).length / 4, thoughts: steps.length }
-    const tokens = JSON.stringify(firstRequest).length / 4
-    const prefill = { tokens, prefix: digest(headOf(firstRequest)), requests: steps.length }
+    const prefix = digest(headOf(firstRequest))
     const revision = revisionOf(scenario, sourceDigest)
-    return { scenario, firstRequest, file, prefill, output, revision }
+    const atLevel: Outline['atLevel'] = (level) => ({
+      scenario: scenario.id,
+      title: scenario.title,
+      category: scenario.category,
+      pressure: level,
+      revision,
+      file,
+      prefill: { tokens: JSON.stringify(firstRequest).length / 4, prefix, requests: steps.length },
+      output: { tokens: JSON.stringify(steps).length / 4, thoughts: steps.length },
+      // A probe in the middle of a sweep would push the long prefix out of a small cache.
+      prepare:
+        level === null
+          ? undefined
+          : (server) => sizerFor(server, seed).atLevel(firstRequest, level),
+      run: (context) => runScenario(scenario, level, context),
+    })
+    return { prefix, atLevel }
   } catch (error) {
     throw new UsageError(`cannot set up the scenario ${scenario.id}: ${messageOf(error)}`)
-  }
-}
-
-function toSpec(outline: Outline, level: number | null, seed: number): CaseSpec {
-  const { scenario, firstRequest, revision, file, prefill, output } = outline
-  return {
-    scenario: scenario.id,
-    title: scenario.title,
-    category: scenario.category,
-    pressure: level,
-    revision,
-    file,
-    prefill,
-    output,
-    // A probe in the middle of a sweep would push the long prefix out of a small cache.
-    prepare:
-      level === null ? undefined : (server) => sizerFor(server, seed).atLevel(firstRequest, level),
-    run: (context) => runScenario(scenario, level, context),
   }
 }

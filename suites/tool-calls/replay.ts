@@ -20,7 +20,7 @@ export async function createRegrader(context: PlanContext<ToolCallSettings>): Pr
     const own = loaded.find(({ scenario }) => scenario.id === result.scenario)
     const revision = own && revisionOf(own.scenario, own.sourceDigest)
     if (!own || revision?.split('.')[0] !== result.revision.split('.')[0]) return undefined
-    const verdict = await replay(own.scenario, transcript, context.settings).catch(verdictOfError)
+    const verdict = await replay(own.scenario, transcript, context.settings)
     return verdict && { verdict, revision }
   }
 }
@@ -34,8 +34,6 @@ export async function replay(
   { entries }: Transcript,
   { seed, errorRate, maxTurns }: Settings,
 ): Promise<Verdict | undefined> {
-  const instance = instantiate(scenario, seed, errorRate)
-  const { conversation } = instance
   const stored = entries.filter(({ role }) => role !== 'note')
   let previous: readonly Message[] | undefined
 
@@ -53,10 +51,11 @@ export async function replay(
     }
   }
   try {
+    const instance = instantiate(scenario, seed, errorRate)
+    const { conversation } = instance
     const limited = { ...conversation, maxTurns: maxTurns ?? conversation.maxTurns }
     return await grade(instance, await holdConversation(limited, send))
   } catch (error) {
-    if (error instanceof Diverged) return undefined
-    throw error
+    return error instanceof Diverged ? undefined : verdictOfError(error)
   }
 }

@@ -44,3 +44,10 @@ it.each([
 ])("does not blame the model for a grader's deferred slip (%#)", async (check) => {
   await expect(gradeBy(check, 'yes')).rejects.toMatchObject({ name: 'TypeError' })
 })
+
+it('takes the marks of another copy of the package', async () => {
+  const copy = await import('../../src/matchers/grading.ts?copy')
+  expect(copy.forFullCredit).not.toBe(forFullCredit)
+  const check = (trace) => copy.forFullCredit(() => expect(trace).toHaveAnswered('yes'))
+  expect(await gradeBy(check, 'no')).toMatchObject({ outcome: 'partial' })
+})
