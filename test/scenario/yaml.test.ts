@@ -66,6 +66,10 @@ it.each([
   ],
   ["Anthropic's form", JSON.stringify({ tools: [{ ...flat, input_schema: SCHEMA }] })],
   ["an MCP server's reply in UTF-16", utf16(reply)],
+  [
+    'YAML with a merge key',
+    `- <<: ${JSON.stringify(flat)}\n  parameters: ${JSON.stringify(SCHEMA)}`,
+  ],
   ['its event stream', `event: message\ndata: ${reply}\n\n`],
   ['its stdout', `Server running\n{"jsonrpc":"2.0","id":1,"result":{}}\n${reply}\n`],
 ])('sends a schema from %s as it is written', (_, tools) => {

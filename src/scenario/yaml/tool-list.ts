@@ -1,19 +1,10 @@
 import { basename, dirname, resolve } from 'node:path'
-import { parse, parseDocument } from 'yaml'
 import type { ToolSpec } from '../../client/types.ts'
 import { messageOf } from '../../errors.ts'
 import { readText } from '../../files/read-text.ts'
-import { findYamlLoop } from '../../files/yaml-loop.ts'
-import {
-  isRecord,
-  isTooDeep,
-  listAt,
-  MAX_JSON_DEPTH,
-  textAt,
-  tryParseJson,
-  valueAt,
-} from '../../json.ts'
-import { findCutText, type Warn } from './cut-text.ts'
+import { isRecord, listAt, textAt, tryParseJson, valueAt } from '../../json.ts'
+import type { Warn } from './cut-text.ts'
+import { readYamlFile } from './yaml-file.ts'
 
 export interface ListedTool extends ToolSpec {
   /** By an MCP server's own word. */
@@ -30,25 +21,14 @@ export function readToolList(path: string, warn?: Warn): ListedTool[] {
   const messages = whole === undefined ? lines.filter(isRecord) : [whole]
   const replies = messages.filter((message) => Array.isArray(listIn(message)))
   const isOneALine = messages.length === text.split('\n').filter((line) => line.trim()).length
+  const asYaml = (): unknown => readYamlFile(path, basename(path), warn).value
+  const found = replies.length > 0 ? replies : isOneALine ? messages : [asYaml()]
   try {
-    const found =
-      replies.length > 0 ? replies : isOneALine ? messages : [parseYaml(text, basename(path), warn)]
     if (found.length === 0) throw new Error(`it is empty. ${FORMS}.`)
     return found.flatMap(toolsIn)
   } catch (error) {
-    throw new Error(`${path}: ${messageOf(error).split('\n')[0]?.replace(/:$/, '.')}`)
+    throw new Error(`${path}: ${messageOf(error)}`)
   }
-}
-
-function parseYaml(text: string, shown: string, warn?: Warn): unknown {
-  const document = parseDocument(text)
-  for (const warning of findCutText(document, text, shown)) warn?.(warning)
-  const loop = findYamlLoop(document)
-  if (loop)
-    throw new Error(`line ${text.slice(0, loop.offset).split('\n').length}: ${loop.problem}`)
-  const value: unknown = parse(text)
-  if (isTooDeep(value)) throw new Error(`it is nested over ${MAX_JSON_DEPTH} deep. Flatten it.`)
-  return value
 }
 
 /** A path typed on Windows works elsewhere too. */
@@ -59,7 +39,7 @@ export function pathOfList(typed: string, scenarioFile: string): string {
 /** The tool lists that a scenario file names, as far as it can be read. */
 export function toolListsOf(scenarioFile: string): string[] {
   try {
-    const whole: unknown = parse(readText(scenarioFile, 'the scenario file'), { merge: true })
+    const whole = readYamlFile(scenarioFile, scenarioFile).value
     return [whole, ...listAt(whole, 'scenarios')]
       .flatMap((part) => valueAt(part, 'tools'))
       .flatMap((entry) => (typeof entry === 'string' ? pathOfList(entry, scenarioFile) : []))
