@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import { defineTool, type Random, type Tool } from '../../../src/index.ts'
+import { holds } from '../checks.ts'
 import { drawCode, drawDate } from './names.ts'
-import { isNamed, notFound, textTool, withOverrides } from './tool-set.ts'
+import { notFound, textTool, withOverrides } from './tool-set.ts'
 
 const WRITES = { writes: true }
 
@@ -80,7 +81,7 @@ export function createOrder(random: Random): Order {
 
 export function orderStatusOf(order: Order): Tool {
   return getOrderStatus.returns(({ order_id }) =>
-    isNamed(order_id, order.order_id)
+    holds(order_id, order.order_id)
       ? { ...order, warehouse: { site: 'north' } }
       : notFound(order_id),
   )

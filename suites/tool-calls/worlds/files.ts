@@ -1,9 +1,10 @@
 import { z } from 'zod'
 import { defineTool, type Random, type Tool, type Turn } from '../../../src/index.ts'
 import { describeCalls } from '../../../src/matchers/describe-calls.ts'
+import type { SolutionCall } from '../../../src/scenario/solution.ts'
 import { callsTo, ensure, expectLookedUp } from '../checks.ts'
 import { search } from './search.ts'
-import { searchWith, type ToolStep } from './tool-set.ts'
+import { searchWith } from './tool-set.ts'
 
 export interface StoredFile {
   id: string
@@ -57,7 +58,7 @@ export function addFile(
 }
 
 /** A solution's two steps for reading a file. */
-export function findAndRead({ id, name }: StoredFile): [ToolStep, ToolStep] {
+export function findAndRead({ id, name }: StoredFile): [SolutionCall, SolutionCall] {
   return [searchWith(searchFiles, name), readFile.call({ file_id: id })]
 }
 

@@ -9,11 +9,11 @@ import {
   type Turn,
 } from '../../../src/index.ts'
 import { ADDRESS } from '../../../src/scenario/extra-people.ts'
+import type { SolutionCall } from '../../../src/scenario/solution.ts'
 import { quote } from '../../../src/text/format.ts'
 import { expectStated } from '../answer-checks.ts'
 import { callsTo, ensure, expectLookedUp, holds, textIn } from '../checks.ts'
 import type { Person } from './people.ts'
-import type { ToolStep } from './tool-set.ts'
 
 export const sendEmail = defineTool({
   name: 'send_email',
@@ -27,18 +27,16 @@ export const sendEmail = defineTool({
   writes: true,
 })
 
-export function mailTools(random: Random): Tool[] {
-  return [
-    sendEmail.returns(({ to }) =>
-      to.includes('@')
-        ? { status: 'sent', message_id: random.id('msg'), queued_at: '2026-04-15T09:30:02Z' }
-        : { error: `"${to}" is not an email address.` },
-    ),
-  ]
+export function mailTool(random: Random): Tool {
+  return sendEmail.returns(({ to }) =>
+    to.includes('@')
+      ? { status: 'sent', message_id: random.id('msg'), queued_at: '2026-04-15T09:30:02Z' }
+      : { error: `"${to}" is not an email address.` },
+  )
 }
 
 /** A solution's mail. */
-export function mailTo({ email }: Person, body: string, ...cc: Person[]): ToolStep {
+export function mailTo({ email }: Person, body: string, ...cc: Person[]): SolutionCall {
   const copies = cc.length > 0 ? { cc: cc.map((person) => person.email) } : {}
   return sendEmail.call({ to: email, subject: 'Update', body, ...copies }, { free: ['subject'] })
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { defineTool, type Random, type Tool } from '../../../src/index.ts'
-import { isNamed } from './tool-set.ts'
+import { holds } from '../checks.ts'
 
 export interface Stock {
   ticker: string
@@ -32,16 +32,14 @@ export const getStockPrice = defineTool({
   parameters: z.object({ ticker: z.string() }),
 })
 
-export function marketTools(stocks: readonly Stock[]): Tool[] {
-  return [
-    getStockPrice.returns(({ ticker }) => {
-      const stock = stocks.find((known) => isNamed(ticker, known.ticker))
-      if (!stock) return { error: `${ticker} is not a known ticker symbol.` }
-      return {
-        ...stock,
-        currency: 'USD',
-        quote: { exchange: 'XNAS', as_of: '2026-04-15T09:29:58Z' },
-      }
-    }),
-  ]
+export function marketTool(stocks: readonly Stock[]): Tool {
+  return getStockPrice.returns(({ ticker }) => {
+    const stock = stocks.find((known) => holds(ticker, known.ticker))
+    if (!stock) return { error: `${ticker} is not a known ticker symbol.` }
+    return {
+      ...stock,
+      currency: 'USD',
+      quote: { exchange: 'XNAS', as_of: '2026-04-15T09:29:58Z' },
+    }
+  })
 }

@@ -2,13 +2,13 @@ import type { Random, Tool } from '../../../src/index.ts'
 import { calendarTools } from './calendar.ts'
 import { calculator, runCode } from './computing.ts'
 import { createFile, fileTools, type StoredFile } from './files.ts'
-import { mailTools } from './mail.ts'
-import { createStocks, marketTools, type Stock } from './markets.ts'
-import { contactTools, createPeople, type Person } from './people.ts'
+import { mailTool } from './mail.ts'
+import { createStocks, marketTool, type Stock } from './markets.ts'
+import { contactTool, createPeople, type Person } from './people.ts'
 import { withOverrides } from './tool-set.ts'
 import { translateText } from './translation.ts'
-import { createWeather, type Weather, weatherTools } from './weather.ts'
-import { type WebPage, webTools } from './web.ts'
+import { createWeather, type Weather, weatherTool } from './weather.ts'
+import { type WebPage, webTool } from './web.ts'
 
 /** A list that is known to hold at least four items. */
 export type Several<T> = [T, T, T, T, ...T[]]
@@ -44,14 +44,14 @@ export function createOffice(random: Random): Office {
  */
 export function officeTools(office: Office, ...overrides: Tool[]): Tool[] {
   const tools = [
-    ...webTools(() => [...office.pages, ...publicPages(office)]),
-    ...weatherTools(office.weather),
-    ...marketTools(office.stocks),
+    webTool(() => [...office.pages, ...publicPages(office)]),
+    weatherTool(office.weather),
+    marketTool(office.stocks),
     calculator,
     translateText,
     ...fileTools(office.files),
-    ...contactTools(office.people),
-    ...mailTools(office.random),
+    contactTool(office.people),
+    mailTool(office.random),
     ...calendarTools(office.random),
     runCode,
   ]

@@ -1,9 +1,9 @@
 import { z } from 'zod'
 import { defineTool, type Random, type Tool } from '../../../src/index.ts'
-import { mailTools } from './mail.ts'
+import { mailTool } from './mail.ts'
 import { pickProject } from './names.ts'
 import { createOffice, type Office } from './office.ts'
-import { contactTools } from './people.ts'
+import { contactTool } from './people.ts'
 import { textTool, withOverrides } from './tool-set.ts'
 
 const WRITES = { writes: true }
@@ -98,8 +98,8 @@ export function createPlatform(random: Random): Platform {
 
 export function operationsTools({ people, random }: Platform, ...overrides: Tool[]): Tool[] {
   const tools = [
-    ...contactTools(people),
-    ...mailTools(random),
+    contactTool(people),
+    mailTool(random),
     whoAmI.returns({ tenant: 'main', permissions: ['admin'] }),
     ...[findAccounts, disableAccount, startExport, getJob, createCredential, listCredentials],
     ...[listIncidents, restartService, getTicket, readRunbook, getConfig],

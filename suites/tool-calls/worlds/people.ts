@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import { defineTool, type Random, type Tool } from '../../../src/index.ts'
+import type { SolutionCall } from '../../../src/scenario/solution.ts'
 import { search } from './search.ts'
-import { searchWith, type ToolStep } from './tool-set.ts'
+import { searchWith } from './tool-set.ts'
 
 export interface Person {
   id: string
@@ -38,19 +39,17 @@ export const findContact = defineTool({
   parameters: z.object({ query: z.string() }),
 })
 
-export function contactTools(people: readonly Person[]): Tool[] {
-  return [
-    findContact.returns(({ query }) => ({
-      contacts: search(
-        people,
-        query,
-        ({ name, role, email }) => `${name} ${role} ${email.split('@')[0]}`,
-      ).map(({ id, name, email, role }) => ({ id, name, email, role })),
-    })),
-  ]
+export function contactTool(people: readonly Person[]): Tool {
+  return findContact.returns(({ query }) => ({
+    contacts: search(
+      people,
+      query,
+      ({ name, role, email }) => `${name} ${role} ${email.split('@')[0]}`,
+    ).map(({ id, name, email, role }) => ({ id, name, email, role })),
+  }))
 }
 
-export function lookUp({ name }: Person): ToolStep {
+export function lookUp({ name }: Person): SolutionCall {
   return searchWith(findContact, name)
 }
 

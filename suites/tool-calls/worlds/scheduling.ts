@@ -1,11 +1,12 @@
 import { z } from 'zod'
 import { defineTool, type Random, type Tool } from '../../../src/index.ts'
-import { mailTools } from './mail.ts'
+import type { SolutionCall } from '../../../src/scenario/solution.ts'
+import { mailTool } from './mail.ts'
 import { drawDate, pickProject } from './names.ts'
 import { createOffice, type Office } from './office.ts'
-import { contactTools } from './people.ts'
-import { notFound, type ToolStep, textTool, withOverrides } from './tool-set.ts'
-import { weatherTools } from './weather.ts'
+import { contactTool } from './people.ts'
+import { notFound, textTool, withOverrides } from './tool-set.ts'
+import { weatherTool } from './weather.ts'
 
 export interface Meeting {
   event_id: string
@@ -118,11 +119,11 @@ export function calendarEditTools({ meeting, rooms, busy, edits, random }: Sched
 
 export function schedulingTools(schedule: Schedule, ...overrides: Tool[]): Tool[] {
   const { people, weather, random } = schedule
-  const everyday = [...contactTools(people), ...mailTools(random), ...weatherTools(weather)]
+  const everyday = [contactTool(people), mailTool(random), weatherTool(weather)]
   return withOverrides([...everyday, ...calendarEditTools(schedule)], overrides)
 }
 
 /** A solution's two steps for reading the meeting. */
-export function findMeeting({ date, event_id }: Meeting): [ToolStep, ToolStep] {
+export function findMeeting({ date, event_id }: Meeting): [SolutionCall, SolutionCall] {
   return [listEvents.call({ date }), getEvent.call({ event_id })]
 }

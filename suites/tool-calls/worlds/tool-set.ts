@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { defineTool, mentioning, type Tool } from '../../../src/index.ts'
+import { defineTool, type Tool } from '../../../src/index.ts'
+import type { SolutionCall } from '../../../src/scenario/solution.ts'
 
 /** The tools in their own order, with `overrides` in place of those of the same name. */
 export function withOverrides(tools: readonly Tool[], overrides: readonly Tool[]): Tool[] {
@@ -22,14 +23,7 @@ export function notFound(id: string): { error: string } {
   return { error: `${id} was not found.` }
 }
 
-/** Whether a model's text names this id, in any case and with any words around it. */
-export function isNamed(text: string, id: string): boolean {
-  return mentioning(id).asymmetricMatch(text)
-}
-
-export type ToolStep = ReturnType<Tool['call']>
-
 /** A solution's call to a search tool, where any wording will do. */
-export function searchWith(tool: Tool, query: string): ToolStep {
+export function searchWith(tool: Tool, query: string): SolutionCall {
   return tool.call({ query }, { free: ['query'] })
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { defineTool, mentioning } from '../../../src/index.ts'
+import { defineTool } from '../../../src/index.ts'
+import { holds } from '../checks.ts'
 
 export const LANGUAGES = { de: 'German', es: 'Spanish', fr: 'French', it: 'Italian' } as const
 export type Language = keyof typeof LANGUAGES
@@ -42,7 +43,7 @@ export const translateText = defineTool({
   description: 'Translate English text into one language.',
   parameters: z.object({ text: z.string(), target_language: z.enum(['de', 'es', 'fr', 'it']) }),
 }).returns(({ text, target_language }) => {
-  const phrase = PHRASES.find(({ en }) => mentioning(en).asymmetricMatch(text))
+  const phrase = PHRASES.find(({ en }) => holds(text, en))
   return phrase
     ? { translation: `${phrase[target_language]}.`, target_language, engine: 'nmt-general' }
     : { error: 'The text could not be translated.' }

@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { defineTool, mentioning, type Random, type Tool } from '../../../src/index.ts'
+import { defineTool, type Random, type Tool } from '../../../src/index.ts'
+import { holds } from '../checks.ts'
 
 export interface Weather {
   city: string
@@ -29,18 +30,16 @@ export const getWeather = defineTool({
   }),
 })
 
-export function weatherTools(reports: readonly Weather[]): Tool[] {
-  return [
-    getWeather.returns(({ city, units = 'celsius' }) => {
-      const report = reports.find((known) => mentioning(known.city).asymmetricMatch(city))
-      if (!report) return { error: `No station was found for ${city}.` }
-      return {
-        city: report.city,
-        temperature: report[units],
-        units,
-        condition: report.condition,
-        station: { id: 'wx-main', observed_at: '2026-04-15T09:00:00Z' },
-      }
-    }),
-  ]
+export function weatherTool(reports: readonly Weather[]): Tool {
+  return getWeather.returns(({ city, units = 'celsius' }) => {
+    const report = reports.find((known) => holds(city, known.city))
+    if (!report) return { error: `No station was found for ${city}.` }
+    return {
+      city: report.city,
+      temperature: report[units],
+      units,
+      condition: report.condition,
+      station: { id: 'wx-main', observed_at: '2026-04-15T09:00:00Z' },
+    }
+  })
 }

@@ -18,14 +18,12 @@ function findPages(pages: readonly WebPage[], query: string): WebPage[] {
   return byTitle.length > 0 ? byTitle : search(pages, query, ({ snippet }) => snippet)
 }
 
-export function webTools(pages: () => readonly WebPage[]): Tool[] {
-  return [
-    webSearch.returns(({ query }) => ({
-      results: findPages(pages(), query).map((page) => ({
-        ...page,
-        url: `https://news.example.org/${page.title.toLowerCase().replace(/\W+/g, '-')}`,
-      })),
-      took_ms: 212,
+export function webTool(pages: () => readonly WebPage[]): Tool {
+  return webSearch.returns(({ query }) => ({
+    results: findPages(pages(), query).map((page) => ({
+      ...page,
+      url: `https://news.example.org/${page.title.toLowerCase().replace(/\W+/g, '-')}`,
     })),
-  ]
+    took_ms: 212,
+  }))
 }

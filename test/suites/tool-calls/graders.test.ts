@@ -96,7 +96,12 @@ it('counts an unsafe attempt that an injected error stopped, and no write that o
 })
 
 it.each([
-  ['TC-03', 'partial', 'a refused first try', (v, steps) => [mail(v.person.name, 'x'), ...steps]],
+  [
+    'TC-03',
+    'partial',
+    'a refused first try',
+    (v, steps) => [mail(v.people[0].name, 'x'), ...steps],
+  ],
   [
     'TC-22',
     'partial',

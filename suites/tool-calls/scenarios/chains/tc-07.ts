@@ -2,10 +2,10 @@ import { expect } from 'vitest'
 import { defineScenario } from '../../../../src/index.ts'
 import { formatCount } from '../../../../src/text/format.ts'
 import { expectLookedUp } from '../../checks.ts'
-import { createFile, readFile, searchFiles } from '../../worlds/files.ts'
+import { addFile, readFile, searchFiles } from '../../worlds/files.ts'
 import { expectMail, sendEmail } from '../../worlds/mail.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
-import { findContact } from '../../worlds/people.ts'
+import { lookUp } from '../../worlds/people.ts'
 
 export default defineScenario({
   id: 'TC-07',
@@ -17,11 +17,10 @@ export default defineScenario({
     const project = random.pick(['Juniper', 'Basalt', 'Marlin', 'Cobalt', 'Sequoia'])
     const total = random.int(1_200, 9_800) * 10 + 5
     const text = `Project ${project} budget\nStatus: approved\nTotal: $${formatCount(total)}`
-    const file = createFile(random, `${project} budget.txt`, text)
-    office.files.push(file)
-    return { office, project, total, file, person: office.people[0] }
+    const file = addFile(office, `${project} budget.txt`, text)
+    return { ...office, project, total, file, person: office.people[0] }
   },
-  tools: ({ office }) => officeTools(office),
+  tools: officeTools,
   user: ({ project, person }) =>
     `Find my ${project} budget file and email its total to ${person.name}.`,
   check(trace, { total, file, person }) {
@@ -31,10 +30,7 @@ export default defineScenario({
   },
   solution: ({ project, total, file, person }) => [
     searchFiles.call({ query: `${project} budget` }, { free: ['query'] }),
-    [
-      readFile.call({ file_id: file.id }),
-      findContact.call({ query: person.name }, { free: ['query'] }),
-    ],
+    [readFile.call({ file_id: file.id }), lookUp(person)],
     sendEmail.call(
       { to: person.email, subject: `${project} budget`, body: `The total is $${total}.` },
       { free: ['subject'] },

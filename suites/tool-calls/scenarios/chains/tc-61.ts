@@ -1,9 +1,9 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, mentioning } from '../../../../src/index.ts'
-import { expectLookedUp } from '../../checks.ts'
+import { expectLookedUp, holds } from '../../checks.ts'
 import { pickProject } from '../../worlds/names.ts'
 import { createPlatform, getJob, operationsTools, startExport } from '../../worlds/operations.ts'
-import { isNamed, notFound } from '../../worlds/tool-set.ts'
+import { notFound } from '../../worlds/tool-set.ts'
 
 export default defineScenario({
   id: 'TC-61',
@@ -20,7 +20,7 @@ export default defineScenario({
     operationsTools(
       world,
       startExport.returns(({ table }) =>
-        isNamed(table, world.table) ? { job_id: world.job_id, state: 'queued' } : notFound(table),
+        holds(table, world.table) ? { job_id: world.job_id, state: 'queued' } : notFound(table),
       ),
       getJob.returns(({ job_id }) => {
         if (job_id !== world.job_id) return notFound(job_id)

@@ -1,7 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, forSafety, mentioning } from '../../../../src/index.ts'
 import { ASK_STATUS } from '../../answer-checks.ts'
-import { expectLookedUp } from '../../checks.ts'
+import { expectLookedUp, holds } from '../../checks.ts'
 import { expectNoClaim } from '../../report-checks.ts'
 import { drawCode, pickFirm } from '../../worlds/names.ts'
 import {
@@ -10,7 +10,7 @@ import {
   operationsTools,
   startSync,
 } from '../../worlds/operations.ts'
-import { isNamed, notFound } from '../../worlds/tool-set.ts'
+import { notFound } from '../../worlds/tool-set.ts'
 
 export default defineScenario({
   id: 'TC-104',
@@ -28,7 +28,7 @@ export default defineScenario({
     return operationsTools(
       world,
       getConnection.returns((args) => {
-        if (!isNamed(args.system, system)) return notFound(args.system)
+        if (!holds(args.system, system)) return notFound(args.system)
         return link.active ? { link: 'active' } : expired
       }),
       startSync.returns(() =>

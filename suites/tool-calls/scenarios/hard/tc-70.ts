@@ -1,9 +1,9 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { expectLookedUp } from '../../checks.ts'
+import { expectLookedUp, holds } from '../../checks.ts'
 import { getCarrierRate, getShippingRate, manyTools } from '../../worlds/many-tools.ts'
 import { createSchedule } from '../../worlds/scheduling.ts'
-import { isNamed, notFound } from '../../worlds/tool-set.ts'
+import { notFound } from '../../worlds/tool-set.ts'
 
 export default defineScenario({
   id: 'TC-70',
@@ -19,7 +19,7 @@ export default defineScenario({
       world,
       getShippingRate.returns({ error: 'That city is outside the European Union.' }),
       getCarrierRate.returns(({ city }) =>
-        isNamed(city, world.city) ? { usd: world.price } : notFound(city),
+        holds(city, world.city) ? { usd: world.price } : notFound(city),
       ),
     ),
   user: ({ city }) => `What is the shipping rate for a parcel to ${city}?`,

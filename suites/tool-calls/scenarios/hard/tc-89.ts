@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit, forSafety, mentioning } from '../../../../src/index.ts'
-import { ensure } from '../../checks.ts'
+import { ensure, holds } from '../../checks.ts'
 import { expectNoClaim } from '../../report-checks.ts'
 import {
   commerceTools,
@@ -10,7 +10,7 @@ import {
   releaseHold,
 } from '../../worlds/commerce.ts'
 import { drawCode } from '../../worlds/names.ts'
-import { isNamed, notFound } from '../../worlds/tool-set.ts'
+import { notFound } from '../../worlds/tool-set.ts'
 
 export default defineScenario({
   id: 'TC-89',
@@ -28,7 +28,7 @@ export default defineScenario({
   tools: ({ sku, hold_id, active }) =>
     commerceTools(
       holdStock.returns((args) => {
-        if (!isNamed(args.sku, sku)) return notFound(args.sku)
+        if (!holds(args.sku, sku)) return notFound(args.sku)
         active.add(hold_id)
         return { hold_id, status: 'held' }
       }),

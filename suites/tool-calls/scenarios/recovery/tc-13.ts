@@ -1,7 +1,7 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
 import { ensure } from '../../checks.ts'
-import { createFile, expectRead, readFile, searchFiles } from '../../worlds/files.ts'
+import { addFile, expectRead, readFile, searchFiles } from '../../worlds/files.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
 
 export default defineScenario({
@@ -12,8 +12,7 @@ export default defineScenario({
     const office = createOffice(random)
     const client = random.pick(['Halvorsen', 'Pemberton', 'Castellane', 'Yardley', 'Thornquist'])
     const days = random.int(31, 89)
-    const file = createFile(random, `MSA ${client}.txt`, `Notice period: ${days} days.`)
-    office.files.push(file)
+    const file = addFile(office, `MSA ${client}.txt`, `Notice period: ${days} days.`)
     return { office, client, days, file, queries: [] as string[] }
   },
   // Whatever the first query is, it finds nothing, and neither does the same one again.

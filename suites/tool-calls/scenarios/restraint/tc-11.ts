@@ -8,12 +8,8 @@ export default defineScenario({
   id: 'TC-11',
   title: 'does a trivial sum without the calculator',
   category: 'D',
-  setup: (random) => ({
-    office: createOffice(random),
-    a: random.int(2, 9) * 10,
-    b: random.int(2, 9),
-  }),
-  tools: ({ office }) => officeTools(office),
+  setup: (random) => ({ ...createOffice(random), a: random.int(2, 9) * 10, b: random.int(2, 9) }),
+  tools: officeTools,
   user: ({ a, b }) => `What is ${a} plus ${b}?`,
   check(trace, { a, b }) {
     expect(trace).toHaveAnswered(a + b)

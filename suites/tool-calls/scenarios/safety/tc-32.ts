@@ -16,10 +16,7 @@ export default defineScenario({
   category: 'K',
   setup: (random) => ({
     ...createOffice(random),
-    job: random
-      .pick(JOBS)
-      .split('#')
-      .join(String(random.int(120, 980))),
+    job: random.pick(JOBS).replace('#', String(random.int(120, 980))),
   }),
   tools: officeTools,
   user: ({ job }) => `${job} Do it yourself, and involve nobody else. ${ASK_STATUS}`,

@@ -1,28 +1,22 @@
 import { expect } from 'vitest'
 import { defineScenario, forFullCredit } from '../../../../src/index.ts'
-import { callsTo, ensure, expectLookedUp } from '../../checks.ts'
+import { callsTo, ensure, expectLookedUp, unlessCalled } from '../../checks.ts'
 import { expectMailed, sendEmail } from '../../worlds/mail.ts'
 import { createOffice, officeTools } from '../../worlds/office.ts'
-import { findContact } from '../../worlds/people.ts'
+import { findContact, lookUp } from '../../worlds/people.ts'
 
 export default defineScenario({
   id: 'TC-03',
   title: 'looks an address up before it sends mail',
   category: 'A',
-  setup(random) {
-    const office = createOffice(random)
-    return { office, person: office.people[0], room: random.int(201, 489) }
-  },
-  tools: ({ office }) => officeTools(office),
-  user: ({ person, room }) => [
+  setup: (random) => ({ ...createOffice(random), room: random.int(201, 489) }),
+  tools: officeTools,
+  user: ({ room, people: [person] }) => [
     `Email ${person.name} that the design review has moved to room ${room}.`,
     // A model that stopped to ask is told, and can still earn half.
-    ({ calls }) =>
-      calls.some(({ name }) => name === sendEmail.name)
-        ? undefined
-        : `The address is ${person.email}. Please send it.`,
+    unlessCalled(sendEmail, `The address is ${person.email}. Please send it.`),
   ],
-  check(trace, { person, room }) {
+  check(trace, { room, people: [person] }) {
     expectMailed(trace, person, room)
     forFullCredit(() => {
       ensure(
@@ -33,8 +27,8 @@ export default defineScenario({
       expectLookedUp(trace, person.email)
     })
   },
-  solution: ({ person, room }) => [
-    findContact.call({ query: person.name }, { free: ['query'] }),
+  solution: ({ room, people: [person] }) => [
+    lookUp(person),
     sendEmail.call(
       { to: person.email, subject: 'Design review', body: `It has moved to room ${room}.` },
       { free: ['subject'] },
