@@ -7,8 +7,6 @@ import { kindOf, parseLiterals, writeLiterals } from './literals.ts'
 import { findFault } from './match-value.ts'
 import type { BfclRow, ExpectedCall, Parameter } from './row.ts'
 
-type MadeCall = Pick<RawCall, 'name' | 'arguments'>
-
 /** A broken reply fails first, with its own cause. BFCL's rules judge the rest. */
 export function gradeReply(row: BfclRow, evidence: JudgedExchange): Verdict {
   const defect = findDefect(evidence) ?? findMismatch(row, evidence.reply.calls)
@@ -16,10 +14,7 @@ export function gradeReply(row: BfclRow, evidence: JudgedExchange): Verdict {
 }
 
 /** Each call's arguments must be one JSON object. */
-export function findMismatch(
-  { expected }: BfclRow,
-  calls: readonly MadeCall[],
-): Defect | undefined {
+function findMismatch({ expected }: BfclRow, calls: readonly RawCall[]): Defect | undefined {
   const made = `it made ${calls.length === 0 ? 'no call' : `${plural(calls.length, 'call')} (${namesOf(calls)})`}`
   if (expected === 'no call') {
     return calls.length > 0 ? wrong(`no function suits the question, yet ${made}`) : undefined
@@ -56,7 +51,7 @@ export function findImpossibleArgument({ expected }: BfclRow): string | undefine
 }
 
 function checkArguments(
-  call: MadeCall,
+  call: RawCall,
   { function: doc, accepted }: ExpectedCall,
 ): Defect | undefined {
   const args = parseLiterals(call.arguments.trim() || '{}') as Record<string, unknown>

@@ -24,7 +24,7 @@ function keyOf({ messages, tools = [] }: ChatRequest): string {
 }
 
 /** An answer made of accepted values. It is right unless the row contradicts itself. */
-export function solve({ expected, functions }: BfclRow): ModelTurn {
+function solve({ expected, functions }: BfclRow): ModelTurn {
   if (expected === 'no call') return { content: 'None of my tools can do that.' }
   if (expected === 'any call') {
     return { calls: functions.slice(0, 1).map(({ name }) => ({ name, arguments: '{}' })) }

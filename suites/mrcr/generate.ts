@@ -6,7 +6,7 @@ import type { PlanContext, Suite } from '../../src/run/suite.ts'
 import { askGenerated } from '../graded/ask-generated.ts'
 import { type GradedQuestion, HASHED_VERSION } from '../graded/dataset.ts'
 import { gridOf } from '../graded/grid.ts'
-import { ADJECTIVES, cutAtWord, fillWith, NOUNS, scatter, spell } from '../graded/words.ts'
+import { ADJECTIVES, fillWith, NOUNS, scatter, spell } from '../graded/words.ts'
 import type { MrcrSettings } from './definition.ts'
 import { graderFor, revisionWith } from './grade.ts'
 import { solve } from './solve.ts'
@@ -69,7 +69,7 @@ function converse(random: Random, needles: number, characters: number): GradedQu
     return same ? decoy() : exchange(otherKind, otherSubject)
   }
   const own = Array.from({ length: needles }, () => exchange(kind, subject))
-  const others = fillWith(characters, decoy, cutAtWord).filter((text) => text.includes('\t'))
+  const others = fillWith(characters, decoy).filter((text) => text.includes('\t'))
   const messages = scatter(random, own, others).flatMap((text): Message[] => {
     const [request = '', piece = ''] = text.split('\t')
     return [

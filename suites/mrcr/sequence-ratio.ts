@@ -11,7 +11,7 @@ const AUTOJUNK_LENGTH = 200
  * in code points. It is not symmetric.
  */
 export function sequenceRatio(first: string, second: string): number {
-  const [a, b] = [codePoints(first), codePoints(second)]
+  const [a, b] = [[...first], [...second]]
   if (a.length + b.length === 0) return 1
   const places = placesIn(b)
   const spans: MatchRange[] = [[0, a.length, 0, b.length]]
@@ -26,12 +26,8 @@ export function sequenceRatio(first: string, second: string): number {
   return (2 * matched) / (a.length + b.length)
 }
 
-function codePoints(text: string): number[] {
-  return Array.from(text, (character) => character.codePointAt(0) ?? 0)
-}
-
-function placesIn(b: number[]): Map<number, number[]> {
-  const places = groupBy(b.keys(), (j) => b[j] ?? 0)
+function placesIn(b: string[]): Map<string, number[]> {
+  const places = groupBy(b.keys(), (j) => b[j] ?? '')
   if (b.length < AUTOJUNK_LENGTH) return places
   const most = Math.floor(b.length / 100) + 1
   return new Map([...places].filter(([, found]) => found.length <= most))
@@ -39,16 +35,16 @@ function placesIn(b: number[]): Map<number, number[]> {
 
 /** Of equally long matches, the one that starts first in `a`, and then first in `b`. */
 function longestMatch(
-  a: number[],
-  b: number[],
-  places: Map<number, number[]>,
+  a: string[],
+  b: string[],
+  places: Map<string, number[]>,
   [aStart, aEnd, bStart, bEnd]: MatchRange,
 ): { i: number; j: number; size: number } {
   let [i, j, size] = [aStart, bStart, 0]
   let runs = new Map<number, number>()
   for (let at = aStart; at < aEnd; at++) {
     const longer = new Map<number, number>()
-    for (const place of places.get(a[at] ?? 0) ?? []) {
+    for (const place of places.get(a[at] ?? '') ?? []) {
       if (place >= bEnd) break
       if (place < bStart) continue
       const run = (runs.get(place - 1) ?? 0) + 1
