@@ -12,6 +12,7 @@ function ownTests(name: string, folder: string, groupOrder: number, exclude: str
       setupFiles: 'test/support/built-ins.ts',
       testTimeout: name === 'unit' ? 120_000 : 900_000,
       hookTimeout: 900_000,
+      tags: [{ name: 'slow', description: 'Takes seconds, so `npm run test:slow` runs it.' }],
       isolate: false,
       maxWorkers: ['live', 'real'].includes(name) ? 1 : 2,
       sequence: { groupOrder },

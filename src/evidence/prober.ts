@@ -22,6 +22,8 @@ export interface Probe {
   tokens?: number
 }
 
+/** What stands for the suite in the id of a round. */
+export const FOLLOW_UP_SUITE = 'follow-up'
 /** Enough for a hit in the largest blocks known, of 4,176 tokens. */
 export const CACHED_TOKENS = 4800
 export const DEEP_PROBE_TOKENS = 9600
@@ -66,7 +68,7 @@ export function createProber(run: Run): Prober {
         }
       },
     }
-    return run.followUp(toCase('follow-up', spec, 1))
+    return run.followUp(toCase(FOLLOW_UP_SUITE, spec, 1))
   }
 }
 

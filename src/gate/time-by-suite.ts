@@ -1,12 +1,17 @@
+import { FOLLOW_UP_SUITE } from '../evidence/prober.ts'
 import { groupBy } from '../group-by.ts'
 import type { Case } from '../run/case.ts'
 import type { RunRecord } from '../run/record.ts'
 import type { CaseResult } from '../run/result.ts'
 import type { Baseline } from '../run/sections/baseline.ts'
+import type { Settings } from '../settings/schema.ts'
 import { mean, significant, sum } from '../stats/summary.ts'
 
 /** By suite, the seconds of the run that one trial of a case took, on average. */
-export function secondsPerCase({ cases, reruns = [] }: RunRecord): Baseline['secondsPerCase'] {
+export function secondsPerCase(record: RunRecord): Baseline['secondsPerCase'] {
+  const { reruns = [], followUps = [] } = record
+  // A preset's gate ends with one round of small requests, which is much like a recording's first.
+  const cases = [...record.cases, ...followUps.slice(0, 1)]
   const shareOf = shareTime([...cases, ...reruns])
   // A gate does not explain a known failure again, so that time would not come back.
   const wasExplained = ({ selfChecked, outcome }: CaseResult): boolean =>
@@ -50,8 +55,10 @@ function shareTime(results: readonly CaseResult[]): (result: CaseResult) => numb
 export function secondsByBaseline(
   cases: readonly Case[],
   baseline: Baseline | undefined,
+  { preset, update }: Settings,
 ): number | undefined {
   const times = new Map(Object.entries(baseline?.secondsPerCase ?? {}))
   const each = cases.flatMap(({ suite }) => times.get(suite) ?? [])
-  return each.length > 0 && each.length === cases.length ? sum(each) : undefined
+  const followUp = (preset && !update && times.get(FOLLOW_UP_SUITE)) || 0
+  return each.length > 0 && each.length === cases.length ? sum(each) + followUp : undefined
 }

@@ -172,6 +172,8 @@ export interface CaseSpec<S = Settings> {
   alone?: true
   /** It can take a faulty server down, so it is held back from one that serves others. It needs `alone`. */
   harsh?: true
+  /** It sends the user's own requests, so what CI publishes holds no text of it. */
+  private?: true
   /** A suite's cases with the same name here run one after another, in the plan's order. */
   sequence?: string
   /** Corrects what is counted of a reply, for a case that knows the right one. */

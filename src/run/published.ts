@@ -11,8 +11,8 @@ const WITHHELD = "The details come from your log, so only the run's own report h
 /** Other parts of a record may quote a message cut short, so it is known by how it starts. */
 const START_CHARACTERS = 16
 
-export const isPrivate = ({ suite }: Pick<CaseResult, 'suite'>): boolean =>
-  traitsOf(suite).private === true
+export const isPrivate = (result: Pick<CaseResult, 'suite' | 'private'>): boolean =>
+  result.private ?? traitsOf(result.suite).private === true
 
 export function publishedResult(result: CaseResult): CaseResult {
   if (!isPrivate(result)) return result

@@ -58,6 +58,7 @@ export const caseResultSchema = z.object({
   /** The metrics that the gate watches, each with the way that is better. */
   watch: z.record(z.string(), z.enum(['higher', 'lower'])).optional(),
   selfChecked: z.object({ reruns: z.number(), judgesBlame: z.literal(true).optional() }).optional(),
+  private: z.literal(true).optional(),
   missedLimit: z.boolean().optional(),
   byChance: z.boolean().optional(),
   untried: z.boolean().optional(),
@@ -129,6 +130,7 @@ export function resultOf(testCase: Omit<Case, 'run'>, verdict: Verdict): CaseRes
     metrics: {},
     checklist: testCase.checklist,
     watch: testCase.watch,
+    private: testCase.private,
     selfChecked: testCase.selfChecked,
     missedLimit: verdict.outcome === 'fail' ? verdict.missedLimit : undefined,
     byChance: verdict.outcome === 'skipped' ? verdict.byChance : undefined,

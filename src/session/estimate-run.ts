@@ -28,7 +28,7 @@ export function estimateOffline(
   { cases, settings, baseline }: PlannedRun,
   known?: number,
 ): Estimate {
-  const seconds = secondsByBaseline(cases, baseline)
+  const seconds = secondsByBaseline(cases, baseline, settings)
   const factor = recordingFactor(cases, settings)
   if (seconds !== undefined) return { seconds: factor * seconds, source: 'baseline' }
   const window =

@@ -109,7 +109,8 @@ function canarySpec(round: number): CaseSpec {
 function stepSpec(step: SoakStep): CaseSpec {
   const { scenario, title, content, prefill, output, alone } = step
   const run: CaseSpec['run'] = (context) => runStep(step, context)
-  return toSpec({ scenario, title, category: 'soak', prefill, output, alone, run }, content)
+  const spec = { scenario, title, category: 'soak', prefill, output, alone, private: step.private }
+  return toSpec({ ...spec, run }, content)
 }
 
 function stretchSpec(stretch: Stretch): CaseSpec {
@@ -117,7 +118,8 @@ function stretchSpec(stretch: Stretch): CaseSpec {
   const title = `${formatDuration(seconds * 1000)} of mixed traffic`
   const run: CaseSpec['run'] = (context) => runStretch(stretch, context)
   const content = [seconds, own.map((step) => step.content)]
-  return toSpec({ scenario: `stretch-${number}`, title, category: 'soak', run }, content)
+  const spec = { scenario: `stretch-${number}`, title, category: 'soak', private: own[0]?.private }
+  return toSpec({ ...spec, run }, content)
 }
 
 /** All of them meet one server's state, so they keep their order and are not independent. */

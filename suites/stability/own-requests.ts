@@ -38,6 +38,7 @@ function toStep(place: LogPlace, content: string): SoakStep {
     scenario: `own-${place.line}`,
     title,
     requests: 1,
+    private: true,
     content,
     async run({ send, server, warn }) {
       const { api, body } = await readLogAt(

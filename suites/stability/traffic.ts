@@ -13,7 +13,9 @@ import { ASK, drawCode, TOOLS } from './warehouse.ts'
 import type { Labelled } from './watch.ts'
 
 /** One piece of a soak. It is load and not a test of the model, so a wrong answer is no defect. */
-export interface SoakStep extends Labelled, Pick<CaseSpec, 'prefill' | 'output' | 'alone'> {
+export interface SoakStep
+  extends Labelled,
+    Pick<CaseSpec, 'prefill' | 'output' | 'alone' | 'private'> {
   /** How many it sends, when the model does as it is asked. */
   requests: number
   /** Changes whenever what it sends does. */

@@ -16,7 +16,9 @@ const IMAGE = `
     socket.pipe(out).pipe(socket)
   }).listen(port, '127.0.0.1')`
 
-it('names the first bad image, past one that does not boot and a Ctrl-C, and writes the report', async () => {
+it('names the first bad image, past one that does not boot and a Ctrl-C, and writes the report', {
+  tags: 'slow',
+}, async () => {
   const free = await serve(() => {})
   free.close()
   const { port } = new URL(free.origin)

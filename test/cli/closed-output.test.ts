@@ -1,7 +1,9 @@
 import { expect, it } from 'vitest'
 import { createProject } from '../support/project.ts'
 
-it('finishes a run, with its own exit code, when nobody reads its output', async () => {
+it('finishes a run, with its own exit code, when nobody reads its output', {
+  tags: 'slow',
+}, async () => {
   const project = createProject({}, { bare: true })
   const { child, done } = project.startCli(['--simulator', '--scenarios', 'TC-10'])
   child.stdout.destroy()

@@ -40,7 +40,9 @@ it('runs in a bare folder against `tool-eval simulate`, leaving only its run the
   )
 })
 
-it('exits 1 on a failure, and the command that it prints fails the same way alone', async () => {
+it('exits 1 on a failure, and the command that it prints fails the same way alone', {
+  tags: 'slow',
+}, async () => {
   const { baseUrl } = await simulator({ faults: ['leak'], contextSize: 16_384 })
   const project = createProject()
   const first = await project.cli(
@@ -58,6 +60,7 @@ it.each([
   ['drop', 'broken-stream'],
 ])(
   'gives no score, one message and exit 3 when the server does nothing but %s',
+  { tags: 'slow' },
   async (fault, cause) => {
     const { baseUrl } = await simulator({ faults: [fault] })
     const { code, stderr, record } = await createProject().cli(
@@ -76,7 +79,7 @@ it.each([
 it.each([
   ['by itself', ''],
   ['in Vitest', '--project gpu '],
-])('reports and saves what finished on Ctrl-C, %s', async (_, host) => {
+])('reports and saves what finished on Ctrl-C, %s', { tags: 'slow' }, async (_, host) => {
   const server = await proxy(await simulator(), ({ raw }) => raw.includes('design review'))
   const project = createProject({ 'vitest.config.ts': config({ targets: { gpu: {} } }) })
   // These make the record longer than a pipe holds.

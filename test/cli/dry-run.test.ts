@@ -14,7 +14,7 @@ it('lists the cases with no server named, and leaves nothing behind', async () =
   expect(existsSync(join(project.dir, '.tool-eval'))).toBe(false)
 })
 
-it('contacts no server under plain vitest either', async () => {
+it('contacts no server under plain vitest either', { tags: 'slow' }, async () => {
   const { baseUrl, requests } = await serve((_, response) => response.end())
   const targets = { local: { baseUrl, short: true, dryRun: true } }
   const { code, output } = await createProject({ 'vitest.config.ts': config({ targets }) }).vitest([
@@ -25,7 +25,7 @@ it('contacts no server under plain vitest either', async () => {
   expect(requests).toEqual([])
 })
 
-it('estimates the prefill of a sweep, and shows what a recipe gave', async () => {
+it('estimates the prefill of a sweep, and shows what a recipe gave', { tags: 'slow' }, async () => {
   const command = 'vllm serve org/model --port 8123 --max-model-len 32768 --api-key sesame123'
   const project = createProject({ 'recipe.yaml': `container: vllm:new\ncommand: ${command}` })
   const flags = { short: true, contextPressureSweep: '0.5-1', sweepSteps: 2 }

@@ -6,7 +6,9 @@ import { resolveSettings } from '../../src/settings/resolve.ts'
 import { createProject } from '../support/project.ts'
 import { simulator } from '../support/servers.ts'
 
-it('writes a config that works and holds no key, and adds a second target to it', async () => {
+it('writes a config that works and holds no key, and adds a second target to it', {
+  tags: 'slow',
+}, async () => {
   const project = createProject()
   const args = ['init', '--base-url', (await simulator()).baseUrl, '--name', 'gpu-1']
   const { stdout } = await project.cli([...args, '--api-key', 'sesame123'])
@@ -29,7 +31,7 @@ it('writes a config that works and holds no key, and adds a second target to it'
   expect(project.read('.gitignore')).toBe('.tool-eval/\n.env\n')
 })
 
-it('prints the target for a config that it cannot edit', async () => {
+it('prints the target for a config that it cannot edit', { tags: 'slow' }, async () => {
   const own = 'export default { test: {} }'
   const project = createProject({ 'vitest.config.ts': own, '.gitignore': 'dist' })
   const { code, stdout } = await project.cli(['init', '--base-url', (await simulator()).baseUrl])

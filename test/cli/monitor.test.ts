@@ -26,7 +26,9 @@ it('prints a line for each reading of each server, and carries on across a resta
   ])
 })
 
-it('ends with 1 when a canary finds a server degenerate, and launches nothing', async () => {
+it('ends with 1 when a canary finds a server degenerate, and launches nothing', {
+  tags: 'slow',
+}, async () => {
   const { baseUrl } = await proxy(await simulator(), (request, response) => {
     const choices = [{ message: { content: '!'.repeat(100) }, finish_reason: 'stop' }]
     if (isCompletion(request)) json(response, { choices })

@@ -26,7 +26,7 @@ it.each([
   expect(() => inOurSpelling(typed.split(' '))).toThrow(message)
 })
 
-it("runs in shards with the peer's flags, and merges them", async () => {
+it("runs in shards with the peer's flags, and merges them", { tags: 'slow' }, async () => {
   const project = createProject({
     '.env': `TOOL_EVAL_LOCAL_BASE_URL=${(await simulator()).baseUrl}`,
   })

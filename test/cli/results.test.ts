@@ -144,7 +144,7 @@ it("sets the baseline's run beside a gated one for as long as its folder is ther
   expect(page()).not.toContain('<h3>Old')
 })
 
-it("runs a config's targets, then compares, lists and reports them", async () => {
+it("runs a config's targets, then compares, lists and reports them", { tags: 'slow' }, async () => {
   const defaults = { simulator: true, short: true, outputDir: 'my runs' }
   const targets = { good: {}, leaky: { fault: ['leak'] } }
   const project = createProject({

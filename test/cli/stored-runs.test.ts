@@ -30,7 +30,9 @@ async function storedRun(flags = { simulator: true }) {
 
 const marking = (name) => `import { writeFileSync } from 'node:fs'; writeFileSync('${name}', '')`
 
-it("sends no key to the address of someone else's run, and runs none of its commands or code", async () => {
+it("sends no key to the address of someone else's run, and runs none of its commands or code", {
+  tags: 'slow',
+}, async () => {
   const leaky = await simulator({ faults: ['leak'] })
   const [theirs, mine] = [await proxy(leaky), await proxy(leaky)]
   const { folder, record } = await storedRun({ baseUrl: theirs.baseUrl })
@@ -66,7 +68,7 @@ it("sends no key to the address of someone else's run, and runs none of its comm
   expect(existsSync(join(project.dir, 'ran'))).toBe(false)
 })
 
-it('isolates my own last run in one command, with my key', async () => {
+it('isolates my own last run in one command, with my key', { tags: 'slow' }, async () => {
   const { baseUrl, requests } = await proxy(await simulator({ faults: ['leak'] }))
   const project = createProject({ '.env': 'TOOL_EVAL_API_KEY=sk-my-own-key' }, { bare: true })
   await project.cli(['--base-url', baseUrl, '--scenarios', 'TC-01'])
@@ -141,19 +143,23 @@ it('rebuilds a damaged record from its journal, but never a newer one', async ()
   expect(() => openRunAt(folder)).toThrow('newer')
 })
 
-it.skipIf(!existsSync('/dev/full'))('exits 3 with one line when --json cannot be written', () => {
-  const { status, stderr } = spawnSync(
-    process.execPath,
-    [CLI, '--simulator', '--scenarios', 'TC-10', '--json'],
-    {
-      cwd: createProject({}, { bare: true }).dir,
-      env: cleanEnvironment(),
-      stdio: ['ignore', openSync('/dev/full', 'w'), 'pipe'],
-      encoding: 'utf8',
-    },
-  )
-  expect([status, stderr]).toEqual([
-    3,
-    expect.stringMatching(/Cannot write the output \(ENOSPC.*\n$/),
-  ])
-})
+it.skipIf(!existsSync('/dev/full'))(
+  'exits 3 with one line when --json cannot be written',
+  { tags: 'slow' },
+  () => {
+    const { status, stderr } = spawnSync(
+      process.execPath,
+      [CLI, '--simulator', '--scenarios', 'TC-10', '--json'],
+      {
+        cwd: createProject({}, { bare: true }).dir,
+        env: cleanEnvironment(),
+        stdio: ['ignore', openSync('/dev/full', 'w'), 'pipe'],
+        encoding: 'utf8',
+      },
+    )
+    expect([status, stderr]).toEqual([
+      3,
+      expect.stringMatching(/Cannot write the output \(ENOSPC.*\n$/),
+    ])
+  },
+)

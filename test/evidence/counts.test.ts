@@ -24,7 +24,9 @@ it("counts every reply, a suite's controls and the tries alone among them", asyn
   expect(countOf(record)).toBeGreaterThan(sum(record.cases.map(({ totals }) => totals.requests)))
 })
 
-it('knows a cached prefix on a server that gives no counts, as vLLM by default', async () => {
+it('knows a cached prefix on a server that gives no counts, as vLLM by default', {
+  tags: 'slow',
+}, async () => {
   const upstream = await simulator()
   const { baseUrl } = await proxy(upstream, async (request, response) => {
     if (!isCompletion(request)) return false
@@ -45,7 +47,9 @@ it('knows a cached prefix on a server that gives no counts, as vLLM by default',
   expect(Math.abs(countOf(blind, 'cached') - countOf(told, 'cached'))).toBeLessThanOrEqual(2)
 })
 
-it('catches a leak in a third of the cached calls, with blocks of 4,176 tokens, and says what it needs', async () => {
+it('catches a leak in a third of the cached calls, with blocks of 4,176 tokens, and says what it needs', {
+  tags: 'slow',
+}, async () => {
   const baseline = join(createProject({}, { bare: true }).dir, 'baseline.json')
   const scenarios = ['TC-01', 'TC-02', 'TC-03', 'TC-07', 'TC-08', 'TC-09']
   const gate = async (faults, more) => {

@@ -42,7 +42,9 @@ function setUp(selection) {
   }
 }
 
-it('plays ten weeks, with good images, a bad one, an accepted loss and a slow creep', async () => {
+it('plays ten weeks, with good images, a bad one, an accepted loss and a slow creep', {
+  tags: 'slow',
+}, async () => {
   const box = setUp({
     suites: 'tool-calls,agents,drift',
     scenarios: 'TC-01 TC-10 speed short',

@@ -50,6 +50,7 @@ async function mortalServer(die = DEATHS['answers only 500']) {
 describe('an engine that one kind of request kills', () => {
   it.each(Object.keys(DEATHS))(
     'and that then %s has regressed at its second death',
+    { tags: 'slow' },
     async (death) => {
       const { state, run, resume } = await mortalServer(DEATHS[death])
       state.kills = isTrigger
@@ -72,7 +73,9 @@ describe('an engine that one kind of request kills', () => {
   )
 })
 
-it('blames a request that was answered before the engine died, under any gate', async () => {
+it('blames a request that was answered before the engine died, under any gate', {
+  tags: 'slow',
+}, async () => {
   const { state, run, resume } = await mortalServer()
   const gate = { baseline: 'b.json', scenarios: ['TC-10', 'TC-11'], parallel: 1 }
   await run({ ...gate, update: true, trials: 2 })
@@ -90,7 +93,9 @@ it('blames a request that was answered before the engine died, under any gate', 
   expect(cases[0].promptTokens).toBe(kept)
 })
 
-it('finds the culprit in one run when it can restart the server, and leaves that running', async () => {
+it('finds the culprit in one run when it can restart the server, and leaves that running', {
+  tags: 'slow',
+}, async () => {
   const { state, run, origin } = await mortalServer()
   state.kills = isTrigger
   const record = await run({ minScore: 1, restartCommand: `node -e "fetch('${origin}/restart')"` })
@@ -99,7 +104,9 @@ it('finds the culprit in one run when it can restart the server, and leaves that
   expect(state.isDead).toBe(false)
 })
 
-it('ends quickly on an outage, never exits 1 for it, and passes once it is over', async () => {
+it('ends quickly on an outage, never exits 1 for it, and passes once it is over', {
+  tags: 'slow',
+}, async () => {
   const { state, run, resume } = await mortalServer()
   const all = { scenarios: undefined, short: true }
   let sent = 0
@@ -112,7 +119,7 @@ it('ends quickly on an outage, never exits 1 for it, and passes once it is over'
   expect(record.warnings.join()).toContain('not when the same requests were sent again')
 })
 
-it('names a strict tool under "auto" as what kills the simulator', async () => {
+it('names a strict tool under "auto" as what kills the simulator', { tags: 'slow' }, async () => {
   const { dir } = createProject({}, { bare: true })
   const cases = ['agents/pi/loop', 'agents/pi/strict-tool']
   const flags = { simulator: true, contextSize: 65_536, cases, fault: ['dies-500=strict-tool'] }

@@ -1,7 +1,8 @@
+import { chmodSync } from 'node:fs'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import fc from 'fast-check'
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { exitCodeOf } from '../../src/run/exit-code.ts'
 import { TASKS } from '../../suites/coding/catalogue.ts'
 import { ask, call, jsonLines } from '../support/agent-log.ts'
@@ -82,6 +83,41 @@ const FILES = {
   'sums.jsonl': jsonLines(
     Array.from({ length: 12 }, (_, at) => ({ question: `${at} + ${18 - at}?`, answer: '#### 18' })),
   ),
+  'choices.jsonl': jsonLines(
+    Array.from({ length: 12 }, (_, at) => ({
+      question: `${at} + 1?`,
+      choices: [...'wxyz'],
+      answer: 1,
+    })),
+  ),
+  'BFCL_v4_irrelevance.json': jsonLines(
+    Array.from({ length: 12 }, (_, at) => ({
+      ...{ id: `irrelevance_${at}`, question: [[{ role: 'user', content: `${at} + 1?` }]] },
+      function: [
+        { name: 'read', description: 'Reads.', parameters: { type: 'dict', properties: {} } },
+      ],
+    })),
+  ),
+  'rules.jsonl': jsonLines(
+    Array.from({ length: 12 }, (_, key) => ({
+      ...{ key, prompt: `Say ${key}, with no comma.`, kwargs: [{}] },
+      instruction_id_list: ['punctuation:no_comma'],
+    })),
+  ),
+  ...Object.fromEntries([...'abcd'].map((task) => [`tasks/${task}/task.toml`, task])),
+  // It asks the server once for each task, as Harbor's agent would many times.
+  'bin/harbor': `#!${process.execPath}
+    const fs = require('node:fs'), option = (flag) => process.argv[process.argv.indexOf(flag) + 1]
+    const base = process.argv.find((word) => word.startsWith('api_base='))?.slice(9)
+    if (base) fetch(base + '/chat/completions', { method: 'POST', body: '{}' }).then(async (reply) => {
+      const folder = option('-o') + '/' + option('--job-name') + '/trial'
+      fs.mkdirSync(folder, { recursive: true })
+      fs.writeFileSync(folder + '/result.json', JSON.stringify({
+        task_name: option('-p').at(-1),
+        verifier_result: { rewards: { reward: Number((await reply.text()).includes('#### 18')) } },
+        exception_info: reply.ok ? null : { exception_type: 'APIConnectionError' },
+      }))
+    })`,
   'log.jsonl': jsonLines([ask('walrus'), ask('seal')]),
   'own.mjs': `import { defineSuite } from ${JSON.stringify(join(ROOT, 'src/index.ts'))}
     async function run({ send }) {
@@ -110,6 +146,39 @@ it.each([
     faults: ['canned', 502],
   },
   {
+    suite: 'mmlu',
+    flags: (dir) => ({ dataset: join(dir, 'choices.jsonl') }),
+    sound: say('Answer: B'),
+    faults: ['canned', 'html'],
+  },
+  {
+    suite: 'ifeval',
+    flags: (dir) => ({ dataset: join(dir, 'rules.jsonl') }),
+    sound: eighteen,
+    faults: ['canned', 404],
+  },
+  {
+    suite: 'bfcl',
+    flags: (dir) => ({ dataset: join(dir, 'BFCL_v4_irrelevance.json') }),
+    sound: eighteen,
+    faults: ['flood', 401],
+  },
+  { suite: 'mrcr', flags: () => ({ lengths: '4k', samples: 4 }), faults: ['empty', 500] },
+  { suite: 'agents', flags: () => ({ scenarios: ['pi/loop'] }), faults: ['flood', 502] },
+  { suite: 'agents', flags: () => ({ scenarios: ['burst'] }), faults: ['flood', 'reset'] },
+  { suite: 'serving', flags: () => ({ pp: 64, tg: 8 }), faults: ['flood', 500] },
+  {
+    suite: 'terminal-bench',
+    flags(dir) {
+      chmodSync(join(dir, 'bin/harbor'), 0o755)
+      vi.stubEnv('PATH', join(dir, 'bin'))
+      onTestFinished(() => void vi.unstubAllEnvs())
+      return { harborTasks: join(dir, 'tasks'), harborArgs: '--env podman' }
+    },
+    sound: eighteen,
+    faults: ['canned', 502],
+  },
+  {
     suite: 'replay',
     flags: (dir) => ({ replay: [join(dir, 'log.jsonl')] }),
     sound: reading,
@@ -123,29 +192,34 @@ it.each([
     late: 1,
     faults: ['canned', 401],
   },
-])('holds $suite to the same under $faults', async ({ suite, flags, sound, late, faults }) => {
-  const { dir } = createProject(FILES, { bare: true })
-  let [seen, moment, fault] = [0, Number.POSITIVE_INFINITY, undefined]
-  const { baseUrl } = await proxy(await simulator(), async (request, response) => {
-    const answer = isCompletion(request) && (seen++ < moment ? sound : FAULTS[fault])
-    if (answer) await answer(request, response)
-    return Boolean(answer)
-  })
-  const plain = { ...flags(dir), suites: [suite], baseUrl, noWarmup: true }
-  const gated = { ...plain, baseline: join(dir, 'baseline.json') }
-  expect(exitCodeOf(await run({ ...gated, update: true, trials: 2 }))).toBe(0)
-  for (const mode of [plain, gated]) {
-    ;[seen, moment] = [0, Number.POSITIVE_INFINITY]
-    expect(exitCodeOf(await run(mode))).toBe(0)
-    moment = late ? seen - late : 0
-    for (fault of faults) {
-      seen = 0
-      expect(fault in OUTAGES ? [3] : [1, 3], `${fault}`).toContain(exitCodeOf(await run(mode)))
+])(
+  'holds $suite to the same under $faults',
+  { tags: 'slow' },
+  async ({ suite, flags, sound, late, faults }) => {
+    const { dir } = createProject(FILES, { bare: true })
+    let [seen, moment, fault] = [0, Number.POSITIVE_INFINITY, undefined]
+    const { baseUrl } = await proxy(await simulator(), async (request, response) => {
+      const answer = isCompletion(request) && (seen++ < moment ? sound : FAULTS[fault])
+      if (answer) await answer(request, response)
+      return Boolean(answer)
+    })
+    const plain = { ...flags(dir), suites: [suite], baseUrl, noWarmup: true }
+    const gated = { ...plain, baseline: join(dir, 'baseline.json') }
+    expect(exitCodeOf(await run({ ...gated, update: true, trials: 2 }))).toBe(0)
+    for (const mode of [plain, gated]) {
+      ;[seen, moment] = [0, Number.POSITIVE_INFINITY]
+      expect(exitCodeOf(await run(mode))).toBe(0)
+      moment = late ? seen - late : 0
+      for (fault of faults) {
+        seen = 0
+        expect(fault in OUTAGES ? [3] : [1, 3], `${fault}`).toContain(exitCodeOf(await run(mode)))
+      }
     }
-  }
-})
+  },
+)
 
 it('exits 3 when the server dies, and on a resume 1 only if the same request kills it again', {
+  tags: 'slow',
   timeout: 60_000 + 10_000 * numRuns,
 }, async () => {
   const runs = fc.record({

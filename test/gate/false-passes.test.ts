@@ -116,7 +116,9 @@ it("names the defects of a soak file's replies, and says that they were not grad
   expect(report).toMatch(/not\sgraded/)
 })
 
-it('passes an unchanged server on a baseline of the first release, and no broken one', async () => {
+it('passes an unchanged server on a baseline of the first release, and no broken one', {
+  tags: 'slow',
+}, async () => {
   const baseline = join(import.meta.dirname, '../fixtures/format-1/catalogue-baseline.json')
   const flags = { ...QUICK, baseline, hardmode: true }
   const { gate, cases } = await run(flags)

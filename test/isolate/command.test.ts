@@ -3,7 +3,9 @@ import { config, createProject } from '../support/project.ts'
 import { recordOf, result } from '../support/records.ts'
 import { isCompletion, json, proxy, simulator } from '../support/servers.ts'
 
-it('diagnoses a stored run, and prints a command that reproduces the failure', async () => {
+it('diagnoses a stored run, and prints a command that reproduces the failure', {
+  tags: 'slow',
+}, async () => {
   const { baseUrl } = await simulator({ faults: ['polluted'] })
   const target = { baseUrl, scenarios: ['TC-01', 'TC-02', 'TC-03', 'TC-07'], minScore: 10 }
   const project = createProject({ 'vitest.config.ts': config({ targets: { local: target } }) })
@@ -29,7 +31,9 @@ it('diagnoses a stored run, and prints a command that reproduces the failure', a
   expect(again.code).toBe(1)
 })
 
-it("finds state that leaks from a user's scenario, under plain Vitest", async () => {
+it("finds state that leaks from a user's scenario, under plain Vitest", {
+  tags: 'slow',
+}, async () => {
   const target = { simulator: true, include: ['leaky.ts'], scenarios: ['leaky'], trials: 2 }
   const project = createProject({
     'vitest.config.ts': config({ targets: { local: target } }),
@@ -59,7 +63,9 @@ it("finds state that leaks from a user's scenario, under plain Vitest", async ()
   )
 })
 
-it('keeps what was learnt on Ctrl-C, and keeps a hidden address hidden when it goes on', async () => {
+it('keeps what was learnt on Ctrl-C, and keeps a hidden address hidden when it goes on', {
+  tags: 'slow',
+}, async () => {
   let requests = 0
   const { baseUrl } = await proxy(await simulator(), (request, response) => {
     // A server that failed this one too would be taken for dead.

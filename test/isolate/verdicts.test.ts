@@ -63,7 +63,7 @@ it('finds the API on which a failure does not show, past one that the server lac
   expect(diagnoses).toMatchObject([{ verdict: 'consistent', passesWith: { api: 'responses' } }])
 })
 
-it('names both of two polluters that are needed together', async () => {
+it('names both of two polluters that are needed together', { tags: 'slow' }, async () => {
   const fault = 'polluted=get_weather+get_stock_price:read_file'
   const record = await onSimulator(fault, 'TC-01 TC-02 TC-03 TC-07')
   expect(record.diagnoses).toMatchObject([
@@ -89,7 +89,9 @@ it('names the last good case and the first bad one of a stuck server', async () 
   expect(record.diagnoses).toMatchObject([stuck, stuck])
 })
 
-it('sees a stuck server and a polluter among cases that ran side by side', async () => {
+it('sees a stuck server and a polluter among cases that ran side by side', {
+  tags: 'slow',
+}, async () => {
   const [stuck, polluted] = await Promise.all(
     ['stuck', 'polluted'].map((fault) => onSimulator(fault, 'TC-01 TC-02 TC-07 TC-10')),
   )

@@ -16,7 +16,9 @@ const essence = ({ status, score, gate, missing, cases, reruns }) => ({
   ]),
 })
 
-it("merges shards into one machine's record and verdict, and shards the user's tests", async () => {
+it("merges shards into one machine's record and verdict, and shards the user's tests", {
+  tags: 'slow',
+}, async () => {
   const project = createProject({ 'a.test.ts': ownTest('own a'), 'b.test.ts': ownTest('own b') })
   const baseline = join(project.dir, 'baseline.json')
   const target = { simulator: true, scenarios: ['TC-01', 'TC-10', 'TC-11'], baseline }
@@ -49,7 +51,9 @@ it("merges shards into one machine's record and verdict, and shards the user's t
   expect(partial.code).toBe(3)
 })
 
-it('records with -u, side by side on two servers and never two at once on one', async () => {
+it('records with -u, side by side on two servers and never two at once on one', {
+  tags: 'slow',
+}, async () => {
   const upstream = await simulator()
   const order = []
   let meet

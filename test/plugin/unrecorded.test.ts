@@ -4,7 +4,9 @@ import { run } from '../support/run.ts'
 
 const target = { simulator: true, noWarmup: true, scenarios: ['TC-01', 'TC-10'] }
 
-it('judges the cases that -t selects against the baseline, and says that the run is partial', async () => {
+it('judges the cases that -t selects against the baseline, and says that the run is partial', {
+  tags: 'slow',
+}, async () => {
   const project = createProject({
     'vitest.config.ts': config({ targets: { x: { ...target, baseline: 'b.json' } } }),
   })
@@ -16,7 +18,9 @@ it('judges the cases that -t selects against the baseline, and says that the run
   ])
 })
 
-it('keeps the exit code of a test that fails for a reason that the record lacks', async () => {
+it('keeps the exit code of a test that fails for a reason that the record lacks', {
+  tags: 'slow',
+}, async () => {
   const project = createProject({
     'vitest.config.ts': config({
       targets: { x: { simulator: true, include: ['hook.js'], minScore: 1 } },

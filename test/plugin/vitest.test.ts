@@ -52,7 +52,9 @@ it('runs one target alone, one test for each scenario, level and trial, on fresh
   expect(new Set(names)).toEqual(new Set(['tool-eval/a']))
 })
 
-it("keeps the user's own tests, and runs only the cases that -t names", async () => {
+it("keeps the user's own tests, and runs only the cases that -t names", {
+  tags: 'slow',
+}, async () => {
   const { a, project } = await twoTargets()
   const { code, stdout } = await project.vitest(['-t', 'TC-10|mine'])
   expect(stdout).toMatch(/Tests +3 passed \| 28 skipped/)
@@ -60,13 +62,15 @@ it("keeps the user's own tests, and runs only the cases that -t names", async ()
   expect(a.requests.filter(isCompletion)).toHaveLength(2)
 })
 
-it("does not hide a failure of the user's own tests behind a passing target", async () => {
+it("does not hide a failure of the user's own tests behind a passing target", {
+  tags: 'slow',
+}, async () => {
   const { project } = await twoTargets({ scenarios: ['TC-10'] })
   project.write('own.test.ts', OWN_TEST.replace('toBe(2)', 'toBe(3)'))
   expect((await project.vitest([])).code).toBe(1)
 })
 
-it('lists the cases without a request', async () => {
+it('lists the cases without a request', { tags: 'slow' }, async () => {
   const { a, project } = await twoTargets()
   const { code, stdout } = await project.vitest(['list', '--project', 'a'])
   expect({ code, listed: stdout.match(/tool-calls\/TC-\d\d#1/g).length }).toEqual({
@@ -76,7 +80,7 @@ it('lists the cases without a request', async () => {
   expect(a.requests).toEqual([])
 })
 
-it('is not green when the selection runs nothing', async () => {
+it('is not green when the selection runs nothing', { tags: 'slow' }, async () => {
   const { a, project } = await twoTargets()
   const { code, output } = await project.vitest(['--project', 'a', '-t', 'no such test'])
   expect(output).toContain('matches no case')
@@ -84,7 +88,9 @@ it('is not green when the selection runs nothing', async () => {
   expect(a.requests).toEqual([])
 })
 
-it("runs a user's TypeScript scenario under pressure, with a partial outcome annotated", async () => {
+it("runs a user's TypeScript scenario under pressure, with a partial outcome annotated", {
+  tags: 'slow',
+}, async () => {
   const scenario = `
     import { expect } from 'vitest'
     import { defineScenario, defineTool, forFullCredit } from 'vitest-tool-eval'

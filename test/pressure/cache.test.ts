@@ -2,7 +2,9 @@ import { expect, it } from 'vitest'
 import { run } from '../support/run.ts'
 import { isCompletion, json, proxy, simulator } from '../support/servers.ts'
 
-it('pays at least 50 times less prefill for a 15 × 14 sweep at 260K than cold requests would', async () => {
+it('pays at least 50 times less prefill for a 15 × 14 sweep at 260K than cold requests would', {
+  tags: 'slow',
+}, async () => {
   const server = await simulator({ contextSize: 260_000 })
   const record = await run({
     baseUrl: server.baseUrl,

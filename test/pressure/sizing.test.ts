@@ -15,7 +15,7 @@ describe.each([
   [5.5, []],
   [5.5, ['no-tokenize']],
 ])('at %d characters a token, with faults %j', (charactersPerToken, faults) => {
-  it('meets every level of a 260K sweep within 1%', async () => {
+  it('meets every level of a 260K sweep within 1%', { tags: 'slow' }, async () => {
     const { baseUrl } = await simulator({ charactersPerToken, faults, contextSize: 260_000 })
     const record = await run({
       baseUrl,
@@ -42,7 +42,7 @@ it('runs a level below the bare prompt with no filler, and shows its real size',
   expect(low).toMatchObject({ outcome: 'pass', promptTokens: bare.promptTokens })
 })
 
-it('leaves room for the answer at 100% of a window of millions', async () => {
+it('leaves room for the answer at 100% of a window of millions', { tags: 'slow' }, async () => {
   const record = await run({
     simulator: true,
     contextSize: '2m',
@@ -97,6 +97,7 @@ it('reports a window that was overstated as an error, and warns of it', async ()
 
 it.each([[[]], [['no-tokenize']]])(
   'sends a case the same bytes alone as in a full run (%j)',
+  { tags: 'slow' },
   async (faults) => {
     const bodiesOf = async (flags) => {
       const server = await proxy(await simulator({ contextSize: 32_768, faults }))

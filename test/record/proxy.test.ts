@@ -33,7 +33,9 @@ async function recording(baseUrl, path = logFile('')) {
   return { ...proxy, chat: `${proxy.baseUrl}/chat/completions`, path, reports, report }
 }
 
-it('records all three APIs from the command line, shows defects, and replays what it wrote', async () => {
+it('records all three APIs from the command line, shows defects, and replays what it wrote', {
+  tags: 'slow',
+}, async () => {
   const { baseUrl } = await simulator()
   const path = `${logFile('')}.new`
   const { child, done } = start(
@@ -203,7 +205,9 @@ it('passes a WebSocket on and tells of it, as it does a refusal of one', async (
   expect(await statusOf(proxy.chat, 'POST', 'h2c', JSON.stringify(ask('Hi')))).toBe(200)
 })
 
-it('writes every row as it was spelled and without its secrets, however slow a check is', async () => {
+it('writes every row as it was spelled and without its secrets, however slow a check is', {
+  tags: 'slow',
+}, async () => {
   const secret = 'q7Zr2KxW'.repeat(5)
   const { flags } = await decidingServer(() => [
     call('read', { path: `${secret}${'a'.repeat(29)}.` }),

@@ -96,7 +96,9 @@ it('logs the first case of each cause, and a status ever more rarely', () => {
   expect(lines.at(-1)).toContain('32/60 · 16 pass, 16 fail')
 })
 
-it("fits one fault over 15 gated cases in 50 lines under Vitest, and hides no failure of the user's", async () => {
+it("fits one fault over 15 gated cases in 50 lines under Vitest, and hides no failure of the user's", {
+  tags: 'slow',
+}, async () => {
   const target = { simulator: true, short: true, baseline: 'baseline.json' }
   const project = createProject({
     'vitest.config.ts': config({ targets: { gpu: { ...target, fault: ['clueless'] } } }),
@@ -169,7 +171,9 @@ it('keeps two options that are not enforced apart', async () => {
   expect(renderMarkdown(record).match(/^#### /gm)).toHaveLength(2)
 })
 
-it('folds what one fault does in several suites into one finding, and keeps another apart', async () => {
+it('folds what one fault does in several suites into one finding, and keeps another apart', {
+  tags: 'slow',
+}, async () => {
   const baseline = join(createProject().dir, 'baseline.json')
   const scenarios = ['TC-01', 'TC-02', 'chat/whitespace', 'chat/usage', 'edit-tabs']
   const flags = { simulator: true, preset: 'upgrade', scenarios, baseline }

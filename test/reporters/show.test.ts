@@ -5,7 +5,9 @@ import { writeRecord } from '../../src/run/run-folder.ts'
 import { createProject } from '../support/project.ts'
 import { run } from '../support/run.ts'
 
-it("prints a conversation once up to where the baseline's run parts from it, and then both", async () => {
+it("prints a conversation once up to where the baseline's run parts from it, and then both", {
+  tags: 'slow',
+}, async () => {
   const { dir, cli } = createProject({}, { bare: true })
   const flags = {
     simulator: true,

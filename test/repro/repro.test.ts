@@ -20,7 +20,9 @@ function repro(record, result = record.cases.findLast(isRed), project = createPr
   }
 }
 
-it('writes the bytes that were sent, with tools and filler, and keeps shared filler once', async () => {
+it('writes the bytes that were sent, with tools and filler, and keeps shared filler once', {
+  tags: 'slow',
+}, async () => {
   const server = await proxy(await simulator({ faults: ['leak'], contextSize: 65_536 }))
   const scenarios = 'TC-01 TC-02 TC-03 TC-04 TC-10'
   const record = await run({ baseUrl: server.baseUrl, scenarios, contextPressure: 0.9 })
@@ -95,17 +97,21 @@ it.each([
     'refuses-system-message',
     { suites: 'agents', agents: 'claude-code', scenarios: 'claude-code/loop' },
   ],
-])('checks for the fault %s, which needs timing, company or an agent', async (fault, flags) => {
-  const baseline = flags.baseline && join(createProject({}, { bare: true }).dir, 'baseline.json')
-  if (baseline) await run({ simulator: true, ...flags, baseline, update: true })
-  const { send } = repro(await run({ simulator: true, fault, ...flags, baseline }))
-  // One curl after another overlap only on a server that takes its time.
-  const pace = fault.startsWith('kl') ? ['timing=200/0'] : []
-  const bad = await simulator({ faults: [fault, ...pace] })
-  const sound = await simulator({ faults: pace })
-  const ended = await Promise.all([send(bad.baseUrl), send(sound.baseUrl)])
-  expect(ended).toMatchObject([{ code: 1 }, { code: 0, stderr: '' }])
-})
+])(
+  'checks for the fault %s, which needs timing, company or an agent',
+  { tags: 'slow' },
+  async (fault, flags) => {
+    const baseline = flags.baseline && join(createProject({}, { bare: true }).dir, 'baseline.json')
+    if (baseline) await run({ simulator: true, ...flags, baseline, update: true })
+    const { send } = repro(await run({ simulator: true, fault, ...flags, baseline }))
+    // One curl after another overlap only on a server that takes its time.
+    const pace = fault.startsWith('kl') ? ['timing=200/0'] : []
+    const bad = await simulator({ faults: [fault, ...pace] })
+    const sound = await simulator({ faults: pace })
+    const ended = await Promise.all([send(bad.baseUrl), send(sound.baseUrl)])
+    expect(ended).toMatchObject([{ code: 1 }, { code: 0, stderr: '' }])
+  },
+)
 
 it("sends an agent's own headers", async () => {
   const server = await proxy(await simulator({ faults: ['refuses-system-message'] }))

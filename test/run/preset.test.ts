@@ -51,7 +51,9 @@ it("gives way to the user's settings, and warns of none of its own", async () =>
   await expect(plan({ preset: 'upgarde' })).rejects.toThrow(/--preset cannot be.*Expected upgrade/)
 })
 
-it('says what a small server left untested, and catches the bug of a warm cache', async () => {
+it('says what a small server left untested, and catches the bug of a warm cache', {
+  tags: 'slow',
+}, async () => {
   const baseline = join(createProject().dir, 'baseline.json')
   const flags = { preset, api: 'chat', baseline }
   const serving = (...faults) =>
@@ -71,11 +73,15 @@ it('says what a small server left untested, and catches the bug of a warm cache'
 it.each([
   { preset, contextSize: 16_384 },
   { suites: ['replay'], replay: true },
-])('estimates the prefill of %j within a quarter', async ({ replay, ...given }) => {
-  const log = () => logFile(['owls', 'bats'].flatMap((topic) => conversation(topic, 6)))
-  const flags = { ...given, replay: replay && [log()] }
-  const { baseUrl, usage } = await simulator({ contextSize: flags.contextSize })
-  await run({ ...flags, baseUrl })
-  const estimate = estimatePrefill((await plan(flags)).cases, 'shared', 16_384)
-  expect(Math.abs(estimate / (usage.promptTokens - usage.cachedTokens) - 1)).toBeLessThan(0.25)
-})
+])(
+  'estimates the prefill of %j within a quarter',
+  { tags: 'slow' },
+  async ({ replay, ...given }) => {
+    const log = () => logFile(['owls', 'bats'].flatMap((topic) => conversation(topic, 6)))
+    const flags = { ...given, replay: replay && [log()] }
+    const { baseUrl, usage } = await simulator({ contextSize: flags.contextSize })
+    await run({ ...flags, baseUrl })
+    const estimate = estimatePrefill((await plan(flags)).cases, 'shared', 16_384)
+    expect(Math.abs(estimate / (usage.promptTokens - usage.cachedTokens) - 1)).toBeLessThan(0.25)
+  },
+)

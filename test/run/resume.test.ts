@@ -36,7 +36,9 @@ async function setUp(trouble = (_number, _response) => false) {
 
 const failSecond = (number, response) => number === 2 && (json(response, {}, 500) ?? true)
 
-it('finishes a run after kill -9 without sending a finished case again', async () => {
+it('finishes a run after kill -9 without sending a finished case again', {
+  tags: 'slow',
+}, async () => {
   const { project, sent, args } = await setUp((number) => number === 3)
   const { child, done } = project.startCli(args)
   await vi.waitUntil(() => sent() === 3, { timeout: 100_000 })
@@ -148,7 +150,7 @@ it('passes over a rerun of single cases, and takes the end of an id', async () =
   expect(await run({ ...flags, resume: id.slice(-6) })).toMatchObject({ id })
 })
 
-it('starts the targets that an interrupted command never reached', async () => {
+it('starts the targets that an interrupted command never reached', { tags: 'slow' }, async () => {
   const target = { simulator: true, scenarios: ['TC-10'], noWarmup: true }
   const targets = { reached: target, unreached: target }
   const project = createProject({ 'vitest.config.ts': config({ targets }) })

@@ -22,7 +22,9 @@ function runSuite(body, flags = {}) {
   return run({ simulator: true, include: join(dir, 'own.mjs'), ...flags })
 }
 
-it("gates the manual's suite, and isolates and reports its failures", async () => {
+it("gates the manual's suite, and isolates and reports its failures", {
+  tags: 'slow',
+}, async () => {
   const project = createProject({
     'capitals.ts': CAPITALS,
     'vitest.config.ts': config({
@@ -45,7 +47,9 @@ it("gates the manual's suite, and isolates and reports its failures", async () =
   }
 })
 
-it("makes a flag and a config key of a suite's setting, and repeats it in a rerun", async () => {
+it("makes a flag and a config key of a suite's setting, and repeats it in a rerun", {
+  tags: 'slow',
+}, async () => {
   const project = createProject({
     'words.ts': `import { defineSuite } from 'vitest-tool-eval'
       import { z } from 'zod'

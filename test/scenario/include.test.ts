@@ -13,7 +13,9 @@ function include(content, flags = {}) {
   return run({ simulator: true, include: [join(dir, 'my scenarios/a.mjs')], ...flags })
 }
 
-it("runs the guide's scenario, proof and conversation as they stand", async () => {
+it("runs the guide's scenario, proof and conversation as they stand", {
+  tags: 'slow',
+}, async () => {
   const guide = readFileSync(join(ROOT, 'docs/scenarios.md'), 'utf8')
   const weather = { tool: 'get_weather', args: { city: 'Oslo' } }
   const { baseUrl } = await scriptedModel([weather, 'It is 17 °C.'])

@@ -124,7 +124,7 @@ it("keeps the editors' schema equal to the reader's (rewrite it with -u)", async
   )
 })
 
-it("reruns a saved file's cases, and no others, in watch mode", async () => {
+it("reruns a saved file's cases, and no others, in watch mode", { tags: 'slow' }, async () => {
   const own = (id) => `import { defineScenario } from 'vitest-tool-eval'
     export default defineScenario({ id: '${id}', title: 't', category: 'agent', tools: () => [], user: () => 'Hi', check() {} })`
   const target = { simulator: true, include: ['*.yaml', 'own.ts'], categories: 'agent', json: true }

@@ -39,7 +39,9 @@ async function setUp(mode) {
   return { project, isUp, flags: { launch, baseUrl, dataset, perfOnly: true, noWarmup: true } }
 }
 
-it('starts a server, waits for it, tests it and stops all that the command started', async () => {
+it('starts a server, waits for it, tests it and stops all that the command started', {
+  tags: 'slow',
+}, async () => {
   const { flags, isUp } = await setUp('fine')
   const record = await run({ ...flags, launch: `(${flags.launch}; true) | cat` })
   expect(outcomesOf(record)).toEqual(['pass'])
@@ -64,13 +66,17 @@ it.each([
   ['broken', /ended before it was ready \(exit code 7\)[\s\S]*CUDA out of memory/],
   ['crash', /the server died \(exit code 9\)[\s\S]*illegal memory access/],
   ['slow-crash', /the server died \(exit code 9\)/],
-])('shows the end of the log of a server that dies (%s)', async (mode, message) => {
-  const { cases, score } = await run((await setUp(mode)).flags)
-  expect(cases).toMatchObject([{ outcome: 'error', message: expect.stringMatching(message) }])
-  expect(score).toBeNull()
-})
+])(
+  'shows the end of the log of a server that dies (%s)',
+  { tags: 'slow' },
+  async (mode, message) => {
+    const { cases, score } = await run((await setUp(mode)).flags)
+    expect(cases).toMatchObject([{ outcome: 'error', message: expect.stringMatching(message) }])
+    expect(score).toBeNull()
+  },
+)
 
-it('restarts a server as a new process', async () => {
+it('restarts a server as a new process', { tags: 'slow' }, async () => {
   const { flags, project } = await setUp('fine')
   const launched = await launchServer({
     ...{ command: flags.launch, cwd: project.dir, env: process.env, server: flags },
@@ -95,7 +101,9 @@ it('reads a recipe without running it', async () => {
   expect(readdirSync(project.dir)).not.toContain('ran')
 })
 
-it('launches targets that share a port in turn, and keeps their secrets out of every file', async () => {
+it('launches targets that share a port in turn, and keeps their secrets out of every file', {
+  tags: 'slow',
+}, async () => {
   const { project, flags } = await setUp('fine')
   const { launch, baseUrl: _, ...defaults } = flags
   project.write(
@@ -139,7 +147,9 @@ it('waits for a server that is still loading, but not for ever', async () => {
   expect(setupFailure.message).toMatch(/not ready after .* \(HTTP 503\).*raise --wait/)
 })
 
-it("follows the port in the server's log when the command names none", async () => {
+it("follows the port in the server's log when the command names none", {
+  tags: 'slow',
+}, async () => {
   const { flags, isUp } = await setUp('fine')
   const { port } = new URL(flags.baseUrl)
   const line = `srv  llama_server: listening on http://127.0.0.1:${port}`

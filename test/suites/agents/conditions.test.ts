@@ -49,7 +49,9 @@ describe('a regression is named by its trigger', () => {
   })
 })
 
-it('finds the slots of abandoned streams still taken, with no baseline', async () => {
+it('finds the slots of abandoned streams still taken, with no baseline', {
+  tags: 'slow',
+}, async () => {
   const flags = { suites: ['agents'], scenarios: ['leaving'], simulator: true }
   const [result] = (await run({ ...flags, fault: ['keeps-abandoned'] })).cases
   expect(result.finding).toBe('Slots stay taken after a client that leaves during output')
@@ -68,7 +70,9 @@ it('shrinks a fault of several requests to two, and leaves their timing for repr
   ])
 })
 
-it('passes a weak model in a small window, and lists what that left uncovered', async () => {
+it('passes a weak model in a small window, and lists what that left uncovered', {
+  tags: 'slow',
+}, async () => {
   const baseline = join(createProject().dir, 'baseline.json')
   const scenarios = ['long-reply', 'images', 'depth', 'pairs', 'return']
   const faults = ['miscopies', 'breaks-above=0.3', 'drops-images']
@@ -80,7 +84,9 @@ it('passes a weak model in a small window, and lists what that left uncovered', 
   expect(gate.reasons.join('\n')).toMatch(/Not covered: replies past [\d,]+ tokens.*images, which/)
 })
 
-it('holds harsh traffic back from a server that serves others, and says so first', async () => {
+it('holds harsh traffic back from a server that serves others, and says so first', {
+  tags: 'slow',
+}, async () => {
   const gate = await recorded('sampling burst')
   const held = await gate(['serves-others'])
   expect([held.gate.verdict, held.cases[1].totals.requests]).toEqual(['pass', 0])

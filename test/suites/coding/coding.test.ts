@@ -40,7 +40,9 @@ describe('the coding suite', () => {
     }
   })
 
-  it('sweeps at under 1.5 times its longest prompt, even if only the last prompt is cached', async () => {
+  it('sweeps at under 1.5 times its longest prompt, even if only the last prompt is cached', {
+    tags: 'slow',
+  }, async () => {
     const server = await simulator({ contextSize: 32_768 })
     // As behind a gateway, which does not tell what kind of cache the engine has.
     const models = { data: [{ id: 'simulated', max_model_len: 32_768 }] }

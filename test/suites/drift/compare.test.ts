@@ -8,7 +8,9 @@ async function runAs(target, fault, scenarios = ['short', 'depth-512']) {
   return { ...(await run(flags)), target }
 }
 
-it('ranks targets that share no baseline by how far they are from the reference', async () => {
+it('ranks targets that share no baseline by how far they are from the reference', {
+  tags: 'slow',
+}, async () => {
   const runOf = (target, fault) => runAs(target, fault, ['short', 'depth-13k'])
   const reference = await runOf('bf16')
   const others = [await runOf('fp4', ['kl-deep=0.05']), await runOf('fp8', ['kl=0.002'])]

@@ -22,7 +22,7 @@ function expectWithinBudget({ spent }, uncached, generated) {
 describe('against a baseline', () => {
   const baseline = join(folder, 'default.json')
 
-  it('records a small one within the budget, whatever the trials', async () => {
+  it('records a small one within the budget, whatever the trials', { tags: 'slow' }, async () => {
     const record = await drift({ baseline, update: true, trials: 3, fault: ['kl-noise=0.002'] })
     expect(record.cases.map(({ outcome }) => outcome)).toEqual(Array(8).fill('pass'))
     expectWithinBudget(record, 70_000, 1300)
@@ -52,7 +52,9 @@ describe('against a baseline', () => {
   })
 })
 
-it('ends its prefixes where large cache blocks do, and proves a hit on one', async () => {
+it('ends its prefixes where large cache blocks do, and proves a hit on one', {
+  tags: 'slow',
+}, async () => {
   const { baseUrl } = await simulator({ cacheBlockSize: 4176 })
   const flags = { baseUrl, suites: ['drift'], baseline: join(folder, 'blocks.json'), update: true }
   const record = await run(flags)
@@ -97,7 +99,9 @@ describe('on short prompts', () => {
     expect(exitCodeOf(await drift({ ...flags, fault: ['kl-noise=0.3'] }))).toBe(1)
   })
 
-  it('passes the recorded server while it is busy, and still fails a damaged one', async () => {
+  it('passes the recorded server while it is busy, and still fails a damaged one', {
+    tags: 'slow',
+  }, async () => {
     const [flags] = await record('idle.json', ['kl-batched=0.015'])
     async function whileBusy(...faults) {
       const { baseUrl } = await simulator({ faults: ['kl-batched=0.015', ...faults] })

@@ -115,7 +115,9 @@ it('reads on past a stock opening', async () => {
   expect((await gate({ tilt: 0.5 })).cause).toBe('changed-probabilities')
 })
 
-it('scores a fixed text for a model whose replies never differ, on a later day too', async () => {
+it('scores a fixed text for a model whose replies never differ, on a later day too', {
+  tags: 'slow',
+}, async () => {
   const gate = await recorded({ stock: 1000 })
   const head = 'Today is 10 Mar 2025.'
   expect(await gate({ head })).toMatchObject({ code: 0, metrics: { kl: 0, positions: 96 } })

@@ -79,7 +79,9 @@ describe('the plan', () => {
   })
 })
 
-it('passes a healthy server in at most 160 requests, and one for each shape of an agent', async () => {
+it('passes a healthy server in at most 160 requests, and one for each shape of an agent', {
+  tags: 'slow',
+}, async () => {
   const server = await simulator()
   const { cases } = await fuzz({ baseUrl: server.baseUrl })
   expect(cases.filter(({ outcome, warnings }) => outcome !== 'pass' || warnings.length)).toEqual([])
@@ -158,7 +160,9 @@ describe('a bug that needs a trigger', () => {
     ])
   })
 
-  it('is one finding when the parser misses the type under many spellings', async () => {
+  it('is one finding when the parser misses the type under many spellings', {
+    tags: 'slow',
+  }, async () => {
     const [bug] = BUGS['plain-types']
     const record = await behind(bug, { scenarios: 'chat/schemas-1,chat/schemas-2,chat/schemas-3' })
     const [findings, triggers] = [
@@ -350,7 +354,9 @@ describe('against a baseline', () => {
     expect(cases[0].finding).toContain('</parameter>')
   })
 
-  it('does not let one string that is cut excuse all being wiped, in text too', async () => {
+  it('does not let one string that is cut excuse all being wiped, in text too', {
+    tags: 'slow',
+  }, async () => {
     const editing = (change) => ({
       reply(answer) {
         answer.content = change(answer.content)
@@ -402,7 +408,9 @@ describe('against a baseline', () => {
     expect((await gate({}, bug, caseWith('top_k'))).verdict).toBe('regressed')
   })
 
-  it('lets a new revision settle an old "cannot tell", but not fail what passed', async () => {
+  it('lets a new revision settle an old "cannot tell", but not fail what passed', {
+    tags: 'slow',
+  }, async () => {
     const older = (text) => text.replace(/"revision": ?"\w+"/, '"revision":"older"')
     const [bug] = BUGS['think-tag']
     const scenarios = caseWith('see </think>')
@@ -411,7 +419,9 @@ describe('against a baseline', () => {
     expect((await gate({}, bug, scenarios, older)).verdict).toBe('regressed')
   })
 
-  it('shows a new "cannot tell", and takes a model that now miscopies for no loss', async () => {
+  it('shows a new "cannot tell", and takes a model that now miscopies for no loss', {
+    tags: 'slow',
+  }, async () => {
     expect((await gate({}, DOUBLED_CALLS, 'chat/names-1')).verdict).toBe('regressed')
     expect(
       (await gate({}, MISCOPIERS['no-accents'], [caseWith('Straße'), 'chat/replies-1'])).verdict,

@@ -12,7 +12,7 @@ const BUGS = {
 }
 
 // All at once, which is the harder test and a seventh of the work. test/bench/fuzz.ts takes each alone.
-it('tells seven public bugs apart on one server', { timeout: 120_000 }, async () => {
+it('tells seven public bugs apart on one server', { tags: 'slow', timeout: 120_000 }, async () => {
   const { cases } = await run({
     simulator: true,
     fault: Object.keys(BUGS),

@@ -106,7 +106,9 @@ it('runs only the API that --api names', async () => {
   expect(cases.map(({ scenario }) => scenario.split('/')[0])).toEqual(Array(4).fill('messages'))
 })
 
-it("runs tool loops through the project's own AI SDK, and reports where it differs", async () => {
+it("runs tool loops through the project's own AI SDK, and reports where it differs", {
+  tags: 'slow',
+}, async () => {
   const project = createProject()
   symlinkSync(join(ROOT, 'node_modules/@ai-sdk'), join(project.dir, 'node_modules/@ai-sdk'))
   const ids = ['chat', 'messages'].flatMap((api) => [

@@ -123,7 +123,9 @@ it("sends numbers and keys as they were written, and Codex's web_search, but no 
   expect(JSON.stringify(requests) + filesIn(folder)).not.toMatch(/KEY\d/)
 })
 
-it('writes no secret, and publishes no text of a log, whatever went wrong', async () => {
+it('writes no secret, and publishes no text of a log, whatever went wrong', {
+  tags: 'slow',
+}, async () => {
   const [secret, echoed] = ['q7Zr2KxW'.repeat(5), `ghp_${'m9Tb4Vn8x'.repeat(4)}`]
   const replies = {
     leak: (said) =>
@@ -174,7 +176,9 @@ it('writes no secret, and publishes no text of a log, whatever went wrong', asyn
   expect(published.match(/.{0,150}walrus/g)).toBeNull()
 })
 
-it("has repro warn that its folder holds a log's text, which is without the log's key", async () => {
+it("has repro warn that its folder holds a log's text, which is without the log's key", {
+  tags: 'slow',
+}, async () => {
   const { flags } = await decidingServer(() => [call('read', '{')])
   const { folder, ...record } = await run({
     ...flags,

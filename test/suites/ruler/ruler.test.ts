@@ -53,7 +53,9 @@ function expectSized({ cases }) {
   expect(off.map(({ id, promptTokens }) => `${id} ${promptTokens}`)).toEqual([])
 }
 
-it('is solved from the prompt alone on all 13 tasks, sized by small probes to within 2%', async () => {
+it('is solved from the prompt alone on all 13 tasks, sized by small probes to within 2%', {
+  tags: 'slow',
+}, async () => {
   const server = await model(readOnly)
   const flags = { suites: 'ruler', lengths: '1k 4k 32k', samples: 2, corpus: corpus() }
   const record = await run({ ...server.flags, ...flags })

@@ -20,7 +20,9 @@ async function restartable(fault) {
 }
 
 describe('isolating what the stability suite found', () => {
-  it("bisects a soak down to the one request of the user's that breaks the server", async () => {
+  it("bisects a soak down to the one request of the user's that breaks the server", {
+    tags: 'slow',
+  }, async () => {
     const lines = ['Hi.', 'Pull the TRIGGER.', 'Bye.'].map((content) =>
       JSON.stringify({ messages: [{ role: 'user', content }] }),
     )
@@ -47,7 +49,9 @@ describe('isolating what the stability suite found', () => {
     expect(diagnoses).toMatchObject([{ verdict: 'stuck', firstBad: 'stability/canary-1#1' }])
   })
 
-  it('puts a failure of the warm cache case down to the cache, and states the cost', async () => {
+  it('puts a failure of the warm cache case down to the cache, and states the cost', {
+    tags: 'slow',
+  }, async () => {
     const cases = ['stability/canary-0', 'stability/warm-cache']
     const flags = { simulator: true, fault: ['mtp-cache'], contextSize: 8192, cases }
     const {

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
+import { renderJUnit } from '../../../reporters/junit/render-junit.ts'
 import { createProject } from '../../support/project.ts'
 import { outcomesOf, run } from '../../support/run.ts'
 import { isCompletion, json, proxy } from '../../support/servers.ts'
@@ -35,7 +36,7 @@ async function withAnswers(answer) {
 }
 
 describe('the soak', () => {
-  it('finds nothing in about 200 requests to a healthy server', async () => {
+  it('finds nothing in about 200 requests to a healthy server', { tags: 'slow' }, async () => {
     const { cases } = await run({ simulator: true, suites: ['stability'] })
     expect(new Set(cases.flatMap(({ outcome, warnings }) => [outcome, ...warnings]))).toEqual(
       new Set(['pass']),
@@ -71,12 +72,12 @@ describe('the soak', () => {
     },
   )
 
-  it('finds replies that went to the wrong request', async () => {
+  it('finds replies that went to the wrong request', { tags: 'slow' }, async () => {
     const { title, message } = firstProblem(await soak({ fault: ['cross-talk'], soakRequests: 13 }))
     expect([title, message]).toEqual(['4 requests at once', expect.stringMatching(/only another/)])
   })
 
-  it('finds the reply of a request that ended earlier', async () => {
+  it('finds the reply of a request that ended earlier', { tags: 'slow' }, async () => {
     const { title, cause, message } = firstProblem(
       await soak({ fault: ['stale-reply'], soakRequests: 39 }),
     )
@@ -175,6 +176,22 @@ describe("a soak with the user's own requests", () => {
     expect(firstProblem(record).message).toMatch(message)
     expect(outcomesOf(record).filter((cause) => cause === 'http-error')).toHaveLength(errors)
   })
+
+  it.each([{}, { soakDuration: 0.3 }])(
+    'keeps what a server quotes of a request out of JUnit (%j)',
+    async (bound) => {
+      const { baseUrl } = await proxy(await warehouse(), (request, response) => {
+        const isOwn = request.raw.includes('my diary')
+        if (isOwn) json(response, { error: { message: 'Cannot read: my diary' } }, 400)
+        return isOwn
+      })
+      const flags = { soakFile: soakFile(said('my diary')), ...bound }
+      const cases = [bound.soakDuration ? 'stability/stretch-1' : 'stability/own-1']
+      const record = await run({ baseUrl, ...flags, cases })
+      expect(firstProblem(record).message).toContain('my diary')
+      expect(renderJUnit([record])).not.toContain('my diary')
+    },
+  )
 
   it.each([
     [[said('Hi.'), '{"messages":'], /requests.jsonl:2: it is not JSON/],

@@ -155,7 +155,9 @@ it('names each field of a JSON answer that is wrong', async () => {
   expect(message).toMatch(/weather.city is missing.*weather.town was not asked for/)
 })
 
-it("says in plain words what each mutant did wrong, and never in an assertion's", async () => {
+it("says in plain words what each mutant did wrong, and never in an assertion's", {
+  tags: 'slow',
+}, async () => {
   const jargon = new Set()
   for (const scenario of scenarios) {
     const instance = instantiate(scenario, 42)

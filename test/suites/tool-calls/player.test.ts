@@ -4,7 +4,9 @@ import { rehearse } from '../../../src/scenario/rehearse.ts'
 import { loadCatalogue } from '../../../suites/tool-calls/catalogue.ts'
 import { createScenarioPlayer } from '../../../suites/tool-calls/player.ts'
 
-it('answers runs and trials under other seeds, even where two draw one first message', async () => {
+it('answers runs and trials under other seeds, even where two draw one first message', {
+  tags: 'slow',
+}, async () => {
   const scenarios = await loadCatalogue()
   const play = createScenarioPlayer(scenarios, 42)
   const lost = []

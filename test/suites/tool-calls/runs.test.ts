@@ -54,7 +54,7 @@ describe('selection', () => {
 })
 
 describe('on the simulator', () => {
-  it('passes all 104 with an 8K window full', async () => {
+  it('passes all 104 with an 8K window full', { tags: 'slow' }, async () => {
     const record = await run({
       simulator: true,
       hardmode: true,
