@@ -68,20 +68,22 @@ const SECONDS_IN = { second: 1, minute: 60, hour: 3600 }
 /** Runs one job on a fresh server, prints its line and gives its minutes. */
 async function time(label, settings, { goal, faults, code = 0, start = ours } = {}) {
   const server = await startServer(faults)
-  let redAt
+  let [redAt, estimatedAt] = []
   const run = await start({ ...settings, baseUrl: server.baseUrl }, (text) => {
     if (/regressed/.test(text)) redAt ??= server.time().busy / 60
+    if (/will take about/.test(text)) estimatedAt ??= server.time().busy
   })
   const { busy, limit } = server.time()
   await server.close()
   if (values.verbose || run.code !== code) console.log(run.output)
   if (run.code !== code) throw new Error(`${label} exited with ${run.code}`)
   const [, count, unit] = /will take about ([\d.]+) (second|minute|hour)/.exec(run.output) ?? []
+  const estimate = count * SECONDS_IN[unit] * gpu.speedup
   const figures = [
     `${(busy / 60).toFixed(1)} min`,
     limit && `limit ${(limit / 60).toFixed(1)}`,
     redAt && `red after ${redAt.toFixed(1)}`,
-    count && !code && `estimate ${((count * SECONDS_IN[unit]) / run.seconds).toFixed(2)}× the time`,
+    count && !code && `estimate ${(estimate / (busy - estimatedAt)).toFixed(2)}× the time`,
   ]
   const isMet = busy / 60 <= goal && (redAt ?? 0) <= 3
   printLine(label, figures.filter(Boolean).join(', '), hasGoals && goal?.toFixed(0), isMet)

@@ -76,9 +76,9 @@ for (const fault of faults.filter((name) => name !== 'none')) {
   if (values.keep) writeFileSync(join(values.keep, `${fault}.json`), JSON.stringify(record))
 }
 
-const noisy = join(folder, 'noisy.json')
 let [runs, alarms, doubts] = [0, 0, 0]
 for (let seed = 1; runs < Number(values.runs); seed++) {
+  const noisy = join(folder, `noisy-${seed}.json`)
   // A fault's chance is seeded by its text, so a digit far behind the point gives other noise.
   const noise = () =>
     values.noise.replace(/0\.\d+/g, (size) => (Number(size) + runs * 1e-9).toFixed(9)).split(',')

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
-import { condaBin } from '../live/provision.ts'
+import { condaBin, installOnce } from '../live/provision.ts'
 import { config, createProject, ROOT } from '../support/project.ts'
 
 const SCENARIO = `
@@ -30,7 +30,10 @@ const SCENARIO = `
 const FILES = {
   'package.json': '{ "type": "module", "private": true }',
   'vitest.config.ts': config({
-    targets: { demo: { simulator: true, short: true, include: ['mine.ts'] } },
+    targets: {
+      demo: { simulator: true, short: true, include: ['mine.ts'] },
+      gate: { simulator: true, preset: 'upgrade', contextSize: 8192, baseline: 'gate.json' },
+    },
   }),
   'mine.ts': SCENARIO,
   'own.test.ts': "import { test, expect } from 'vitest'\ntest('own', () => expect(1 + 1).toBe(2))",
@@ -73,6 +76,34 @@ it('is clean under publint and @arethetypeswrong/cli', () => {
   expect(exec('npx', ['attw', tarball], ROOT).match(/from ESM\): 🟢/g)).toHaveLength(4)
 })
 
+/** Records the preset's baseline, and gates a sound server and a broken one. */
+async function expectGate(project, vitest, env = {}) {
+  const gate = (flags, more) =>
+    project.shell(`${vitest} --project gate ${flags}`, { ...env, ...more })
+  const runs = [await gate('-u'), await gate(''), await gate('', { TOOL_EVAL_FAULT: 'leak' })]
+  expect(
+    runs.map(({ code }) => code),
+    runs.map(({ output }) => output).join(''),
+  ).toEqual([0, 0, 1])
+}
+
+it.each(['npm pack', 'a git URL'])('gates when pnpm installed it from %s', async (source) => {
+  const installed = installOnce('pnpm-10', (to) =>
+    exec('npm', ['install', '--prefix', to, 'pnpm@10']),
+  )
+  const pnpm = `'${join(installed, '../node_modules/.bin/pnpm')}'`
+  const project = createProject(FILES, { bare: true })
+  const add = () => project.shell(`${pnpm} add -D vitest@4 '${sources[source]}'`)
+  if (source === 'a git URL') {
+    // pnpm builds a git dependency only once it is allowed to, and prints the lines that allow it.
+    const [allowing] = /^onlyBuiltDependencies:\n.+/m.exec((await add()).output)
+    project.write('pnpm-workspace.yaml', allowing)
+  }
+  const { code, output } = await add()
+  expect(code, output).toBe(0)
+  await expectGate(project, `${pnpm} exec vitest`)
+})
+
 describe.each([
   [4, 20],
   [5, 24],
@@ -100,9 +131,12 @@ describe.each([
     expect(await succeed('npx tool-eval --project demo --scenarios mine')).toContain(
       '(1 of 1 scored)',
     )
+    if (vitest === 5) await expectGate(project, 'npx vitest', { PATH })
     if (source !== 'npm pack') return
 
-    expect(await succeed('npx vitest -t "own|TC-10"')).toMatch(/Tests +2 passed \| 15 skipped/)
+    expect(await succeed('npx vitest --project tests --project demo -t "own|TC-10"')).toMatch(
+      /Tests +2 passed \| 15 skipped/,
+    )
     expect((await succeed('npx vitest list --project demo')).match(/tool-calls\//g)).toHaveLength(
       16,
     )

@@ -2,22 +2,22 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it, vi } from 'vitest'
 import { startLlamaServer } from '../live/llama-server.ts'
-import { modelFile } from '../live/provision.ts'
 import { createProject } from '../support/project.ts'
 import { KEPT_RUNS } from './runs.ts'
 
 // It needs two idle cores. On a busy machine a slowdown is not judged, which fails the first two gates.
 
-const baseline = join(KEPT_RUNS, 'granite-speed.json')
-/** The window halves the prompts, which is most of the time on a CPU. */
-const SELECTION = '--suites agents --scenarios speed cache --context-size 2048 --json'.split(' ')
+const baseline = join(KEPT_RUNS, 'speed.json')
+/** A small window and batch shorten the prompts, which are most of the time on a CPU. */
+const SELECTION =
+  '--suites agents --scenarios speed cache --context-size 2048 --parallel 2 --json'.split(' ')
 
 vi.setConfig({ testTimeout: 3_600_000 })
 
 /** Each run has a server of its own, as after an upgrade. */
 async function gate(serverArgs, ...flags) {
   const args = ['-c', '4096', '-t', '2', '-tb', '2', ...serverArgs]
-  const server = await startLlamaServer({ model: modelFile('granite'), template: null, args })
+  const server = await startLlamaServer({ build: 'native', args })
   try {
     const places = ['--base-url', server.baseUrl, '--baseline', baseline, '--output-dir', KEPT_RUNS]
     const { stdout } = await createProject().cli([...places, ...flags, ...SELECTION])
