@@ -12,16 +12,10 @@ import { startVllm } from './vllm-server.ts'
 
 const baseline = join(KEPT_RUNS, 'vllm-preset.json')
 
-const PRESET = '--preset upgrade --api chat --max-tokens 96 --drift-depths 512 --timeout 3000'
+const PRESET = '--preset upgrade --max-tokens 128 --drift-depths 512'
 
-/** One core prefills about 100 tokens a second, so each suite is sampled. */
-const SELECTION = [
-  ...'--scenarios TC-01 TC-02 TC-04 TC-10 canary-0 soak-1 canary-2'.split(' '),
-  ...'answer usage decimals choice-named max-tokens overlong values-1 options-1'
-    .split(' ')
-    .map((name) => `chat/${name}`),
-  ...'short cache batch decode'.split(' '),
-]
+/** One core prefills about 100 tokens a second, so the baseline has only a sample of the preset. */
+const SELECTION = '--scenarios TC-01 TC-10 canary-0 chat/answer chat/decimals short'.split(' ')
 
 vi.setConfig({ testTimeout: 3_600_000, hookTimeout: 3_600_000 })
 
@@ -52,6 +46,16 @@ it('ends brief thinking by its thinking_token_budget', async () => {
   expect(request.thinking).toBe('brief')
   expect(reply.reasoning?.text).toMatch(/\w/)
   expect(reply.content).toMatch(/\w/)
+})
+
+it('measures every case of the whole preset', { timeout: 2 * 3_600_000 }, async () => {
+  const places = ['--base-url', vllm.baseUrl, '--output-dir', KEPT_RUNS, '--json']
+  const { record, stderr } = await createProject().cli([...places, ...PRESET.split(' ')])
+  console.log(stderr)
+  expect(record).toMatchObject({ status: 'complete', server: { engine: 'vLLM' } })
+  const outcomeOf = (id) => record.cases.find((result) => result.id === `${id}#1`).outcome
+  const ofTheEngine = ['drift/cache', 'drift/batch', 'agents/burst', 'agents/leaving']
+  expect(ofTheEngine.map(outcomeOf)).toEqual(['pass', 'pass', 'pass', 'pass'])
 })
 
 it('records a baseline of the preset', async () => {
