@@ -111,7 +111,7 @@ export const SYMPTOMS_OF_FAULT: Partial<Record<string, FaultKind[]>> = {
   'prompt-truncated': [...WRONG_ANSWERS, 'changed-prompt', 'changed-probabilities'],
   'degenerate-output': ['changed-probabilities', 'no-right-reply'],
   'empty-answer': ['no-right-reply'],
-  'changed-prompt': ['changed-probabilities'],
+  'changed-prompt': [...WRONG_ANSWERS, 'changed-probabilities'],
   'broken-character': WRONG_ANSWERS,
   'cross-talk': WRONG_ANSWERS,
 } satisfies Partial<Record<FaultKind, FaultKind[]>>

@@ -33,6 +33,8 @@ const HARMLESS = [
 ]
 /** These only take time. */
 const SLOW = ['hang', 'dies-hanging', 'slow', 'timing']
+/** These spoil something that the server must have had in the baseline too. */
+const NEEDS = { 'slow-under-load': 'step-time', 'no-drafts-after': 'speculation' }
 const RUNS_PER_BASELINE = 25
 
 async function gate(baseline, faults, { seed, ...flags } = {}) {
@@ -60,7 +62,10 @@ if (values.faults !== 'none' && !existsSync(baseline)) {
 const faults = values.faults?.split(',') ?? Object.keys(FAULTS).filter((f) => !SLOW.includes(f))
 console.log('Fault | Exit code | Findings | Lines | Uncached tokens | Headline')
 for (const fault of faults.filter((name) => name !== 'none')) {
-  const { record, code, uncached } = await gate(baseline, [fault])
+  const needed = NEEDS[fault] ? [NEEDS[fault]] : []
+  const own = NEEDS[fault] ? join(folder, `${fault}.json`) : baseline
+  if (own !== baseline) await gate(own, needed, { update: true })
+  const { record, code, uncached } = await gate(own, [...needed, fault])
   const findings = findingsOf(record).filter(({ lead, regressions }) => lead.cause || regressions)
   const report = renderReport(record)
   const isWrong = (code === 0) !== HARMLESS.includes(fault)

@@ -52,7 +52,7 @@ it('measures every case of the whole preset', { timeout: 2 * 3_600_000 }, async 
   const places = ['--base-url', vllm.baseUrl, '--output-dir', KEPT_RUNS, '--json']
   const { record, stderr } = await createProject().cli([...places, ...PRESET.split(' ')])
   console.log(stderr)
-  expect(record).toMatchObject({ status: 'complete', server: { engine: 'vLLM' } })
+  expect(record).toMatchObject({ status: 'complete', server: { engine: 'vllm' } })
   const outcomeOf = (id) => record.cases.find((result) => result.id === `${id}#1`).outcome
   const ofTheEngine = ['drift/cache', 'drift/batch', 'agents/burst', 'agents/leaving']
   expect(ofTheEngine.map(outcomeOf)).toEqual(['pass', 'pass', 'pass', 'pass'])
