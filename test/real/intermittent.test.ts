@@ -22,7 +22,7 @@ let server
 beforeAll(async () => {
   const { TEST_UPSTREAM: origin } = process.env
   const start = () =>
-    startLlamaServer({ model: modelFile('granite'), template: null, args: ['-c', '4096'] })
+    startLlamaServer({ model: modelFile('granite'), template: null, args: ['-c', '2560'] })
   server = origin ? { origin } : await start()
 })
 afterAll(() => server?.stop?.())

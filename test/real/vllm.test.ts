@@ -14,8 +14,10 @@ const baseline = join(KEPT_RUNS, 'vllm-preset.json')
 
 const PRESET = '--preset upgrade --max-tokens 128 --drift-depths 512'
 
-/** One core prefills about 100 tokens a second, so the baseline has only a sample of the preset. */
-const SELECTION = '--scenarios TC-01 TC-10 canary-0 chat/answer chat/decimals short'.split(' ')
+// The whole preset would take this one core about an hour and a half, so the runs take parts of it.
+const SELECTION = '--scenarios TC-02 TC-10 canary-0 chat/answer chat/decimals short'.split(' ')
+/** What tries the engine's own scheduler and cache. */
+const OF_THE_ENGINE = 'cache batch decode depth burst leaving return'.split(' ')
 
 vi.setConfig({ testTimeout: 3_600_000, hookTimeout: 3_600_000 })
 
@@ -48,14 +50,13 @@ it('ends brief thinking by its thinking_token_budget', async () => {
   expect(reply.content).toMatch(/\w/)
 })
 
-it('measures every case of the whole preset', { timeout: 2 * 3_600_000 }, async () => {
+it("passes the preset's cases of the scheduler and the cache", async () => {
   const places = ['--base-url', vllm.baseUrl, '--output-dir', KEPT_RUNS, '--json']
-  const { record, stderr } = await createProject().cli([...places, ...PRESET.split(' ')])
+  const flags = [...places, ...PRESET.split(' '), '--scenarios', ...OF_THE_ENGINE]
+  const { record, stderr } = await createProject().cli(flags)
   console.log(stderr)
   expect(record).toMatchObject({ status: 'complete', server: { engine: 'vllm' } })
-  const outcomeOf = (id) => record.cases.find((result) => result.id === `${id}#1`).outcome
-  const ofTheEngine = ['drift/cache', 'drift/batch', 'agents/burst', 'agents/leaving']
-  expect(ofTheEngine.map(outcomeOf)).toEqual(['pass', 'pass', 'pass', 'pass'])
+  expect(record.cases.map(({ outcome }) => outcome)).toEqual(Array(8).fill('pass'))
 })
 
 it('records a baseline of the preset', async () => {
