@@ -71,7 +71,8 @@ function wrongFinishReason(evidence: JudgedExchange): string | undefined {
   if (finishReason === null) {
     return reply.parserError || reply.degeneration ? undefined : 'the reply has no finish reason'
   }
-  if (finishReason !== 'length' && ranOutOfBudget(evidence)) {
+  // The one token of such a budget may be the one that ends a reply.
+  if (finishReason !== 'length' && request.maxTokens > 1 && ranOutOfBudget(evidence)) {
     const label =
       request.api === 'responses'
         ? 'status is "completed"'

@@ -63,6 +63,11 @@ describe('the cause of a defect', () => {
     [undefined, 'markup in reasoning beside a real call', { args: '{}', reasoning: '<tool_call>' }],
   ])('is %s for %s', (cause, _, reply) => expect(causeOf(reply)).toBe(cause))
 
+  it('takes "stop" for true when a budget of one token went to the end of the reply', () => {
+    expect(findDeviations(evidence({ used: 1 }, { maxTokens: 1 }))).toEqual([])
+    expect(findDeviations(evidence({ used: 100 }))).toMatchObject([{ kind: 'finish-reason' }])
+  })
+
   it('leaves "stop" beside a call as a deviation, except under a named choice', () => {
     const reply = { args: '{}', finishReason: 'stop' }
     expect(causeOf(reply)).toBeUndefined()

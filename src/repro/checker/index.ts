@@ -44,7 +44,7 @@ function find_defects(   i, budget, silent, cut, same) {
   cut = budget && OUTPUT >= budget && (FINISH != "stop" || ROUTE ~ /responses$/ || silent || DEFECT["malformed-arguments"])
   if (cut || FINISH == "length") { DEFECT["truncated"] = 1; DEFECT["malformed-arguments"] = 0 } else if (silent) DEFECT["empty-answer"] = 1
   if (CONTENT ~ CALL_MARK || !CALLS && (THOUGHT ~ CALL_MARK || bare_call(silent ? THOUGHT : CONTENT))) DEFECT["leaked-tool-call"] = 1
-  if (FINISH == "" || cut && FINISH != "length" || FINISH == "tool_calls" && !CALLS || FINISH == "stop" && CALLS && V["c/named"] != "true") DEFECT["finish-reason"] = 1
+  if (FINISH == "" || cut && budget > 1 && FINISH != "length" || FINISH == "tool_calls" && !CALLS || FINISH == "stop" && CALLS && V["c/named"] != "true") DEFECT["finish-reason"] = 1
   if (tolower(CONTENT) ~ THINKING_MARK) DEFECT["reasoning-in-content"] = 1
   if (budget && OUTPUT > budget + 8) DEFECT["over-budget"] = 1
   if (!PROMPT || !OUTPUT || CACHED > PROMPT) DEFECT["wrong-usage"] = 1

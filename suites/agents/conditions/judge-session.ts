@@ -48,7 +48,8 @@ export async function judgeSession(
   const [slip] = troubled.filter((one) => !isSteady(one) && !one.trouble?.isServers)
   if (slip) {
     const why = slip.trouble?.outcome === 'error' ? 'the server refuses' : 'go wrong alone too'
-    context.uncovered(`requests with ${describeTraits(slip.step.traits) || 'a code'}, which ${why}`)
+    const traits = describeTraits(slip.step.traits)
+    context.uncovered(`${traits ? `requests with ${traits}` : 'plain requests'}, which ${why}`)
   }
   if (context.baseline.recording) {
     for (let round = 1; round < BASELINE_ROUNDS; round++) {
