@@ -13,6 +13,8 @@ export function secondsPerCase(record: RunRecord): Baseline['secondsPerCase'] {
   // A preset's gate ends with one round of small requests, which is much like a recording's first.
   const cases = [...record.cases, ...followUps.slice(0, 1)]
   const shareOf = shareTime([...cases, ...reruns])
+  const inGate = (result: CaseResult): number =>
+    shareOf(result) / ((record.update && result.timesInRecording) || 1)
   // A gate does not explain a known failure again, so that time would not come back.
   const wasExplained = ({ selfChecked, outcome }: CaseResult): boolean =>
     selfChecked?.judgesBlame === true && outcome !== 'pass'
@@ -20,7 +22,7 @@ export function secondsPerCase(record: RunRecord): Baseline['secondsPerCase'] {
   return Object.fromEntries(
     [...groupBy(timed, ({ suite }) => suite)].map(([suite, results]) => {
       const plain = results.filter((result) => !wasExplained(result))
-      const seconds = mean((plain.length > 0 ? plain : results).map(shareOf)) ?? 0
+      const seconds = mean((plain.length > 0 ? plain : results).map(inGate)) ?? 0
       return [suite, significant(seconds, 2)]
     }),
   )

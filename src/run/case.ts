@@ -168,6 +168,8 @@ export interface CaseSpec<S = Settings> {
    * its `tokens` besides free thinking, and how many of its replies think freely.
    */
   output?: { tokens: number; thoughts?: number }
+  /** How many times as long it takes in a recording, where it repeats itself to learn its noise. */
+  timesInRecording?: number
   /** It runs with no other case in flight, and after every case that the plan has before it. */
   alone?: true
   /** It can take a faulty server down, so it is held back from one that serves others. It needs `alone`. */

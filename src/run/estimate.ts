@@ -70,16 +70,19 @@ export function estimateSeconds(
   window: number,
   pace: Pace,
 ): number {
-  const { cache, noThink } = settings
-  const reading = promptCosts(cases, cache, window).map(({ size, uncached, repeats, tail }) => {
+  const { cache, noThink, update } = settings
+  const timesOf = (testCase?: Case): number => (update && testCase?.timesInRecording) || 1
+  const reading = promptCosts(cases, cache, window).map(({ size, uncached, repeats, tail }, at) => {
     const again = repeats * pace.repeatShare * tail
     const slowing = (depth: number): number => 1 + Math.max(0, depth) / HALF_SPEED_DEPTH
-    return (uncached * slowing(size - uncached / 2) + again * slowing(size)) / pace.prefill
+    const tokens = uncached * slowing(size - uncached / 2) + again * slowing(size)
+    return (timesOf(cases[at]) * tokens) / pace.prefill
   })
   const written = (some: readonly Case[]): number =>
     sum(
-      some.map(({ output = USUAL_OUTPUT }) => {
-        return output.tokens + (noThink ? 0 : (output.thoughts ?? 0) * pace.thought)
+      some.map((testCase) => {
+        const { tokens, thoughts = 0 } = testCase.output ?? USUAL_OUTPUT
+        return timesOf(testCase) * (tokens + (noThink ? 0 : thoughts * pace.thought))
       }),
     )
   const isSerial = runsSerially(settings)

@@ -38,6 +38,8 @@ async function plan({ settings }: PlanContext<DriftSettings>): Promise<CaseSpec<
         depth === 0 ? 'short' : `depth-${formatLength(depth).replaceAll(',', '').toLowerCase()}`,
       title: `keeps its probabilities ${depth === 0 ? 'on short prompts' : `at ${formatLength(depth)} tokens`}`,
       ...costAt(depth, settings),
+      // A deeper prompt's time is its prefill, which a repeat does not pay again.
+      timesInRecording: depth === 0 ? 3 : undefined,
       run: concluding((context) => runDepth(depth, context)),
     })),
     ...[cacheCheck, batchCheck, decodeCheck].map((check) => ({

@@ -4,6 +4,7 @@ import type { PlanContext } from '../../../src/run/suite.ts'
 import type { AgentsSettings } from '../definition.ts'
 import { CACHE_TOKENS, LATER_TURNS, runCache, runReturn, TURN_GROWTH } from './cache.ts'
 import { runDepth } from './depth.ts'
+import { BASELINE_ROUNDS } from './judge-session.ts'
 import { LEAVERS, runLeaving } from './leaving.ts'
 import { LONG_TOKENS, runLongOutput } from './long-output.ts'
 import { SAMPLE_TOKENS } from './pace.ts'
@@ -49,6 +50,7 @@ function conditionsFor(window: number): ConditionSpec[] {
       title: "the server's own sampling, and what model cards recommend",
       output: { tokens: 150 },
       prefill: { tokens: 600, requests: 11 },
+      timesInRecording: BASELINE_ROUNDS,
       run: runSampling,
     },
     {
@@ -56,6 +58,7 @@ function conditionsFor(window: number): ConditionSpec[] {
       title: "an image in a user's message and in a tool result",
       output: { tokens: 14 },
       prefill: { tokens: 1200, requests: 4 },
+      timesInRecording: BASELINE_ROUNDS,
       run: runImages,
     },
     {
@@ -67,6 +70,7 @@ function conditionsFor(window: number): ConditionSpec[] {
         tokens: within(COLD_TOKENS) + BATCH * COLD_TOKENS_IN_BATCH,
         requests: 9 + 3 * BATCH,
       },
+      timesInRecording: 4,
       run: runSpeed,
     },
     {
@@ -94,6 +98,7 @@ function conditionsFor(window: number): ConditionSpec[] {
       ...HARSH,
       output: { tokens: 10 * BURST.least },
       prefill: { tokens: 2 * fresh + 600, requests: BURST.least },
+      timesInRecording: BASELINE_ROUNDS,
       run: runBurst,
     },
     {
@@ -110,6 +115,7 @@ function conditionsFor(window: number): ConditionSpec[] {
       ...HARSH,
       output: { tokens: 500 },
       prefill: { tokens: within(SHARED_TOKENS) + 8 * fresh + 4000, requests: 40 },
+      timesInRecording: BASELINE_ROUNDS,
       run: runPairs,
     },
     {

@@ -6,7 +6,7 @@ import { describeSession, shrinkSession } from './shrink-session.ts'
 import { describeTraits } from './traits.ts'
 
 /** A baseline vouches for a kind of request that was right in each of these rounds. */
-const BASELINE_ROUNDS = 3
+export const BASELINE_ROUNDS = 3
 /** A trouble that a model could have caused must come in each of these further rounds. */
 const ROUNDS_TO_BLAME = 5
 /** Any other must come in two of these. */
