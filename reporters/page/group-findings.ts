@@ -76,8 +76,10 @@ export function findingsOf(record: RunRecord): Finding[] {
 }
 
 /** Whether a result shows the defect that a rate is of. Cases know a wrong value as a wrong answer. */
-export function isCountedIn({ kind }: RaisedRate, { cause, fault, outcome }: CaseResult): boolean {
-  if (kind !== WRONG_VALUE) return kind === cause
+export function isCountedIn(rate: RaisedRate, { cause, fault, outcome }: CaseResult): boolean {
+  if (rate.kind !== WRONG_VALUE) return rate.kind === cause
+  // A rate with no condition says less than a case that names its trigger.
+  if (rate.conditions.length === 0) return false
   return !fault && (cause === 'wrong-behaviour' || outcome === 'partial')
 }
 

@@ -104,18 +104,19 @@ async function holdToBaseline(
 ): Promise<DictationDiagnosis> {
   const { blame, symptom } = diagnosis
   if (!known) return diagnosis
-  const isSteady = (): Promise<boolean> =>
-    comesAgain(asker, first.answered.built.sample, first.answered.symptoms[0] ?? symptom)
+  const { built, symptoms } = first.answered
   if (blame === 'server') {
+    if (symptom.source !== 'server' || diagnosis.smallest) return diagnosis
+    if (await comesAgain(asker, (diagnosis.seen.built ?? built).sample, symptom)) return diagnosis
     // The old server may have done it as often, in other cases. The run's counts of replies tell that.
-    const isStray = symptom.source === 'server' && !diagnosis.smallest && !(await isSteady())
-    return isStray ? { ...diagnosis, ...unknown('It does not come again.') } : diagnosis
+    return { ...diagnosis, ...unknown('It does not come again.') }
   }
   const isBroken =
     symptom.detail.includes('\uFFFD') || JSON.stringify(symptom.argument ?? '').includes('\uFFFD')
   const isNewDefect = known.outcome === 'pass' && (isBroken || DEFECTS.includes(symptom.cause))
   const hasGrown = known.size !== undefined && (sizeOf(first) ?? 0) > GROWTH * known.size
-  if (!(isNewDefect || hasGrown) || !(await isSteady())) return diagnosis
+  if (!isNewDefect && !hasGrown) return diagnosis
+  if (!(await comesAgain(asker, built.sample, symptoms[0] ?? symptom))) return diagnosis
   const evidence = `The same model ${hasGrown ? 'got far more of this right' : 'got this right'} in the baseline.`
   const fault = isBroken ? 'broken-character' : symptom.fault
   return { ...diagnosis, symptom: { ...symptom, fault }, ...server(evidence) }

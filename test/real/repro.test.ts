@@ -53,6 +53,14 @@ it.each([
 })
 
 it.each([
+  ['logprobs are refused beside tools in a stream', 'fuzz/chat/options-9'],
+  ['empty arguments in the history break the parser', 'fuzz/chat/histories-2'],
+  ["OpenClaw's pattern is refused", 'agents/openclaw/loop'],
+])('tells, from a request that was shrunk, that %s', async (_, cases) => {
+  expect(await exitCodes({ cases, noWarmup: true }, llama, await simulator())).toEqual(['1 0'])
+})
+
+it.each([
   ['leaks its calls', ['--skip-chat-parsing'], { cases: 'protocol/chat/booleans' }],
   ['refuses tools', ['--no-jinja'], { cases: 'protocol/chat/booleans' }],
 ])('tells a llama-server that %s from one that does not', async (_, args, flags) => {

@@ -14,19 +14,27 @@ const SELECTION =
 
 vi.setConfig({ testTimeout: 3_600_000 })
 
-/** Each run has a server of its own, as after an upgrade. */
-async function gate(serverArgs, ...flags) {
+/** Each piece of work has a server of its own, as after an upgrade. */
+async function onServer(serverArgs, work) {
   const args = ['-c', '4096', '-t', '2', '-tb', '2', ...serverArgs]
   const server = await startLlamaServer({ build: 'native', args })
-  try {
-    const places = ['--base-url', server.baseUrl, '--baseline', baseline, '--output-dir', KEPT_RUNS]
-    const { stdout } = await createProject().cli([...places, ...flags, ...SELECTION])
-    const record = JSON.parse(stdout)
+  return work(server.baseUrl).finally(server.stop)
+}
+
+const gate = (serverArgs, ...flags) =>
+  onServer(serverArgs, async (baseUrl) => {
+    const places = ['--base-url', baseUrl, '--baseline', baseline, '--output-dir', KEPT_RUNS]
+    const { record } = await createProject().cli([...places, ...flags, ...SELECTION])
     console.log(serverArgs.join(' '), record.gate?.verdict, JSON.stringify(record.speed))
     return record
-  } finally {
-    await server.stop()
-  }
+  })
+
+/** The exit codes of a case's `repro.sh`, on a server with these arguments and on the unchanged one. */
+async function reproCodes({ id }, scenario, serverArgs) {
+  const { cli, shell } = createProject()
+  await cli(['repro', id, `agents/${scenario}`, '--output-dir', KEPT_RUNS, '-o', 'out'])
+  const send = async (baseUrl) => (await shell(`sh out/repro.sh ${baseUrl}`)).code
+  return [await onServer(serverArgs, send), await onServer([], send)]
 }
 
 const regressedKinds = ({ speed }) =>
@@ -40,15 +48,18 @@ it('records the speeds', async () => {
 })
 
 it('stops half the threads', async () => {
-  const record = await gate(['-t', '1', '-tb', '1'])
+  const args = ['-t', '1', '-tb', '1']
+  const record = await gate(args)
   expect(record.gate.verdict).toBe('regressed')
   expect(regressedKinds(record)).toContain('prefill')
+  expect(await reproCodes(record, 'speed', args)).toEqual([1, 0])
 })
 
 it('stops a prompt cache that is off', async () => {
   const record = await gate(['--no-cache-prompt'])
   expect(record.gate.verdict).toBe('regressed')
   expect(regressedKinds(record)).toContain('cache')
+  expect(await reproCodes(record, 'cache', ['--no-cache-prompt'])).toEqual([1, 0])
 })
 
 it('passes ten unchanged runs', async () => {

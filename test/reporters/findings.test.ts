@@ -53,6 +53,23 @@ describe('grouping', () => {
   )
 })
 
+it('puts wrong answers under the condition that the counts have found, with a rerun that meets it', () => {
+  const cases = [
+    ...failing('wrong-behaviour', ['one'], { finding: 'answers go wrong in long prompts' }),
+    result('S1', '◐', { finding: 'the model loses its way' }),
+  ]
+  const withRate = (conditions) => {
+    const summary = 'Simple values came back wrong, only beside other requests. 9 of 10 do.'
+    const raised = [{ kind: 'wrong-value', conditions, summary }]
+    return { ...recordOf(cases), evidence: { replies: {}, raised } }
+  }
+  expect(findingsOf(withRate(['company'])).map(({ conclusion }) => conclusion)).toEqual([
+    'Simple values came back wrong, only beside other requests',
+  ])
+  expect(renderReport(withRate(['company']))).toMatch(/--parallel 6 --cases( \S+){6}\n/)
+  expect(renderReport(withRate([]))).toContain('Answers go wrong in long prompts (1 case).')
+})
+
 it('shows what the model said in place of a call', async () => {
   const record = await run({ simulator: true, scenarios: 'TC-01', fault: ['clueless'] })
   expect(renderReport(record)).toContain('The model last said: I do not know.')
