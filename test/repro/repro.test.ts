@@ -104,9 +104,9 @@ it.each([
     const baseline = flags.baseline && join(createProject({}, { bare: true }).dir, 'baseline.json')
     if (baseline) await run({ simulator: true, ...flags, baseline, update: true })
     const { send } = repro(await run({ simulator: true, fault, ...flags, baseline }))
-    // One curl after another overlap only on a server that takes its time.
-    const pace = fault.startsWith('kl') ? ['timing=200/0'] : []
-    const bad = await simulator({ faults: [fault, ...pace] })
+    // The curls start one after another, so the first must wait before the fault looks for company.
+    const pace = fault.startsWith('kl') ? ['slow=1', 'timing=200/0'] : []
+    const bad = await simulator({ faults: [...pace, fault] })
     const sound = await simulator({ faults: pace })
     const ended = await Promise.all([send(bad.baseUrl), send(sound.baseUrl)])
     expect(ended).toMatchObject([{ code: 1 }, { code: 0, stderr: '' }])
