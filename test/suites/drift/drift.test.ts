@@ -19,10 +19,10 @@ function expectWithinBudget({ spent }, uncached, generated) {
   expect(spent.generatedTokens).toBeLessThan(generated)
 }
 
-describe('against a baseline', () => {
+describe('against a baseline', { tags: 'slow' }, () => {
   const baseline = join(folder, 'default.json')
 
-  it('records a small one within the budget, whatever the trials', { tags: 'slow' }, async () => {
+  it('records a small one within the budget, whatever the trials', async () => {
     const record = await drift({ baseline, update: true, trials: 3, fault: ['kl-noise=0.002'] })
     expect(record.cases.map(({ outcome }) => outcome)).toEqual(Array(8).fill('pass'))
     expectWithinBudget(record, 70_000, 1300)
